@@ -1,0 +1,84 @@
+"""The patterns named in Noise revision 34 (sections 7.4, 7.5, 9.4 and 18.1)."""
+
+import re
+from dataclasses import replace
+
+from .errors import PatternError
+from .notation import parse_pattern, pattern_name
+from .pattern import Pattern, Token
+from .validity import check_validity
+
+_BASE_PATTERNS = {
+    "N": "<- s; ...; -> e, es",
+    "K": "-> s; <- s; ...; -> e, es, ss",
+    "X": "<- s; ...; -> e, es, s, ss",
+    "NN": "-> e; <- e, ee",
+    "NK": "<- s; ...; -> e, es; <- e, ee",
+    "NX": "-> e; <- e, ee, s, es",
+    "XN": "-> e; <- e, ee; -> s, se",
+    "XK": "<- s; ...; -> e, es; <- e, ee; -> s, se",
+    "XX": "-> e; <- e, ee, s, es; -> s, se",
+    "KN": "-> s; ...; -> e; <- e, ee, se",
+    "KK": "-> s; <- s; ...; -> e, es, ss; <- e, ee, se",
+    "KX": "-> s; ...; -> e; <- e, ee, se, s, es",
+    "IN": "-> e, s; <- e, ee, se",
+    "IK": "<- s; ...; -> e, es, s, ss; <- e, ee, se",
+    "IX": "-> e, s; <- e, ee, se, s, es",
+    "NK1": "<- s; ...; -> e; <- e, ee, es",
+    "NX1": "-> e; <- e, ee, s; -> es",
+    "X1N": "-> e; <- e, ee; -> s; <- se",
+    "X1K": "<- s; ...; -> e, es; <- e, ee; -> s; <- se",
+    "XK1": "<- s; ...; -> e; <- e, ee, es; -> s, se",
+    "X1K1": "<- s; ...; -> e; <- e, ee, es; -> s; <- se",
+    "X1X": "-> e; <- e, ee, s, es; -> s; <- se",
+    "XX1": "-> e; <- e, ee, s; -> es, s, se",
+    "X1X1": "-> e; <- e, ee, s; -> es, s; <- se",
+    "K1N": "-> s; ...; -> e; <- e, ee; -> se",
+    "K1K": "-> s; <- s; ...; -> e, es; <- e, ee; -> se",
+    "KK1": "-> s; <- s; ...; -> e; <- e, ee, se, es",
+    "K1K1": "-> s; <- s; ...; -> e; <- e, ee, es; -> se",
+    "K1X": "-> s; ...; -> e; <- e, ee, s, es; -> se",
+    "KX1": "-> s; ...; -> e; <- e, ee, se, s; -> es",
+    "K1X1": "-> s; ...; -> e; <- e, ee, s; -> se, es",
+    "I1N": "-> e, s; <- e, ee; -> se",
+    "I1K": "<- s; ...; -> e, es, s; <- e, ee; -> se",
+    "IK1": "<- s; ...; -> e, s; <- e, ee, se, es",
+    "I1K1": "<- s; ...; -> e, s; <- e, ee, es; -> se",
+    "I1X": "-> e, s; <- e, ee, s, es; -> se",
+    "IX1": "-> e, s; <- e, ee, se, s; -> es",
+    "I1X1": "-> e, s; <- e, ee, s; -> se, es",
+}
+_PSK_PATTERNS = (
+    "Npsk0", "Kpsk0", "Xpsk1", "NNpsk0", "NNpsk2", "NKpsk0", "NKpsk2", "NXpsk2", "XNpsk3",
+    "XKpsk3", "XXpsk3", "KNpsk0", "KNpsk2", "KKpsk0", "KKpsk2", "KXpsk2", "INpsk1", "INpsk2",
+    "IKpsk1", "IKpsk2", "IXpsk2",
+)  # fmt: skip
+NAMES = (*_BASE_PATTERNS, *_PSK_PATTERNS)
+
+_NAME = re.compile(r"([A-Z1]+)(psk[0-9](?:\+psk[0-9])*)?")
+
+
+def find_pattern(name: str) -> Pattern | None:
+    """A base pattern with any psk modifiers, by its short or its full protocol name."""
+    match = _NAME.fullmatch(pattern_name(name))
+    if not match or match[1] not in _BASE_PATTERNS:
+        return None
+    base = parse_pattern(_BASE_PATTERNS[match[1]].replace(";", "\n"))
+    messages = [replace(message, line=None) for message in base.messages]
+    for position in map(int, re.findall("[0-9]", match[2] or "")):
+        if position > len(messages):
+            raise PatternError(f"{match[1]} has no message {position} for psk{position} to end")
+        index = max(position - 1, 0)
+        tokens = messages[index].tokens
+        tokens = (*tokens, Token.PSK) if position else (Token.PSK, *tokens)
+        messages[index] = replace(messages[index], tokens=tokens)
+    pattern = Pattern(match[0], base.pre_messages, tuple(messages))
+    check_validity(pattern)
+    return pattern
+
+
+def named_pattern(name: str) -> Pattern:
+    pattern = find_pattern(name)
+    if pattern is None:
+        raise PatternError(f"no Noise pattern is named {name!r}")
+    return pattern

@@ -1,0 +1,69 @@
+"""Disco as specified, and as each outside implementation really runs it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from .errors import UsageError
+from .pattern import Pattern
+from .strobe import KECCAK, XOODOO, Permutation
+
+
+class EphemeralKeying(Enum):
+    """When, in a psk pattern, `e` is absorbed a second time and keys the state."""
+
+    NEVER = auto()
+    ALWAYS = auto()
+    BEFORE_LAST_PSK = auto()
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: str
+    permutation: Permutation = KECCAK
+    absorbs_cleartext: bool = True
+    split_label_is_meta: bool = True
+    ratchet_bytes: int = 16
+    has_psk: bool = True
+    ephemeral_keying: EphemeralKeying = EphemeralKeying.NEVER
+    splits_in_half_duplex: bool = False
+
+    def supports(self, pattern: Pattern) -> bool:
+        return self.has_psk or pattern.psk_count == 0
+
+    def require_support(self, pattern: Pattern) -> None:
+        if not self.supports(pattern):
+            raise UsageError(f"{pattern.name} needs a psk, which the {self.name} dialect lacks")
+
+    def ephemeral_keys_state(self, pattern: Pattern, psks_absorbed: int) -> bool:
+        if self.ephemeral_keying is EphemeralKeying.BEFORE_LAST_PSK:
+            return psks_absorbed < pattern.psk_count
+        return self.ephemeral_keying is EphemeralKeying.ALWAYS and pattern.psk_count > 0
+
+
+SPEC = Dialect("spec")
+DIALECTS = {
+    dialect.name: dialect
+    for dialect in (
+        SPEC,
+        Dialect(
+            "libdisco",
+            absorbs_cleartext=False,
+            ratchet_bytes=32,
+            ephemeral_keying=EphemeralKeying.ALWAYS,
+        ),
+        Dialect("disco-c", ratchet_bytes=32, has_psk=False, splits_in_half_duplex=True),
+        Dialect(
+            "disco-rs",
+            absorbs_cleartext=False,
+            split_label_is_meta=False,
+            ephemeral_keying=EphemeralKeying.BEFORE_LAST_PSK,
+        ),
+        Dialect(
+            "iotdisco",
+            permutation=XOODOO,
+            ratchet_bytes=32,
+            has_psk=False,
+            splits_in_half_duplex=True,
+        ),
+    )
+}

@@ -1,0 +1,193 @@
+"""Noise's HandshakeState (revision 34, section 5.3) over Disco's SymmetricState."""
+
+import os
+from collections.abc import Sequence
+
+from .dialects import SPEC, Dialect
+from .errors import RejectedError, UsageError
+from .pattern import Message, Pattern, Role, Token
+from .strobe import TAG_BYTES
+from .symmetric import SymmetricState
+from .transport import MAX_MESSAGE_BYTES, Mode, Transport
+from .validity import check_validity
+from .x25519 import KEY_BYTES, KeyPair
+
+PSK_BYTES = 32
+
+
+class Handshake:
+    """One party's run of a pattern. Pass `ephemeral` only to reproduce a vector."""
+
+    def __init__(
+        self,
+        pattern: Pattern,
+        role: Role,
+        *,
+        dialect: Dialect = SPEC,
+        prologue: bytes = b"",
+        static: KeyPair | None = None,
+        remote_static: bytes | None = None,
+        psks: Sequence[bytes] = (),
+        ephemeral: KeyPair | None = None,
+    ) -> None:
+        check_validity(pattern)
+        dialect.require_support(pattern)
+        _check_keys(pattern, role, static, remote_static, psks)
+        self.pattern = pattern
+        self.role = role
+        self._own = {Token.E: ephemeral or KeyPair(os.urandom(KEY_BYTES))}
+        self._remote: dict[Token, bytes] = {}
+        if static is not None:
+            self._own[Token.S] = static
+        if remote_static is not None:
+            self._remote[Token.S] = remote_static
+        self._psks = psks
+        self._psks_absorbed = 0
+        self._next = 0
+        self._has_failed = False
+        self._has_split = False
+        self._symmetric = SymmetricState(pattern.protocol_name, dialect)
+        self._symmetric.mix_hash(prologue)
+        for message in pattern.pre_messages:
+            is_own = message.sender is role
+            self._symmetric.mix_hash(self._own[Token.S].public if is_own else self._remote[Token.S])
+
+    @property
+    def is_complete(self) -> bool:
+        return self._next == len(self.pattern.messages)
+
+    @property
+    def remote_static(self) -> bytes | None:
+        """The peer's alleged static key. The application decides whether to trust it."""
+        return self._remote.get(Token.S)
+
+    @property
+    def remote_ephemeral(self) -> bytes | None:
+        return self._remote.get(Token.E)
+
+    def write_message(self, payload: bytes = b"", *, allow_cleartext: bool = False) -> bytes:
+        """`allow_cleartext` consents to a payload that Noise would encrypt going in clear."""
+        tokens = self._message_from(self.role).tokens
+        overhead, is_keyed = self._look_ahead(tokens)
+        if overhead + len(payload) > MAX_MESSAGE_BYTES:
+            raise UsageError(f"a message is at most {MAX_MESSAGE_BYTES} bytes long")
+        if payload and not is_keyed and self._noise_would_encrypt() and not allow_cleartext:
+            raise UsageError(
+                "Noise would encrypt this payload, but Disco sends it in clear; "
+                "pass allow_cleartext=True to send it anyway"
+            )
+        message = b""
+        for token in tokens:
+            if token is Token.E:
+                message += self._own[token].public
+                self._mix_ephemeral(self._own[token].public)
+            elif token is Token.S:
+                message += self._symmetric.encrypt_and_hash(self._own[token].public)
+            else:
+                self._mix_secret(token)
+        self._next += 1
+        return message + self._symmetric.encrypt_and_hash(payload)
+
+    def read_message(self, message: bytes) -> bytes:
+        tokens = self._message_from(self.role.peer).tokens
+        try:
+            payload = self._read(tokens, message)
+        except RejectedError:
+            self._has_failed = True
+            self._remote.clear()
+            raise
+        self._next += 1
+        return payload
+
+    def handshake_hash(self) -> bytes:
+        self._require_complete()
+        return self._symmetric.handshake_hash()
+
+    def split(self, mode: Mode = Mode.ORDERED) -> Transport:
+        self._require_complete()
+        if self._has_split:
+            raise UsageError("a second transport would reuse the keystream of the first")
+        self._has_split = True
+        return Transport(self._symmetric, self.role, mode, one_way=self.pattern.is_one_way)
+
+    def _read(self, tokens: Sequence[Token], message: bytes) -> bytes:
+        if not self._look_ahead(tokens)[0] <= len(message) <= MAX_MESSAGE_BYTES:
+            raise RejectedError(f"this message cannot be {len(message)} bytes long")
+        for token in tokens:
+            if token is Token.E:
+                self._remote[token], message = message[:KEY_BYTES], message[KEY_BYTES:]
+                self._mix_ephemeral(self._remote[token])
+            elif token is Token.S:
+                length = KEY_BYTES + TAG_BYTES * self._symmetric.is_keyed
+                self._remote[token] = self._symmetric.decrypt_and_hash(message[:length])
+                message = message[length:]
+            else:
+                self._mix_secret(token)
+        return self._symmetric.decrypt_and_hash(message)
+
+    def _mix_ephemeral(self, public: bytes) -> None:
+        self._symmetric.mix_hash(public)
+        if self._symmetric.dialect.ephemeral_keys_state(self.pattern, self._psks_absorbed):
+            self._symmetric.mix_key(public)
+
+    def _mix_secret(self, token: Token) -> None:
+        if token is Token.PSK:
+            self._symmetric.mix_key_and_hash(self._psks[self._psks_absorbed])
+            self._psks_absorbed += 1
+        else:
+            own, remote = token.key_of(self.role), token.key_of(self.role.peer)
+            self._symmetric.mix_key(self._own[own].dh(self._remote[remote]))
+
+    def _look_ahead(self, tokens: Sequence[Token]) -> tuple[int, bool]:
+        """The bytes that a message adds to its payload, and whether the payload is encrypted."""
+        overhead, is_keyed, psks = 0, self._symmetric.is_keyed, self._psks_absorbed
+        for token in tokens:
+            if token is Token.E:
+                overhead += KEY_BYTES
+                is_keyed |= self._symmetric.dialect.ephemeral_keys_state(self.pattern, psks)
+            elif token is Token.S:
+                overhead += KEY_BYTES + TAG_BYTES * is_keyed
+            elif token is Token.PSK:
+                psks += 1
+            else:
+                is_keyed = True
+        return overhead + TAG_BYTES * is_keyed, is_keyed
+
+    def _noise_would_encrypt(self) -> bool:
+        """In a psk pattern Noise is keyed from the first `e`, which precedes any use of a psk."""
+        so_far = self.pattern.messages[: self._next + 1]
+        return self.pattern.psk_count > 0 and any(Token.E in m.tokens for m in so_far)
+
+    def _message_from(self, sender: Role) -> Message:
+        if self._has_failed:
+            raise UsageError("the handshake ended when a message was rejected")
+        if self.is_complete:
+            raise UsageError("the handshake is complete")
+        message = self.pattern.messages[self._next]
+        if message.sender is not sender:
+            raise UsageError(f"it is the {message.sender.value}'s turn to write")
+        return message
+
+    def _require_complete(self) -> None:
+        if not self.is_complete:
+            raise UsageError("the handshake is not complete")
+
+
+def _check_keys(
+    pattern: Pattern,
+    role: Role,
+    static: KeyPair | None,
+    remote_static: bytes | None,
+    psks: Sequence[bytes],
+) -> None:
+    who = f"the {role.value} of {pattern.name}"
+    if static is None and pattern.has_key(role, Token.S):
+        raise UsageError(f"{who} needs a static key")
+    if pattern.is_known_beforehand(role.peer):
+        if remote_static is None or len(remote_static) != KEY_BYTES:
+            raise UsageError(f"{who} needs its peer's static public key, of {KEY_BYTES} bytes")
+    elif remote_static is not None:
+        # Ignoring it would let the caller believe that the key is pinned.
+        raise UsageError(f"{who} takes no remote static key beforehand")
+    if [len(psk) for psk in psks] != [PSK_BYTES] * pattern.psk_count:
+        raise UsageError(f"{who} needs {pattern.psk_count} psk(s) of {PSK_BYTES} bytes")

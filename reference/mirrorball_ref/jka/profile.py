@@ -1,0 +1,82 @@
+"""What the paper leaves open: the group, the hashes and the key derivation."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from ..dialects import SPEC
+from ..errors import RejectedError
+from ..pattern import Role
+from ..ristretto255 import IDENTITY, ORDER, Element, G, decode
+from ..strobe import Strobe
+from ..symmetric import SymmetricState
+from .variants import Coefficients, Variant
+
+WIDE_BYTES = 64  # reduced modulo the order, these give a scalar with no usable bias
+COMMITMENT_BYTES = 32
+
+
+@dataclass(frozen=True)
+class KeyPair:
+    secret: int
+
+    @classmethod
+    def from_bytes(cls, wide: bytes) -> Self:
+        return cls(int.from_bytes(wide, "little") % ORDER)
+
+    @classmethod
+    def generate(cls) -> Self:
+        return cls.from_bytes(os.urandom(WIDE_BYTES))
+
+    @cached_property
+    def public(self) -> bytes:
+        return (self.secret * G).encode()
+
+
+def point(encoding: bytes) -> Element:
+    return refuse_identity(decode(encoding))
+
+
+def refuse_identity(element: Element) -> Element:
+    if element == IDENTITY:
+        raise RejectedError("the identity point is refused")
+    return element
+
+
+def _hash(label: bytes, data: bytes, length: int) -> bytes:
+    strobe = Strobe(b"JKA_hash_STROBEv1.0.2")
+    strobe.ad(label, meta=True)
+    strobe.ad(data)
+    return strobe.prf(length)
+
+
+def commitment(e1_public: bytes) -> bytes:
+    """h1 = hash("h1" | E1)."""
+    return _hash(b"h1", e1_public, COMMITMENT_BYTES)
+
+
+def tweak(owner: Role, ephemeral_public: bytes) -> int:
+    """t1 = hash("t1" | E1), or t2 = hash("t2" | E2)."""
+    label = b"t1" if owner is Role.INITIATOR else b"t2"
+    return int.from_bytes(_hash(label, ephemeral_public, WIDE_BYTES), "little") % ORDER
+
+
+def coefficient(variant: Variant, owner: Role, t1: int, t2: int) -> int:
+    """What multiplies `owner`'s static key: a for P1, b for P2."""
+    if variant.coefficients is Coefficients.SUM:
+        return (t1 + t2) % ORDER
+    return t2 if owner is Role.INITIATOR else t1
+
+
+def key_schedule(
+    variant: Variant, transcript: Sequence[bytes], shared: Sequence[Element]
+) -> SymmetricState:
+    """`transcript` is S1, S2 and each handshake field, in the order sent."""
+    state = SymmetricState(variant.protocol_name, SPEC)
+    for field in transcript:
+        state.mix_hash(field)
+    for element in shared:
+        state.mix_key(refuse_identity(element).encode())
+    return state

@@ -1,0 +1,138 @@
+"""Strobe 1.0.2 at the 128-bit security level, over any permutation."""
+
+import copy
+import hmac
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+from . import keccak, xoodoo
+from .errors import RejectedError, UsageError
+
+INBOUND, APPLICATION, CIPHER, TRANSPORT, META = 1, 2, 4, 8, 16
+SECURITY_BITS = 128
+TAG_BYTES = 16
+
+
+@dataclass(frozen=True)
+class Permutation:
+    name: str
+    state_bytes: int
+    apply: Callable[[bytes], bytes]
+
+    @property
+    def rate(self) -> int:
+        """Strobe's R: what the capacity and two bytes of padding leave."""
+        return self.state_bytes - SECURITY_BITS // 4 - 2
+
+
+KECCAK = Permutation("Keccak-f[1600]", keccak.STATE_BYTES, keccak.keccak_f1600)
+XOODOO = Permutation("Xoodoo[12]", xoodoo.STATE_BYTES, xoodoo.xoodoo)
+
+
+class Strobe:
+    """One Strobe object. `more=True` continues the previous operation."""
+
+    def __init__(self, protocol: bytes, permutation: Permutation = KECCAK) -> None:
+        self._permutation = permutation
+        self._rate = permutation.rate
+        domain = bytes([1, self._rate + 2, 1, 0, 1, 96]) + b"STROBEv1.0.2"
+        self.state = bytearray(permutation.apply(domain.ljust(permutation.state_bytes, b"\0")))
+        self._position = 0
+        self._begin = 0
+        self._role: int | None = None  # I0: set by the first operation on the transport
+        self._flags: int | None = None
+        self.ad(protocol, meta=True)
+
+    def clone(self) -> Self:
+        twin = copy.copy(self)
+        twin.state = self.state.copy()
+        return twin
+
+    def ad(self, data: bytes, *, meta: bool = False, more: bool = False) -> None:
+        self._operate(APPLICATION, data, meta, more)
+
+    def key(self, key: bytes, *, meta: bool = False, more: bool = False) -> None:
+        self._operate(APPLICATION | CIPHER, key, meta, more)
+
+    def prf(self, length: int, *, meta: bool = False, more: bool = False) -> bytes:
+        return self._operate(INBOUND | APPLICATION | CIPHER, bytes(length), meta, more)
+
+    def send_clr(self, data: bytes, *, meta: bool = False, more: bool = False) -> bytes:
+        return self._operate(APPLICATION | TRANSPORT, data, meta, more)
+
+    def recv_clr(self, data: bytes, *, meta: bool = False, more: bool = False) -> bytes:
+        return self._operate(INBOUND | APPLICATION | TRANSPORT, data, meta, more)
+
+    def send_enc(self, data: bytes, *, meta: bool = False, more: bool = False) -> bytes:
+        return self._operate(APPLICATION | CIPHER | TRANSPORT, data, meta, more)
+
+    def recv_enc(self, data: bytes, *, meta: bool = False, more: bool = False) -> bytes:
+        return self._operate(INBOUND | APPLICATION | CIPHER | TRANSPORT, data, meta, more)
+
+    def send_mac(self, length: int, *, meta: bool = False, more: bool = False) -> bytes:
+        return self._operate(CIPHER | TRANSPORT, bytes(length), meta, more)
+
+    def recv_mac(self, tag: bytes, *, meta: bool = False) -> None:
+        if not tag:
+            raise RejectedError("an empty tag authenticates nothing")
+        difference = self._operate(INBOUND | CIPHER | TRANSPORT, tag, meta, False)
+        if not hmac.compare_digest(difference, bytes(len(tag))):
+            raise RejectedError("the tag does not verify")
+
+    def ratchet(self, length: int, *, meta: bool = False, more: bool = False) -> None:
+        self._operate(CIPHER, bytes(length), meta, more)
+
+    def seal(self, plaintext: bytes) -> bytes:
+        """The Disco paper's send_AEAD."""
+        return self.send_enc(plaintext) + self.send_mac(TAG_BYTES)
+
+    def open(self, sealed: bytes) -> bytes:
+        """The Disco paper's recv_AEAD."""
+        if len(sealed) < TAG_BYTES:
+            raise RejectedError("the message is too short to hold a tag")
+        plaintext = self.recv_enc(sealed[:-TAG_BYTES])
+        self.recv_mac(sealed[-TAG_BYTES:])
+        return plaintext
+
+    def _operate(self, flags: int, data: bytes, meta: bool, more: bool) -> bytes:
+        flags |= META if meta else 0
+        if not more:
+            self._begin_operation(flags)
+            self._flags = flags
+        elif flags != self._flags:
+            raise UsageError("`more` must continue the same operation")
+        after = flags & (INBOUND | CIPHER | TRANSPORT) == CIPHER | TRANSPORT
+        before = bool(flags & CIPHER) and not after
+        return self._duplex(data, before=before, after=after)
+
+    def _begin_operation(self, flags: int) -> None:
+        if flags & TRANSPORT:
+            # Both ends absorb the same flags: direction is counted from the first sender.
+            if self._role is None:
+                self._role = flags & INBOUND
+            flags ^= self._role
+        previous, self._begin = self._begin, self._position + 1
+        self._duplex(bytes([previous, flags]))
+        if flags & CIPHER and self._position != 0:
+            self._run_f()
+
+    def _duplex(self, data: bytes, *, before: bool = False, after: bool = False) -> bytes:
+        output = bytearray(data)
+        for i in range(len(output)):
+            if before:
+                output[i] ^= self.state[self._position]
+            self.state[self._position] ^= output[i]
+            if after:
+                output[i] = self.state[self._position]
+            self._position += 1
+            if self._position == self._rate:
+                self._run_f()
+        return bytes(output)
+
+    def _run_f(self) -> None:
+        self.state[self._position] ^= self._begin
+        self.state[self._position + 1] ^= 0x04
+        self.state[self._rate + 1] ^= 0x80
+        self.state = bytearray(self._permutation.apply(bytes(self.state)))
+        self._position = self._begin = 0

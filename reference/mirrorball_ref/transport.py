@@ -1,0 +1,93 @@
+"""Disco's transport phase in its three modes (Disco revision 6, sections 4 and 7)."""
+
+from enum import StrEnum
+
+from .errors import RejectedError, UsageError
+from .pattern import Role
+from .strobe import TAG_BYTES, Strobe
+from .symmetric import SymmetricState
+
+MAX_MESSAGE_BYTES = 65535
+RESERVED_NONCE = 2**64 - 1
+
+
+class Mode(StrEnum):
+    ORDERED = "ordered"
+    HALF_DUPLEX = "half-duplex"
+    OUT_OF_ORDER = "out-of-order"
+
+
+class Transport:
+    """One party's end of a channel.
+
+    Out of order, each message needs a nonce. Those sent must increase, and the
+    application must drop those that it has already received.
+    """
+
+    def __init__(
+        self,
+        symmetric: SymmetricState,
+        role: Role,
+        mode: Mode = Mode.ORDERED,
+        *,
+        one_way: bool = False,
+    ) -> None:
+        self._role = role
+        self._mode = mode
+        self._one_way = one_way
+        self._ratchet_bytes = symmetric.dialect.ratchet_bytes
+        self._lowest_unused_nonce = 0
+        if mode is Mode.HALF_DUPLEX:
+            splits = symmetric.dialect.splits_in_half_duplex
+            shared = symmetric.split(Role.INITIATOR) if splits else symmetric.strobe.clone()
+            self._states = dict.fromkeys(Role, shared)
+        else:
+            self._states = {sender: symmetric.split(sender) for sender in Role}
+        if mode is Mode.OUT_OF_ORDER:
+            for state in self._states.values():
+                state.ratchet(0, meta=True)
+
+    def send(self, payload: bytes, nonce: int | None = None) -> bytes:
+        if len(payload) + TAG_BYTES > MAX_MESSAGE_BYTES:
+            raise UsageError(f"a message is at most {MAX_MESSAGE_BYTES} bytes long")
+        state = self._state(self._role, nonce)
+        if nonce is not None:
+            if nonce < self._lowest_unused_nonce:
+                raise UsageError("the nonces that a party sends must increase")
+            self._lowest_unused_nonce = nonce + 1
+        return state.seal(payload)
+
+    def receive(self, message: bytes, nonce: int | None = None) -> bytes:
+        state = self._state(self._role.peer, nonce)
+        try:
+            if len(message) > MAX_MESSAGE_BYTES:
+                raise RejectedError(f"the message is over {MAX_MESSAGE_BYTES} bytes long")
+            return state.open(message)
+        except RejectedError:
+            # The forgery has entered the state, which only out-of-order mode can discard.
+            if self._mode is not Mode.OUT_OF_ORDER:
+                self._states.clear()
+            raise
+
+    def rekey(self, sender: Role) -> None:
+        """Ratchet the state of what `sender` sends. In half-duplex there is only one state."""
+        self._open_states()[sender].ratchet(self._ratchet_bytes)
+
+    def _open_states(self) -> dict[Role, Strobe]:
+        if not self._states:
+            raise UsageError("the channel ended when a message was rejected")
+        return self._states
+
+    def _state(self, sender: Role, nonce: int | None) -> Strobe:
+        if self._one_way and sender is Role.RESPONDER:
+            raise UsageError("in a one-way pattern only the initiator sends")
+        if (nonce is not None) != (self._mode is Mode.OUT_OF_ORDER):
+            raise UsageError("out-of-order messages need a nonce, and others take none")
+        state = self._open_states()[sender]
+        if nonce is None:
+            return state
+        if not 0 <= nonce < RESERVED_NONCE:
+            raise UsageError("a nonce runs from 0 to 2^64 - 2")
+        state = state.clone()
+        state.ad(nonce.to_bytes(8, "big"))
+        return state

@@ -1,0 +1,59 @@
+import pytest
+
+from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
+from mirrorball_ref.jka.profile import KeyPair, tweak
+from mirrorball_ref.jka.variants import VARIANTS
+from mirrorball_ref.pattern import Role
+
+ALICE, BOB, CAROL = KeyPair(11), KeyPair(12), KeyPair(13)
+
+
+def until_app1(name, p2_expects=ALICE):
+    variant = VARIANTS[name]
+    p1, p2 = Initiator(variant, ALICE, BOB.public), Responder(variant, BOB, p2_expects.public)
+    reply = p2.reply(p1.open())
+    handed = tweak(Role.RESPONDER, reply) if variant.t2_is_handed else None
+    return p1, p2, p1.finish(reply, b"app1", handed_t2=handed)
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_an_honest_run(name):
+    p1, p2, message = until_app1(name)
+    assert p2.finish(message) == b"app1"
+    assert p1.transport.receive(p2.transport.send(b"app2")) == b"app2"
+    assert p1.session_key == p2.session_key != until_app1(name)[0].session_key
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_the_wrong_peer_is_rejected_and_leaves_no_key(name):
+    _, p2, message = until_app1(name, p2_expects=CAROL)
+    with pytest.raises(RejectedError):
+        p2.finish(message)
+    with pytest.raises(UsageError):
+        _ = p2.session_key
+
+
+def test_a_broken_commitment_ends_the_run():
+    _, p2, message = until_app1("P04")
+    with pytest.raises(RejectedError, match="commitment"):
+        p2.finish(CAROL.public + message[32:])
+    with pytest.raises(UsageError):
+        p2.finish(message)
+
+
+@pytest.mark.parametrize("reply", [bytes(32), b"\xff" * 32, b"short"])
+def test_bad_points_are_refused(reply):
+    p1 = Initiator(VARIANTS["P04"], ALICE, BOB.public)
+    p1.open()
+    with pytest.raises(RejectedError):
+        p1.finish(reply)
+
+
+def test_a_pre_handshake_is_used_once():
+    prepared = PreHandshake()
+    assert (
+        Responder(VARIANTS["P06"], BOB, ALICE.public, prepared).reply(bytes(32)) == prepared.public
+    )
+    with pytest.raises(UsageError, match="has been used"):
+        Responder(VARIANTS["P06"], BOB, ALICE.public, prepared)

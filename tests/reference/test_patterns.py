@@ -1,0 +1,83 @@
+import pytest
+
+from mirrorball_ref.catalogue import NAMES, find_pattern, named_pattern
+from mirrorball_ref.errors import PatternError
+from mirrorball_ref.notation import parse_pattern
+from outside_data import outside_json
+
+NK = "NK:\n  <- s\n  ...\n  -> e, es\n  <- e, ee\n"
+
+
+def test_the_catalogue_is_that_of_noise():
+    printed = outside_json("noise-rev34.json")["patterns"]
+    assert list(NAMES) == [entry["name"] for entry in printed]
+    for entry in printed:
+        pattern = named_pattern(entry["name"])
+        assert list(map(str, pattern.pre_messages)) == entry["pre"]
+        assert list(map(str, pattern.messages)) == entry["messages"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_printed_pattern_reads_back(name):
+    assert parse_pattern(str(named_pattern(name))) == named_pattern(name)
+
+
+def test_names():
+    assert find_pattern("Noise_XX_25519_STROBEv1.0.2") == find_pattern("XX")
+    assert find_pattern("NNpsk0+psk2").lines() == ["-> psk, e", "<- e, ee, psk"]
+    assert find_pattern("XY") is find_pattern("Noise_XX_25519_AESGCM_SHA256") is None
+    with pytest.raises(PatternError, match="no message 3"):
+        find_pattern("NNpsk3")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        NK.replace("\n", "\r\n"),
+        NK.replace("  ", "\t"),
+        NK.replace("\n", " \n\n"),
+        NK.replace("->", "→").replace("<-", "←").replace("...", "\u2026"),
+        NK.replace(" ", "\u00a0"),
+        NK.replace("NK:", "# from section 7.5\nNoise_NK(rs):"),
+        NK.replace(" ", ""),
+    ],
+)
+def test_patterns_as_people_type_them(text):
+    assert parse_pattern(text) == named_pattern("NK")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "reason"),
+    [
+        ("-> e, ee", 1, "7.3, rule 1"),
+        ("-> e; <- e, es", 2, "7.3, rule 1"),
+        ("-> e; <- e; -> e", 3, "7.3, rule 2"),
+        ("-> s; ...; -> e, s", 3, "7.3, rule 2"),
+        ("-> e; <- e, ee, ee", 2, "7.3, rule 3"),
+        ("-> e; <- e; -> s, se", 3, "after 'se' without 'ee'"),
+        ("-> s; <- s; ...; -> e, ss", 4, "after 'ss' without 'es'"),
+        ("<- s; ...; -> e, es; <- e", 4, "after 'es' without 'ee'"),
+        ("-> s; <- s; ...; -> e, es, ss; <- e, ee", 5, "after 'ss' without 'se'"),
+        ("-> e; <- s; -> es", 3, "transport messages after 'es'"),
+        ("-> psk", 1, "9.3"),
+        ("-> psk, s, e", 1, "static key after 'psk'"),
+        ("-> e; <- ; -> psk", 3, "transport messages after 'psk'"),
+        ("-> e; -> s", 2, "take turns"),
+        ("<- s; -> e, es", 1, "put '...'"),
+        ("<- s; -> s; ...; -> e", 2, "the initiator's first"),
+        ("-> e; ...; -> s", 1, "not supported"),
+        ("-> psk; ...; -> e", 1, "a pre-message is"),
+        ("-> e, sig", 1, "unknown token 'sig'"),
+        ("-> e; hello", 2, "expected"),
+        ("A:; -> e; B:", 3, "one pattern"),
+        ("a*)b:; -> e", 1, "a name"),
+        ("...; ...", 2, "only once"),
+        ("->; <-;" * 7, 13, "limit"),
+        ("", None, "no handshake message"),
+    ],
+)
+def test_an_invalid_pattern_names_its_line_and_rule(text, line, reason):
+    with pytest.raises(PatternError) as raised:
+        parse_pattern(text.replace(";", "\n"))
+    assert reason in raised.value.reason
+    assert raised.value.line == line
