@@ -1,0 +1,30 @@
+BIN := .venv/bin
+TIDY := clang-tidy-19 --quiet
+C_FLAGS := -std=c99 -Icore/include -Icore/src -DHARNESS_BYTES=2048
+
+.PHONY: all setup lint test test-long prove
+
+all: setup
+	@$(BIN)/mirrorball summary
+
+setup:
+	@sh scripts/setup.sh
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(TIDY) core/src/*.c core/sim/harness.c core/sim/host_main.c tests/core/*.c -- $(C_FLAGS)
+	$(TIDY) core/arch/msp430/*.c -- $(C_FLAGS) --target=msp430 -ffreestanding
+	$(TIDY) core/sim/runtime.c -- $(C_FLAGS) --target=thumbv6m-none-eabi -ffreestanding
+
+test: lint
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+# 1,000 random patterns, and every attack of the catalogue replayed in Coq.
+test-long: setup
+	MIRRORBALL_LONG=1 $(BIN)/pytest -q -n auto tests/disco/test_random_patterns.py tests/disco/test_coq.py
+
+# Reruns Tamarin and ProVerif, which must be on PATH, and rewrites the ledger.
+prove: setup
+	$(BIN)/mirrorball prove --record --no-cache

@@ -1,0 +1,36 @@
+/* Strobe 1.0.2 at the 128-bit level, over the dialect's permutation. */
+#ifndef MB_STROBE_H
+#define MB_STROBE_H
+
+#include "mirrorball.h"
+
+enum {
+    MB_FLAG_INBOUND = 1,
+    MB_FLAG_APPLICATION = 2,
+    MB_FLAG_CIPHER = 4,
+    MB_FLAG_TRANSPORT = 8,
+    MB_FLAG_META = 16,
+
+    MB_OP_AD = MB_FLAG_APPLICATION,
+    MB_OP_PRF = MB_FLAG_INBOUND | MB_FLAG_APPLICATION | MB_FLAG_CIPHER,
+    MB_OP_CLR = MB_FLAG_APPLICATION | MB_FLAG_TRANSPORT,
+    MB_OP_ENC = MB_FLAG_APPLICATION | MB_FLAG_CIPHER | MB_FLAG_TRANSPORT,
+    MB_OP_MAC = MB_FLAG_CIPHER | MB_FLAG_TRANSPORT,
+    MB_OP_RATCHET = MB_FLAG_CIPHER
+};
+
+/* Leaves the first meta_AD open: follow it with mb_strobe_more for the protocol's name. */
+void mb_strobe_init(mb_strobe *strobe, const mb_dialect *dialect);
+
+/* An operation whose data only enters the state: AD or CLR. */
+void mb_strobe_absorb(mb_strobe *strobe, uint8_t flags, const void *data, size_t length);
+void mb_strobe_more(mb_strobe *strobe, const void *data, size_t length);
+
+/* An operation that zeroes what it reads: PRF, or RATCHET with `out` NULL. */
+void mb_strobe_extract(mb_strobe *strobe, uint8_t flags, uint8_t *out, size_t length);
+
+/* ENC then MAC. `length` is the plaintext's. A bad tag zeroes `out` and returns false. */
+void mb_strobe_seal(mb_strobe *strobe, const uint8_t *in, size_t length, uint8_t *out);
+bool mb_strobe_open(mb_strobe *strobe, const uint8_t *in, size_t length, uint8_t *out);
+
+#endif

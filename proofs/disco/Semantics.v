@@ -1,0 +1,121 @@
+(** Every run of Disco, against a Dolev-Yao attacker.
+
+    A session advances one operation at a time, so the attacker sees each field as it is
+    written and supplies each field as it is read. A session that is given a bad tag simply
+    takes no further step. Transport is ordered and full-duplex, with no limit on length. *)
+From Mirrorball Require Export Patterns.
+
+(** What a session has done, newest first, with each operation's plaintext or result. *)
+Definition view := list (op * term).
+
+Inductive event :=
+| Step (s : session) (past : view) (o : op) (value : term)
+| Leak (k : key).
+
+(** Newest first. *)
+Definition trace := list event.
+
+Definition session_eq_dec (a b : session) : {a = b} + {a <> b}.
+Proof. repeat decide equality. Defined.
+
+Fixpoint view_of (s : session) (tr : trace) : view :=
+  match tr with
+  | [] => []
+  | Step s' past o value :: earlier =>
+      if session_eq_dec s s' then (o, value) :: past else view_of s earlier
+  | Leak _ :: earlier => view_of s earlier
+  end.
+
+(** * Strobe *)
+
+Definition is_encrypted (o : op) : bool :=
+  match o with Field _ _ Encrypted => true | _ => false end.
+
+Definition is_absorbed (o : op) : bool :=
+  match o with Field _ _ Unabsorbed => false | _ => true end.
+
+Definition is_transport (o : op) : bool :=
+  match o with Field _ Transport _ => true | _ => false end.
+
+(** After Split, each direction has a state of its own. *)
+Definition bears_on (o earlier : op) : bool :=
+  match earlier, o with
+  | Field r Transport _, Field r' _ _ => same_role r r'
+  | _, _ => true
+  end.
+
+Definition history (o : op) (past : view) : view := filter (fun e => bears_on o (fst e)) past.
+
+Definition absorbed (o : op) (past : view) : view :=
+  filter (fun e => is_absorbed (fst e)) (history o past).
+
+(** The state holds the absorbed values and nothing else: no token's name, no position. Its
+    root stands for the protocol name and, in transport, for Split's label. *)
+Definition root (o : op) : term :=
+  match o with Field r Transport _ => Public (if r then 1 else 2) | _ => Public 0 end.
+
+Definition state (o : op) (past : view) : term :=
+  fold_right (fun e st => Absorb st (snd e)) (root o) (absorbed o past).
+
+Definition wire (o : op) (past : view) (value : term) : term :=
+  if is_encrypted o then Seal (state o past) value else value.
+
+(** * The attacker *)
+
+Definition sends (s : session) (o : op) : Prop := exists c p, o = Field (plays s) c p.
+Definition receives (s : session) (o : op) : Prop := exists c p, o = Field (peer (plays s)) c p.
+
+Inductive knows (tr : trace) : term -> Prop :=
+| has_public n : knows tr (Public n)
+| has_generator : knows tr Generator
+| has_low_order n : knows tr (LowOrder n)
+| has_own_key n : knows tr (Private (Owned n))
+| has_public_key k : knows tr (public_key k)
+| has_leak k : In (Leak k) tr -> knows tr (Private k)
+| overhears s past o v : In (Step s past o v) tr -> sends s o -> knows tr (wire o past v)
+| raises k point : knows tr (Private k) -> knows tr point -> knows tr (dh k point)
+| takes_root k b ks n :
+    knows tr (Private k) -> knows tr (Power b (insert k ks) n) -> knows tr (Power b ks n)
+| reencodes b ks m n : knows tr (Power b ks m) -> knows tr (Power b ks n)
+| absorbs st item : knows tr st -> knows tr item -> knows tr (Absorb st item)
+| rewinds st item : knows tr (Absorb st item) -> knows tr st
+| extracts st item : knows tr (Absorb st item) -> knows tr item
+| seals st m : knows tr st -> knows tr m -> knows tr (Seal st m)
+| opens st m : knows tr (Seal st m) -> knows tr st -> knows tr m.
+
+(** * Honest sessions *)
+
+Definition own_key (s : session) (k : kind) : key :=
+  match k with E => Ephemeral s | S => Static (owner s) end.
+
+(** The public key of that kind that [r] has sent or been given out as having. *)
+Definition key_of (r : role) (k : kind) (past : view) : option term :=
+  option_map snd (find (fun e => carries r k (fst e)) past).
+
+(** The attacker chooses the prologue, the psks, the pre-message that names the peer (which
+    may be the session's own party), and any payload that is not a fresh secret. Any number
+    of parties, in either role, may hold the same psk. *)
+Inductive may_use (tr : trace) (s : session) (past : view) : op -> term -> Prop :=
+| uses_prologue v : knows tr v -> may_use tr s past Prologue v
+| uses_psk n : may_use tr s past MixPsk (Private (PreShared n))
+| uses_dh own remote point :
+    key_of (peer (plays s)) remote past = Some point ->
+    may_use tr s past (dh_at (plays s) own remote) (dh (own_key s own) point)
+| sends_key k p : may_use tr s past (Field (plays s) (Its k) p) (public_key (own_key s k))
+| sends_payload c p v :
+    (forall k, c <> Its k) -> v = Secret s (length past) \/ knows tr v ->
+    may_use tr s past (Field (plays s) c p) v
+| accepts o v : receives s o -> knows tr (wire o past v) -> may_use tr s past o v.
+
+Definition is_due (sc : script) (past : view) (o : op) : Prop :=
+  match nth_error (handshake sc) (length past) with
+  | Some next => o = next
+  | None => exists r, may_send sc r = true /\ o = transport r
+  end.
+
+Inductive run (sc : script) : trace -> Prop :=
+| begins : run sc []
+| reveals tr k : run sc tr -> run sc (Leak k :: tr)
+| steps tr s o v :
+    run sc tr -> is_due sc (view_of s tr) o -> may_use tr s (view_of s tr) o v ->
+    run sc (Step s (view_of s tr) o v :: tr).

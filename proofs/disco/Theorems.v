@@ -1,0 +1,37 @@
+(** The results, for every pattern and dialect. Their terms are defined in Terms.v,
+    Patterns.v, Semantics.v and Claims.v, and nothing else needs to be read to trust them. *)
+From Mirrorball Require Export Claims Checker Replay.
+From Mirrorball Require Import Keys Soundness SideConditions.
+
+Theorem accepted_goals_hold : forall d p g,
+  valid (script_of d p) = true -> check (script_of d p) g = true -> holds (script_of d p) g.
+Proof. intros d p g Valid. now apply check_sound. Qed.
+
+Theorem no_unknown_state_encrypts_twice : forall d p,
+  valid (script_of d p) = true -> never_encrypts_twice (script_of d p).
+Proof. intros d p. apply valid_never_encrypts_twice. Qed.
+
+Theorem every_honest_run_completes : forall d p,
+  valid (script_of d p) = true -> honest_runs_complete (script_of d p).
+Proof. intros d p. apply valid_honest_runs_complete. Qed.
+
+Theorem diffie_hellman_commutes : forall a b, dh a (public_key b) = dh b (public_key a).
+Proof. exact dh_commutes. Qed.
+
+(** The other direction: the attacker is strong enough to repeat the executed attacks. *)
+Theorem replayed_attacks_refute : forall sc g moves, refutes sc g moves = true -> ~ holds sc g.
+Proof. exact refutes_sound. Qed.
+
+(** What `mirrorball analyze` has the kernel check: each goal marked [true] holds. *)
+Definition certified (sc : script) (goals : list goal) (marks : list bool) : Prop :=
+  never_encrypts_twice sc /\ honest_runs_complete sc
+  /\ Forall2 (fun g mark => mark = true -> holds sc g) goals marks.
+
+Theorem certify : forall d p goals marks,
+  (valid (script_of d p), map (check (script_of d p)) goals) = (true, marks) ->
+  certified (script_of d p) goals marks.
+Proof.
+  intros d p goals marks [Valid <-]%pair_equal_spec.
+  split; [|split]; auto using no_unknown_state_encrypts_twice, every_honest_run_completes.
+  induction goals; constructor; auto using accepted_goals_hold.
+Qed.

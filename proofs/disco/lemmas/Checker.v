@@ -1,0 +1,71 @@
+(** The decision procedure. It need not be trusted: Theorems.v shows that it is sound. *)
+From Mirrorball Require Export Claims.
+
+Definition op_eq_dec (a b : op) : {a = b} + {a <> b}.
+Proof. repeat decide equality. Defined.
+
+Definition unleaked_so_far (w : when) : bool := match w with Early => false | _ => true end.
+Definition unleaked_for_good (w : when) : bool := match w with Never => true | _ => false end.
+
+Section Check.
+  Variables (r : role) (l : leaks).
+
+  (** Whether the victim [r] mixes in, at [o], something that the attacker lacks.
+      [genuine] says that the peer's ephemeral is known to be an honest session's. *)
+  Definition is_secret (safe : when -> bool) (genuine : bool) (o : op) : bool :=
+    let own k := safe (if k : kind then own_ephemeral l else own_static l) in
+    let remote k :=
+      if k : kind then genuine && safe (peer_ephemeral l) else safe (peer_static l) in
+    match o with
+    | MixDH a b => if r then own a && remote b else own b && remote a
+    | MixPsk => safe (psk l)
+    | _ => false
+    end.
+
+  (** Whether only an honest session can have made the tag on a field [o]. *)
+  Definition is_unforgeable (o : op) (before : list op) : bool :=
+    is_encrypted o && existsb (is_secret unleaked_so_far false) before.
+
+  Definition is_received (o : op) : bool :=
+    match o with Field sender _ _ => same_role sender (peer r) | _ => false end.
+
+  Definition vouches (o : op) (before : list op) : bool :=
+    is_received o && is_unforgeable o before && existsb (carries (peer r) E) before.
+
+  (** Whether some such tag covers the peer's ephemeral. *)
+  Fixpoint is_vouched_for (ops : list op) : bool :=
+    match ops with [] => false | o :: before => vouches o before || is_vouched_for before end.
+End Check.
+
+(** The handshake operations before [o], newest first, if [o] comes exactly once. *)
+Fixpoint preceding (o : op) (ops : list op) : option (list op) :=
+  match ops with
+  | [] => None
+  | o' :: before =>
+      if op_eq_dec o o' then if in_dec op_eq_dec o before then None else Some before
+      else preceding o before
+  end.
+
+Definition check_after (g : goal) (sender : role) (before : list op) : bool :=
+  let o := field g in
+  let l := permits g in
+  let recipient := peer sender in
+  let authentic := is_unforgeable recipient l o before && forallb is_absorbed before in
+  match asks g with
+  | Secrecy =>
+      let genuine :=
+        passive g || is_vouched_for sender l before
+        || is_transport o && after_transport g && vouches sender l (transport recipient) before in
+      is_encrypted o && existsb (is_secret sender l unleaked_for_good genuine) before
+  | Authentication => authentic
+  | NoReplay => authentic && existsb (carries recipient E) before
+  | NoReflection =>
+      authentic && (existsb (carries recipient S) before || existsb (carries sender S) before)
+  end.
+
+Definition check (sc : script) (g : goal) : bool :=
+  let ops := rev (handshake sc) in
+  match field g, (if is_transport (field g) then Some ops else preceding (field g) ops) with
+  | Field sender _ _, Some before => check_after g sender before
+  | _, _ => false
+  end.

@@ -1,0 +1,290 @@
+(** Replays an executed attack as a run of the semantics, and shows that it refutes its goal.
+
+    This checks the model from the other side: an attacker too weak to repeat what was done
+    with real bytes would make the proofs worthless. *)
+From Mirrorball Require Export Claims.
+From Mirrorball Require Import Knowledge Checker.
+
+(** [chosen] is the value received or the payload sent; a session computes the rest. *)
+Inductive move := Act (s : session) (o : op) (chosen : term) | Reveal (k : key).
+
+Definition term_eq_dec (a b : term) : {a = b} + {a <> b}.
+Proof.
+  decide equality; auto using Nat.eq_dec, key_eq_dec, session_eq_dec, list_eq_dec.
+Defined.
+
+Definition view_eq_dec (a b : view) : {a = b} + {a <> b}.
+Proof. apply list_eq_dec. decide equality; auto using term_eq_dec, op_eq_dec. Defined.
+
+(** Unlike [&&] and [||], these do not evaluate what they do not need. *)
+Local Notation "a &&& b" := (if a then b else false) (at level 40, left associativity).
+Local Notation "a ||| b" := (if a then true else b) (at level 50, left associativity).
+
+Ltac take_apart :=
+  repeat match goal with
+         | H : (if ?a then _ else _) = true |- _ => destruct a eqn:?; try discriminate H
+         end.
+
+Definition is_from (r : role) (o : op) : bool :=
+  match o with Field sender _ _ => same_role sender r | _ => false end.
+
+Lemma is_from_spec r o : is_from r o = true -> exists c p, o = Field r c p.
+Proof. destruct o; try easy. intros ->%same_role_eq. eauto. Qed.
+
+Definition was_sent (tr : trace) (test : view -> op -> term -> bool) : bool :=
+  existsb (fun e => match e with Step s past o v => is_from (plays s) o &&& test past o v | _ => false end) tr.
+
+Lemma was_sent_spec tr test :
+  was_sent tr test = true -> exists past o v, knows tr (wire o past v) /\ test past o v = true.
+Proof.
+  intros ([s past o v|] & I & T)%existsb_exists; [|easy]. take_apart.
+  exists past, o, v. split; auto. eapply overhears; eauto. now apply is_from_spec.
+Qed.
+
+Fixpoint derives (fuel : nat) (tr : trace) (t : term) : bool :=
+  match fuel with
+  | 0 => false
+  | Datatypes.S fuel =>
+      let raises k j := exposed tr k &&& (term_eq_dec t (dh k (public_key j)) &&& true) in
+      match t with
+      | Public _ | Generator | LowOrder _ => true
+      | Private k => exposed tr k
+      | Power Generator [_] _ => true
+      | Power Generator [a; b] _ => raises a b ||| raises b a
+      | Power _ _ _ => false
+      | Absorb st item => derives fuel tr item &&& derives fuel tr st
+      | Seal st m =>
+          was_sent tr (fun past o v => term_eq_dec (wire o past v) t &&& true)
+          ||| derives fuel tr st &&& derives fuel tr m
+      | Secret _ _ =>
+          was_sent tr (fun past o v =>
+            term_eq_dec v t &&& (if is_encrypted o then derives fuel tr (state o past) else true))
+      end
+  end.
+
+Lemma exposed_is_known tr k : exposed tr k = true -> knows tr (Private k).
+Proof. destruct k; try intros ?%leaked_spec; auto using has_leak, has_own_key. Qed.
+
+Lemma derives_sound fuel tr : forall t, derives fuel tr t = true -> knows tr t.
+Proof.
+  induction fuel as [|fuel IH]; [easy|].
+  intros [n| |n|k|s n|b ks n|st item|st m] D; cbn [derives] in D; auto using exposed_is_known;
+    try now constructor.
+  - apply was_sent_spec in D as (past & o & v & K & D). unfold wire in K.
+    take_apart; subst; eauto using opens.
+  - destruct b; try easy. destruct ks as [|a [|b []]]; try easy.
+    + apply (reencodes _ _ _ 0), (has_public_key tr a).
+    + take_apart; match goal with Is : Power _ _ _ = _ |- _ => rewrite Is end;
+        auto using raises, exposed_is_known, has_public_key.
+  - take_apart. auto using absorbs.
+  - destruct (was_sent _ _) eqn:Sent; [|take_apart; auto using seals].
+    apply was_sent_spec in Sent as (past & o & v & K & Is). take_apart. congruence.
+Qed.
+
+Definition deducible := derives 200.
+
+Definition value_for (tr : trace) (s : session) (o : op) (chosen : term) : option term :=
+  let past := view_of s tr in
+  let provided (test : bool) := if test then Some chosen else None in
+  match o with
+  | Prologue => provided (deducible tr chosen)
+  | MixPsk => match chosen with Private (PreShared _) => Some chosen | _ => None end
+  | MixDH a b =>
+      option_map (dh (own_key s (if plays s then a else b)))
+        (key_of (peer (plays s)) (if plays s then b else a) past)
+  | Field r c _ =>
+      if same_role r (plays s) then
+        match c with
+        | Its k => Some (public_key (own_key s k))
+        | _ => provided (term_eq_dec chosen (Secret s (length past)) ||| deducible tr chosen)
+        end
+      else provided (deducible tr (wire o past chosen))
+  end.
+
+Lemma value_for_sound tr s o chosen v :
+  value_for tr s o chosen = Some v -> may_use tr s (view_of s tr) o v.
+Proof.
+  unfold value_for, deducible. generalize 200 as fuel. intros fuel. destruct o as [|r c p|a b|].
+  - destruct (derives _ _ _) eqn:D; intros [= <-]. eauto using uses_prologue, derives_sound.
+  - destruct (same_role r (plays s)) eqn:R.
+    + apply same_role_eq in R as ->. destruct c; [intros [= <-]; apply sends_key|..];
+        (destruct (term_eq_dec _ _); [|destruct (derives _ _ _) eqn:D]); intros [= <-];
+        apply sends_payload; eauto using derives_sound; easy.
+    + destruct (derives _ _ _) eqn:D; intros [= <-]. apply accepts; eauto using derives_sound.
+      exists c, p. now destruct r, (plays s).
+  - destruct (key_of _ _ _) eqn:K; intros [= <-].
+    replace (MixDH a b) with (dh_at (plays s) (if plays s then a else b) (if plays s then b else a))
+      by now destruct (plays s).
+    now apply uses_dh.
+  - destruct chosen as [| | |[]| | | |]; intros [= <-]. constructor.
+Qed.
+
+Definition due (sc : script) (past : view) (o : op) : bool :=
+  match nth_error (handshake sc) (length past) with
+  | Some next => op_eq_dec o next &&& true
+  | None => existsb (fun r => op_eq_dec o (transport r) &&& may_send sc r) [Initiator; Responder]
+  end.
+
+Lemma due_sound sc past o : due sc past o = true -> is_due sc past o.
+Proof.
+  unfold due, is_due. destruct (nth_error _ _); [|intros (r & _ & D)%existsb_exists]; intros;
+    take_apart; eauto.
+Qed.
+
+Fixpoint play (sc : script) (tr : trace) (moves : list move) : option trace :=
+  match moves with
+  | [] => Some tr
+  | Reveal k :: rest => play sc (Leak k :: tr) rest
+  | Act s o chosen :: rest =>
+      match due sc (view_of s tr) o, value_for tr s o chosen with
+      | true, Some v => play sc (Step s (view_of s tr) o v :: tr) rest
+      | _, _ => None
+      end
+  end.
+
+Lemma play_sound sc moves : forall tr tr', run sc tr -> play sc tr moves = Some tr' -> run sc tr'.
+Proof.
+  induction moves as [|[s o chosen|k] moves IH]; cbn [play]; intros tr tr' R; [congruence| |].
+  - destruct (due _ _ _) eqn:D; [|easy]. destruct (value_for _ _ _ _) eqn:V; [|easy].
+    apply IH, steps; eauto using due_sound, value_for_sound.
+  - now apply IH, reveals.
+Qed.
+
+Section Judge.
+  Variables (after before : trace) (s : session) (past : view) (v : term) (g : goal).
+  Let o := field g.
+  Let tr := after ++ Step s past o v :: before.
+
+  Definition keeps (w : when) (k : key) : bool :=
+    match w with
+    | Never => negb (existsb (leaked k) tr)
+    | Late => negb (existsb (leaked k) before)
+    | Early => true
+    end.
+
+  Lemma keeps_sound w k : keeps w k = true -> guarded after before s past o v w k.
+  Proof.
+    destruct w; cbn; auto; rewrite <- leaked_spec; fold tr; now intros ->%negb_true_iff.
+  Qed.
+
+  Definition in_scenario : bool :=
+    let l := permits g in
+    forallb (fun test : bool => test)
+      [ keeps (own_static l) (Static (owner s));
+        keeps (own_ephemeral l) (Ephemeral s);
+        match key_of (peer (plays s)) S past with
+        | None => true
+        | Some (Power Generator [Static a] _) => keeps (peer_static l) (Static a)
+        | _ => false
+        end;
+        match key_of (peer (plays s)) E past with
+        | None => true
+        | Some (Power Generator [Ephemeral s'] _) => keeps (peer_ephemeral l) (Ephemeral s')
+        | _ => negb (passive g)
+        end;
+        forallb (fun e => match snd e with Private k => keeps (psk l) k | _ => true end) past;
+        implb (after_transport g) (in_dec op_eq_dec (transport (peer (plays s))) (map fst past) &&& true) ].
+
+  Lemma in_scenario_sound : in_scenario = true -> scenario after before s past o v g.
+  Proof.
+    unfold in_scenario. cbn [forallb]. rewrite !andb_true_iff. intros (A & B & C & D & P & T & _).
+    split; auto using keeps_sound.
+    - intros t K. rewrite K in C. destruct t as [| | | | |[] [|[a| | |] []] n| |]; try easy.
+      exists a. split; [now exists n|now apply keeps_sound].
+    - intros t s' K [n ->]. rewrite K in D. now apply keeps_sound.
+    - intros n I. rewrite forallb_forall in P. apply keeps_sound, (P _ I).
+    - intros Passive t K. rewrite K, Passive in D.
+      destruct t as [| | | | |[] [|[|s'| |] []] n| |]; try easy. now exists s', n.
+    - intros Needs. rewrite Needs in T. cbn [implb] in T. now take_apart.
+  Qed.
+
+  Definition some_taker (test : session -> bool) : bool :=
+    existsb (fun e => match e with
+                      | Step s' past' o' v' =>
+                          test s' &&& (op_eq_dec o' o &&& (term_eq_dec v' v
+                            &&& (view_eq_dec (history o past') (history o past) &&& true)))
+                      | _ => false
+                      end) before.
+
+  Lemma some_taker_spec test :
+    some_taker test = true <-> exists s', test s' = true /\ took_same_step before past o v s'.
+  Proof.
+    unfold some_taker. rewrite existsb_exists. split.
+    - intros ([s' past' o' v'|] & I & T); [|easy]. take_apart. subst o' v'.
+      exists s'. split; auto. now exists past'.
+    - intros (s' & T & past' & I & Same). eexists. split; [apply I|]. cbn. rewrite T.
+      destruct (op_eq_dec o o); [|easy]. destruct (term_eq_dec v v); [|easy].
+      now destruct (view_eq_dec _ _).
+  Qed.
+
+  Definition is_violated : bool :=
+    let is_peer s' := same_role (plays s') (peer (plays s)) in
+    let received := is_from (peer (plays s)) o in
+    let forged := negb (some_taker is_peer) in
+    let anonymous r := match key_of r S past with None => true | _ => false end in
+    match asks g with
+    | Secrecy =>
+        is_from (plays s) o &&
+        match o with
+        | Field _ (Its _) _ => implb (is_encrypted o) (deducible tr (state o past))
+        | _ => term_eq_dec v (Secret s (length past)) &&& deducible tr v
+        end
+    | Authentication => received && forged
+    | NoReplay => received && (forged || some_taker (fun s' => same_role (plays s') (plays s)))
+    | NoReflection =>
+        received && (forged || negb (some_taker (fun s' => is_peer s' && negb (owner s' =? owner s)))
+                                && anonymous Initiator && anonymous Responder)
+    end.
+
+  Lemma is_violated_sound : is_violated = true -> ~ satisfied after before s past o v (asks g).
+  Proof.
+    assert (forall test s', negb (some_taker test) = true -> sent_by before s past o v s' ->
+              test s' = false) as Nobody.
+    { intros test s' No%negb_true_iff (_ & Took & _). apply not_true_is_false. intros T.
+      rewrite (proj2 (some_taker_spec test)) in No; [easy|eauto]. }
+    assert (forall s', sent_by before s past o v s' -> same_role (plays s') (peer (plays s)) = true)
+      as Peer by (intros s' [-> _]; apply same_role_refl).
+    assert (negb (some_taker (fun s' => same_role (plays s') (peer (plays s)))) = true ->
+              forall s', ~ sent_by before s past o v s') as Forged.
+    { intros No s' Sent. pose proof (Nobody _ s' No Sent) as Not. cbn beta in Not.
+      now rewrite Peer in Not. }
+    unfold is_violated, deducible. generalize 200 as fuel. intros fuel.
+    destruct (asks g); intros [Side%is_from_spec Bad]%andb_prop Good; specialize (Good Side).
+    - unfold confidential in Good. fold tr in Good. destruct o as [|? [] ?| |];
+        try (take_apart; now apply Good; eauto using derives_sound).
+      destruct Good as [Enc Hidden]. rewrite Enc in Bad. eauto using derives_sound.
+    - destruct Good as [s' Sent]. eapply Forged; eauto.
+    - destruct Good as [[s' Sent] Once]. apply orb_prop in Bad as [Bad|Bad]; [eapply Forged; eauto|].
+      apply some_taker_spec in Bad as (twin & Role%same_role_eq & Took). eapply Once; eauto.
+    - destruct Good as (s' & Sent & Named).
+      apply orb_prop in Bad as [Bad|[[Own I]%andb_prop R]%andb_prop]; [eapply Forged; eauto|].
+      pose proof (Nobody _ s' Own Sent) as Same. cbn beta in Same. rewrite Peer in Same by auto.
+      apply negb_false_iff, Nat.eqb_eq, Named in Same as [[] K]; now rewrite K in *.
+  Qed.
+End Judge.
+
+(** Whether some step of the trace is a victim's for which the goal fails. *)
+Fixpoint finds_victim (g : goal) (after tr : trace) : bool :=
+  match tr with
+  | [] => false
+  | e :: before =>
+      match e with
+      | Step s past o v =>
+          op_eq_dec o (field g) &&& (in_scenario after before s past v g &&& is_violated after before s past v g)
+      | Leak _ => false
+      end ||| finds_victim g (after ++ [e]) before
+  end.
+
+Definition refutes (sc : script) (g : goal) (moves : list move) : bool :=
+  match play sc [] moves with Some tr => finds_victim g [] tr | None => false end.
+
+Theorem refutes_sound : forall sc g moves, refutes sc g moves = true -> ~ holds sc g.
+Proof.
+  unfold refutes. intros sc g moves Found Holds. destruct (play sc [] moves) as [tr|] eqn:P; [|easy].
+  apply play_sound in P; [|constructor]. change tr with ([] ++ tr) in P. revert P Found.
+  generalize ([] : trace) as after. induction tr as [|e tr IH]; [easy|]. intros after Run Found.
+  cbn [finds_victim] in Found. destruct (finds_victim g _ tr) eqn:Deeper.
+  - apply (IH (after ++ [e])); auto. now rewrite <- app_assoc.
+  - destruct e; [|easy]. take_apart. subst o.
+    eapply is_violated_sound, Holds; eauto using in_scenario_sound.
+Qed.

@@ -1,0 +1,242 @@
+(** Whatever the checker accepts holds in every run. *)
+From Coq Require Import Lia.
+From Mirrorball Require Export Views Checker.
+
+Lemma preceding_spec o ops before :
+  preceding o ops = Some before -> forall rest b, ops = rest ++ o :: b -> b = before.
+Proof.
+  intros P rest b ->. induction rest as [|x rest IH]; cbn in P.
+  - destruct (op_eq_dec o o); [|easy]. destruct (in_dec _ _ _); congruence.
+  - destruct (op_eq_dec o x); auto. destruct (in_dec _ _ _) as [|Not]; [easy|].
+    destruct Not. apply in_elt.
+Qed.
+
+Lemma existsb_incl {A} (f : A -> bool) a b : incl a b -> existsb f a = true -> existsb f b = true.
+Proof. rewrite !existsb_exists. intros I (x & X & F). eauto. Qed.
+
+Section Valid.
+  Variable sc : script.
+  Hypothesis Valid : valid sc = true.
+  Let ops := rev (handshake sc).
+
+  Definition comes_after (o : op) (earlier : list op) : Prop :=
+    (if is_transport o then Some ops else preceding o ops) = Some earlier.
+
+  Lemma past_ops s past o v earlier :
+    sane sc s ((o, v) :: past) -> comes_after o earlier ->
+    exists ts, all_transport ts /\ map fst past = ts ++ earlier.
+  Proof.
+    unfold comes_after.
+    intros [[-> [rest Eq]]|(r & ts & -> & _ & All & Eq)]%(due_cases _ Valid) After.
+    - exists []. split; [constructor|]. eapply preceding_spec; eauto.
+    - injection After as <-. eauto.
+  Qed.
+
+  Lemma past_includes s past o v earlier :
+    sane sc s ((o, v) :: past) -> comes_after o earlier -> incl earlier (map fst past).
+  Proof.
+    intros Sane After. destruct (past_ops _ _ _ _ _ Sane After) as (ts & _ & ->).
+    apply incl_appr, incl_refl.
+  Qed.
+
+  Lemma nothing_skipped s past o v earlier :
+    sane sc s ((o, v) :: past) -> comes_after o earlier -> forallb is_absorbed earlier = true ->
+    absorbed o past = history o past.
+  Proof.
+    intros Sane After All. destruct (past_ops _ _ _ _ _ Sane After) as (ts & Ts & Eq).
+    apply filter_all. intros e [I%(in_map fst) _]%filter_In. rewrite Eq in I.
+    apply in_app_or in I as [I|I]; [|now apply (proj1 (forallb_forall _ _) All)].
+    now apply (proj1 (Forall_forall _ _) Ts) in I as [r ->].
+  Qed.
+
+  Section Victim.
+    Variables (after before : trace) (s : session) (past : view) (v : term) (g : goal).
+    Let o := field g.
+    Let l := permits g.
+    Let tr := after ++ Step s past o v :: before.
+    Hypothesis Run : run sc tr.
+    Hypothesis Scenario : scenario after before s past o v g.
+
+    Let Earlier : run sc before := proj1 (step_past _ _ _ _ _ _ _ Run).
+    Let Past : past = view_of s before := proj1 (proj2 (step_past _ _ _ _ _ _ _ Run)).
+    Let SaneNow : sane sc s ((o, v) :: past) := sane_step _ _ _ _ _ _ Run (in_elt _ _ _).
+    Let Sane : sane sc s past := proj2 (proj2 SaneNow).
+
+    Definition is_genuine : Prop :=
+      forall t, key_of (peer (plays s)) E past = Some t -> exists s', encodes t (Ephemeral s').
+
+    (** The keys that [safe] vouches for have not leaked in [time]. *)
+    Definition respects (safe : when -> bool) (time : trace) : Prop :=
+      forall w k, safe w = true -> guarded after before s past o v w k -> ~ In (Leak k) time.
+
+    Lemma respects_so_far : respects unleaked_so_far before.
+    Proof. intros [] k; try easy. intros _ Not I. apply Not, in_or_app. now do 2 right. Qed.
+
+    Lemma respects_for_good : respects unleaked_for_good tr.
+    Proof. now intros [] k. Qed.
+
+    Lemma secret_has_no_origin safe time genuine x t :
+      respects safe time -> (genuine = true -> is_genuine) ->
+      In (x, t) past -> is_secret (plays s) l safe genuine x = true -> ~ origin time t.
+    Proof.
+      intros Respects Genuine I Secret. pose proof (fits_in _ Valid _ _ _ _ Sane I) as Fits.
+      assert (forall w k, safe w = true -> guarded after before s past o v w k ->
+                existsb (leaked k) time = false) as Kept.
+      { intros w k Safe G. apply not_true_is_false. rewrite leaked_spec. eauto. }
+      destruct x as [| |a b|]; try easy.
+      - destruct Fits as (point & K & ->).
+        set (own := if plays s then a else b) in *. set (remote := if plays s then b else a) in *.
+        assert (safe (if own then own_ephemeral l else own_static l) = true
+                /\ (if remote then genuine && safe (peer_ephemeral l) else safe (peer_static l)) = true)
+          as [Own Remote] by (subst own remote; destruct (plays s); now apply andb_prop).
+        assert (exposed time (own_key s own) = false) as Mine.
+        { destruct own; eapply Kept; eauto; apply Scenario. }
+        assert (exists k, encodes point k /\ exposed time k = false) as (k & [n ->] & Theirs).
+        { destruct remote.
+          - apply andb_prop in Remote as [G Safe]. destruct (Genuine G _ K) as [s' Is].
+            exists (Ephemeral s'). split; auto. apply (Kept _ _ Safe).
+            eapply guards_peer_ephemeral; eauto.
+          - destruct (guards_peer_static _ _ _ _ _ _ _ Scenario _ K) as (p & Is & G).
+            exists (Static p). split; auto. now apply (Kept _ _ Remote). }
+        cbn [dh origin]. change [k] with (insert k []). rewrite !hidden_insert, Mine, Theirs. lia.
+      - destruct Fits as [n ->]. cbn [origin exposed]. rewrite (Kept _ _ Secret); [easy|].
+        now apply Scenario.
+    Qed.
+
+    Lemma state_is_secret safe time genuine x part earlier :
+      run sc time -> respects safe time -> (genuine = true -> is_genuine) ->
+      incl part past -> incl earlier (map fst part) ->
+      existsb (is_secret (plays s) l safe genuine) earlier = true -> ~ knows time (state x part).
+    Proof.
+      intros R Respects Genuine Part Incl (y & t & I & Secret)%(existsb_incl _ _ _ Incl)%existsb_ops
+        O%(knows_origin _ _ _ R).
+      eapply secret_has_no_origin; eauto. apply (origin_state _ _ _ (y, t) O).
+      apply filter_In. split; [apply filter_In; split; auto|]; now destruct y.
+    Qed.
+
+    (** A tag that verifies under an unknown state was made by a session with that state. *)
+    Lemma tag_is_honest x t part earlier :
+      sane sc s ((x, t) :: part) -> incl part past -> incl earlier (map fst part) ->
+      receives s x -> knows before (wire x part t) -> is_unforgeable (plays s) l x earlier = true ->
+      exists s' past', In (Step s' past' x t) before /\ plays s' = peer (plays s)
+        /\ absorbed x part = absorbed x past'.
+    Proof.
+      intros SaneThen Part Incl (c & p & Is) K [Enc Secret]%andb_prop.
+      unfold wire in K. rewrite Enc in K.
+      apply (knows_origin _ _ _ Earlier) in K as [[K _]|(s' & past' & x' & I & Sends & Enc' & Same)].
+      - now eapply state_is_secret in K; eauto using respects_so_far.
+      - eapply state_injective in Same as [<- Same]; eauto using sane_step.
+        exists s', past'. repeat split; auto. destruct Sends as (? & ? & Sends). congruence.
+    Qed.
+
+    Lemma vouched later x t part earlier :
+      past = later ++ (x, t) :: part -> incl earlier (map fst part) ->
+      vouches (plays s) l x earlier = true -> is_genuine.
+    Proof.
+      intros Split Incl [[Rcv Tag]%andb_prop [e K]%(existsb_incl _ _ _ Incl)%key_of_some]%andb_prop.
+      assert (receives s x) as Receives.
+      { destruct x; try easy. apply same_role_eq in Rcv as ->. red. eauto. }
+      assert (sane sc s ((x, t) :: part)) as SaneThen by (apply (sane_suffix _ _ later); now rewrite <- Split).
+      destruct (tag_is_honest x t part earlier) as (s' & past' & I & Role & Same); auto.
+      { rewrite Split. now apply incl_appr, incl_tl, incl_refl. }
+      { apply (heard _ _ s Earlier later); congruence. }
+      intros e' K'. exists s', 0. assert (e' = e) as ->.
+      { change (later ++ (x, t) :: part) with (later ++ [(x, t)] ++ part) in Split.
+        rewrite app_assoc in Split. eapply (key_of_stable _ Valid s) in K; [|rewrite <- Split; auto].
+        congruence. }
+      rewrite <- Role in K. eapply (ephemeral_identifies _ Valid s part s' past'); eauto.
+      - apply SaneThen.
+      - apply (sane_step _ _ _ _ _ _ Earlier I).
+    Qed.
+
+    Lemma vouched_for part : forall later,
+      past = later ++ part -> is_vouched_for (plays s) l (map fst part) = true -> is_genuine.
+    Proof.
+      induction part as [|[x t] part IH]; [easy|]. intros later Split [V|V]%orb_prop.
+      - eapply vouched; eauto using incl_refl.
+      - apply (IH (later ++ [(x, t)])); auto. now rewrite <- app_assoc.
+    Qed.
+
+    Variable earlier : list op.
+    Hypothesis After : comes_after o earlier.
+    Let Incl : incl earlier (map fst past) := past_includes _ _ _ _ _ SaneNow After.
+
+    Lemma genuine_sound :
+      passive g || is_vouched_for (plays s) l earlier
+      || is_transport o && after_transport g && vouches (plays s) l (transport (peer (plays s))) earlier
+      = true -> is_genuine.
+    Proof.
+      intros [[P|V]%orb_prop|[[T Had]%andb_prop V]%andb_prop]%orb_prop.
+      - red. now apply Scenario.
+      - destruct (past_ops _ _ _ _ _ SaneNow After) as (ts & _ & (later & part & Split & _ & Eq)%map_eq_app).
+        rewrite <- Eq in V. eapply vouched_for; eauto.
+      - apply Scenario, in_map_iff in Had as ([x t] & Is & (later & part & Split)%in_split).
+        cbn in Is. subst x. eapply vouched; eauto.
+        apply (past_includes s part (transport (peer (plays s))) t).
+        + apply (sane_suffix _ _ later). now rewrite <- Split.
+        + generalize After. unfold comes_after. now rewrite T.
+    Qed.
+
+    Lemma secrecy_sound :
+      is_encrypted o = true -> ~ knows tr (state o past) -> confidential after before s past o v.
+    Proof.
+      intros Enc Hidden.
+      assert (v = Secret s (length past) -> ~ knows tr v) as Payload.
+      { intros Is K%(knows_origin _ _ _ Run). rewrite Is in K. destruct K as (past' & o' & I & L & K).
+        destruct (step_in_view _ _ _ _ _ _ Run I) as [l1 V1].
+        destruct (step_in_view _ _ _ _ _ _ Run (in_elt _ _ _)) as [l2 V2].
+        fold tr in V2. rewrite V1 in V2.
+        apply same_length_suffix in V2 as [= -> _ ->]; cbn; auto. }
+      unfold confidential. fold tr. destruct o as [|? [] ?| |]; auto.
+    Qed.
+
+    Lemma authentic_sound :
+      receives s o -> is_unforgeable (plays s) l o earlier && forallb is_absorbed earlier = true ->
+      exists s', sent_by before s past o v s'.
+    Proof.
+      intros Rcv [Tag All]%andb_prop.
+      destruct (tag_is_honest o v past earlier) as (s' & past' & I & Role & Same); auto using incl_refl.
+      { pose proof (step_past _ _ _ _ _ _ _ Run) as (_ & _ & _ & Use).
+        destruct Rcv as (c & p & Is). destruct Use; auto; try easy; now destruct (plays s). }
+      pose proof (sane_step _ _ _ _ _ _ Earlier I) as Sane'.
+      erewrite !nothing_skipped in Same by eauto.
+      exists s'. split; [auto|split; [now exists past'|]].
+      intros t [p K]%key_of_in.
+      assert (In (Field (peer (plays s)) (Its S) p, t) (history o past)) as H by now apply filter_In.
+      rewrite Same in H. apply filter_In in H as [H _].
+      apply (fits_in _ Valid s' _ _ _ (proj2 (proj2 Sane')) H). auto.
+    Qed.
+
+    Lemma check_after_sound sender c p :
+      o = Field sender c p -> check_after g sender earlier = true ->
+      satisfied after before s past o v (asks g).
+    Proof.
+      intros Is. unfold check_after. fold o l.
+      assert (receives s o -> sender = peer (plays s)) as Sender by (intros (? & ? & ?); congruence).
+      destruct (asks g); intros Check Side; cbn;
+        try (rewrite (Sender Side), peer_peer in Check).
+      - assert (sender = plays s) as -> by (destruct Side as (? & ? & ?); congruence).
+        apply andb_prop in Check as [Enc Secret]. apply secrecy_sound; auto.
+        eapply state_is_secret; eauto using respects_for_good, incl_refl, genuine_sound.
+      - now apply authentic_sound.
+      - apply andb_prop in Check as [Authentic Fresh%(existsb_incl _ _ _ Incl)].
+        split; [now apply authentic_sound|]. intros s' Role (past' & I & Same).
+        apply andb_prop in Authentic as [[Enc _]%andb_prop _].
+        apply (not_again _ Valid before s s' past' o v); auto; rewrite <- Past; auto.
+        unfold absorbed. now rewrite Same.
+      - apply andb_prop in Check as [Authentic Named].
+        destruct (authentic_sound Side Authentic) as [s' Sent]. exists s'. split; auto. intros Own.
+        apply orb_prop in Named as [N|N]; apply (existsb_incl _ _ _ Incl), key_of_some in N as [t K].
+        + exists (plays s). now rewrite K, (own_key_in _ Valid _ _ _ _ Sane K).
+        + exists (peer (plays s)). now rewrite K, (proj2 (proj2 Sent) _ K), Own.
+    Qed.
+  End Victim.
+
+  Theorem check_sound g : check sc g = true -> holds sc g.
+  Proof.
+    unfold check. intros Check after before s past v Run Scenario. fold ops in Check.
+    destruct (if is_transport (field g) then _ else _) as [earlier|] eqn:After;
+      destruct (field g) as [|sender c p| |] eqn:Is in Check; try easy.
+    eapply check_after_sound; eauto.
+  Qed.
+End Valid.

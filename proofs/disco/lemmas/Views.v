@@ -1,0 +1,270 @@
+(** What is true of an honest session's view in any run of a valid script. *)
+From Coq Require Import Lia.
+From Mirrorball Require Export Knowledge.
+
+Lemma same_length_suffix {A} (l1 l2 a b : list A) :
+  l1 ++ a = l2 ++ b -> length a = length b -> a = b.
+Proof.
+  revert l2. induction l1 as [|x l1 IH]; intros [|y l2] Eq L; cbn in Eq; auto;
+    try (subst; cbn in L; rewrite app_length in L; lia).
+  injection Eq as _ Eq. eauto.
+Qed.
+
+Lemma filter_all {A} (f : A -> bool) l : (forall x, In x l -> f x = true) -> filter f l = l.
+Proof. induction l as [|x l IH]; intros All; cbn; auto. rewrite All, IH; auto with datatypes. Qed.
+
+Lemma map_filter {A B} (f : A -> bool) (l : list (A * B)) :
+  map fst (filter (fun e => f (fst e)) l) = filter f (map fst l).
+Proof. induction l as [|x l IH]; cbn; auto. destruct (f (fst x)); cbn; congruence. Qed.
+
+Lemma step_in_view sc tr s past o v :
+  run sc tr -> In (Step s past o v) tr -> exists l, view_of s tr = l ++ (o, v) :: past.
+Proof.
+  induction 1 as [|tr k _ IH|tr s' o' v' _ IH]; [easy|now intros [|I%IH]|].
+  cbn. intros [[= -> <- -> ->]|[l Eq]%IH]; destruct (session_eq_dec s _) as [Same|]; eauto; try easy.
+  - now exists [].
+  - subst s'. exists ((o', v') :: l). now rewrite Eq.
+Qed.
+
+Lemma step_past sc after before s past o v :
+  run sc (after ++ Step s past o v :: before) ->
+  run sc before /\ past = view_of s before /\ is_due sc past o /\ may_use before s past o v.
+Proof. intros R%run_earlier. inversion R; subst; auto. Qed.
+
+Lemma heard sc tr s : run sc tr -> forall l o v past,
+  view_of s tr = l ++ (o, v) :: past -> receives s o -> knows tr (wire o past v).
+Proof.
+  induction 1 as [|tr k _ IH|tr s' o' v' _ IH _ Use]; intros l o v past Eq Rcv; cbn in Eq;
+    [now destruct l|eauto using knows_next|apply knows_next].
+  destruct (session_eq_dec s s') as [<-|]; eauto. destruct l; injection Eq; eauto.
+  intros <- -> ->. pose proof Rcv as (c & p & Is).
+  destruct Use; auto; try easy; destruct (plays s); easy.
+Qed.
+
+Definition fits (s : session) (past : view) (o : op) (v : term) : Prop :=
+  match o with
+  | MixPsk => exists n, v = Private (PreShared n)
+  | MixDH a b =>
+      exists point, key_of (peer (plays s)) (if plays s then b else a) past = Some point
+        /\ v = dh (own_key s (if plays s then a else b)) point
+  | Field r (Its k) _ => r = plays s -> v = public_key (own_key s k)
+  | _ => True
+  end.
+
+Lemma may_use_fits tr s past o v : may_use tr s past o v -> fits s past o v.
+Proof.
+  destruct 1 as [| |own remote point K| |c p v Not|o v (c & p & ->)]; cbn; eauto.
+  - unfold fits. destruct (plays s); cbn; eauto.
+  - destruct c as [k| |]; auto. now destruct (Not k).
+  - destruct c; auto. now intros ?%peer_neq.
+Qed.
+
+Section Valid.
+  Variable sc : script.
+  Hypothesis Valid : valid sc = true.
+  Let ops := rev (handshake sc).
+
+  Fixpoint sane (s : session) (past : view) : Prop :=
+    match past with
+    | [] => True
+    | (o, v) :: earlier => is_due sc earlier o /\ fits s earlier o v /\ sane s earlier
+    end.
+
+  Lemma sane_view tr s : run sc tr -> sane s (view_of s tr).
+  Proof.
+    induction 1; cbn; auto. destruct (session_eq_dec s s0) as [->|]; auto.
+    cbn. eauto using may_use_fits.
+  Qed.
+
+  Lemma sane_suffix s l past : sane s (l ++ past) -> sane s past.
+  Proof. induction l as [|[o v] l IH]; cbn; tauto. Qed.
+
+  Lemma sane_step tr s past o v : run sc tr -> In (Step s past o v) tr -> sane s ((o, v) :: past).
+  Proof.
+    intros R I. destruct (step_in_view _ _ _ _ _ _ R I) as [l Eq].
+    apply (sane_suffix s l). rewrite <- Eq. now apply sane_view.
+  Qed.
+
+  Lemma follows_in_handshake rest o before : ops = rest ++ o :: before -> may_follow before o = true.
+  Proof.
+    apply andb_prop in Valid as [W _]. fold ops in W. intros Eq. rewrite Eq in W. clear Eq.
+    induction rest; cbn in W; apply andb_prop in W; tauto.
+  Qed.
+
+  Lemma handshake_has_no_transport o : In o ops -> is_transport o = false.
+  Proof.
+    intros (rest & before & F%follows_in_handshake)%in_split. now destruct o as [|? [] ?| |].
+  Qed.
+
+  Definition all_transport (l : list op) : Prop := Forall (fun o => exists r, o = transport r) l.
+
+  (** Where in the script a view stands, and so what may be due after it. *)
+  Lemma position s past : sane s past ->
+    (exists rest, ops = rest ++ map fst past)
+    \/ exists ts, all_transport ts /\ map fst past = ts ++ ops.
+  Proof.
+    induction past as [|[o v] past IH]; [left; exists ops; now rewrite app_nil_r|].
+    intros (Due & _ & Sane). unfold is_due in Due. rewrite <- (map_length fst) in Due.
+    assert (handshake sc = rev ops) as Back by (symmetry; apply rev_involutive).
+    rewrite Back in Due. cbn [map fst]. destruct (IH Sane) as [[rest Eq]|(ts & All & Eq)].
+    - rewrite Eq, rev_app_distr, nth_error_app2, rev_length, Nat.sub_diag in Due
+        by now rewrite rev_length.
+      destruct rest as [|x rest _] using rev_ind.
+      + destruct Due as (r & _ & ->). right. exists [transport r].
+        split; [repeat constructor; eauto|now rewrite Eq].
+      + rewrite rev_app_distr in Due. cbn in Due. subst x. left. exists rest.
+        now rewrite Eq, <- app_assoc.
+    - rewrite (proj2 (nth_error_None _ _)) in Due by (rewrite Eq, rev_length, app_length; lia).
+      destruct Due as (r & _ & ->). right. exists (transport r :: ts).
+      split; [constructor; eauto|now rewrite Eq].
+  Qed.
+
+  Lemma due_cases s past o v : sane s ((o, v) :: past) ->
+    is_transport o = false /\ (exists rest, ops = rest ++ o :: map fst past)
+    \/ exists r ts, o = transport r /\ may_send sc r = true /\ all_transport ts
+         /\ map fst past = ts ++ ops.
+  Proof.
+    intros Sane. pose proof Sane as (Due & _).
+    assert (forall rest, ops = rest ++ o :: map fst past -> is_transport o = false) as Plain.
+    { intros rest Eq. apply handshake_has_no_transport. rewrite Eq. apply in_elt. }
+    destruct (position _ _ Sane) as [[rest Eq]|([|t ts] & All & Eq)]; cbn in Eq; eauto.
+    - left. split; [apply (Plain [])|exists []]; now symmetry.
+    - injection Eq as <- Eq. inversion All. right. unfold is_due in Due.
+      rewrite (proj2 (nth_error_None _ _)) in Due.
+      + destruct Due as (r & May & ->). now exists r, ts.
+      + rewrite <- (map_length fst past), Eq, app_length. unfold ops. rewrite rev_length. lia.
+  Qed.
+
+  Lemma due_follows s past o v :
+    sane s ((o, v) :: past) -> is_transport o = false -> may_follow (map fst past) o = true.
+  Proof.
+    intros [[_ [rest Eq]]|(r & ts & -> & _)]%due_cases Plain; [|easy].
+    eapply follows_in_handshake, Eq.
+  Qed.
+
+  Lemma key_of_stable s r k t l past :
+    sane s (l ++ past) -> key_of r k past = Some t -> key_of r k (l ++ past) = Some t.
+  Proof.
+    induction l as [|[o v] l IH]; auto. intros Sane K. cbn [app] in *.
+    specialize (IH (proj2 (proj2 Sane)) K). rewrite key_of_cons.
+    destruct (carries r k o) eqn:C; auto. apply carries_spec in C as [p ->].
+    apply due_follows in Sane; auto.
+    assert (existsb (carries r k) (map fst (l ++ past)) = true) as Has by (apply key_of_some; eauto).
+    destruct k; cbn [may_follow] in Sane; now rewrite Has in Sane.
+  Qed.
+
+  Lemma fits_in s past o v : sane s past -> In (o, v) past -> fits s past o v.
+  Proof.
+    intros Sane (l & earlier & ->)%in_split. pose proof (sane_suffix _ _ _ Sane) as (_ & Fits & _).
+    destruct o; auto. destruct Fits as (point & K & ->). exists point. split; auto.
+    change (l ++ ?e :: earlier) with (l ++ [e] ++ earlier) in *. rewrite app_assoc in *.
+    eapply key_of_stable; eauto.
+  Qed.
+
+  Lemma own_key_in s past k t :
+    sane s past -> key_of (plays s) k past = Some t -> t = public_key (own_key s k).
+  Proof. intros Sane [p I]%key_of_in. now apply (fits_in _ _ _ _ Sane I). Qed.
+
+  Lemma ephemeral_absorbed s past o r t :
+    sane s past -> key_of r E past = Some t -> In (Field r (Its E) Absorbed, t) (absorbed o past).
+  Proof.
+    intros Sane [p I]%key_of_in. assert (p = Absorbed) as ->.
+    { apply in_split in I as (l & earlier & ->). apply sane_suffix, due_follows in Sane; auto.
+      apply andb_prop in Sane as [_ P]. now destruct p. }
+    apply filter_In. split; auto. now apply filter_In.
+  Qed.
+
+  Lemma absorbed_in o past e : In e (absorbed o past) -> In e past.
+  Proof. now intros [[I _]%filter_In _]%filter_In. Qed.
+
+  (** A state that holds a session's own ephemeral in its place is that session's alone. *)
+  Lemma ephemeral_identifies s past s' past' o t :
+    sane s past -> sane s' past' -> absorbed o past = absorbed o past' ->
+    key_of (plays s') E past = Some t -> t = public_key (Ephemeral s').
+  Proof.
+    intros Sane Sane' Same K. apply (ephemeral_absorbed _ _ o _ _ Sane) in K. rewrite Same in K.
+    now apply absorbed_in, (fits_in _ _ _ _ Sane') in K as ->.
+  Qed.
+
+  Lemma handshake_bears o l : incl l ops -> filter (bears_on o) l = l.
+  Proof.
+    intros Incl. apply filter_all. intros x Plain%Incl%handshake_has_no_transport.
+    now destruct x as [|? [] ?| |].
+  Qed.
+
+  Lemma transport_bears r ts :
+    all_transport ts -> exists n, filter (bears_on (transport r)) ts = repeat (transport r) n.
+  Proof.
+    induction 1 as [|x ts [r' ->] _ [n IH]]; [now exists 0|]. cbn [filter]. rewrite IH.
+    destruct r, r'; cbn; try (now exists n); now exists (1 + n).
+  Qed.
+
+  Lemma fold_injective (a b : view) m n :
+    fold_right (fun e st => Absorb st (snd e)) (Public m) a
+    = fold_right (fun e st => Absorb st (snd e)) (Public n) b -> m = n /\ map snd a = map snd b.
+  Proof.
+    revert b. induction a as [|x a IH]; intros [|y b]; cbn; try easy.
+    - now intros [= ->].
+    - now intros [= [-> ->]%IH ->].
+  Qed.
+
+  Lemma pairs_equal (a b : view) : map fst a = map fst b -> map snd a = map snd b -> a = b.
+  Proof.
+    revert b. induction a as [|[] a IH]; intros [|[] b]; cbn; try easy.
+    intros [= -> F] [= -> G]. f_equal; auto.
+  Qed.
+
+  (** A state names no token, yet its length shows where in the script it stands. *)
+  Theorem state_injective s past o v s' past' o' v' :
+    sane s ((o, v) :: past) -> sane s' ((o', v') :: past') ->
+    is_encrypted o = true -> is_encrypted o' = true -> state o past = state o' past' ->
+    o = o' /\ absorbed o past = absorbed o past'.
+  Proof.
+    intros Sane Sane' Enc Enc' Eq.
+    assert (forall x, exists n, root x = Public n) as Root by (intros [|? [] ?| |]; cbn; eauto).
+    destruct (Root o) as [m M], (Root o') as [n N]. unfold state in Eq. rewrite M, N in Eq.
+    apply fold_injective in Eq as [<- Values]. rewrite <- N in M. clear N Root.
+    assert (length (map fst (absorbed o past)) = length (map fst (absorbed o' past'))) as L.
+    { apply (f_equal (@length _)) in Values. now rewrite !map_length in *. }
+    enough (o :: map fst (absorbed o past) = o' :: map fst (absorbed o' past')) as [= <- Ops]
+      by auto using pairs_equal.
+    unfold absorbed, history in *. rewrite !map_filter in *.
+    destruct (due_cases _ _ _ _ Sane) as [[Plain [rest Eq]]|(r & ts & -> & _ & All & Eq)],
+        (due_cases _ _ _ _ Sane') as [[Plain' [rest' Eq']]|(r' & ts' & -> & _ & All' & Eq')].
+    - rewrite !handshake_bears in *
+        by (intros x I; (rewrite Eq + rewrite Eq'); now apply in_or_app; right; right).
+      rewrite Eq in Eq'. apply (f_equal (filter is_absorbed)) in Eq'. rewrite !filter_app in Eq'.
+      destruct o as [|? ? []| |], o' as [|? ? []| |]; try easy.
+      apply (same_length_suffix _ _ _ _ Eq'). cbn. now rewrite L.
+    - now destruct o as [|? [] ?| |], r'.
+    - now destruct o' as [|? [] ?| |], r.
+    - assert (r' = r) as -> by now destruct r, r'. f_equal.
+      rewrite Eq, Eq', !filter_app in *.
+      destruct (transport_bears r _ All) as [i I], (transport_bears r _ All') as [j J].
+      rewrite I, J in *. f_equal.
+      rewrite !(filter_all is_absorbed (repeat _ _)) in * by now intros x ->%repeat_spec.
+      rewrite !app_length, !repeat_length in L. f_equal. lia.
+  Qed.
+
+  (** A session's state grows at each encrypted field, so it never comes round again. *)
+  Lemma state_grows tr s past o v :
+    run sc tr -> In (Step s past o v) tr -> is_encrypted o = true ->
+    absorbed o (view_of s tr) <> absorbed o past.
+  Proof.
+    intros R I Enc Eq%(f_equal (@length _)). destruct (step_in_view _ _ _ _ _ _ R I) as [l V].
+    unfold absorbed, history in Eq. rewrite V, !filter_app, app_length in Eq.
+    destruct o as [|[] [] []| |]; try easy; cbn in Eq; lia.
+  Qed.
+
+  Lemma not_again tr s s' past' o v :
+    run sc tr -> In (Step s' past' o v) tr -> is_encrypted o = true -> plays s' = plays s ->
+    existsb (carries (plays s) E) (map fst (view_of s tr)) = true ->
+    absorbed o (view_of s tr) <> absorbed o past'.
+  Proof.
+    intros R I Enc Role [t K]%key_of_some Same.
+    pose proof (sane_view tr s R) as Sane. pose proof (sane_step _ _ _ _ _ R I) as (_ & _ & Sane').
+    pose proof (own_key_in _ _ _ _ Sane K) as ->. rewrite <- Role in K.
+    apply (ephemeral_identifies _ _ _ _ _ _ Sane Sane' Same) in K as [= <-].
+    eapply state_grows; eauto.
+  Qed.
+End Valid.

@@ -1,0 +1,64 @@
+"""The `mirrorball` command: its subcommands, and how a failure becomes an exit status."""
+
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from mirrorball_ref.errors import UsageError
+
+from .commands.analyze import analyze
+from .commands.attack import attack
+from .commands.doctor import doctor
+from .commands.header import header
+from .commands.model import model
+from .commands.prove import prove
+from .commands.regenerate import regenerate
+from .commands.summary import summary
+from .commands.vectors import vectors
+from .errors import BadInputError, MirrorballError
+
+_INTERRUPTED = 130
+
+
+@click.group(
+    commands=[analyze, attack, model, prove, vectors, header, summary, doctor, regenerate],
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Example: mirrorball analyze XX",
+)
+@click.version_option(package_name="mirrorball")
+def mirrorball() -> None:
+    """Verification and references for Disco and the Julia Key Agreement.
+
+    Exit status: 0 done (a broken claim is a finding), 1 a check failed, 2 bad input,
+    3 a needed program is missing.
+    """
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    # A file's text may reach a message, and must not reach the terminal as control codes.
+    printable = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in message)
+    click.echo(f"mirrorball: {printable}", err=True)
+    sys.exit(status)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.default_int_handler)  # so that provers are stopped too
+    try:
+        mirrorball.main(arguments, "mirrorball", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        _fail(" ".join(error.format_message().split()), error.exit_code)
+    except click.Abort:
+        _fail("interrupted", _INTERRUPTED)
+    except MirrorballError as error:
+        _fail(str(error), error.exit_status)
+    except UsageError as error:
+        _fail(str(error), BadInputError.exit_status)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}", BadInputError.exit_status)

@@ -1,0 +1,1 @@
+"""One module for each command. They parse options and print; the work is done elsewhere."""

@@ -1,0 +1,120 @@
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mirrorball_ref.dialects import Dialect
+
+from ..attack_file import attack_file, rerun
+from ..display.attacks import (
+    execution_json,
+    show_execution,
+    show_prover_trace,
+    show_trials,
+    trial_json,
+)
+from ..display.console import say, show_json
+from ..errors import BadInputError, CheckFailedError
+from ..exhibits import Exhibit, exhibits
+from ..jka.cancellation import NEIGHBOURS, Trial, compare_neighbours
+from ..jka.protocol import JkaProtocol
+from ..lookup import protocol_from
+from ..protocol import DEFAULT_SEED, Protocol
+from ..provers import PROVERS
+from ..provers.entries import Ledger, Stored
+from ..provers.interface import Finding
+from ..provers.testimony import recorded_testimony
+from .options import dialect_option, json_option
+
+
+@click.command(epilog="Example: mirrorball attack IK payload-1-source-2 --save kci.json")
+@click.argument("name", metavar="PROTOCOL", required=False)
+@click.argument("claim", required=False)
+@dialect_option()
+@click.option("--all", "every_way", is_flag=True, help="Every attack found, not just the first.")
+@click.option("--seed", default=DEFAULT_SEED.decode(), help="The honest keys derive from this.")
+@click.option("--save", type=click.Path(path_type=Path), help="Write CLAIM's attack to a new file.")
+@click.option("--rerun", "saved", type=click.Path(path_type=Path), help="Run a saved attack.")
+@json_option
+def attack(
+    name: str | None,
+    claim: str | None,
+    dialect: Dialect,
+    every_way: bool,
+    seed: str,
+    save: Path | None,
+    saved: Path | None,
+    as_json: bool,
+) -> None:
+    """Run attacks with real keys and bytes against the reference's honest parties.
+
+    With no CLAIM, there is an attack for each broken claim.
+    """
+    if saved:
+        if name or save:
+            raise BadInputError("--rerun takes neither a PROTOCOL nor --save")
+        protocol, goal, execution = rerun(saved)
+        exhibit = Exhibit([protocol.goal_name(goal)], protocol.describe(goal), execution, goal)
+        _present(protocol, [exhibit], [], as_json, with_traces=False)
+        if not execution.violation:
+            raise CheckFailedError(f"{saved}: the attack does not break its goal")
+        return
+    if not name or (save and not claim):
+        raise BadInputError("name a PROTOCOL, and for --save a CLAIM too")
+    protocol, seed_bytes = protocol_from(name, dialect), os.fsencode(seed)
+    found = exhibits(protocol, claim, seed_bytes, every_way)
+    is_neighbour = isinstance(protocol, JkaProtocol) and protocol.name in NEIGHBOURS
+    trials = compare_neighbours(seed_bytes) if is_neighbour and not claim else []
+    _present(protocol, found, trials, as_json, with_traces=bool(claim))
+    if save:
+        _save(save, protocol, found, seed_bytes)
+
+
+def _save(path: Path, protocol: Protocol[Any], found: list[Exhibit], seed: bytes) -> None:
+    if not found or found[0].goal is None:
+        raise CheckFailedError("there is no attack on a claim to save")
+    saved = attack_file(protocol, found[0].goal, found[0].execution.steps, seed)
+    with path.open("x", encoding="utf-8") as file:
+        file.write(saved.model_dump_json(indent=1, exclude_none=True) + "\n")
+
+
+def _traces(protocol: Protocol[Any], exhibit: Exhibit) -> Iterator[tuple[Stored, str]]:
+    for prover in PROVERS if exhibit.goal else ():
+        if testimony := recorded_testimony(protocol, prover, Ledger()):
+            for lemma in testimony.refutations(protocol, exhibit.goal)[:1]:
+                yield testimony.lemmas(Finding.REFUTED)[lemma], lemma
+
+
+def _present(
+    protocol: Protocol[Any],
+    found: list[Exhibit],
+    trials: list[Trial],
+    as_json: bool,
+    with_traces: bool,
+) -> None:
+    if as_json:
+        attacks = [
+            {"claims": e.names, "description": e.description, **execution_json(e.execution)}
+            for e in found
+        ]
+        head = {"format_version": 1, "protocol": protocol.name, "dialect": protocol.dialect_name}
+        show_json(head | {"attacks": attacks, "cancellation": list(map(trial_json, trials))})
+        return
+    for exhibit in found:
+        say(f"{protocol.name}: {', '.join(exhibit.names)}", "bold")
+        say(f"Against: {exhibit.description}.")
+        show_execution(exhibit.execution)
+        for run, lemma in _traces(protocol, exhibit) if with_traces else ():
+            show_prover_trace(run, lemma, exhibit.execution)
+    if not found:
+        say("No attack was found. That proves nothing; `mirrorball analyze` looks for a proof.")
+    for trial in trials:
+        if trial.execution.violation:
+            say(f"The paper's attack (section 4.1), on {trial.variant.name}", "bold")
+            say(f"This variant is ours: {trial.variant.summary}. Mallory sends E2' = M - t*S2.")
+            show_execution(trial.execution)
+    if trials:
+        say("The same attack on each variant", "bold")
+        show_trials(trials)

@@ -1,0 +1,18 @@
+import click
+
+from mirrorball_ref.dialects import Dialect
+
+from ..lookup import protocol_from
+from ..provers import PROVERS
+from .options import dialect_option
+
+
+@click.command(epilog="Example: mirrorball model XX --prover tamarin > XX.spthy")
+@click.argument("name", metavar="PROTOCOL")
+@click.option("--prover", type=click.Choice(list(PROVERS)), required=True)
+@dialect_option()
+@click.option("--attack-search", is_flag=True, help="The variant that finds attacks sooner.")
+def model(name: str, prover: str, dialect: Dialect, attack_search: bool) -> None:
+    """Print a standalone Tamarin or ProVerif model."""
+    models = protocol_from(name, dialect).models(prover)
+    click.echo(next(m.text for m in models if m.is_attack_search == attack_search), nl=False)

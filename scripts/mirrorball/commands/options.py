@@ -1,0 +1,71 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from mirrorball_ref.dialects import DIALECTS, Dialect
+
+from ..provers.runner import RunOptions
+from ..provers.supervision import Limits
+
+Command = Callable[..., None]
+
+
+def _to_dialect(
+    _context: click.Context, _option: click.Parameter, name: str | None
+) -> Dialect | None:
+    return DIALECTS[name] if name else None
+
+
+def dialect_option(
+    default: str | None = "spec", help: str = "Disco's dialect."
+) -> Callable[[Command], Command]:
+    return click.option(
+        "--dialect",
+        type=click.Choice(list(DIALECTS)),
+        default=default,
+        show_default=True,
+        callback=_to_dialect,
+        help=help,
+    )
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def run_options(command: Command) -> Command:
+    """Passes the command one `options: RunOptions`."""
+    positive = click.IntRange(min=1)
+
+    @click.option("--jobs", type=positive, help="Provers to run at once.  [default: one a core]")
+    @click.option(
+        "--timeout",
+        type=positive,
+        default=int(Limits.seconds),
+        show_default=True,
+        help="Seconds for each job.",
+    )
+    @click.option(
+        "--memory",
+        type=positive,
+        default=Limits.megabytes,
+        show_default=True,
+        help="Megabytes for each job.",
+    )
+    @click.option("--scheduler", metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
+    @click.option("--no-cache", is_flag=True, help="Rerun jobs that this machine has finished.")
+    @wraps(command)
+    def with_options(
+        jobs: int | None,
+        timeout: int,
+        memory: int,
+        scheduler: str | None,
+        no_cache: bool,
+        **rest: Any,
+    ) -> None:
+        command(options=RunOptions(Limits(timeout, memory), jobs, scheduler, no_cache), **rest)
+
+    return with_options

@@ -1,0 +1,111 @@
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from mirrorball_ref.dialects import Dialect
+
+from ..analysis import Analysis
+from ..display.console import new_table, say, show
+from ..errors import BadInputError, CheckFailedError
+from ..groundwork import Groundwork
+from ..lookup import claim_from, protocols_from, suggestion
+from ..pipeline import run_with_progress, search_and_check
+from ..protocol import Protocol
+from ..provers import PROVERS
+from ..provers.entries import Ledger
+from ..provers.interface import Finding
+from ..provers.runner import Run, RunOptions
+from ..provers.selection import jobs_for
+from ..provers.testimony import Testimony
+from .options import dialect_option, run_options
+
+
+@click.command(epilog="Example: mirrorball prove NK --prover proverif --claim payload-2-source-2")
+@click.argument("names", metavar="[PROTOCOL]...", nargs=-1)
+@click.option(
+    "--prover", "provers", type=click.Choice(list(PROVERS)), multiple=True, help="[default: both]"
+)
+@dialect_option()
+@click.option("--claim", "claims", metavar="CLAIM", multiple=True, help="Only this claim's lemmas.")
+@click.option("--lemma", "lemmas", metavar="LEMMA", multiple=True, help="Only this lemma.")
+@click.option("--record", is_flag=True, help="Write the results to the ledger, models/ledger.")
+@run_options
+def prove(
+    names: Sequence[str],
+    provers: Sequence[str],
+    dialect: Dialect,
+    claims: Sequence[str],
+    lemmas: Sequence[str],
+    record: bool,
+    options: RunOptions,
+) -> None:
+    """Run Tamarin and ProVerif, and show what each job found and cost.
+
+    Finished jobs are cached, so after an interrupt the same command resumes.
+    """
+    if record and (claims or lemmas):
+        raise BadInputError("--record needs whole runs, so it cannot go with --claim or --lemma")
+    provers = provers or list(PROVERS)
+    if not options.scheduler:
+        for prover in provers:
+            PROVERS[prover].program.require()
+    protocols = protocols_from(names, dialect)
+    wanted = [_wanted(protocol, claims, lemmas) for protocol in protocols]
+    groundworks = search_and_check(protocols, with_coq=False)
+    plan = [
+        (groundwork, job)
+        for groundwork, its_lemmas in zip(groundworks, wanted, strict=True)
+        for prover in provers
+        for job in jobs_for(groundwork.protocol, prover, groundwork.attacks, its_lemmas)
+    ]
+    runs = {run.job: run for run in run_with_progress([job for _, job in plan], options)}
+    _show_runs([runs[job] for _, job in plan], lists_lemmas=bool(claims or lemmas))
+    faults = []
+    for groundwork, job in plan:
+        found = _faults(groundwork, runs[job])
+        faults += found
+        if record and not found:
+            Ledger().record(runs[job].stored)
+    if faults:
+        raise CheckFailedError("; ".join(faults))
+
+
+def _wanted(
+    protocol: Protocol[Any], claims: Sequence[str], lemmas: Sequence[str]
+) -> set[str] | None:
+    known = protocol.models(next(iter(PROVERS)))[0].lemmas
+    for lemma in lemmas:
+        if lemma not in known:
+            raise BadInputError(f"{protocol.name} has no lemma {lemma!r}{suggestion(lemma, known)}")
+    goals = (goal for claim in claims for goal in claim_from(protocol, claim).goals)
+    return {*lemmas, *map(protocol.goal_name, goals)} or None
+
+
+def _faults(groundwork: Groundwork, run: Run) -> list[str]:
+    entry = run.stored.entry
+    if entry.failure:
+        return [f"{entry.prover} on {entry.stem}: {entry.failure} (see {run.stored.archive})"]
+    return Analysis(groundwork, [Testimony(entry.prover, [run.stored], False)]).disagreements
+
+
+def _show_runs(runs: Sequence[Run], lists_lemmas: bool) -> None:
+    table = new_table("Model", "Prover", *(f.capitalize() for f in Finding), "CPU s", "MB", "")
+    for run in runs:
+        entry = run.stored.entry
+        found = [[n for n in run.job.lemmas if entry.lemmas[n].finding is f] for f in Finding]
+        table.add_row(
+            entry.stem,
+            entry.prover,
+            *("\n".join(names) if lists_lemmas else str(len(names)) for names in found),
+            f"{entry.cpu_seconds:.1f}",
+            str(entry.peak_megabytes),
+            entry.failure or "cached" * run.was_cached,
+        )
+    show(table)
+    for name, prover in PROVERS.items():
+        if entries := [run.stored.entry for run in runs if run.job.prover == name]:
+            seconds = sum(entry.cpu_seconds for entry in entries)
+            peak = max(entry.peak_megabytes for entry in entries)
+            title = f"{prover.title} {entries[0].version}"
+            say(f"{title}: {seconds:.0f} CPU seconds in {len(entries)} jobs, at most {peak} MB.")

@@ -1,0 +1,1 @@
+"""What is particular to analysing Disco: its claims, its attacks and its models."""

@@ -1,0 +1,71 @@
+"""Patterns, dialects and goals in the notation of proofs/disco. No user's text goes in."""
+
+from collections.abc import Iterable
+
+from mirrorball_ref.dialects import EphemeralKeying
+from mirrorball_ref.pattern import Role, Token
+
+from .goals import Goal, Property
+from .script import Content, Mix, Operation, Script
+
+HEADER = "From Mirrorball Require Import Theorems.\n"
+_KEYING = {
+    EphemeralKeying.NEVER: "Never_keys",
+    EphemeralKeying.ALWAYS: "Always_keys",
+    EphemeralKeying.BEFORE_LAST_PSK: "Keys_before_last_psk",
+}
+_PROPERTIES = {
+    Property.SECRECY: "Secrecy",
+    Property.AUTHENTICATION: "Authentication",
+    Property.NO_REPLAY: "NoReplay",
+    Property.NO_REFLECTION: "NoReflection",
+}
+
+
+def coq_list(items: Iterable[str]) -> str:
+    return f"[{'; '.join(items)}]"
+
+
+def coq_role(role: Role) -> str:
+    return role.value.capitalize()
+
+
+def _bool(value: bool) -> str:
+    return str(value).lower()
+
+
+def _token(token: Token) -> str:
+    if token is Token.PSK:
+        return "Psk"
+    return f"{'DH' if token.is_dh else 'Key'} {' '.join(token.upper())}"
+
+
+def coq_script(script: Script) -> str:
+    """Coq compiles the pattern itself, so a slip in script.py cannot reach a proof."""
+    dialect, pattern = script.dialect, script.pattern
+    known = coq_list(coq_role(message.sender) for message in pattern.pre_messages)
+    messages = coq_list(coq_list(map(_token, message.tokens)) for message in pattern.messages)
+    flags = f"{_bool(dialect.absorbs_cleartext)} {_KEYING[dialect.ephemeral_keying]}"
+    return f"script_of (Dialect {flags}) (Pattern {known} {messages})"
+
+
+def coq_operation(script: Script, operation: Operation) -> str:
+    if isinstance(operation, Mix):
+        return f"(Mix{_token(operation.token)})"
+    if operation.content is not Content.PAYLOAD:
+        content = f"(Its {operation.content.upper()})"
+    elif script.is_transport(operation.message):
+        content = "Transport"
+    else:
+        content = f"(Payload {operation.message})"
+    protection = operation.protection.name.capitalize()
+    return f"(Field {coq_role(operation.sender)} {content} {protection})"
+
+
+def coq_goal(script: Script, goal: Goal) -> str:
+    is_reply = goal.property is Property.SECRECY and script.is_transport(goal.field.message - 1)
+    leaks = " ".join(when.name.capitalize() for when in goal.leaks)
+    return (
+        f"Goal {_PROPERTIES[goal.property]} {coq_operation(script, goal.field)} "
+        f"{_bool(is_reply)} {_bool(goal.is_passive)} (Leaks {leaks})"
+    )

@@ -1,0 +1,38 @@
+"""Every set of leaks for a payload, and the smallest that are not proved harmless."""
+
+from collections.abc import Collection, Iterator
+from itertools import product
+
+from .goals import Goal, Leaks, Property, When, keys_in_play
+from .script import Content, Script
+
+PROPERTIES = (Property.SECRECY, Property.AUTHENTICATION, Property.NO_REPLAY)
+
+
+def _times(property: Property) -> tuple[When, ...]:
+    """A leak after a payload is accepted cannot change who sent it."""
+    return tuple(When) if property is Property.SECRECY else (When.NEVER, When.EARLY)
+
+
+def every_leak_goal(script: Script) -> Iterator[Goal]:
+    for number, property in product(script.message_numbers, PROPERTIES):
+        field = script.field(number, Content.PAYLOAD)
+        keys = list(keys_in_play(script, field, Goal(field, property, Leaks()).victim()))
+        for times in product(_times(property), repeat=len(keys)):
+            yield Goal(field, property, Leaks(**dict(zip(keys, times, strict=True))))
+
+
+def _slightly_fewer_leaks(goal: Goal) -> Iterator[Goal]:
+    times = _times(goal.property)
+    for key, when in goal.leaks._asdict().items():
+        if when:
+            leaks = goal.leaks._replace(**{key: times[times.index(when) - 1]})
+            yield Goal(goal.field, goal.property, leaks)
+
+
+def minimal_unproved(goals: Collection[Goal], proved: Collection[Goal]) -> list[Goal]:
+    return [
+        goal
+        for goal in goals
+        if goal not in proved and all(fewer in proved for fewer in _slightly_fewer_leaks(goal))
+    ]

@@ -1,0 +1,106 @@
+"""Attacks on a static key that is never sent: telling the right guess from a wrong one.
+
+These are the candidate checks of Noise section 7.8. Any psk is taken to have leaked.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mirrorball_ref.pattern import Role
+
+from ..protocol import DEFAULT_SEED
+from ..stage import derive
+from ..steps import Execution, Step
+from .attacker import OWN_EPHEMERAL, Attacker
+from .keys import RememberingKeyPair
+from .plans import relay, start
+from .script import Script
+from .world import World
+
+_INITIATOR, _RESPONDER = Role
+
+
+@dataclass(frozen=True)
+class Probe:
+    grade: int | None  # its number in Noise, if it has one
+    is_active: bool  # Mallory plays the initiator, or else only listens
+    private: Role | None  # whose private key she guesses
+    public: tuple[Role, ...]  # whose public keys she guesses
+
+    @property
+    def subjects(self) -> set[Role]:
+        return {*self.public, *filter(None, [self.private])}
+
+    def __str__(self) -> str:
+        guesses = [f"the {self.private.value}'s private key"] if self.private else []
+        guesses += [f"the {role.value}'s public key" for role in self.public]
+        who = "an attacker who plays the initiator once" if self.is_active else "an eavesdropper"
+        return f"{who} can check candidates for {' with '.join(guesses)}"
+
+
+# The easiest first: public keys before private ones, and one key before two.
+PROBES = (
+    Probe(9, True, None, (_RESPONDER,)),
+    Probe(None, True, None, (_INITIATOR,)),
+    Probe(None, True, None, (_INITIATOR, _RESPONDER)),
+    Probe(3, False, _RESPONDER, ()),
+    Probe(7, True, _INITIATOR, ()),
+    Probe(5, False, _RESPONDER, (_INITIATOR,)),
+    Probe(None, True, _INITIATOR, (_RESPONDER,)),
+)
+
+
+def successful_probes(
+    script: Script, role: Role, seed: bytes = DEFAULT_SEED
+) -> Iterator[tuple[Probe, Execution]]:
+    for probe in PROBES:
+        if role in probe.subjects and all(map(script.pattern.is_known_beforehand, probe.subjects)):
+            execution = _run(script, probe, seed)
+            if execution.violation:
+                yield probe, execution
+
+
+def _guessing(
+    script: Script, world: World, probe: Probe, guesses: dict[Role, RememberingKeyPair]
+) -> tuple[Attacker, dict[Role, bytes]]:
+    """Mallory with only these guesses. For any other static key she uses a key of her own."""
+    attacker = Attacker(script)
+    attacker.take_psks(world.psks)
+    if probe.private in guesses:
+        attacker.take_private_key(guesses[probe.private].private)
+    return attacker, {role: guesses.get(role, OWN_EPHEMERAL).public for role in Role}
+
+
+def _record(script: Script, world: World, probe: Probe) -> None:
+    if not probe.is_active:
+        world.run(relay(script, len(script.pattern.messages)))
+        return
+    world.run([start(_RESPONDER)])
+    (bob,) = world.sessions.values()
+    attacker, statics = _guessing(script, world, probe, {})
+    for number in range(1, len(script.pattern.messages) + 1):
+        if script.sender(number) is _RESPONDER:
+            world.run([Step(action="send", session=bob.name, message=number)])
+            continue
+        message = attacker.follow(statics, bob.messages).forge(number, low_order=False)
+        world.give(Step(action="forge", session=bob.name, message=number), message)
+        if len(bob.messages) < number:
+            return
+
+
+def _run(script: Script, probe: Probe, seed: bytes) -> Execution:
+    world = World(script, seed, secret=None)
+    _record(script, world, probe)
+    bob = next(session for session in world.sessions.values() if session.role is _RESPONDER)
+    right = {role: world.static_key(start(role).party or "") for role in probe.subjects}
+    wrong = [right | {r: RememberingKeyPair(derive(seed, "someone else"))} for r in probe.subjects]
+
+    def opens(guesses: dict[Role, RememberingKeyPair]) -> bool:
+        attacker, statics = _guessing(script, world, probe, guesses)
+        return any(
+            field.is_encrypted for field in attacker.follow(statics, bob.messages).plaintexts
+        )
+
+    works = opens(right) and not any(map(opens, wrong))
+    finding = f"A tag verifies under the right guess and under no wrong one: {probe}"
+    return Execution(tuple(world.events), finding if works else None)

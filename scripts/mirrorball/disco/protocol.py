@@ -1,0 +1,76 @@
+"""A Disco pattern in a dialect, as the analysis sees it."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.pattern import Pattern, Role, Token
+
+from ..protocol import DEFAULT_SEED, SANITY, Model, Protocol
+from ..steps import Execution, Step
+from .claims import disco_claims
+from .goals import Goal, Property, When, describe_goal, goal_name
+from .judge import violation
+from .leak_sets import every_leak_goal
+from .models import disco_model
+from .plans import plans
+from .script import script_of
+from .world import World
+
+
+class DiscoProtocol(Protocol[Goal]):
+    def __init__(self, pattern: Pattern, dialect: Dialect) -> None:
+        self.script = script_of(pattern, dialect)
+        self.name = pattern.name
+        self.dialect_name = dialect.name
+        self.claims = disco_claims(self.script)
+
+    def goal_name(self, goal: Goal) -> str:
+        return goal_name(goal)
+
+    def find_goal(self, name: str) -> Goal | None:
+        """Beyond the named claims, any set of leaks for any payload."""
+        others = (goal for goal in every_leak_goal(self.script) if goal_name(goal) == name)
+        return self.goals.get(name) or next(others, None)
+
+    def describe(self, goal: Goal) -> str:
+        return describe_goal(goal)
+
+    def implies(self, stronger: Goal, weaker: Goal) -> bool:
+        follows = stronger.property is weaker.property or (
+            weaker.property is Property.AUTHENTICATION and stronger.property is not Property.SECRECY
+        )
+        return (
+            follows
+            and stronger.field == weaker.field
+            and stronger.is_passive <= weaker.is_passive
+            and weaker.leaks.within(stronger.leaks)
+        )
+
+    def models(self, prover: str) -> list[Model]:
+        has_static = any(self.script.pattern.has_key(role, Token.S) for role in Role)
+        supporting = ("session_key_secrecy", "handshake_hash_agreement")
+        lemmas = (SANITY, *["static_key_secrecy"] * has_static, *supporting, *self.goals)
+        # Tamarin is slow to find any attack in the full model; ProVerif cannot place late leaks.
+        sought = [
+            name
+            for name, goal in self.goals.items()
+            if prover == "tamarin" or When.LATE in goal.leaks
+        ]
+        render = partial(disco_model, self.script, prover, self.goals.values())
+        return [
+            Model(prover, lemmas, partial(render, attack_search=False)),
+            Model(prover, tuple(sought), partial(render, attack_search=True), True),
+        ]
+
+    def plans(self, goal: Goal) -> Iterator[list[Step]]:
+        return plans(self.script, goal)
+
+    def replay(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> World:
+        world = World(self.script, seed, goal.field if goal.property is Property.SECRECY else None)
+        world.run(steps)
+        return world
+
+    def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
+        world = self.replay(goal, steps, seed)
+        return Execution(tuple(world.events), violation(world, goal))

@@ -1,0 +1,85 @@
+"""Replays executed attacks in the Coq semantics, from the bytes that the parties saw."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from mirrorball_ref.pattern import Token
+
+from ..coq import check_theorems
+from ..steps import Step
+from .attacker import OWN_EPHEMERAL
+from .coq_terms import HEADER, coq_goal, coq_list, coq_operation, coq_role, coq_script
+from .goals import Goal, Property
+from .keys import LOW_ORDER_POINT, canonical
+from .protocol import DiscoProtocol
+from .script import Content, Mix
+from .world import Session, World
+
+
+def refute_in_coq(protocol: DiscoProtocol, attacks: Mapping[Goal, Sequence[Step]]) -> None:
+    """Raise CheckFailedError unless Coq proves, from each attack, that its goal does not hold."""
+    script = protocol.script
+    text = f"{HEADER}Definition sc := {coq_script(script)}.\n"
+    for index, (goal, steps) in enumerate(attacks.items()):
+        moves = coq_list(_Translation(protocol.replay(goal, steps), goal).moves())
+        text += (
+            f"Theorem attack{index} : ~ holds sc ({coq_goal(script, goal)}).\n"
+            f"Proof. apply (replayed_attacks_refute _ _ {moves}). vm_compute. reflexivity. Qed.\n"
+        )
+    every = ", ".join(["I", *(f"attack{index}" for index in range(len(attacks)))])
+    check_theorems("disco", f"{text}Definition attacks := ({every}).\n", ["attacks"])
+
+
+class _Translation:
+    def __init__(self, world: World, goal: Goal) -> None:
+        self._world = world
+        self._secret = goal.field if goal.property is Property.SECRECY else None
+        named = (name for e in world.events for name in (e.step.party, e.step.peer) if name)
+        self._parties = list(dict.fromkeys(named))
+        self._keys = {OWN_EPHEMERAL.public: "Owned 0"}
+        for number, party in enumerate(self._parties):
+            self._keys[world.static_key(party).public] = f"Static {number}"
+        for session in world.sessions.values():
+            self._keys[session.ephemeral.public] = f"Ephemeral {self._session(session)}"
+        self._payloads: dict[bytes, str] = {}
+
+    def _session(self, session: Session) -> str:
+        serial = list(self._world.sessions).index(session.name)
+        return f"(Session {self._parties.index(session.owner)} {coq_role(session.role)} {serial})"
+
+    def moves(self) -> Iterator[str]:
+        for step in (event.step for event in self._world.events):
+            session = self._world.sessions.get(step.session or "")
+            if step.action == "leak":
+                yield from (f"Reveal ({key})" for key in self._leaked(step, session))
+            elif session and step.action == "start":
+                yield f"Act {self._session(session)} Prologue (Public 0)"
+                yield from self._acts(session, 0)
+            elif session and step.action != "learn" and step.message in session.times:
+                yield from self._acts(session, step.message)
+
+    def _leaked(self, step: Step, session: Session | None) -> list[str]:
+        if step.detail == "psk":
+            return [f"PreShared {index}" for index in range(self._world.script.pattern.psk_count)]
+        pair = session.ephemeral if session else self._world.static_key(step.party or "")
+        return [self._keys[pair.public]]
+
+    def _acts(self, session: Session, message: int) -> Iterator[str]:
+        script = self._world.script
+        for operation in script.message(message):
+            if isinstance(operation, Mix):
+                is_psk = operation.token is Token.PSK
+                value = f"Private (PreShared {operation.psk_index})" if is_psk else "Generator"
+            elif operation.content is not Content.PAYLOAD:
+                value = self._point(session.view[operation])
+            else:
+                fresh = f"Public {len(self._payloads)}"
+                if operation == self._secret and operation.sender is session.role:
+                    position = 1 + len(script.before(operation))
+                    fresh = f"Secret {self._session(session)} {position}"
+                value = self._payloads.setdefault(session.view[operation], fresh)
+            yield f"Act {self._session(session)} {coq_operation(script, operation)} ({value})"
+
+    def _point(self, public: bytes) -> str:
+        if public == LOW_ORDER_POINT:
+            return "LowOrder 0"
+        return f"Power Generator [{self._keys[canonical(public)]}] {public[-1] >> 7}"

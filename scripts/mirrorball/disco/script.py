@@ -1,0 +1,123 @@
+"""A pattern in a dialect, spelled out as the operations that both parties go through."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from functools import cache
+
+from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.pattern import Pattern, Role, Token
+from mirrorball_ref.strobe import TAG_BYTES
+from mirrorball_ref.x25519 import KEY_BYTES
+
+
+class Content(StrEnum):
+    E = "e"
+    S = "s"
+    PAYLOAD = "payload"
+
+
+class Protection(Enum):
+    UNABSORBED = "in clear, and not absorbed"
+    ABSORBED = "in clear"
+    ENCRYPTED = "encrypted"
+
+
+@dataclass(frozen=True)
+class Field:
+    """Something that one party tells the other. Message 0 holds the pre-messages."""
+
+    message: int
+    sender: Role
+    content: Content
+    protection: Protection
+
+    @property
+    def is_encrypted(self) -> bool:
+        return self.protection is Protection.ENCRYPTED
+
+    @property
+    def overhead(self) -> int:
+        key = 0 if self.content is Content.PAYLOAD else KEY_BYTES
+        return key + TAG_BYTES * self.is_encrypted
+
+
+@dataclass(frozen=True)
+class Mix:
+    """A DH result, or the psk of that index, entering the state."""
+
+    message: int
+    token: Token
+    psk_index: int = 0
+
+
+Operation = Field | Mix
+
+
+@dataclass(frozen=True)
+class Script:
+    """The handshake, then a transport message from each party that can send one."""
+
+    pattern: Pattern
+    dialect: Dialect
+    operations: tuple[Operation, ...]
+
+    @property
+    def message_numbers(self) -> range:
+        return range(1, self.operations[-1].message + 1)
+
+    def is_transport(self, message: int) -> bool:
+        return message > len(self.pattern.messages)
+
+    def sender(self, message: int) -> Role:
+        return self.pattern.sender_of(message - 1)
+
+    def message(self, number: int) -> list[Operation]:
+        return [operation for operation in self.operations if operation.message == number]
+
+    def fields(self, number: int) -> list[Field]:
+        return [operation for operation in self.message(number) if isinstance(operation, Field)]
+
+    def field(self, number: int, content: Content) -> Field:
+        return next(field for field in self.fields(number) if field.content is content)
+
+    def before(self, operation: Operation) -> tuple[Operation, ...]:
+        return self.operations[: self.operations.index(operation)]
+
+    def key_field(self, owner: Role, content: Content) -> Field | None:
+        fields = (operation for operation in self.operations if isinstance(operation, Field))
+        return next((f for f in fields if f.sender is owner and f.content is content), None)
+
+    def heading(self, number: int) -> str:
+        """The message's line in Noise notation. A transport message is a bare arrow."""
+        if self.is_transport(number):
+            return self.sender(number).arrow
+        return str(self.pattern.messages[number - 1])
+
+
+@cache
+def script_of(pattern: Pattern, dialect: Dialect) -> Script:
+    dialect.require_support(pattern)
+    clear = Protection.ABSORBED if dialect.absorbs_cleartext else Protection.UNABSORBED
+    operations: list[Operation] = [
+        Field(0, message.sender, Content.S, Protection.ABSORBED) for message in pattern.pre_messages
+    ]
+    protection, psks = clear, 0
+    for number, message in enumerate(pattern.messages, start=1):
+        for token in message.tokens:
+            if token is Token.E:
+                operations.append(Field(number, message.sender, Content.E, Protection.ABSORBED))
+                if dialect.ephemeral_keys_state(pattern, psks):
+                    protection = Protection.ENCRYPTED
+            elif token is Token.S:
+                operations.append(Field(number, message.sender, Content.S, protection))
+            elif token is Token.PSK:
+                operations.append(Mix(number, token, psks))
+                psks += 1
+            else:
+                operations.append(Mix(number, token))
+                protection = Protection.ENCRYPTED
+        operations.append(Field(number, message.sender, Content.PAYLOAD, protection))
+    for index in range(len(pattern.messages), len(pattern.messages) + 2 - pattern.is_one_way):
+        sender = pattern.sender_of(index)
+        operations.append(Field(index + 1, sender, Content.PAYLOAD, Protection.ENCRYPTED))
+    return Script(pattern, dialect, tuple(operations))

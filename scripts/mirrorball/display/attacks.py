@@ -1,0 +1,69 @@
+"""Attacks as readable exchanges, and as JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..jka.cancellation import Trial
+from ..provers import PROVERS
+from ..provers.entries import Stored
+from ..provers.traces import outline
+from ..steps import Execution
+from .console import new_table, say, show
+
+_BYTES_IN_A_LINE = 32
+
+
+def show_execution(execution: Execution) -> None:
+    for number, event in enumerate(execution.events, start=1):
+        say(f"{number:3}. {event.step}")
+        for start in range(0, len(event.data), _BYTES_IN_A_LINE):
+            say(f"       {event.data[start : start + _BYTES_IN_A_LINE].hex()}", "dim")
+        if event.outcome:
+            say(f"     {event.outcome}")
+    if execution.violation:
+        say(f"The attack succeeds: {execution.violation}.\n", "bold red")
+    else:
+        say("The attack fails.\n", "bold green")
+
+
+def show_prover_trace(run: Stored, lemma: str, executed: Execution) -> None:
+    title, trace = PROVERS[run.entry.prover].title, run.entry.lemmas[lemma].trace
+    if outline(trace) == outline(executed.steps):
+        say(f"{title}'s recorded trace for {lemma} makes the same moves.")
+    else:
+        say(f"{title}'s recorded trace for {lemma} differs:")
+        for number, step in enumerate(trace, start=1):
+            say(f"{number:3}. {step}")
+    say(f"Its raw output and graphs: {run.archive}\n", "dim")
+
+
+def show_trials(trials: Sequence[Trial]) -> None:
+    table = new_table("Variant", "Knows t1", "Knows t2", "Attack", "Why")
+    for trial in trials:
+        table.add_row(
+            trial.variant.name + " (ours)" * trial.variant.is_ours,
+            *("yes" if knew else "no" for knew in (trial.knew_t1, trial.knew_t2)),
+            "succeeds" if trial.execution.violation else "fails",
+            trial.reason,
+        )
+    show(table)
+
+
+def execution_json(execution: Execution) -> dict[str, Any]:
+    return {
+        "succeeded": execution.violation is not None,
+        "violation": execution.violation,
+        "events": [
+            {
+                "step": event.step.model_dump(mode="json", exclude_none=True),
+                "text": str(event.step),
+                "bytes": event.data.hex(),
+                "outcome": event.outcome,
+            }
+            for event in execution.events
+        ],
+    }
+
+
+def trial_json(trial: Trial) -> dict[str, Any]:
+    return {"variant": trial.variant.name, "reason": trial.reason} | execution_json(trial.execution)

@@ -1,0 +1,57 @@
+"""Reading what users give us, and writing so that no reader sees half a file."""
+
+import json
+import uuid
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from .errors import BadInputError
+
+
+def read_text(path: Path, limit: int) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+        if len(data) > limit:
+            raise BadInputError(f"{path}: the file is over the limit of {limit:,} bytes")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise BadInputError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise BadInputError(f"{path}: the file is not UTF-8 text; save it as UTF-8") from error
+
+
+def read_json(path: Path, limit: int) -> Any:
+    try:
+        return json.loads(read_text(path, limit))
+    except json.JSONDecodeError as error:
+        raise BadInputError(f"{path}:{error.lineno}: not JSON: {error.msg}") from error
+    except (RecursionError, ValueError) as error:
+        raise BadInputError(f"{path}: not usable JSON: {error}") from error
+
+
+def describe(error: ValidationError) -> str:
+    """The first fault, placed as a person counts: 'vector 2, message 1, payload: ...'."""
+    fault = error.errors()[0]
+    place: list[str] = []
+    for part in fault["loc"]:
+        if isinstance(part, int) and place:
+            place[-1] = f"{place[-1].removesuffix('s')} {part + 1}"
+        else:
+            place.append(str(part))
+    reason = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] == "model_type":
+        reason = "expected a JSON object"
+    return f"{', '.join(place)}: {reason}" if place else reason
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

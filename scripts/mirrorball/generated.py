@@ -1,0 +1,32 @@
+"""The files in the repository that are made from other files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from mirrorball_ref.dialects import DIALECTS, SPEC
+
+from .lookup import patterns_from, protocols_from
+from .paths import CORE, MODELS, VECTORS
+from .provers import PROVERS
+from .targets.c_patterns import pattern_header
+from .vectors.format import dump_vectors, json_schema
+from .vectors.generate import generate_vectors
+
+# The other dialects get the patterns that show how each differs; the rest are made on demand.
+_DIALECT_SAMPLES = ("NK", "XX", "IK", "IX", "N", "NNpsk0", "NNpsk2")
+
+
+def generated_files() -> Iterator[tuple[Path, str]]:
+    yield CORE / "include" / "mirrorball_patterns.h", pattern_header(patterns_from([], SPEC))
+    yield VECTORS / "schema.json", json_schema()
+    for dialect in DIALECTS.values():
+        patterns = [
+            pattern
+            for pattern in patterns_from([], dialect)
+            if dialect is SPEC or pattern.name in _DIALECT_SAMPLES
+        ]
+        vectors = [vector for pattern in patterns for vector in generate_vectors(pattern, dialect)]
+        yield VECTORS / "disco" / f"{dialect.name}.json", dump_vectors(dialect.name, vectors)
+    for protocol in protocols_from([], SPEC):
+        for name, prover in PROVERS.items():
+            yield MODELS / name / f"{protocol.name}{prover.suffix}", protocol.models(name)[0].text

@@ -1,0 +1,60 @@
+"""The attack on a responder that learns S1 only after it has sent E2.
+
+The paper leaves open how P2 comes by S1, and the reference fixes it first. If it came with
+E1 instead, Mallory could name S1' = (M - E1)/a, a key whose secret nobody need hold.
+"""
+
+from mirrorball_ref.errors import RejectedError
+from mirrorball_ref.jka.parties import PreHandshake, Responder
+from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, coefficient, commitment, point, tweak
+from mirrorball_ref.jka.variants import Variant
+from mirrorball_ref.ristretto255 import ORDER, from_uniform_bytes
+from mirrorball_ref.transport import Transport
+
+from ..protocol import DEFAULT_SEED
+from ..stage import derive, shown
+from ..steps import Event, Execution, Step
+from .attacker import FORGED_PAYLOAD, OWN, Attacker, Observed
+from .claims import P1, P2
+
+NAME = "late-s1"
+# Nobody knows this point's scalar, so nobody knows the scalar of S1' either.
+_E1 = from_uniform_bytes(b"a point of unknown logarithm".ljust(64)).encode()
+
+
+class _LateResponder(Responder):
+    def learn_peer(self, static: bytes) -> None:
+        self._peer_static = static
+
+
+def late_identity_attack(
+    variant: Variant, seed: bytes = DEFAULT_SEED, *, is_late: bool = True
+) -> Execution:
+    """With `is_late` false, P2 keeps the key that it began with, as the reference does."""
+    static, ephemeral = (KeyPair.from_bytes(derive(seed, name, WIDE_BYTES)) for name in "se")
+    bob = _LateResponder(variant, static, OWN.public, PreHandshake(ephemeral))
+    opening = commitment(_E1) if variant.is_committed else _E1
+    e2 = bob.reply(opening)
+
+    a = coefficient(variant, P1, tweak(P1, _E1), tweak(P2, e2))
+    s1 = (pow(a, -1, ORDER) * (point(OWN.public) - point(_E1))).encode()
+    seen = Observed(P2, {P1: s1, P2: static.public})
+    revealed = _E1 * variant.is_committed
+    state = Attacker(variant).key_schedule(seen, [opening, e2, revealed])
+    message = revealed + Transport(state, P1).send(FORGED_PAYLOAD)
+
+    if is_late:
+        bob.learn_peer(s1)
+    violation = None
+    try:
+        outcome = f"B1 accepts app1 {shown(bob.finish(message))}"
+        violation = "B1 accepted app1 from S1' = (M - E1)/a, a key whose secret nobody holds"
+    except RejectedError as error:
+        outcome = f"B1 refuses it: {error}"
+    events = (
+        Event(Step(action="start", session="B1", party="Bob", role=P2)),
+        Event(Step(action="forge", session="B1", message=1), opening),
+        Event(Step(action="send", session="B1", message=2), e2),
+        Event(Step(action="forge", session="B1", message=3), s1 + message, f"with S1'; {outcome}"),
+    )
+    return Execution(events, violation)

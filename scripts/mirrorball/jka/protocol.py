@@ -1,0 +1,80 @@
+"""A variant of the Julia Key Agreement, as the analysis sees it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache, partial
+
+from mirrorball_ref.jka.variants import Variant
+
+from ..protocol import DEFAULT_SEED, SANITY, Model, Protocol
+from ..steps import Execution, Step
+from ..templates import render_model
+from .claims import Goal, Property, describe_goal, goal_name, jka_claims
+from .judge import violation
+from .plans import plans
+from .world import World
+
+D_UNIQUENESS = "d_uniqueness"
+
+
+class JkaProtocol(Protocol[Goal]):
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+        self.name = variant.name
+        self.dialect_name = None
+        self.claims = jka_claims(variant)
+
+    def goal_name(self, goal: Goal) -> str:
+        return goal_name(goal)
+
+    def describe(self, goal: Goal) -> str:
+        return describe_goal(goal)
+
+    def implies(self, stronger: Goal, weaker: Goal) -> bool:
+        properties = (stronger.property, weaker.property)
+        strong, weak = stronger.threat, weaker.threat
+        return (
+            stronger.victim is weaker.victim
+            and (
+                len(set(properties)) == 1 or properties == (Property.NO_REPLAY, Property.AGREEMENT)
+            )
+            and strong.is_passive <= weak.is_passive
+            and weak.early <= strong.early
+            and weak.late <= strong.early | strong.late
+        )
+
+    def models(self, prover: str) -> list[Model]:
+        def render(selected: Collection[str], attack_search: bool = False) -> str:
+            goals = {name: goal for name, goal in self.goals.items() if name in selected}
+            return render_model(
+                prover,
+                "jka.j2",
+                variant=self.variant,
+                identifier=self.name.replace("-", "_"),
+                selected=selected,
+                goals=goals,
+                attack_search=attack_search,
+                describe=describe_goal,
+            )
+
+        return [
+            Model(prover, (SANITY, D_UNIQUENESS, *self.goals), render),
+            Model(prover, tuple(self.goals), partial(render, attack_search=True), True),
+        ]
+
+    def plans(self, goal: Goal) -> Iterator[list[Step]]:
+        return plans(self.variant, goal)
+
+    def replay(self, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> World:
+        return _replay(self.variant, tuple(steps), seed)
+
+    def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
+        world = self.replay(steps, seed)
+        return Execution(tuple(world.events), violation(world, goal))
+
+
+@lru_cache(maxsize=64)
+def _replay(variant: Variant, steps: tuple[Step, ...], seed: bytes) -> World:
+    """Several goals are judged on the same run."""
+    world = World(variant, seed)
+    world.run(steps)
+    return world

@@ -1,0 +1,62 @@
+"""Gathers the evidence that a user asked for, and analyses each protocol with it."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Any
+
+from .analysis import Analysis
+from .display.console import progress
+from .errors import MissingProgramError
+from .groundwork import Groundwork, lay_all
+from .protocol import Protocol
+from .provers import PROVERS
+from .provers.entries import Ledger
+from .provers.jobs import Job
+from .provers.runner import Run, RunOptions, run_jobs
+from .provers.selection import jobs_for
+from .provers.testimony import Testimony, recorded_testimony
+
+
+def search_and_check(protocols: Sequence[Protocol[Any]], with_coq: bool) -> list[Groundwork]:
+    with closing(lay_all(protocols, with_coq)) as results:
+        return list(progress(results, len(protocols), "Analysing"))
+
+
+def run_with_progress(jobs: Sequence[Job], options: RunOptions) -> list[Run]:
+    with closing(run_jobs(jobs, options)) as runs:
+        return list(progress(runs, len(jobs), "Proving"))
+
+
+def analyze(
+    protocols: Sequence[Protocol[Any]], prover: str | None, options: RunOptions
+) -> list[Analysis]:
+    """With no prover named: Coq, the attacks, and whatever the ledger holds."""
+    groundworks = search_and_check(protocols, with_coq=prover in (None, "coq"))
+    if prover in PROVERS and (options.scheduler or PROVERS[prover].program.find()):
+        return _with_fresh_runs(groundworks, prover, options)
+    ledger = Ledger()
+    names = [name for name in PROVERS if prover in (None, name)]
+    analyses = []
+    for groundwork in groundworks:
+        found = [recorded_testimony(groundwork.protocol, name, ledger) for name in names]
+        if prover in PROVERS and not any(found):
+            raise MissingProgramError(
+                f"the ledger has nothing for this model of {groundwork.protocol.name}, and "
+                f"{PROVERS[prover].program.absence}"
+            )
+        analyses.append(Analysis(groundwork, [testimony for testimony in found if testimony]))
+    return analyses
+
+
+def _with_fresh_runs(
+    groundworks: Sequence[Groundwork], prover: str, options: RunOptions
+) -> list[Analysis]:
+    jobs = [jobs_for(groundwork.protocol, prover, groundwork.attacks) for groundwork in groundworks]
+    distinct = list(dict.fromkeys(job for some in jobs for job in some))
+    runs = {run.job: run for run in run_with_progress(distinct, options)}
+    analyses = []
+    for groundwork, its_jobs in zip(groundworks, jobs, strict=True):
+        stored = [runs[job].stored for job in its_jobs]
+        is_cached = any(runs[job].was_cached for job in its_jobs)
+        analyses.append(Analysis(groundwork, [Testimony(prover, stored, False, is_cached)]))
+    return analyses

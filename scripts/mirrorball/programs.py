@@ -1,0 +1,73 @@
+"""The outside programs that the suite runs."""
+
+import shutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import CheckFailedError, MissingProgramError
+
+
+@dataclass(frozen=True)
+class Program:
+    names: tuple[str, ...]
+    purpose: str
+    source: str
+
+    def find(self) -> str | None:
+        return next(filter(None, map(shutil.which, self.names)), None)
+
+    @property
+    def absence(self) -> str:
+        names = " or ".join(self.names)
+        return f"{names} is not on PATH. It is needed for {self.purpose}; install {self.source}"
+
+    def require(self) -> str:
+        path = self.find()
+        if path is None:
+            raise MissingProgramError(self.absence)
+        return path
+
+    def run(
+        self, arguments: Sequence[str | Path], *, folder: Path | None = None, seconds: float = 600
+    ) -> str:
+        return run([self.require(), *arguments], folder=folder, seconds=seconds).decode()
+
+
+def run(
+    command: Sequence[str | Path],
+    *,
+    folder: Path | None = None,
+    stdin: bytes = b"",
+    seconds: float = 600,
+) -> bytes:
+    """Return the output of a command that is expected to succeed."""
+    name = Path(command[0]).name
+    try:
+        result = subprocess.run(
+            command, cwd=folder, input=stdin, capture_output=True, timeout=seconds, check=False
+        )
+    except subprocess.TimeoutExpired as error:
+        raise CheckFailedError(f"{name} did not finish in {seconds:.0f} s") from error
+    if result.returncode != 0:
+        detail = result.stderr.decode(errors="replace").strip()[-2000:]
+        raise CheckFailedError(f"{name} failed with status {result.returncode}: {detail}")
+    return result.stdout
+
+
+CC = Program(("cc", "gcc", "clang-19", "clang"), "the host target", "the Debian package gcc")
+CLANG = Program(("clang-19", "clang"), "the simulated targets", "the Debian package clang-19")
+LLD = Program(("ld.lld-19", "ld.lld"), "the simulated targets", "the Debian package lld-19")
+MSPDEBUG = Program(("mspdebug",), "the msp430 target", "the Debian package mspdebug")
+COQC = Program(("coqc",), "Coq proofs", "the Debian package coq")
+TAMARIN = Program(
+    ("tamarin-prover",), "running Tamarin models", "it from https://tamarin-prover.com"
+)
+MAUDE = Program(("maude",), "running Tamarin models", "the Debian package maude")
+PROVERIF = Program(
+    ("proverif",),
+    "running ProVerif models",
+    "it from https://bblanche.gitlabpages.inria.fr/proverif",
+)
+PROGRAMS = (COQC, CC, CLANG, LLD, MSPDEBUG, TAMARIN, MAUDE, PROVERIF)

@@ -1,0 +1,89 @@
+"""What the analysis needs to know of a protocol, whichever family it belongs to."""
+
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic
+
+from .claims import Claim, GoalT
+from .steps import Execution, Step
+
+SANITY = "sanity"
+DEFAULT_SEED = b"mirrorball"
+_COMMENTS = {
+    "tamarin": re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL),
+    "proverif": re.compile(r"\(\*.*?\*\)", re.DOTALL),
+}
+
+
+@dataclass(frozen=True)
+class Model:
+    prover: str
+    lemmas: tuple[str, ...]  # in the order in which they appear
+    render: Callable[[Collection[str]], str]  # the model with only those lemmas
+    # Such a model has a weaker attacker: its attacks count, and its proofs do not.
+    is_attack_search: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        return self.render(self.lemmas)
+
+    def code(self, text: str) -> str:
+        """`text` without its comments or layout."""
+        return " ".join(_COMMENTS[self.prover].sub(" ", text).split())
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.code(self.text).encode()).hexdigest()
+
+
+class Protocol(ABC, Generic[GoalT]):
+    name: str
+    dialect_name: str | None
+    claims: Sequence[Claim[GoalT]]
+
+    @cached_property
+    def goals(self) -> dict[str, GoalT]:
+        """Every goal of every claim, by the name of its lemma."""
+        return {self.goal_name(goal): goal for claim in self.claims for goal in claim.goals}
+
+    def find_goal(self, name: str) -> GoalT | None:
+        return self.goals.get(name)
+
+    @abstractmethod
+    def goal_name(self, goal: GoalT) -> str: ...
+
+    @abstractmethod
+    def describe(self, goal: GoalT) -> str: ...
+
+    @abstractmethod
+    def implies(self, stronger: GoalT, weaker: GoalT) -> bool:
+        """Whether, by their definitions alone, `weaker` holds wherever `stronger` does."""
+
+    @abstractmethod
+    def models(self, prover: str) -> list[Model]:
+        """The full model, then any attack search."""
+
+    @abstractmethod
+    def plans(self, goal: GoalT) -> Iterator[list[Step]]:
+        """The attacks worth trying, simplest first."""
+
+    @abstractmethod
+    def execute(self, goal: GoalT, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
+        """Run the steps against the reference's parties, and judge them by the goal."""
+
+    def attacks(self, goal: GoalT, seed: bytes = DEFAULT_SEED) -> Iterator[Execution]:
+        executions = (self.execute(goal, plan, seed) for plan in self.plans(goal))
+        return (execution for execution in executions if execution.violation)
+
+    def find_attack(self, goal: GoalT) -> Execution | None:
+        return next(self.attacks(goal), None)
+
+    def without_needless_leaks(self, goal: GoalT, attack: Execution, seed: bytes) -> Execution:
+        for leak in [step for step in attack.steps if step.action == "leak"]:
+            shorter = self.execute(goal, [step for step in attack.steps if step is not leak], seed)
+            attack = shorter if shorter.violation else attack
+        return attack

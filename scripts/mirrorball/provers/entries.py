@@ -1,0 +1,121 @@
+"""What one run of a prover on one model found, and the folders in which that is kept.
+
+The ledger (models/ledger) and the user's cache hold the same thing: a JSON entry, and
+beside it an archive of the prover's raw output and graphs. Each file is replaced in one
+step, so neither an interrupt nor a second writer can leave half of one.
+"""
+
+import io
+import tarfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from ..errors import BadInputError
+from ..files import describe, write_atomically
+from ..paths import MODELS, cache_folder
+from .interface import LemmaResult
+
+
+class Entry(BaseModel):
+    generated_by: str = "mirrorball prove"
+    format_version: Literal[1] = 1
+    protocol: str
+    dialect: str | None
+    prover: str
+    version: str
+    patches: str | None
+    machine: str
+    model_sha256: str
+    is_attack_search: bool
+    cpu_seconds: float
+    peak_megabytes: int
+    failure: str | None = None
+    lemmas: dict[str, LemmaResult]
+
+    @property
+    def stem(self) -> str:
+        dialect = [self.dialect] if self.dialect not in (None, "spec") else []
+        return ".".join([self.protocol, *map(str, dialect), *["attacks"] * self.is_attack_search])
+
+    def to_json(self) -> str:
+        """One lemma a line."""
+        head = self.model_dump_json(exclude={"lemmas"})[:-1]
+        lemmas = ",\n".join(
+            f'"{name}":{result.model_dump_json(exclude_defaults=True)}'
+            for name, result in self.lemmas.items()
+        )
+        return f'{head},"lemmas":{{\n{lemmas}\n}}}}\n'
+
+
+def pack(files: Mapping[str, str]) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:xz", preset=9) as archive:
+        for name, text in sorted(files.items()):
+            member = tarfile.TarInfo(name)
+            member.size = len(text.encode())
+            archive.addfile(member, io.BytesIO(text.encode()))
+    return buffer.getvalue()
+
+
+def unpack(path: Path) -> dict[str, str]:
+    with tarfile.open(path) as archive:
+        members = ((member.name, archive.extractfile(member)) for member in archive)
+        return {name: file.read().decode() for name, file in members if file}
+
+
+@dataclass(frozen=True)
+class Stored:
+    entry: Entry
+    path: Path
+
+    @property
+    def archive(self) -> Path:
+        return self.path.with_suffix(".tar.xz")
+
+
+def store(path: Path, entry: Entry, archive: bytes) -> Stored:
+    stored = Stored(entry, path)
+    write_atomically(stored.archive, archive)
+    write_atomically(path, entry.to_json().encode())
+    return stored
+
+
+def load(path: Path) -> Stored:
+    try:
+        return Stored(Entry.model_validate_json(path.read_bytes()), path)
+    except ValidationError as error:
+        raise BadInputError(f"{path}: {describe(error)}") from error
+
+
+class Ledger:
+    def __init__(self, folder: Path = MODELS / "ledger") -> None:
+        self.folder = folder
+
+    def entries(self, prover: str, protocol: str = "*") -> Iterator[Stored]:
+        return map(load, sorted((self.folder / prover).glob(f"{protocol}.*json")))
+
+    def find(self, prover: str, protocol: str, model_sha256: str) -> Stored | None:
+        """An entry counts only for the very model that it was run on."""
+        entries = self.entries(prover, protocol)
+        return next((s for s in entries if s.entry.model_sha256 == model_sha256), None)
+
+    def record(self, stored: Stored) -> None:
+        path = self.folder / stored.entry.prover / f"{stored.entry.stem}.json"
+        store(path, stored.entry, stored.archive.read_bytes())
+
+
+class Cache:
+    @cached_property
+    def folder(self) -> Path:
+        return cache_folder("prover-runs")
+
+    def find(self, key: str, lemmas: set[str]) -> Stored | None:
+        runs = map(load, sorted(self.folder.glob(f"{key}-*.json")))
+        return next(
+            (s for s in runs if not s.entry.failure and lemmas <= s.entry.lemmas.keys()), None
+        )

@@ -1,0 +1,42 @@
+"""What the runner needs from a prover."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import Protocol
+
+from pydantic import BaseModel
+
+from ..programs import Program
+from ..steps import Step
+
+OUTPUT = "output.txt"
+
+
+class Finding(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNDECIDED = "undecided"
+
+
+class LemmaResult(BaseModel):
+    finding: Finding
+    trace: list[Step] = []
+
+
+class UnusableOutputError(Exception):
+    """Nothing in this output may be believed."""
+
+
+class Prover(Protocol):
+    name: str
+    title: str
+    suffix: str
+    program: Program
+
+    def version(self) -> str: ...
+
+    def command(self, model: str) -> list[str]:
+        """Run in a folder of its own, with its output sent to the file OUTPUT."""
+
+    def parse(self, lemmas: Sequence[str], files: Mapping[str, str]) -> dict[str, LemmaResult]:
+        """One result for each lemma, from the files left by a run that exited with 0."""

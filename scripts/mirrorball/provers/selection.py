@@ -1,0 +1,52 @@
+"""Chooses the lemmas that a prover is given."""
+
+from collections.abc import Collection
+from typing import Any
+
+from ..protocol import SANITY, Protocol
+from .jobs import Job
+
+
+def frontier(protocol: Protocol[Any], attacked: Collection[str]) -> set[str]:
+    """The strongest goals with no known attack and the weakest with one, which imply the rest.
+
+    The attacks only save work. If one were missed, the prover would refute that goal, and
+    whatever rested on it would stay unknown.
+    """
+    goals = protocol.goals
+
+    def is_implied(name: str) -> bool:
+        return any(
+            protocol.implies(goals[name], goals[other])
+            if name in attacked
+            else protocol.implies(goals[other], goals[name])
+            for other in goals
+            if other != name and (other in attacked) == (name in attacked)
+        )
+
+    return {name for name in goals if not is_implied(name)}
+
+
+def jobs_for(
+    protocol: Protocol[Any],
+    prover: str,
+    attacked: Collection[str],
+    wanted: Collection[str] | None = None,
+) -> list[Job]:
+    """By default, the frontier and the supporting lemmas."""
+    full, *searches = protocol.models(prover)
+    if wanted is None:
+        wanted = frontier(protocol, attacked) | (set(full.lemmas) - protocol.goals.keys())
+    remaining = {SANITY, *wanted}
+    jobs = []
+    for model in (*searches, full):
+        lemmas = tuple(
+            name
+            for name in model.lemmas
+            if name in remaining and (name in attacked or not model.is_attack_search)
+        )
+        remaining -= set(lemmas)
+        if lemmas:
+            identity = (protocol.name, protocol.dialect_name, prover, model.sha256)
+            jobs.append(Job(*identity, model.is_attack_search, lemmas, model.render(lemmas)))
+    return jobs

@@ -1,0 +1,92 @@
+"""Tamarin: how to run it, and how to read what it prints."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from graphlib import TopologicalSorter
+from typing import Any
+
+from ..errors import CheckFailedError
+from ..programs import MAUDE, TAMARIN
+from ..protocol import SANITY
+from .interface import OUTPUT, Finding, LemmaResult, UnusableOutputError
+from .traces import TraceEvent, to_steps
+
+_SUMMARY_LINE = re.compile(r"^ +(\w+) \((all-traces|exists-trace)\): (.*) \(\d+ steps\)$", re.M)
+_FINDINGS = {
+    "verified": Finding.PROVED,
+    "falsified - found trace": Finding.REFUTED,
+    "falsified - no trace found": Finding.REFUTED,
+}
+
+
+class Tamarin:
+    name = "tamarin"
+    title = "Tamarin"
+    suffix = ".spthy"
+    program = TAMARIN
+
+    def version(self) -> str:
+        MAUDE.require()
+        text = TAMARIN.run(["--version"])
+        found = re.search(r"Tamarin version (\S+)\s+Maude version (\S+)", text)
+        if not found:
+            raise CheckFailedError(
+                "`tamarin-prover --version` did not name its version and Maude's"
+            )
+        return f"{found[1]} with Maude {found[2]}"
+
+    def command(self, model: str) -> list[str]:
+        traces = ["--output-json=traces.json", "--output-dot=traces.dot"]
+        # One core for each job. The derivation check gets time, as its time-out is a warning.
+        tuning = ["--derivcheck-timeout=600", "+RTS", "-N1", "-A32m", "-RTS"]
+        return [TAMARIN.require(), model, "--prove", *traces, *tuning]
+
+    def parse(self, lemmas: Sequence[str], files: Mapping[str, str]) -> dict[str, LemmaResult]:
+        output = files[OUTPUT]
+        _, found, summary = output.rpartition("summary of summaries:")
+        if not found:
+            raise UnusableOutputError("Tamarin printed no summary")
+        if "WARNING" in summary or "All wellformedness checks were successful" not in output:
+            raise UnusableOutputError("the model failed Tamarin's wellformedness checks")
+        printed = {name: status for name, _, status in _SUMMARY_LINE.findall(summary)}
+        if list(printed) != list(lemmas):
+            raise UnusableOutputError("Tamarin's summary does not list the model's lemmas")
+        graphs = json.loads(files.get("traces.json") or '{"graphs": []}')["graphs"]
+        results = {}
+        for name, status in printed.items():
+            result = LemmaResult(finding=_FINDINGS.get(status, Finding.UNDECIDED))
+            if result.finding is Finding.REFUTED and name != SANITY:
+                label = re.compile(rf"-\w+?_{name}(-|$)")
+                graph = next((g for g in graphs if label.search(g["jgLabel"])), None)
+                result.trace = to_steps(_events(graph)) if graph else []
+            results[name] = result
+        return results
+
+
+def _events(graph: dict[str, Any]) -> list[TraceEvent]:
+    """The actions in one order that the graph allows, with leaks as late as they can be."""
+    actions = {
+        node["jgnId"]: [
+            TraceEvent(
+                action["jgnFactName"],
+                tuple(term.get("jgnShow") or term["jgnConst"] for term in action["jgnFactTerms"]),
+            )
+            for action in node["jgnMetadata"]["jgnActs"]
+        ]
+        for node in graph["jgNodes"]
+        if node["jgnType"] == "isProtocolRule"
+    }
+    order: TopologicalSorter[str] = TopologicalSorter({node: [] for node in actions})
+    for edge in graph["jgEdges"]:
+        order.add(edge["jgeTarget"].partition(":")[0], edge["jgeSource"].partition(":")[0])
+    order.prepare()
+    events: list[TraceEvent] = []
+    ready: list[str] = []
+    while order.is_active():
+        ready += order.get_ready()
+        node = min(ready, key=lambda n: any(e.name == "Revealed" for e in actions.get(n, ())))
+        ready.remove(node)
+        events += actions.get(node, ())
+        order.done(node)
+    return events

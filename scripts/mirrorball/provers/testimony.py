@@ -1,0 +1,46 @@
+"""What one prover has to say about one protocol, whether just now or in the ledger."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from ..protocol import Protocol
+from .entries import Ledger, Stored
+from .interface import Finding
+
+
+@dataclass(frozen=True)
+class Testimony:
+    prover: str
+    runs: list[Stored]
+    is_recorded: bool
+    is_cached: bool = False
+
+    def lemmas(self, finding: Finding) -> dict[str, Stored]:
+        """A failed run says nothing, and an attack search proves nothing."""
+        return {
+            name: run
+            for run in self.runs
+            if not run.entry.failure
+            and not (run.entry.is_attack_search and finding is Finding.PROVED)
+            for name, result in run.entry.lemmas.items()
+            if result.finding is finding
+        }
+
+    def proofs(self, protocol: Protocol[Any], goal: object) -> list[str]:
+        """The proved lemmas from which the goal follows."""
+        goals = protocol.goals
+        proved: Iterable[str] = self.lemmas(Finding.PROVED)
+        return [name for name in proved if name in goals and protocol.implies(goals[name], goal)]
+
+    def refutations(self, protocol: Protocol[Any], goal: object) -> list[str]:
+        """The refuted lemmas that would follow from the goal."""
+        goals = protocol.goals
+        refuted: Iterable[str] = self.lemmas(Finding.REFUTED)
+        return [name for name in refuted if name in goals and protocol.implies(goal, goals[name])]
+
+
+def recorded_testimony(protocol: Protocol[Any], prover: str, ledger: Ledger) -> Testimony | None:
+    found = (ledger.find(prover, protocol.name, model.sha256) for model in protocol.models(prover))
+    runs = [run for run in found if run]
+    return Testimony(prover, runs, is_recorded=True) if runs else None

@@ -1,0 +1,86 @@
+"""The one form in which attacks are saved, rerun and shown, whoever found them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from mirrorball_ref.pattern import Role
+
+Action = Literal["start", "send", "deliver", "forge", "leak", "learn"]
+_NAME = r"^[A-Za-z][A-Za-z0-9]{0,19}$"
+
+
+class Step(BaseModel):
+    """docs/formats.md lists which members each action takes."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    action: Action
+    session: str | None = Field(default=None, pattern=_NAME)
+    party: str | None = Field(default=None, pattern=_NAME)
+    role: Role | None = None
+    peer: str | None = Field(default=None, pattern=_NAME)
+    source: str | None = Field(default=None, pattern=_NAME)
+    message: int | None = Field(default=None, ge=1, le=99)
+    detail: str | None = Field(default=None, pattern=r"^[a-z0-9-]{1,40}$")
+
+    def __str__(self) -> str:
+        detail = _DETAILS.get((self.action, self.detail), "")
+        match self.action:
+            case "start":
+                role = self.role.value if self.role else "a party"
+                peer = f", expecting {self.peer}" if self.peer else ""
+                return f"{self.party} starts session {self.session} as {role}{peer}{detail}"
+            case "send":
+                return f"{self.session} sends message {self.message}"
+            case "deliver":
+                return (
+                    f"Mallory gives {self.session} {self.source}'s message {self.message}{detail}"
+                )
+            case "forge":
+                return f"Mallory gives {self.session} her own message {self.message}{detail}"
+            case "leak":
+                owner = self.party or self.session
+                return f"{owner}'s {detail} leaks" if owner else f"The {detail} leaks"
+            case "learn":
+                return f"Mallory tries for {self.session}'s {detail} at message {self.message}"
+
+
+_DETAILS: dict[tuple[str, str | None], str] = {
+    ("start", "repeated-randomness"): ", with the randomness of its last session",
+    ("deliver", "payload"): ", with its payload altered",
+    ("deliver", "static-key"): ", with bit 255 of its static key set",
+    ("forge", "low-order"): ", using a low-order point as her ephemeral",
+    ("forge", "cancel"): ", using an ephemeral meant to cancel the peer's static key",
+    ("leak", "static"): "static key",
+    ("leak", "ephemeral"): "ephemeral key",
+    ("leak", "public-ephemeral"): "public ephemeral",
+    ("leak", "psk"): "psk",
+    ("learn", "payload"): "payload",
+    ("learn", "static-key"): "static key",
+    ("learn", "session-key"): "session key",
+}
+
+
+@dataclass(frozen=True)
+class Event:
+    """A step as it ran: the bytes that it moved, and what came of it."""
+
+    step: Step
+    data: bytes = b""
+    outcome: str = ""
+
+
+@dataclass(frozen=True)
+class Execution:
+    events: tuple[Event, ...]
+    violation: str | None  # what went wrong for the victim, if the attack worked
+
+    @property
+    def steps(self) -> list[Step]:
+        return [event.step for event in self.events]
+
+
+class StepError(Exception):
+    """A step makes no sense at this point, as in an attack file edited by hand."""

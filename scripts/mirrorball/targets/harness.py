@@ -1,0 +1,98 @@
+"""The suite's end of core/sim/harness.c, shared by every target that runs the C core."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import BinaryIO
+
+from mirrorball_ref.dialects import DIALECTS
+from mirrorball_ref.pattern import Role
+from mirrorball_ref.transport import Mode
+from mirrorball_ref.x25519 import KEY_BYTES, KeyPair
+
+from .c_patterns import pattern_string
+from .interface import HandshakeHash, Operation, Outcome, Receive, Rekey, Send, Start
+
+_LENGTH_BYTES = 4
+_LONGEST_OVERHEAD = 2 * KEY_BYTES + 2 * 16
+FULL_SIZE_BUFFER = 66_000  # room for the longest message that Noise allows
+_ERRORS = (
+    None,
+    "MB_REJECTED",
+    "MB_BAD_ARGUMENT",
+    "MB_BAD_STATE",
+    "MB_SHORT_BUFFER",
+    "MB_WOULD_BE_CLEAR",
+    "MB_NO_RANDOMNESS",
+)
+
+
+class Opcode(IntEnum):
+    START = 0
+    SEND = 1
+    RECEIVE = 2
+    REKEY = 3
+    HANDSHAKE_HASH = 4
+    X25519 = 5
+    FIELD = 6
+
+
+def field(data: bytes) -> bytes:
+    return len(data).to_bytes(_LENGTH_BYTES, "little") + data
+
+
+def request(opcode: Opcode, *fields: bytes) -> bytes:
+    return bytes([opcode]) + b"".join(map(field, fields))
+
+
+def read_response(stream: BinaryIO) -> Outcome:
+    error = _ERRORS[stream.read(1)[0]]
+    output = stream.read(int.from_bytes(stream.read(_LENGTH_BYTES), "little"))
+    return Outcome(error=error) if error else Outcome(output)
+
+
+def _nonce(nonce: int | None) -> bytes:
+    return b"" if nonce is None else nonce.to_bytes(8, "big")
+
+
+def _encode(operation: Operation) -> bytes:
+    match operation:
+        case Start() as start:
+            options = [
+                list(DIALECTS).index(start.dialect.name),
+                list(Role).index(start.role),
+                list(Mode).index(start.mode),
+            ]
+            return request(
+                Opcode.START,
+                bytes(options),
+                pattern_string(start.pattern).encode(),
+                start.prologue,
+                start.static + KeyPair(start.static).public if start.static else b"",
+                start.remote_static or b"",
+                b"".join(start.psks),
+                start.ephemeral or b"",
+            )
+        case Send(payload, nonce):
+            return request(Opcode.SEND, payload, _nonce(nonce))
+        case Receive(message, nonce):
+            return request(Opcode.RECEIVE, message, _nonce(nonce))
+        case Rekey(sender):
+            return request(Opcode.REKEY, bytes([list(Role).index(sender)]))
+        case HandshakeHash():
+            return request(Opcode.HANDSHAKE_HASH)
+
+
+class CoreTarget(ABC):
+    name: str
+    buffer_bytes: int
+
+    def can_hold(self, operation: Operation) -> bool:
+        return len(_encode(operation)) + _LONGEST_OVERHEAD <= self.buffer_bytes
+
+    def run(self, operations: Sequence[Operation]) -> list[Outcome]:
+        return self.exchange([_encode(operation) for operation in operations])
+
+    @abstractmethod
+    def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
+        """Serve the requests in order, on a freshly started harness."""

@@ -1,0 +1,80 @@
+"""The Python reference as a target."""
+
+from collections.abc import Sequence
+
+from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.handshake import Handshake
+from mirrorball_ref.transport import Transport
+from mirrorball_ref.x25519 import KeyPair
+
+from .interface import HandshakeHash, Operation, Outcome, Receive, Rekey, Send, Start
+
+
+class Party:
+    """A handshake, and the transport that follows it."""
+
+    def __init__(self, start: Start, key_pair: type[KeyPair] = KeyPair) -> None:
+        self.handshake = Handshake(
+            start.pattern,
+            start.role,
+            dialect=start.dialect,
+            prologue=start.prologue,
+            static=key_pair(start.static) if start.static else None,
+            ephemeral=key_pair(start.ephemeral) if start.ephemeral else None,
+            remote_static=start.remote_static,
+            psks=start.psks,
+        )
+        self._mode = start.mode
+        self._transport: Transport | None = None
+
+    @property
+    def transport(self) -> Transport:
+        self._transport = self._transport or self.handshake.split(self._mode)
+        return self._transport
+
+    def send(self, payload: bytes, nonce: int | None = None) -> bytes:
+        if self.handshake.is_complete:
+            return self.transport.send(payload, nonce)
+        return self.handshake.write_message(payload, allow_cleartext=True)
+
+    def receive(self, message: bytes, nonce: int | None = None) -> bytes:
+        if self.handshake.is_complete:
+            return self.transport.receive(message, nonce)
+        return self.handshake.read_message(message)
+
+
+class Reference:
+    name = "reference"
+
+    def can_hold(self, operation: Operation) -> bool:
+        return True
+
+    def run(self, operations: Sequence[Operation]) -> list[Outcome]:
+        party = None
+        outcomes = []
+        for operation in operations:
+            try:
+                if isinstance(operation, Start):
+                    party = None
+                    party = Party(operation)
+                    outcomes.append(Outcome())
+                else:
+                    outcomes.append(Outcome(_perform(party, operation)))
+            except (RejectedError, UsageError) as error:
+                outcomes.append(Outcome(error=str(error)))
+        return outcomes
+
+
+def _perform(party: Party | None, operation: Send | Receive | Rekey | HandshakeHash) -> bytes:
+    if party is None:
+        raise UsageError("no party has started")
+    match operation:
+        case Send(payload, nonce):
+            return party.send(payload, nonce)
+        case Receive(message, nonce):
+            return party.receive(message, nonce)
+        case Rekey(sender):
+            party.transport.rekey(sender)
+            return b""
+        case HandshakeHash():
+            return party.handshake.handshake_hash()

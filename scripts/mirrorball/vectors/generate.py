@@ -1,0 +1,96 @@
+"""Runs the reference with fixed keys and records what it sends."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+from mirrorball_ref.catalogue import NAMES, named_pattern
+from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.pattern import Pattern, Role, Token
+from mirrorball_ref.transport import RESERVED_NONCE, Mode
+from mirrorball_ref.x25519 import KeyPair
+
+from ..targets.interface import Start
+from ..targets.reference import Party
+from .format import Vector, VectorMessage
+
+_TRANSPORT_MESSAGES = 4
+_NONCES = (0, 1, 2**32, RESERVED_NONCE - 1)
+_PREFIX = {Role.INITIATOR: "init", Role.RESPONDER: "resp"}
+
+
+def fixed_bytes(label: str, length: int = 32) -> bytes:
+    return hashlib.shake_128(f"mirrorball vectors: {label}".encode()).digest(length)
+
+
+def generate_vectors(pattern: Pattern, dialect: Dialect) -> Iterator[Vector]:
+    rate = dialect.permutation.rate
+    yield _vector(pattern, dialect, "empty", [0])
+    yield _vector(pattern, dialect, "block-edges", [rate - 1, rate, rate + 1, 1])
+    yield _vector(pattern, dialect, "rekey", [5, 11], rekeys=True)
+    yield _vector(pattern, dialect, "half-duplex", [5, 11], mode=Mode.HALF_DUPLEX)
+    yield _vector(pattern, dialect, "out-of-order", [5, 11], mode=Mode.OUT_OF_ORDER)
+
+
+def _start(pattern: Pattern, dialect: Dialect, role: Role, mode: Mode, prologue: bytes) -> Start:
+    def key(owner: Role, token: Token) -> bytes | None:
+        return fixed_bytes(f"{owner.value} {token}") if pattern.has_key(owner, token) else None
+
+    known = key(role.peer, Token.S) if pattern.is_known_beforehand(role.peer) else None
+    return Start(
+        pattern,
+        dialect,
+        role,
+        mode,
+        prologue,
+        static=key(role, Token.S),
+        ephemeral=key(role, Token.E),
+        remote_static=KeyPair(known).public if known else None,
+        psks=tuple(fixed_bytes(f"psk {index}") for index in range(pattern.psk_count)),
+    )
+
+
+def _vector(
+    pattern: Pattern,
+    dialect: Dialect,
+    case: str,
+    lengths: list[int],
+    *,
+    mode: Mode = Mode.ORDERED,
+    rekeys: bool = False,
+) -> Vector:
+    prologue = fixed_bytes("prologue", lengths[0])
+    starts = [_start(pattern, dialect, role, mode, prologue) for role in Role]
+    parties = {start.role: Party(start) for start in starts}
+    messages = []
+    for index in range(len(pattern.messages) + _TRANSPORT_MESSAGES):
+        in_transport = index - len(pattern.messages)
+        options: dict[str, Any] = {}
+        if mode is Mode.OUT_OF_ORDER and in_transport >= 0:
+            options["nonce"] = _NONCES[in_transport]
+        if rekeys and in_transport == 2:
+            options["rekey_before"] = True
+            for party in parties.values():
+                for direction in Role:
+                    party.transport.rekey(direction)
+        sender = pattern.sender_of(index)
+        payload = fixed_bytes(f"payload {index}", lengths[index % len(lengths)])
+        ciphertext = parties[sender].send(payload, options.get("nonce"))
+        parties[sender.peer].receive(ciphertext, options.get("nonce"))
+        messages.append(VectorMessage(payload=payload, ciphertext=ciphertext, **options))
+
+    fields: dict[str, Any] = {} if mode is Mode.ORDERED else {"mode": mode}
+    if pattern.name not in NAMES or pattern != named_pattern(pattern.name):
+        fields["pattern_notation"] = "\n".join(pattern.lines())
+    for start in starts:
+        for name in ("prologue", "static", "ephemeral", "remote_static"):
+            fields[f"{_PREFIX[start.role]}_{name}"] = getattr(start, name)
+        if start.psks:
+            fields[f"{_PREFIX[start.role]}_psks"] = start.psks
+    return Vector(
+        protocol_name=pattern.protocol_name,
+        case=case,
+        handshake_hash=parties[Role.INITIATOR].handshake.handshake_hash(),
+        messages=messages,
+        **fields,
+    )

@@ -1,0 +1,55 @@
+#!/bin/sh
+# Installs what is missing: Debian packages, then the Python environment in .venv.
+set -eu
+cd "$(dirname "$0")/.."
+
+missing=
+need() {
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+any_of() {
+    for program in "$@"; do
+        command -v "$program" && return
+    done
+    return 1
+}
+can_compile() { echo '#include <stdio.h>' | cc -E -; }
+
+need "python3 python3-venv" python3 -c 'import ensurepip'
+need "gcc libc6-dev" can_compile
+need clang-19 any_of clang-19
+need lld-19 any_of ld.lld-19
+need clang-tidy-19 any_of clang-tidy-19
+need mspdebug any_of mspdebug
+need coq any_of coqc
+
+if [ -n "$missing" ]; then
+    if ! command -v apt-get >/dev/null; then
+        echo "Install the equivalents of these Debian packages, then run make again:$missing" >&2
+        exit 3
+    fi
+    echo "Installing Debian packages:$missing"
+    as_root=
+    [ "$(id -u)" -eq 0 ] || as_root=sudo
+    $as_root apt-get update -qq
+    # shellcheck disable=SC2086 # one word for each package
+    $as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends $missing >/dev/null
+fi
+
+if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+    echo "Mirrorball needs Python 3.11 or later as python3." >&2
+    exit 3
+fi
+
+wanted="$PWD $(cat requirements.txt pyproject.toml | cksum)"
+if [ "$(cat .venv/installed 2>/dev/null)" != "$wanted" ]; then
+    echo "Installing the Python packages of requirements.txt into .venv"
+    python3 -m venv .venv
+    .venv/bin/python -m pip install -q --disable-pip-version-check -r requirements.txt
+    .venv/bin/python -m pip install -q --disable-pip-version-check \
+        --no-deps --no-build-isolation -e .
+    echo "$wanted" >.venv/installed
+fi

@@ -1,0 +1,124 @@
+import pytest
+
+from mirrorball.cli import mirrorball
+from outside_data import noise_grades
+
+NK = "NK:\n  <- s\n  ...\n  -> e, es\n  <- e, ee\n"
+
+
+def grades(result):
+    return [(payload["source"], payload["destination"]) for payload in result["payloads"]]
+
+
+def test_by_default_coq_and_the_attacks_are_run_and_the_ledger_is_added(cli, only_programs):
+    only_programs("coqc")
+    (result,) = cli("analyze", "Noise_NK_25519_STROBEv1.0.2", "--json").json
+    for claim in result["claims"]:
+        fresh = {"holds": "coq", "broken": "attack"}[claim["verdict"]]
+        evidence = {item["kind"]: item["recorded"] for item in claim["evidence"]}
+        assert evidence == {fresh: False, "tamarin": True, "proverif": True}
+
+
+@pytest.mark.parametrize("prover", ["tamarin", "proverif"])
+def test_an_absent_prover_is_shown_as_recorded(cli, only_programs, prover):
+    only_programs()
+    assert "recorded in the ledger, not run" in cli("analyze", "NK", "--prover", prover).out
+    for result in cli("analyze", "NK", "XX", "IK", "--prover", prover, "--json").json:
+        assert grades(result) == noise_grades(result["protocol"])
+
+
+def test_a_file_as_windows_saves_it(cli, tmp_path):
+    path = tmp_path / "my [bold] pattern.txt"
+    path.write_bytes(NK[4:].replace("\n", "\r\n").replace("->", "→").encode("utf-8-sig"))
+    (result,) = cli("analyze", path, "--json").json
+    assert (result["protocol"], grades(result)) == (
+        "myboldpattern",
+        [(0, 2), (2, 1), (0, 5), (2, 1)],
+    )
+
+
+def test_a_file_cannot_borrow_the_verdicts_of_its_namesake(cli, tmp_path):
+    (tmp_path / "p").write_text("XX:\n-> e\n<- e, ee\n")
+    (result,) = cli("analyze", tmp_path / "p", "--json").json
+    assert {e["kind"] for claim in result["claims"] for e in claim["evidence"]} == {"coq", "attack"}
+
+
+def test_patterns_side_by_side(cli):
+    rows = [line.split() for line in cli("analyze", "NK", "XX").out.splitlines()]
+    assert ["NK", "2", "96", "2", "0/2", "2/1", "0/5", "2/1", "-/3"] in rows
+    assert ["XX", "3", "192", "3", "0/0", "2/1", "2/5", "2/5", "2/5", "8/1"] in rows
+
+
+def test_jka_results_carry_their_caveats(cli):
+    out = cli("analyze", "P01", "P05-unbound").out
+    assert "n/a" in out and "one algebraic trick" in out and "not in the paper" in out
+
+
+def test_require(cli):
+    assert cli("analyze", "IK", "--require", "payload-1-source-1").status == 0
+    result = cli("analyze", "IK", "--require", "payload-1-source-2")
+    assert result.status == 1 and "required but is broken" in result.err
+    assert cli("analyze", "P04", "--prover", "coq", "--require", "kci").status == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ("analyze xx", "did you mean XX?"),
+        ("analyze " + "X" * 5000, "neither"),
+        ("analyze NNpsk7", "no message 7"),
+        ("analyze invalid", "invalid:2: 'es' needs the responder's 's'"),
+        ("analyze huge", "over the limit of 16,384 bytes"),
+        ("analyze utf16", "not UTF-8"),
+        ("analyze .", "Is a directory"),
+        ("analyze NNpsk0 --dialect disco-c", "lacks"),
+        ("analyze XX --dialect other", "--dialect"),
+        ("analyze XX --require nothing", "no claim 'nothing'"),
+        ("attack XX payload-9-source-1", "no claim"),
+        ("attack", "name a PROTOCOL"),
+        ("attack --rerun invalid", "not JSON"),
+        ("model XX", "--prover"),
+        ("vectors generate P04", "JKA variant"),
+        ("vectors check absent.json", "No such file"),
+        ("prove --record --lemma sanity", "whole runs"),
+        ("nonsense", "No such command"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_bad_input_gives_one_message(cli, tmp_path, monkeypatch, arguments, reason):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "invalid").write_text("-> e\n<- e, es\n")
+    (tmp_path / "huge").write_text("\n" * 20_000)
+    (tmp_path / "utf16").write_text(NK, "utf-16")
+    result = cli(*arguments.split())
+    assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
+    assert reason in result.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "program"),
+    [
+        ("analyze NN", "coqc"),
+        ("analyze NNpsk1 --prover tamarin", "tamarin-prover"),
+        ("prove NN --prover proverif", "proverif"),
+        ("vectors check v.json --target msp430", "mspdebug"),
+    ],
+)
+def test_a_missing_program_gives_one_message(
+    cli, tmp_path, monkeypatch, only_programs, arguments, program
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "v.json").write_text(cli("vectors", "generate", "N").out)
+    only_programs()
+    result = cli(*arguments.split())
+    assert (result.status, result.err.count("\n")) == (3, 1)
+    assert f"{program} is not on PATH" in result.err
+    assert "missing: install" in cli("doctor").out
+
+
+@pytest.mark.parametrize(
+    "command",
+    [*sorted(set(mirrorball.commands) - {"vectors"}), "vectors check", "vectors generate"],
+)
+def test_help_has_an_example(cli, command):
+    assert f"Example: mirrorball {command}" in cli(*command.split(), "--help").out

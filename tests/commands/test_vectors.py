@@ -1,0 +1,151 @@
+import json
+
+import jsonschema
+import pytest
+
+from mirrorball.paths import VECTORS
+from outside_data import outside_path
+
+TRANSCRIPTS = {
+    "disco-c": 30,
+    "disco-c.half-duplex": 6,
+    "disco-rs": 78,
+    "disco-rs.advanced": 15,
+    "iotdisco": 30,
+    "libdisco": 24,
+}
+SIMULATED = ["msp430", "cortex-m0plus", "cortex-m4"]
+
+
+def check_outside(cli, name, *options):
+    path = outside_path(f"transcripts/{name}.json")
+    return cli("vectors", "check", path, "--dialect", name.split(".")[0], "--json", *options)
+
+
+@pytest.fixture
+def nk(cli):
+    return cli("vectors", "generate", "NK").json
+
+
+@pytest.fixture
+def check(cli, tmp_path):
+    def run(content, *options):
+        data = content if isinstance(content, bytes) else json.dumps(content).encode()
+        (tmp_path / "v.json").write_bytes(data)
+        return cli("vectors", "check", tmp_path / "v.json", *options)
+
+    return run
+
+
+@pytest.mark.parametrize("target", ["reference", "host"])
+@pytest.mark.parametrize("name", TRANSCRIPTS)
+def test_outside_transcripts(cli, name, target):
+    result = check_outside(cli, name, "--target", target)
+    assert (result.status, result.json["passed"]) == (0, TRANSCRIPTS[name])
+
+
+@pytest.mark.parametrize("target", SIMULATED)
+@pytest.mark.parametrize("pattern", ["NK", "XX", "IK"])
+@pytest.mark.parametrize("name", ["disco-c", "iotdisco"])
+def test_outside_transcripts_on_the_simulators(cli, name, pattern, target):
+    result = check_outside(cli, name, "--target", target, "--pattern", pattern)
+    assert (result.status, result.json["passed"], result.json["skipped"]) == (0, 3, 0)
+
+
+@pytest.mark.parametrize("target", SIMULATED)
+def test_every_mode_and_a_psk_on_the_simulators(cli, target):
+    path = VECTORS / "disco" / "disco-rs.json"
+    result = cli("vectors", "check", path, "--target", target, "--pattern", "NNpsk2")
+    assert (result.status, result.out) == (0, "5 passed, 0 failed, 0 skipped\n")
+
+
+@pytest.mark.parametrize("path", sorted((VECTORS / "disco").glob("*.json")), ids=lambda p: p.stem)
+def test_committed_vectors_fit_the_schema_and_pass_on_the_host(cli, path):
+    content = json.loads(path.read_bytes())
+    jsonschema.validate(content, json.loads((VECTORS / "schema.json").read_bytes()))
+    result = cli("vectors", "check", path, "--target", "host", "--json")
+    assert (result.status, result.json["passed"]) == (0, len(content["vectors"]))
+
+
+@pytest.mark.parametrize("target", ["reference", "host", *SIMULATED])
+@pytest.mark.parametrize("member", ["ciphertext", "payload"])
+def test_one_changed_byte_names_the_vector_and_the_message(check, nk, target, member):
+    nk["vectors"] = [{"name": "Noise_NN_448_AESGCM_SHA512"}, nk["vectors"][2]]
+    message = nk["vectors"][1]["messages"][3]
+    message[member] = message[member][:-1] + "01"[message[member][-1] == "0"]
+    result = check(nk, "--target", target)
+    assert result.status == 1
+    assert "vector 2 (Noise_NK_25519_STROBEv1.0.2, rekey), message 4" in result.err
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"handshake_hash": "00" * 32}, "handshake_hash differs"),
+        ({"protocol_name": "Noise_NK_25519_STROBEv1.0.3"}, "unknown protocol name"),
+        ({"resp_prologue": "00"}, "message 1: the responder could not receive"),
+        ({"init_ephemeral": None}, "init_ephemeral is missing"),
+        ({"mode": "out-of-order"}, "needs a nonce"),
+    ],
+)
+def test_other_changes_fail(check, nk, change, reason):
+    nk["vectors"][0] |= change
+    result = check(nk, "--json")
+    assert (result.status, result.json["passed"], result.json["failed"]) == (1, 4, 1)
+    assert reason in result.err
+
+
+def test_the_matching_dialect_is_named(cli, check):
+    result = check(
+        cli("vectors", "generate", "XX", "--dialect", "disco-rs").json, "--dialect", "spec"
+    )
+    assert "does pass with --dialect disco-rs" in result.out
+
+
+def test_files_as_people_save_them(check, nk):
+    for message in nk["vectors"][0]["messages"]:
+        message |= {"ciphertext": message["ciphertext"].upper(), "comment": "mine"}
+    text = json.dumps(nk, indent="\t").replace("\n", "\r\n")
+    assert check(text.encode("utf-8-sig")).out == "5 passed, 0 failed, 0 skipped\n"
+
+
+def test_a_run_that_checks_nothing_fails(check):
+    result = check({"vectors": [{"protocol_name": "Noise_XX_25519_ChaChaPoly_BLAKE2s"}]}, "--json")
+    assert (result.status, result.json["skipped"]) == (1, 1)
+
+
+def test_a_vector_too_large_for_a_target_is_skipped_and_not_passed(check, nk):
+    nk["vectors"] = [nk["vectors"][0] | {"init_prologue": "00" * 4000}]
+    result = check(nk, "--target", "msp430")
+    assert result.status == 1 and "too large for the memory of msp430" in result.out
+
+
+def test_vectors_for_a_users_pattern_stand_alone(cli, check, tmp_path):
+    (tmp_path / "p.txt").write_text("XX:\n-> e\n<- e, ee, s\n")
+    assert (
+        check(cli("vectors", "generate", tmp_path / "p.txt").json, "--target", "host").status == 0
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (b"", "v.json:1: not JSON"),
+        (b"[" * 100_000, "not usable JSON"),
+        ('{"vectors": []}'.encode("utf-16"), "not UTF-8"),
+        ([], "expected a JSON object"),
+        ({}, "vectors: Field required"),
+        ({"vectors": [None]}, "vector 1, protocol_name"),
+        ({"format_version": 2, "vectors": []}, "format_version"),
+        ({"dialect": "mine", "vectors": []}, "unknown dialect"),
+        (
+            {"vectors": [{"protocol_name": "x", "messages": [{"payload": "0", "ciphertext": ""}]}]},
+            "vector 1, message 1, payload: expected a string of hexadecimal",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_malformed_file_gives_one_message(check, content, reason):
+    result = check(content)
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert reason in result.err

@@ -1,0 +1,134 @@
+import pytest
+
+from mirrorball.claims import Verdict
+from mirrorball.disco.goals import Goal, Leaks, Property, When, describe_leaks
+from mirrorball.disco.leak_sets import every_leak_goal
+from mirrorball.disco.probes import successful_probes
+from mirrorball.disco.script import Content
+from mirrorball.steps import Step
+from mirrorball_ref.pattern import Role
+from subjects import analysed, goal_of, protocol
+
+
+def attack(name, claim, dialect="spec"):
+    subject = protocol(name, dialect)
+    return subject.find_attack(goal_of(subject, claim))
+
+
+def test_a_psk_alone_leaves_the_first_payload_in_clear():
+    found = attack("NNpsk0", "payload-1-destination-2-with-psk")
+    assert [step.action for step in found.steps if step.action != "start"] == ["send", "learn"]
+    assert found.events[-1].data in found.events[-2].data
+    assert attack("NNpsk0", "payload-1-destination-2-with-psk", "libdisco") is None
+
+
+@pytest.mark.parametrize("dialect", ["libdisco", "disco-rs"])
+def test_unabsorbed_cleartext_can_be_altered(dialect):
+    found = attack("XX", "payload-2-source-1", dialect)
+    assert [(s.message, s.detail) for s in found.steps if s.detail] == [(1, "payload")]
+    assert attack("XX", "payload-2-source-1") is None
+
+
+def test_an_equivalent_encoding_is_no_false_proof():
+    # The static key is the only cleartext here, so nothing else can break agreement.
+    pattern = "<- s; ...; -> e, s, es, ss; <- e, ee, se"
+    broken = analysed(pattern, "libdisco")
+    assert broken.verdicts["payload-2-source-1"] is Verdict.BROKEN
+    found = attack(pattern, "payload-2-source-1", "libdisco")
+    assert "static-key" in [step.detail for step in found.steps]
+    assert analysed(pattern).verdicts["payload-2-source-1"] is Verdict.HOLDS
+
+
+def test_replay_and_reflection():
+    assert "had already accepted" in attack("IK", "payload-1-no-replay").violation
+    assert "Alice's own" in attack("NNpsk0", "payload-2-no-reflection-with-psk").violation
+    assert attack("KNpsk0", "payload-2-no-reflection-with-psk") is None
+
+
+def test_a_low_order_key_serves_as_a_forged_ephemeral():
+    subject = protocol("NN")
+    attacks = subject.attacks(goal_of(subject, "payload-2-source-1"))
+    (found,) = [each for each in attacks if each.steps[-1].detail == "low-order"]
+    assert found.events[-1].data.startswith(bytes(32))
+
+
+def test_a_forgery_without_the_key_is_refused_by_the_real_tag():
+    subject = protocol("IK")
+    goal = goal_of(subject, "payload-1-source-2")
+    steps = [step for step in subject.find_attack(goal).steps if step.action != "leak"]
+    execution = subject.execute(goal, steps)
+    assert execution.violation is None
+    assert "the tag does not verify" in execution.events[-1].outcome
+
+
+def test_the_judge_discounts_leaks_that_the_goal_forbids():
+    subject = protocol("IK")
+    weaker, stronger = (goal_of(subject, f"payload-2-destination-{g}") for g in (4, 5))
+    steps = subject.find_attack(stronger).steps
+    assert subject.execute(stronger, steps).violation
+    assert subject.execute(weaker, steps).violation is None
+
+
+def test_a_passive_goal_is_not_broken_by_a_forged_ephemeral():
+    subject = protocol("NN")
+    steps = attack("NN", "payload-2-destination-2").steps
+    assert subject.execute(goal_of(subject, "payload-2-destination-1"), steps).violation is None
+
+
+def test_attacks_do_not_depend_on_the_keys():
+    subject = protocol("KK")
+    goal = goal_of(subject, "payload-2-destination-5")
+    steps = subject.find_attack(goal).steps
+    one, other = (subject.execute(goal, steps, seed) for seed in (b"one", b"other"))
+    assert one.violation and other.violation
+    assert one.events[-1].data != other.events[-1].data
+
+
+def test_minimal_leak_sets():
+    found = analysed("IK").groundwork.breaking_leaks
+    assert {
+        describe_leaks(goal.leaks, goal.victim())
+        for goal in found
+        if goal.field.message == 2 and goal.property is Property.SECRECY
+    } == {
+        "initiator's s",
+        "responder's s + initiator's s (late)",
+        "initiator's s (late) + initiator's e (late)",
+        "responder's s (late) + responder's e (late)",
+    }
+
+
+@pytest.mark.parametrize("name", ["K", "NK", "KNpsk2"])
+def test_an_attack_exists_exactly_above_the_minimal_sets(name):
+    groundwork = analysed(name).groundwork
+    subject = groundwork.protocol
+    for goal in every_leak_goal(subject.script):
+        if goal.field.message <= 2:
+            is_above = any(
+                least.property is goal.property and subject.implies(goal, least)
+                for least in groundwork.breaking_leaks
+            )
+            assert (subject.find_attack(goal) is not None) == is_above, subject.describe(goal)
+
+
+def test_a_late_leak_does_not_imply_an_early_one():
+    subject = protocol("XX")
+    field = subject.script.field(3, Content.PAYLOAD)
+    late, early = (
+        Goal(field, Property.SECRECY, Leaks(peer_static=w)) for w in (When.LATE, When.EARLY)
+    )
+    assert subject.implies(early, late) and not subject.implies(late, early)
+
+
+def test_candidate_checks_need_the_weakness():
+    def grades(name, role):
+        return [probe.grade for probe, _ in successful_probes(protocol(name).script, role)]
+
+    assert grades("NK", Role.RESPONDER) == [3]
+    assert grades("NK1", Role.RESPONDER) == [9]
+    assert grades("XX", Role.RESPONDER) == []
+
+
+def test_steps_read_as_sentences():
+    step = Step(action="deliver", session="B1", source="A1", message=1, detail="payload")
+    assert str(step) == "Mallory gives B1 A1's message 1, with its payload altered"

@@ -1,0 +1,69 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+from mirrorball.coq import check_theorems
+from mirrorball.disco.certificate import certificate, proved_goals
+from mirrorball.disco.coq_terms import HEADER
+from mirrorball.disco.refutation import refute_in_coq
+from mirrorball.errors import CheckFailedError
+from mirrorball.paths import PROOFS
+from mirrorball_ref.catalogue import NAMES
+from mirrorball_ref.pattern import Message, Role, Token
+from subjects import IS_LONG_RUN, analysed, goal_of, protocol
+
+REPLAYED = [(name, "spec") for name in (NAMES if IS_LONG_RUN else ("NK", "XX", "IK", "NNpsk0"))]
+
+
+def test_no_top_theorem_uses_an_axiom():
+    theorems = re.findall(r"^Theorem (\w+)", (PROOFS / "disco/Theorems.v").read_text(), re.M)
+    assert "accepted_goals_hold" in theorems
+    assert check_theorems("disco", HEADER, theorems).count("Closed") == len(theorems)
+
+
+def test_an_assumption_would_be_noticed():
+    with pytest.raises(CheckFailedError, match="assumption"):
+        check_theorems("disco", "Parameter wish : False.\nDefinition it := wish.\n", ["it"])
+
+
+def test_the_kernel_refuses_a_false_mark():
+    subject = protocol("IK")
+    text = certificate(subject.script, [goal_of(subject, "payload-1-source-2")])
+    forged = re.sub(r"Definition marks := .*", "Definition marks := [true].", text)
+    with pytest.raises(CheckFailedError, match="coqc failed"):
+        check_theorems("disco", forged, ["verdicts"])
+
+
+def test_coq_checks_validity_for_itself():
+    subject = protocol("K")
+    without_es = (Message(Role.INITIATOR, (Token.E, Token.SS)),)
+    script = replace(subject.script, pattern=replace(subject.script.pattern, messages=without_es))
+    with pytest.raises(CheckFailedError, match="coqc failed"):
+        proved_goals(script, [goal_of(subject, "payload-1-source-1")])
+
+
+@pytest.mark.parametrize(("name", "dialect"), [*REPLAYED, ("IX", "libdisco")])
+def test_executed_attacks_refute_their_goals_in_coq(name, dialect):
+    groundwork = analysed(name, dialect).groundwork
+    subject = groundwork.protocol
+    goals = {*(subject.goals[each] for each in groundwork.attacks), *groundwork.breaking_leaks}
+    assert goals
+    refute_in_coq(subject, {goal: subject.find_attack(goal).steps for goal in goals})
+
+
+@pytest.mark.parametrize(
+    ("name", "dialect", "detail"), [("NN", "spec", "low-order"), ("IX", "libdisco", "static-key")]
+)
+def test_odd_keys_replay_in_coq(name, dialect, detail):
+    subject = protocol(name, dialect)
+    goal = goal_of(subject, "payload-2-source-1")
+    (steps,) = [a.steps for a in subject.attacks(goal) if detail in [s.detail for s in a.steps]]
+    refute_in_coq(subject, {goal: steps})
+
+
+def test_an_attack_does_not_refute_a_goal_that_holds():
+    subject = protocol("IK")
+    steps = subject.find_attack(goal_of(subject, "payload-1-source-2")).steps
+    with pytest.raises(CheckFailedError):
+        refute_in_coq(subject, {goal_of(subject, "payload-1-source-1"): steps})

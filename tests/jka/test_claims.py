@@ -1,0 +1,84 @@
+from dataclasses import replace
+
+import pytest
+
+from mirrorball.claims import Verdict
+from mirrorball.groundwork import lay_groundwork
+from mirrorball.jka.cancellation import compare_neighbours
+from mirrorball.jka.claims import P1, P2, Goal, Property, Threat
+from mirrorball.jka.late_identity import late_identity_attack
+from mirrorball.provers.interface import Finding
+from mirrorball_ref.jka.variants import VARIANTS
+from subjects import from_ledger, protocol
+
+APP1 = {"app1-strong-forward-secrecy"}
+FAULTS = {"ephemeral-leak", "ephemeral-reuse", "public-ephemeral-exposure"}
+IMPERSONATION = {"responder-auth", "kci", "no-replay"}
+BROKEN = {
+    # The paper, section 3.3: P01 fails every compromise property, P02 forward secrecy, P03 none.
+    "P01": APP1 | {"kci", "forward-secrecy", "backward-secrecy"},
+    "P02": APP1 | {"forward-secrecy", "backward-secrecy", "ephemeral-leak"},
+    "P03": APP1 | {"ephemeral-leak"},
+    "P04": APP1,
+    "P05": APP1,
+    "P06": APP1 | FAULTS,
+    "P04-unbound": APP1 | FAULTS,
+    "P05-unbound": APP1 | FAULTS | IMPERSONATION,
+    "P06-uncommitted": APP1 | FAULTS | IMPERSONATION,
+}
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_each_prover_decides_every_claim(name):
+    groundwork = lay_groundwork(protocol(name), with_coq=False)
+    for prover in ("tamarin", "proverif"):
+        analysis = from_ledger(groundwork, [prover])
+        assert len(analysis.verdicts) == (9 if name == "P01" else 12)
+        for decision in analysis.decisions:
+            is_broken = decision.claim.id in BROKEN[name]
+            assert decision.verdict is (Verdict.BROKEN if is_broken else Verdict.HOLDS)
+            assert not decision.silent_provers
+        d_repeats = Finding.REFUTED if name == "P01" else Finding.PROVED
+        assert "d_uniqueness" in analysis.testimonies[0].lemmas(d_repeats)
+
+
+@pytest.mark.parametrize("seed", [b"1", b"2", b"3"])
+def test_the_cancellation_needs_both_tweaks(seed):
+    outcomes = {
+        trial.variant.name: (trial.knew_t1, trial.knew_t2, trial.execution.violation is not None)
+        for trial in compare_neighbours(seed)
+    }
+    assert outcomes == {
+        "P05-unbound": (True, True, True),
+        "P04-unbound": (False, True, False),
+        "P05": (True, False, False),
+        "P04": (False, False, False),
+    }
+
+
+def test_a_failed_cancellation_is_refused_by_the_real_tag():
+    for trial in compare_neighbours()[1:]:
+        assert "the tag does not verify" in trial.execution.events[-1].outcome
+
+
+@pytest.mark.parametrize("victim", [P1, P2])
+def test_the_judge_discounts_what_the_threat_does_not_grant(victim):
+    subject = protocol("P06")
+    for threat in (Threat.OWN_EPHEMERAL, Threat.REPEATED_RANDOMNESS, Threat.PUBLIC_EPHEMERAL):
+        goal = Goal(victim, Property.AGREEMENT, threat)
+        steps = subject.find_attack(goal).steps
+        assert subject.execute(replace(goal, threat=Threat.NOTHING), steps).violation is None
+
+
+@pytest.mark.parametrize("name", ["P04", "P06"])
+def test_s1_must_be_fixed_before_e2_is_sent(name):
+    assert late_identity_attack(VARIANTS[name]).violation
+    assert late_identity_attack(VARIANTS[name], is_late=False).violation is None
+
+
+def test_only_the_opening_can_be_replayed():
+    subject = protocol("P04")
+    goal = Goal(P2, Property.NO_REPLAY)
+    *_, opening, _, app1 = subject.execute(goal, next(subject.plans(goal))).events
+    assert (opening.step.message, opening.outcome) == (1, "")
+    assert app1.step.message == 3 and "refuses" in app1.outcome

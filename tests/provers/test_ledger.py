@@ -1,0 +1,44 @@
+"""The committed entries are current, and say what the raw output beside them says."""
+
+import pytest
+
+from mirrorball.lookup import protocols_from
+from mirrorball.provers import PROVERS
+from mirrorball.provers.entries import Ledger, unpack
+from mirrorball_ref.dialects import SPEC
+from subjects import protocol
+
+ENTRIES = [stored for prover in PROVERS for stored in Ledger().entries(prover)]
+
+
+def test_every_protocol_has_an_entry_from_each_prover():
+    recorded = {(s.entry.prover, s.entry.protocol) for s in ENTRIES if not s.entry.is_attack_search}
+    assert recorded == {(prover, p.name) for prover in PROVERS for p in protocols_from([], SPEC)}
+
+
+@pytest.mark.parametrize("stored", ENTRIES, ids=lambda s: f"{s.entry.prover}-{s.entry.stem}")
+def test_entry(stored):
+    entry, prover = stored.entry, PROVERS[stored.entry.prover]
+    model = protocol(entry.protocol, entry.dialect or "spec").models(prover.name)[
+        entry.is_attack_search
+    ]
+    assert entry.model_sha256 == model.sha256, "stale: run `mirrorball prove --record`"
+    files = unpack(stored.archive)
+    assert model.code(files[f"model{prover.suffix}"]) == model.code(model.render(entry.lemmas))
+    assert prover.parse(list(entry.lemmas), files) == entry.lemmas
+    assert entry.failure is None
+
+
+def test_only_a_change_to_the_code_makes_an_entry_stale():
+    for prover, comment in (("tamarin", "// note\n/* note */"), ("proverif", "(* note *)")):
+        model = protocol("NK").models(prover)[0]
+        assert model.code(comment + model.text) == model.code(model.text)
+        assert model.code(model.text.replace("seal(", "seel(")) != model.code(model.text)
+
+
+def test_a_dialect_inherits_nothing_from_a_model_that_differs():
+    def entry(dialect):
+        return Ledger().find("tamarin", "XX", protocol("XX", dialect).models("tamarin")[0].sha256)
+
+    assert entry("spec") == entry("disco-c")
+    assert entry("libdisco") != entry("spec")

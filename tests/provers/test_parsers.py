@@ -1,0 +1,96 @@
+"""The files in output/ are what the provers really printed for small theories of our own."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from mirrorball.analysis import Analysis
+from mirrorball.claims import Verdict
+from mirrorball.groundwork import lay_groundwork
+from mirrorball.provers import PROVERS
+from mirrorball.provers.entries import Ledger, unpack
+from mirrorball.provers.interface import OUTPUT, Finding, LemmaResult, UnusableOutputError
+from mirrorball.provers.traces import outline
+from subjects import from_ledger, protocol
+
+
+def parse(name, lemmas):
+    text = (Path(__file__).parent / "output" / f"{name}.txt").read_text("utf-8")
+    return PROVERS[name.split("-")[0]].parse(lemmas, {OUTPUT: text})
+
+
+@pytest.mark.parametrize("prover", PROVERS)
+def test_the_three_findings(prover):
+    results = parse(f"{prover}-mixed", ["kept", "lost", "open"])
+    assert [r.finding for r in results.values()] == list(Finding)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "tamarin-wellformedness",
+        "tamarin-syntax-error",
+        "tamarin-timeout",
+        "tamarin-out-of-memory",
+        "proverif-warning",
+        "proverif-syntax-error",
+        "proverif-timeout",
+    ],
+)
+def test_trouble_never_reads_as_a_proof(name):
+    with pytest.raises(UnusableOutputError):
+        parse(name, ["kept", "lost", "open"])
+
+
+@pytest.mark.parametrize("prover", PROVERS)
+def test_output_for_other_lemmas_is_refused(prover):
+    with pytest.raises(UnusableOutputError):
+        parse(f"{prover}-mixed", ["kept", "lost"])
+
+
+@pytest.mark.parametrize("prover", PROVERS)
+def test_output_cut_short_is_refused(prover):
+    stored = next(s for s in Ledger().entries(prover, "NK") if not s.entry.is_attack_search)
+    text = unpack(stored.archive)[OUTPUT]
+    last_verdict = text.rindex(" steps)" if prover == "tamarin" else "Verification summary")
+    for end in range(0, last_verdict, last_verdict // 50):
+        with pytest.raises(UnusableOutputError):
+            PROVERS[prover].parse(list(stored.entry.lemmas), {OUTPUT: text[:end]})
+
+
+@pytest.mark.parametrize("prover", PROVERS)
+def test_a_trace_becomes_the_suites_own_steps(prover):
+    analysis = from_ledger(lay_groundwork(protocol("IK"), with_coq=False), [prover])
+    lemma = "m1_authentication_s"
+    trace = analysis.testimonies[0].lemmas(Finding.REFUTED)[lemma].entry.lemmas[lemma].trace
+    assert outline(trace) == outline(analysis.groundwork.attacks[lemma].steps)
+
+
+def tampered(change):
+    """NK's analysis by Tamarin, after `change` has edited each entry."""
+    groundwork = lay_groundwork(protocol("NK"), with_coq=False)
+    (testimony,) = from_ledger(groundwork, ["tamarin"]).testimonies
+    runs = [
+        replace(run, entry=run.entry.model_copy(update=change(run.entry))) for run in testimony.runs
+    ]
+    return Analysis(groundwork, [replace(testimony, runs=runs)])
+
+
+@pytest.mark.parametrize("update", [{"failure": "timed out"}, {"is_attack_search": True}])
+def test_failed_runs_and_attack_searches_prove_nothing(update):
+    assert Verdict.HOLDS not in tampered(lambda _: update).verdicts.values()
+
+
+def test_a_proof_of_an_attacked_goal_is_a_disagreement():
+    false_proof = {"m1_authentication": LemmaResult(finding=Finding.PROVED)}
+    analysis = tampered(lambda entry: {"lemmas": entry.lemmas | false_proof})
+    assert (
+        "m1_authentication is proved by tamarin but refuted by attack" in analysis.disagreements[0]
+    )
+    assert analysis.verdicts["payload-1-source-1"] is Verdict.UNKNOWN
+
+
+def test_a_trace_without_an_executed_attack_is_not_enough():
+    groundwork = replace(lay_groundwork(protocol("NK"), with_coq=False), attacks={})
+    assert from_ledger(groundwork).verdicts["payload-1-source-1"] is Verdict.UNKNOWN

@@ -1,0 +1,152 @@
+"""The runner, with a stand-in for ProVerif that replays its recorded output or misbehaves."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from mirrorball.provers.entries import Ledger, load, unpack
+from mirrorball.provers.interface import OUTPUT
+from outside_data import ROOT
+
+COMMAND = [sys.executable, "-c", "from mirrorball.cli import main; main()"]
+PROVE = ["prove", "N", "--prover", "proverif"]
+HANG = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(90)']); time.sleep(90)"
+
+
+@pytest.fixture
+def stand_in(tmp_path, only_programs, empty_cache):
+    folder = only_programs()
+    for stored in Ledger().entries("proverif", "N"):
+        (folder / str(stored.entry.is_attack_search)).write_text(unpack(stored.archive)[OUTPUT])
+
+    def install(before="", version="2.05"):
+        (folder / "proverif").write_text(
+            f"#!{sys.executable}\n"
+            "import os, pathlib, subprocess, sys, time\n"
+            "if '-help' in sys.argv:\n"
+            f"    print('Proverif {version}. Stand-in'); sys.exit()\n"
+            "here = pathlib.Path(__file__).parent\n"
+            "with open(here / 'calls', 'a') as calls: print(os.getpid(), file=calls)\n"
+            "search = '_fails' in open('model.pv').read()\n"
+            f"{before}\n"
+            "print((here / str(search)).read_text())\n"
+        )
+        (folder / "proverif").chmod(0o755)
+        (folder / "calls").write_text("")
+        return lambda: list(map(int, (folder / "calls").read_text().split()))
+
+    return install
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def survivors(groups):
+    alive = []
+    for process in psutil.process_iter(["status"]):
+        try:
+            if os.getpgid(process.pid) in groups and process.info["status"] != "zombie":
+                alive.append(process)
+        except ProcessLookupError:
+            continue
+    return alive
+
+
+def test_the_cache_is_keyed_by_model_and_version(cli, stand_in):
+    calls = stand_in()
+    assert cli(*PROVE).status == 0
+    assert "cached" in cli(*PROVE).out and len(calls()) == 2
+    evidence = cli("analyze", "N", "--prover", "proverif", "--json").json[0]["claims"][3][
+        "evidence"
+    ]
+    assert [(e["kind"], e["recorded"], e["cached"]) for e in evidence] == [
+        ("proverif", False, True)
+    ]
+    assert cli(*PROVE, "--no-cache").status == 0 and len(calls()) == 4
+    calls = stand_in(version="2.06")
+    assert cli(*PROVE).status == 0 and len(calls()) == 2
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "option", "reason"),
+    [
+        (HANG, ["--timeout", 1], "time limit of 1 s"),
+        ("hoard = b'x' * 2**28; time.sleep(90)", ["--memory", 100], "memory limit of 100 MB"),
+        ("print((here / str(search)).read_text(), flush=True); os.abort()", [], "status -6"),
+        ("print('rubbish'); sys.exit()", [], "no summary"),
+    ],
+)
+def test_a_bad_run_proves_nothing(cli, stand_in, behaviour, option, reason):
+    calls = stand_in(behaviour)
+    result = cli("analyze", "N", "--prover", "proverif", *option)
+    assert reason in result.out and " 0 hold" in result.out
+    wait_for(lambda: not survivors(calls()))
+    stand_in()
+    assert "cached" not in cli(*PROVE).out
+
+
+def test_a_model_that_cannot_run_proves_nothing(cli, stand_in):
+    stand_in("print((here / str(search)).read_text().replace('is false', 'is true')); sys.exit()")
+    result = cli(*PROVE)
+    assert result.status == 1 and "no honest run" in result.err
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_no_child_and_the_next_run_resumes(cli, stand_in, empty_cache, stop):
+    calls = stand_in(f"if not search: {HANG}")
+    run = subprocess.Popen(
+        [*COMMAND, *PROVE],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    wait_for(lambda: len(calls()) == 2 and list(empty_cache.glob("prover-runs/*.json")))
+    run.send_signal(stop)
+    assert run.communicate(timeout=60)[1].strip() == b"mirrorball: interrupted"
+    wait_for(lambda: not survivors(calls()))
+    calls = stand_in()
+    assert cli(*PROVE).status == 0 and len(calls()) == 1
+
+
+def test_two_writers_leave_a_whole_ledger(tmp_path):
+    ledger, entries = Ledger(tmp_path), list(Ledger().entries("tamarin", "NK"))
+
+    def write_and_read(stored):
+        ledger.record(stored)
+        return [(each.entry, bool(unpack(each.archive))) for each in ledger.entries("tamarin")]
+
+    with ThreadPoolExecutor(8) as pool:
+        seen = [pair for pairs in pool.map(write_and_read, entries * 20) for pair in pairs]
+    assert seen and all(pair in [(s.entry, True) for s in entries] for pair in seen)
+
+
+def test_two_runs_at_once(stand_in, empty_cache):
+    stand_in()
+    runs = [subprocess.Popen([*COMMAND, *PROVE], cwd=ROOT, stdout=subprocess.DEVNULL) for _ in "ab"]
+    assert [run.wait() for run in runs] == [0, 0]
+    assert [load(path).entry.failure for path in empty_cache.glob("prover-runs/*.json")] == [
+        None
+    ] * 2
+
+
+def test_the_same_jobs_run_on_a_dask_cluster(cli, stand_in):
+    from distributed import LocalCluster
+
+    calls = stand_in()
+    settings = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1"}
+    with LocalCluster(**settings, dashboard_address=None) as cluster:
+        os.environ["PATH"] = ""  # so that only the workers have the prover
+        result = cli(
+            "analyze", "N", "--prover", "proverif", "--scheduler", cluster.scheduler_address
+        )
+    assert result.status == 0 and len(calls()) == 2
+    assert "0 are unknown" in result.out and "run just now" in result.out
