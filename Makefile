@@ -1,8 +1,9 @@
 BIN := .venv/bin
-TIDY := clang-tidy-19 --quiet
+# Findings go to stdout; stderr only counts what was suppressed in system headers.
+TIDY := 2>/dev/null clang-tidy-19 --quiet
 C_FLAGS := -std=c99 -Icore/include -Icore/src -DHARNESS_BYTES=2048
 
-.PHONY: all setup lint test test-long prove
+.PHONY: all setup lint test test-long prove sage
 
 all: setup
 	@$(BIN)/mirrorball summary
@@ -28,3 +29,17 @@ test-long: setup
 # Reruns Tamarin and ProVerif, which must be on PATH, and rewrites the ledger.
 prove: setup
 	$(BIN)/mirrorball prove --record --no-cache
+	$(BIN)/mirrorball prove --record --no-cache --prover tamarin --ephemeral-leaks NK XX IK
+
+# Reruns the Sage scripts, which rewrite vectors/jka.json and the plot in docs/.
+sage: .venv-sage/installed
+	.venv-sage/bin/python sage/run.py findings.sage
+	.venv-sage/bin/python sage/run.py fixed_point.sage
+	.venv-sage/bin/python sage/run.py vectors.sage > .venv-sage/jka.json
+	cp .venv-sage/jka.json vectors/jka.json
+
+.venv-sage/installed: sage/requirements.txt | setup
+	@echo "Installing passagemath into .venv-sage (2 GB)"
+	python3 -m venv .venv-sage
+	.venv-sage/bin/python -m pip install -q --disable-pip-version-check -r $<
+	touch $@

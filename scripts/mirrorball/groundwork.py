@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from .coq import library
 from .disco.certificate import proved_goals
 from .disco.goals import Goal
 from .disco.leak_sets import every_leak_goal, minimal_unproved
 from .disco.protocol import DiscoProtocol
+from .jka.algebra import Bound, checked_bounds
+from .jka.protocol import JkaProtocol
 from .protocol import Protocol
 from .steps import Execution
 
@@ -24,6 +25,7 @@ class Groundwork:
     proved_in_coq: set[str] = field(default_factory=set)
     # The smallest sets of leaks that Coq does not prove harmless, and whether each was attacked.
     breaking_leaks: dict[Goal, bool] = field(default_factory=dict)
+    algebra: dict[str, Bound] = field(default_factory=dict)  # by claim
 
 
 def lay_groundwork(protocol: Protocol[Any], with_coq: bool) -> Groundwork:
@@ -39,14 +41,14 @@ def lay_groundwork(protocol: Protocol[Any], with_coq: bool) -> Groundwork:
         for goal in minimal_unproved(lattice, proved):
             attack = found.get(protocol.goal_name(goal)) or protocol.find_attack(goal)
             groundwork.breaking_leaks[goal] = attack is not None
+    if with_coq and isinstance(protocol, JkaProtocol):
+        groundwork.algebra = checked_bounds(protocol.variant)
     return groundwork
 
 
 def lay_all(
     protocols: Sequence[Protocol[Any]], with_coq: bool
 ) -> Generator[Groundwork, None, None]:
-    if with_coq and any(isinstance(protocol, DiscoProtocol) for protocol in protocols):
-        library("disco")
     lay = partial(lay_groundwork, with_coq=with_coq)
     if len(protocols) == 1:
         yield lay(protocols[0])

@@ -44,6 +44,7 @@ class Protocol(ABC, Generic[GoalT]):
     name: str
     dialect_name: str | None
     claims: Sequence[Claim[GoalT]]
+    has_ephemeral_leaks = False  # whether goals with those were added beyond the claims'
 
     @cached_property
     def goals(self) -> dict[str, GoalT]:
@@ -52,6 +53,10 @@ class Protocol(ABC, Generic[GoalT]):
 
     def find_goal(self, name: str) -> GoalT | None:
         return self.goals.get(name)
+
+    def add_goal(self, goal: GoalT) -> None:
+        """Put a goal that belongs to no claim into the models too."""
+        self.goals[self.goal_name(goal)] = goal
 
     @abstractmethod
     def goal_name(self, goal: GoalT) -> str: ...

@@ -78,7 +78,7 @@ def test_require(cli):
         ("attack", "name a PROTOCOL"),
         ("attack --rerun invalid", "not JSON"),
         ("model XX", "--prover"),
-        ("vectors generate P04", "JKA variant"),
+        ("header P04", "JKA variant"),
         ("vectors check absent.json", "No such file"),
         ("prove --record --lemma sanity", "whole runs"),
         ("nonsense", "No such command"),

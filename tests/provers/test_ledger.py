@@ -2,8 +2,9 @@
 
 import pytest
 
+from mirrorball.disco.certificate import proved_goals
 from mirrorball.lookup import protocols_from
-from mirrorball.provers import PROVERS
+from mirrorball.provers import PROVERS, testimony
 from mirrorball.provers.entries import Ledger, unpack
 from mirrorball_ref.dialects import SPEC
 from subjects import protocol
@@ -19,9 +20,10 @@ def test_every_protocol_has_an_entry_from_each_prover():
 @pytest.mark.parametrize("stored", ENTRIES, ids=lambda s: f"{s.entry.prover}-{s.entry.stem}")
 def test_entry(stored):
     entry, prover = stored.entry, PROVERS[stored.entry.prover]
-    model = protocol(entry.protocol, entry.dialect or "spec").models(prover.name)[
-        entry.is_attack_search
-    ]
+    subject = protocol(entry.protocol, entry.dialect or "spec")
+    if entry.has_ephemeral_leaks:
+        subject.add_ephemeral_leaks()
+    model = subject.models(prover.name)[entry.is_attack_search]
     assert entry.model_sha256 == model.sha256, "stale: run `mirrorball prove --record`"
     files = unpack(stored.archive)
     assert model.code(files[f"model{prover.suffix}"]) == model.code(model.render(entry.lemmas))
@@ -42,3 +44,16 @@ def test_a_dialect_inherits_nothing_from_a_model_that_differs():
 
     assert entry("spec") == entry("disco-c")
     assert entry("libdisco") != entry("spec")
+
+
+@pytest.mark.parametrize("name", ["NK", "XX", "IK"])
+def test_tamarin_and_coq_agree_on_ephemeral_leaks(name):
+    subject = protocol(name)
+    subject.add_ephemeral_leaks()
+    said = testimony.Testimony("tamarin", list(Ledger().entries("tamarin", name)), is_recorded=True)
+    goals = [goal for goal in subject.goals.values() if goal.leaks.has_ephemeral]
+    proved = proved_goals(subject.script, goals)
+    assert 0 < len(proved) < len(goals)
+    for goal in goals:
+        findings = (bool(said.proofs(subject, goal)), bool(said.refutations(subject, goal)))
+        assert findings == (goal in proved, goal not in proved), subject.describe(goal)

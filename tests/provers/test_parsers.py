@@ -51,7 +51,7 @@ def test_output_for_other_lemmas_is_refused(prover):
 
 @pytest.mark.parametrize("prover", PROVERS)
 def test_output_cut_short_is_refused(prover):
-    stored = next(s for s in Ledger().entries(prover, "NK") if not s.entry.is_attack_search)
+    stored = next(s for s in Ledger().entries(prover, "NK") if s.entry.stem == "NK")
     text = unpack(stored.archive)[OUTPUT]
     last_verdict = text.rindex(" steps)" if prover == "tamarin" else "Verification summary")
     for end in range(0, last_verdict, last_verdict // 50):

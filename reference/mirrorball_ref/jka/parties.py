@@ -12,7 +12,7 @@ from ..pattern import Role, Token
 from ..ristretto255 import ELEMENT_BYTES, Element
 from ..transport import Transport
 from .profile import KeyPair, coefficient, commitment, key_schedule, point, tweak
-from .variants import Variant
+from .variants import Coefficients, Variant
 
 
 class PreHandshake:
@@ -45,6 +45,10 @@ class _Party:
         self._peer_static = peer_static
         # P01's nonce is this key's public half, used only as 32 unpredictable bytes.
         self._ephemeral = (pre_handshake or PreHandshake()).consume()
+        # P06's PC1 or PC2: the peer's coefficient is our own tweak, so this need not wait.
+        self._precomputed: Element | None = None
+        if variant.coefficients is Coefficients.CROSSED:
+            self._precomputed = tweak(self.role, self._ephemeral.public) * point(peer_static)
         self._steps_taken = 0
         self._result: tuple[bytes, Transport] | None = None
 
@@ -78,7 +82,8 @@ class _Party:
             ]
         mine = coefficient(self.variant, self.role, t1, t2)
         theirs = coefficient(self.variant, self.role.peer, t1, t2)
-        return [(mine * s + e) * (theirs * point(self._peer_static) + point(peer_ephemeral))]
+        peer_term = self._precomputed or theirs * point(self._peer_static)
+        return [(mine * s + e) * (peer_term + point(peer_ephemeral))]
 
     def _derive(self, transcript: list[bytes], shared: list[Element]) -> tuple[bytes, Transport]:
         state = key_schedule(self.variant, transcript, shared)

@@ -6,6 +6,7 @@ import click
 from mirrorball_ref.dialects import Dialect
 
 from ..analysis import Analysis
+from ..disco.protocol import DiscoProtocol
 from ..display.console import new_table, say, show
 from ..errors import BadInputError, CheckFailedError
 from ..groundwork import Groundwork
@@ -29,6 +30,11 @@ from .options import dialect_option, run_options
 @dialect_option()
 @click.option("--claim", "claims", metavar="CLAIM", multiple=True, help="Only this claim's lemmas.")
 @click.option("--lemma", "lemmas", metavar="LEMMA", multiple=True, help="Only this lemma.")
+@click.option(
+    "--ephemeral-leaks",
+    is_flag=True,
+    help="For Disco: the goals in which an ephemeral key leaks, instead of the claims.",
+)
 @click.option("--record", is_flag=True, help="Write the results to the ledger, models/ledger.")
 @run_options
 def prove(
@@ -37,6 +43,7 @@ def prove(
     dialect: Dialect,
     claims: Sequence[str],
     lemmas: Sequence[str],
+    ephemeral_leaks: bool,
     record: bool,
     options: RunOptions,
 ) -> None:
@@ -51,6 +58,9 @@ def prove(
         for prover in provers:
             PROVERS[prover].program.require()
     protocols = protocols_from(names, dialect)
+    for protocol in protocols:
+        if ephemeral_leaks and isinstance(protocol, DiscoProtocol):
+            protocol.add_ephemeral_leaks()
     wanted = [_wanted(protocol, claims, lemmas) for protocol in protocols]
     groundworks = search_and_check(protocols, with_coq=False)
     plan = [
@@ -74,6 +84,8 @@ def prove(
 def _wanted(
     protocol: Protocol[Any], claims: Sequence[str], lemmas: Sequence[str]
 ) -> set[str] | None:
+    for goal in filter(None, map(protocol.find_goal, lemmas)):
+        protocol.add_goal(goal)
     known = protocol.models(next(iter(PROVERS)))[0].lemmas
     for lemma in lemmas:
         if lemma not in known:

@@ -51,9 +51,10 @@ def _check_committed_vectors(target: str) -> Tally:
         return target in _NATIVE_TARGETS or is_sampled
 
     tally = Tally()
-    for dialect in DIALECTS.values():
-        path = VECTORS / "disco" / f"{dialect.name}.json"
-        chosen = {n: v for n, v in enumerate(load_vectors(path).vectors, start=1) if is_wanted(v)}
+    for path in (*sorted(VECTORS.glob("disco/*.json")), VECTORS / "jka.json"):
+        file = load_vectors(path)
+        dialect = DIALECTS[file.dialect or SPEC.name]
+        chosen = {n: v for n, v in enumerate(file.vectors, start=1) if is_wanted(v)}
         results = check_vectors(str(path), chosen, dialect, TARGETS[target])
-        tally.count(progress(results, len(chosen), f"Checking {dialect.name} on {target}"))
+        tally.count(progress(results, len(chosen), f"Checking {path.stem} on {target}"))
     return tally

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from mirrorball_ref.dialects import DIALECTS, Dialect
+from mirrorball_ref.jka.variants import VARIANTS
 
 from ..display.console import progress, say, show_json
 from ..errors import CheckFailedError
@@ -14,6 +15,7 @@ from ..targets import TARGETS
 from ..vectors.check import Tally, check_vectors, matching_dialects
 from ..vectors.format import dump_vectors, load_vectors
 from ..vectors.generate import generate_vectors
+from ..vectors.jka import generate_jka_vector
 from .options import dialect_option, json_option
 
 _FAILURES_SHOWN = 20
@@ -21,17 +23,23 @@ _FAILURES_SHOWN = 20
 
 @click.group()
 def vectors() -> None:
-    """Make and check Disco test vectors."""
+    """Make and check test vectors."""
 
 
 @vectors.command(epilog="Example: mirrorball vectors generate XX --dialect disco-c > XX.json")
 @click.argument("names", metavar="[PROTOCOL]...", nargs=-1)
 @dialect_option()
 def generate(names: Sequence[str], dialect: Dialect) -> None:
-    """Print vectors from the reference, the same every time."""
-    patterns = patterns_from(names, dialect)
+    """Print vectors from the reference, the same every time.
+
+    With no PROTOCOL, those of every Disco pattern in the catalogue.
+    """
+    variants = [VARIANTS[name] for name in names if name in VARIANTS]
+    others = [name for name in names if name not in VARIANTS]
+    patterns = patterns_from(others, dialect) if others or not names else []
     each = progress(patterns, len(patterns), "Generating")
     made = [vector for pattern in each for vector in generate_vectors(pattern, dialect)]
+    made += map(generate_jka_vector, variants)
     click.echo(dump_vectors(dialect.name, made), nl=False)
 
 

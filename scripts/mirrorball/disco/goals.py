@@ -38,6 +38,10 @@ class Leaks(NamedTuple):
     peer_ephemeral: When = When.NEVER
     psk: When = When.NEVER
 
+    @property
+    def has_ephemeral(self) -> bool:
+        return bool(self.own_ephemeral or self.peer_ephemeral)
+
     def within(self, other: "Leaks") -> bool:
         return all(mine <= theirs for mine, theirs in zip(self, other, strict=True))
 

@@ -33,6 +33,13 @@ class DiscoProtocol(Protocol[Goal]):
         others = (goal for goal in every_leak_goal(self.script) if goal_name(goal) == name)
         return self.goals.get(name) or next(others, None)
 
+    def add_ephemeral_leaks(self) -> None:
+        """Every secrecy and authentication goal in which an ephemeral key leaks."""
+        self.has_ephemeral_leaks = True
+        for goal in every_leak_goal(self.script):
+            if goal.leaks.has_ephemeral and goal.property is not Property.NO_REPLAY:
+                self.add_goal(goal)
+
     def describe(self, goal: Goal) -> str:
         return describe_goal(goal)
 
@@ -55,7 +62,7 @@ class DiscoProtocol(Protocol[Goal]):
         sought = [
             name
             for name, goal in self.goals.items()
-            if prover == "tamarin" or When.LATE in goal.leaks
+            if prover == "tamarin" or (When.LATE in goal.leaks and not goal.leaks.has_ephemeral)
         ]
         render = partial(disco_model, self.script, prover, self.goals.values())
         return [

@@ -33,6 +33,8 @@ def analysis_json(analysis: Analysis) -> dict[str, Any]:
         }
         for decision in analysis.decisions
     ]
+    if analysis.groundwork.algebra:
+        result["one_run_algebra"] = {c: asdict(b) for c, b in analysis.groundwork.algebra.items()}
     result["supporting_lemmas"] = [
         {"name": name, "prover": testimony.prover, "recorded": testimony.is_recorded, "finding": f}
         for testimony in analysis.testimonies

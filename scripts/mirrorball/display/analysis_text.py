@@ -129,10 +129,17 @@ def _compare_patterns(pairs: Sequence[tuple[Analysis, DiscoProtocol]]) -> None:
 def _compare_variants(pairs: Sequence[tuple[Analysis, JkaProtocol]]) -> None:
     table = new_table("Claim", *(protocol.name.replace("-", "-\n") for _, protocol in pairs))
     for claim in CLAIMS:
-        cells = (a.verdicts.get(claim.id) for a, _ in pairs)
-        table.add_row(claim.id, *(_verdict(cell) if cell else "n/a" for cell in cells))
+        table.add_row(claim.id, *(_cell(analysis, claim.id) for analysis, _ in pairs))
     table.add_row("(D repeats)", *(_d_repeats(analysis) for analysis, _ in pairs))
     show(table)
+    if any(analysis.groundwork.algebra for analysis, _ in pairs):
+        say("+ Coq also bounds, for one run, every attacker who uses linear algebra.")
+
+
+def _cell(analysis: Analysis, claim: str) -> Text:
+    if claim not in analysis.verdicts:
+        return Text("n/a")
+    return _verdict(analysis.verdicts[claim]) + "+" * (claim in analysis.groundwork.algebra)
 
 
 def _d_repeats(analysis: Analysis) -> str:
@@ -162,6 +169,10 @@ def _list_claims(analysis: Analysis) -> None:
     show(table)
     if isinstance(protocol, JkaProtocol):
         say(f"Whether D repeats between runs: {_d_repeats(analysis)}.")
+    if analysis.groundwork.algebra:
+        say("Coq, for one run against any linear attacker (this alone proves no claim):")
+    for name, bound in analysis.groundwork.algebra.items():
+        say(f"  {name}: {bound.statement}")
 
 
 def summary_lines(analyses: Sequence[Analysis]) -> list[str]:

@@ -25,6 +25,7 @@ _E1 = from_uniform_bytes(b"a point of unknown logarithm".ljust(64)).encode()
 class _LateResponder(Responder):
     def learn_peer(self, static: bytes) -> None:
         self._peer_static = static
+        self._precomputed = None
 
 
 def late_identity_attack(

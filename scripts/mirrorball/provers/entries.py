@@ -32,6 +32,7 @@ class Entry(BaseModel):
     machine: str
     model_sha256: str
     is_attack_search: bool
+    has_ephemeral_leaks: bool = False
     cpu_seconds: float
     peak_megabytes: int
     failure: str | None = None
@@ -40,7 +41,8 @@ class Entry(BaseModel):
     @property
     def stem(self) -> str:
         dialect = [self.dialect] if self.dialect not in (None, "spec") else []
-        return ".".join([self.protocol, *map(str, dialect), *["attacks"] * self.is_attack_search])
+        kinds = ["ephemeral"] * self.has_ephemeral_leaks + ["attacks"] * self.is_attack_search
+        return ".".join([self.protocol, *map(str, dialect), *kinds])
 
     def to_json(self) -> str:
         """One lemma a line."""

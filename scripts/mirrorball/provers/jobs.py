@@ -21,6 +21,7 @@ class Job:
     prover: str
     model_sha256: str  # of the whole model, of which `text` keeps only `lemmas`
     is_attack_search: bool
+    has_ephemeral_leaks: bool
     lemmas: tuple[str, ...]
     text: str
 
@@ -53,6 +54,7 @@ def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> tuple
         machine=f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
         model_sha256=job.model_sha256,
         is_attack_search=job.is_attack_search,
+        has_ephemeral_leaks=job.has_ephemeral_leaks,
         cpu_seconds=usage.cpu_seconds,
         peak_megabytes=usage.megabytes,
         failure=failure,

@@ -35,7 +35,10 @@ def jobs_for(
 ) -> list[Job]:
     """By default, the frontier and the supporting lemmas."""
     full, *searches = protocol.models(prover)
-    if wanted is None:
+    if wanted is None and protocol.has_ephemeral_leaks:
+        claimed = {protocol.goal_name(goal) for claim in protocol.claims for goal in claim.goals}
+        wanted = frontier(protocol, attacked) - claimed
+    elif wanted is None:
         wanted = frontier(protocol, attacked) | (set(full.lemmas) - protocol.goals.keys())
     remaining = {SANITY, *wanted}
     jobs = []
@@ -48,5 +51,6 @@ def jobs_for(
         remaining -= set(lemmas)
         if lemmas:
             identity = (protocol.name, protocol.dialect_name, prover, model.sha256)
-            jobs.append(Job(*identity, model.is_attack_search, lemmas, model.render(lemmas)))
+            kind = (model.is_attack_search, protocol.has_ephemeral_leaks)
+            jobs.append(Job(*identity, *kind, lemmas, model.render(lemmas)))
     return jobs

@@ -24,6 +24,7 @@ from ..targets.interface import (
 )
 from ..targets.reference import Reference
 from .format import Vector
+from .jka import BY_PROTOCOL_NAME, jka_fault
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,11 @@ def matching_dialects(vectors: Collection[Vector | None]) -> list[str]:
 
 def _check_vector(vector: Vector, dialect: Dialect, target: Target) -> _Fault | str | None:
     """None for a pass, or else the earliest fault or the reason for skipping."""
+    if vector.protocol_name in BY_PROTOCOL_NAME:
+        if not isinstance(target, Reference):
+            return "JKA, which the C core does not run"
+        fault = jka_fault(vector)
+        return _Fault(*fault) if fault else None
     try:
         pattern = _pattern_of(vector)
         dialect.require_support(pattern)

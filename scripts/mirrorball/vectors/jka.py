@@ -1,0 +1,76 @@
+"""JKA vectors. They share Disco's layout, with scalars as private keys, little-endian."""
+
+from collections.abc import Iterator, Sequence
+
+from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
+from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, tweak
+from mirrorball_ref.jka.variants import VARIANTS, Variant
+from mirrorball_ref.pattern import Role
+
+from .format import Vector, VectorMessage
+from .generate import fixed_bytes
+
+BY_PROTOCOL_NAME = {variant.protocol_name: variant for variant in VARIANTS.values()}
+_SECRETS = ("init_static", "init_ephemeral", "resp_static", "resp_ephemeral")
+_PAYLOAD_LENGTHS = (5, 167, 0, 11)
+
+
+def _parties(variant: Variant, keys: dict[str, bytes | None]) -> tuple[Initiator, Responder]:
+    def key(name: str) -> bytes:
+        value = keys[name]
+        if value is None:
+            raise UsageError(f"{name} is missing")
+        return value
+
+    s1, e1, s2, e2 = (KeyPair.from_bytes(key(name)) for name in _SECRETS)
+    return (
+        Initiator(variant, s1, key("init_remote_static"), PreHandshake(e1)),
+        Responder(variant, s2, key("resp_remote_static"), PreHandshake(e2)),
+    )
+
+
+def _exchange(p1: Initiator, p2: Responder, payloads: Sequence[bytes]) -> Iterator[VectorMessage]:
+    """Each message as sent, with the payload that its recipient read."""
+    opening = p1.open()
+    yield VectorMessage(payload=b"", ciphertext=opening)
+    reply = p2.reply(opening)
+    yield VectorMessage(payload=b"", ciphertext=reply)
+    handed_t2 = tweak(Role.RESPONDER, reply) if p1.variant.t2_is_handed else None
+    message = p1.finish(reply, payloads[0], handed_t2=handed_t2)
+    yield VectorMessage(payload=p2.finish(message), ciphertext=message)
+    for index, payload in enumerate(payloads[1:]):
+        sender, recipient = (p1, p2) if index % 2 else (p2, p1)
+        message = sender.transport.send(payload)
+        yield VectorMessage(payload=recipient.transport.receive(message), ciphertext=message)
+
+
+def generate_jka_vector(variant: Variant) -> Vector:
+    pairs = {name: KeyPair.from_bytes(fixed_bytes(name, WIDE_BYTES)) for name in _SECRETS}
+    keys: dict[str, bytes | None] = {n: p.secret.to_bytes(32, "little") for n, p in pairs.items()}
+    keys["init_remote_static"] = pairs["resp_static"].public
+    keys["resp_remote_static"] = pairs["init_static"].public
+    p1, p2 = _parties(variant, keys)
+    payloads = [fixed_bytes(f"payload {i}", length) for i, length in enumerate(_PAYLOAD_LENGTHS)]
+    messages = list(_exchange(p1, p2, payloads))
+    head = {"protocol_name": variant.protocol_name, "handshake_hash": p1.session_key}
+    return Vector.model_validate({**head, **keys, "messages": messages})
+
+
+def jka_fault(vector: Vector) -> tuple[int | None, str] | None:
+    """The number of the first wrong message, if there is one, and what is wrong."""
+    if len(vector.messages) < 3:
+        return None, "a JKA vector runs at least to app1, the third message"
+    done = 0
+    try:
+        p1, p2 = _parties(BY_PROTOCOL_NAME[vector.protocol_name], dict(vector))
+        ours = _exchange(p1, p2, [message.payload for message in vector.messages[2:]])
+        for computed, given in zip(ours, vector.messages, strict=True):
+            if computed != given:
+                return done + 1, f"the reference sends {computed.ciphertext[:48].hex()}"
+            done += 1
+    except (RejectedError, UsageError) as error:
+        return done + 1, str(error)
+    if vector.handshake_hash not in (None, p1.session_key):
+        return None, f"the handshake_hash, which is the session key, is {p1.session_key.hex()}"
+    return None
