@@ -3,7 +3,7 @@ BIN := .venv/bin
 TIDY := 2>/dev/null clang-tidy-19 --quiet
 C_FLAGS := -std=c99 -Icore/include -Icore/src -DHARNESS_BYTES=2048
 
-.PHONY: all setup lint test test-long prove sage
+.PHONY: all setup test-setup lint test test-long prove sage
 
 all: setup
 	@$(BIN)/mirrorball summary
@@ -11,11 +11,15 @@ all: setup
 setup:
 	@sh scripts/setup.sh
 
-lint: setup
+test-setup:
+	@sh scripts/setup.sh tests
+
+lint: test-setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(TIDY) core/src/*.c core/sim/harness.c core/sim/host_main.c tests/core/*.c -- $(C_FLAGS)
+	cargo clippy -q --manifest-path reference/hacspec/Cargo.toml --target-dir build/cargo --all-targets -- -D warnings
+	$(TIDY) core/src/*.c core/adapter/*.c core/sim/harness.c core/sim/host_main.c tests/core/*.c -- $(C_FLAGS)
 	$(TIDY) core/arch/msp430/*.c -- $(C_FLAGS) --target=msp430 -ffreestanding
 	$(TIDY) core/sim/runtime.c -- $(C_FLAGS) --target=thumbv6m-none-eabi -ffreestanding
 
@@ -31,12 +35,13 @@ prove: setup
 	$(BIN)/mirrorball prove --record --no-cache
 	$(BIN)/mirrorball prove --record --no-cache --prover tamarin --ephemeral-leaks NK XX IK
 
-# Reruns the Sage scripts, which rewrite vectors/jka.json and the plot in docs/.
+# Reruns the Sage scripts, which rewrite two files in vectors/ and the plot in docs/.
 sage: .venv-sage/installed
 	.venv-sage/bin/python sage/run.py findings.sage
 	.venv-sage/bin/python sage/run.py fixed_point.sage
-	.venv-sage/bin/python sage/run.py vectors.sage > .venv-sage/jka.json
-	cp .venv-sage/jka.json vectors/jka.json
+	.venv-sage/bin/python sage/run.py jka_vectors.sage > .venv-sage/jka.json
+	.venv-sage/bin/python sage/run.py curves_vectors.sage > .venv-sage/curves.json
+	cp .venv-sage/jka.json .venv-sage/curves.json vectors/
 
 .venv-sage/installed: sage/requirements.txt | setup
 	@echo "Installing passagemath into .venv-sage (2 GB)"

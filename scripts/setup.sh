@@ -24,6 +24,8 @@ need lld-19 any_of ld.lld-19
 need clang-tidy-19 any_of clang-tidy-19
 need mspdebug any_of mspdebug
 need coq any_of coqc
+# Only the tests need Rust. The -web packages are Debian's recent toolchain.
+[ "${1:-}" != tests ] || need "cargo-web rust-web-clippy ca-certificates" cargo clippy --version
 
 if [ -n "$missing" ]; then
     if ! command -v apt-get >/dev/null; then

@@ -40,7 +40,7 @@ typedef enum { MB_ORDERED = 0, MB_HALF_DUPLEX = 1, MB_OUT_OF_ORDER = 2 } mb_mode
 /* Both parties must use the same dialect. Those that you do not name are not linked. */
 typedef struct mb_dialect mb_dialect;
 extern const mb_dialect mb_dialect_spec, mb_dialect_libdisco, mb_dialect_disco_c,
-    mb_dialect_disco_rs, mb_dialect_iotdisco;
+    mb_dialect_disco_rs, mb_dialect_iotdisco, mb_dialect_lite;
 
 /* Fills `out` with secret, uniformly random bytes, or returns false. */
 typedef bool (*mb_random_fn)(void *context, uint8_t *out, size_t length);
@@ -120,7 +120,7 @@ mb_status mb_handshake_hash(const mb_handshake *handshake, uint8_t hash[MB_HASH_
 
 typedef struct {
     mb_strobe by_sender[2];
-    uint64_t lowest_unused_nonce;
+    uint64_t next_nonce[2];
     uint8_t role, mode;
     bool is_open, is_one_way;
 } mb_channel;
@@ -135,12 +135,13 @@ mb_status mb_channel_seal(mb_channel *channel, const uint8_t *payload, size_t le
 mb_status mb_channel_open(mb_channel *channel, const uint8_t *message, size_t length,
                           uint8_t *payload, size_t capacity, size_t *payload_length);
 
-/* The same for MB_OUT_OF_ORDER, where the channel survives MB_REJECTED. The nonces that you
- * send must increase and stay below UINT64_MAX. Dropping a replayed nonce is up to you. */
+/* An MB_OUT_OF_ORDER channel survives MB_REJECTED. There the calls above count nonces, and these
+ * set them. Those that you send must increase and stay below UINT64_MAX. Dropping a replayed
+ * nonce is up to you. */
 mb_status mb_channel_seal_at(mb_channel *channel, uint64_t nonce, const uint8_t *payload,
                              size_t length, uint8_t *message, size_t capacity,
                              size_t *message_length);
-mb_status mb_channel_open_at(const mb_channel *channel, uint64_t nonce, const uint8_t *message,
+mb_status mb_channel_open_at(mb_channel *channel, uint64_t nonce, const uint8_t *message,
                              size_t length, uint8_t *payload, size_t capacity,
                              size_t *payload_length);
 

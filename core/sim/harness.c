@@ -1,8 +1,9 @@
 #include "harness.h"
 #include "bytes.h"
 #include "field.h"
+#include "permutations.h"
 
-enum { START, SEND, RECEIVE, REKEY, HANDSHAKE_HASH, X25519, FIELD };
+enum { START, SEND, RECEIVE, REKEY, HANDSHAKE_HASH, X25519, FIELD, KECCAK, XOODOO };
 enum { HEADER_BYTES = 1 + HARNESS_LENGTH_BYTES, MAX_PSKS = 8, MAX_PATTERN_BYTES = 128 };
 
 uint8_t harness_request[HARNESS_BYTES], harness_response[HARNESS_BYTES];
@@ -56,7 +57,7 @@ static bool fixed_randomness(void *context, uint8_t *out, size_t length) {
 static mb_status start(void) {
     static const mb_dialect *const dialects[] = {&mb_dialect_spec, &mb_dialect_libdisco,
                                                  &mb_dialect_disco_c, &mb_dialect_disco_rs,
-                                                 &mb_dialect_iotdisco};
+                                                 &mb_dialect_iotdisco, &mb_dialect_lite};
     mb_wipe(&party, sizeof party);
     const uint8_t *options = next_field().bytes;
     mb_config config = {.pattern = party.pattern,
@@ -132,6 +133,20 @@ static mb_status field_operations(void) {
     return MB_OK;
 }
 
+static mb_status permute(void (*permutation)(uint32_t *)) {
+    const field state = next_field();
+    uint32_t words[50] = {0};
+    for (output_length = 0; output_length < state.length && output_length < sizeof words;
+         output_length++) {
+        *mb_state_byte(words, (unsigned)output_length) = state.bytes[output_length];
+    }
+    permutation(words);
+    for (unsigned i = 0; i < output_length; i++) {
+        output[i] = *mb_state_byte(words, i);
+    }
+    return MB_OK;
+}
+
 static mb_status dispatch(uint8_t opcode) {
     switch (opcode) {
     case START:
@@ -153,6 +168,10 @@ static mb_status dispatch(uint8_t opcode) {
     }
     case FIELD:
         return field_operations();
+    case KECCAK:
+        return permute(mb_keccak_f1600);
+    case XOODOO:
+        return permute(mb_xoodoo);
     default:
         return MB_BAD_ARGUMENT;
     }

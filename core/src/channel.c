@@ -5,7 +5,7 @@
 #define MAX_PAYLOAD_BYTES (MB_MAX_MESSAGE_BYTES - MB_TAG_BYTES)
 
 static void ratchet(mb_strobe *strobe) {
-    mb_strobe_extract(strobe, MB_OP_RATCHET, NULL, strobe->dialect->ratchet_bytes);
+    mb_strobe_ratchet(strobe, 0, strobe->dialect->ratchet_bytes);
 }
 
 mb_status mb_handshake_split(mb_handshake *handshake, mb_mode mode, mb_channel *channel) {
@@ -27,7 +27,7 @@ mb_status mb_handshake_split(mb_handshake *handshake, mb_mode mode, mb_channel *
             ratchet(strobe);
         }
         if (mode == MB_OUT_OF_ORDER) {
-            mb_strobe_extract(strobe, MB_FLAG_META | MB_OP_RATCHET, NULL, 0);
+            mb_strobe_ratchet(strobe, MB_FLAG_META, 0);
         }
     }
     channel->role = handshake->role;
@@ -77,6 +77,10 @@ static mb_status unseal(mb_strobe *strobe, const uint8_t *message, size_t length
 
 mb_status mb_channel_seal(mb_channel *channel, const uint8_t *payload, size_t length,
                           uint8_t *message, size_t capacity, size_t *message_length) {
+    if (channel->mode == MB_OUT_OF_ORDER) {
+        return mb_channel_seal_at(channel, channel->next_nonce[channel->role], payload, length,
+                                  message, capacity, message_length);
+    }
     if (!may_carry(channel, channel->role, false)) {
         return MB_BAD_STATE;
     }
@@ -86,6 +90,10 @@ mb_status mb_channel_seal(mb_channel *channel, const uint8_t *payload, size_t le
 
 mb_status mb_channel_open(mb_channel *channel, const uint8_t *message, size_t length,
                           uint8_t *payload, size_t capacity, size_t *payload_length) {
+    if (channel->mode == MB_OUT_OF_ORDER) {
+        return mb_channel_open_at(channel, channel->next_nonce[channel->role ^ 1U], message, length,
+                                  payload, capacity, payload_length);
+    }
     if (!may_carry(channel, channel->role ^ 1U, false)) {
         return MB_BAD_STATE;
     }
@@ -111,7 +119,7 @@ mb_status mb_channel_seal_at(mb_channel *channel, uint64_t nonce, const uint8_t 
     if (!may_carry(channel, channel->role, true)) {
         return MB_BAD_STATE;
     }
-    if (nonce < channel->lowest_unused_nonce || nonce == UINT64_MAX) {
+    if (nonce < channel->next_nonce[channel->role] || nonce == UINT64_MAX) {
         return MB_BAD_ARGUMENT;
     }
     mb_strobe clone = channel->by_sender[channel->role];
@@ -119,12 +127,12 @@ mb_status mb_channel_seal_at(mb_channel *channel, uint64_t nonce, const uint8_t 
     const mb_status status = seal(&clone, payload, length, message, capacity, message_length);
     mb_wipe(&clone, sizeof clone);
     if (status == MB_OK) {
-        channel->lowest_unused_nonce = nonce + 1;
+        channel->next_nonce[channel->role] = nonce + 1;
     }
     return status;
 }
 
-mb_status mb_channel_open_at(const mb_channel *channel, uint64_t nonce, const uint8_t *message,
+mb_status mb_channel_open_at(mb_channel *channel, uint64_t nonce, const uint8_t *message,
                              size_t length, uint8_t *payload, size_t capacity,
                              size_t *payload_length) {
     if (!may_carry(channel, channel->role ^ 1U, true)) {
@@ -137,6 +145,9 @@ mb_status mb_channel_open_at(const mb_channel *channel, uint64_t nonce, const ui
     absorb_nonce(&clone, nonce);
     const mb_status status = unseal(&clone, message, length, payload, capacity, payload_length);
     mb_wipe(&clone, sizeof clone);
+    if (status == MB_OK) {
+        channel->next_nonce[channel->role ^ 1U] = nonce + 1;
+    }
     return status;
 }
 

@@ -18,3 +18,5 @@ const mb_dialect mb_dialect_disco_rs = {KECCAK, .ratchet_bytes = 16, .skips_clea
 
 const mb_dialect mb_dialect_iotdisco = {XOODOO, .ratchet_bytes = 32, .lacks_psk = true,
                                         .splits_in_half_duplex = true};
+
+const mb_dialect mb_dialect_lite = {.permute = mb_xoodoo, .rate = 15, .is_lite = true};

@@ -195,7 +195,7 @@ mb_status mb_handshake_hash(const mb_handshake *handshake, uint8_t hash[MB_HASH_
         return MB_BAD_STATE;
     }
     mb_strobe clone = handshake->strobe;
-    mb_strobe_extract(&clone, MB_OP_PRF, hash, MB_HASH_BYTES);
+    mb_strobe_prf(&clone, hash, MB_HASH_BYTES);
     mb_wipe(&clone, sizeof clone);
     return MB_OK;
 }

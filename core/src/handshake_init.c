@@ -38,7 +38,7 @@ static bool keys_fit(const mb_config *config, const census *needed) {
 
 mb_status mb_handshake_init(mb_handshake *handshake, const mb_config *config) {
     static const char prefix[] = "Noise_";
-    static const char suffix[] = "_25519_STROBEv1.0.2";
+    static const char curve[] = "_25519_";
     if (config->pattern == NULL || config->dialect == NULL || config->random == NULL ||
         (config->role != MB_INITIATOR && config->role != MB_RESPONDER) ||
         (config->prologue == NULL && config->prologue_length != 0)) {
@@ -75,7 +75,8 @@ mb_status mb_handshake_init(mb_handshake *handshake, const mb_config *config) {
     mb_strobe_init(strobe, config->dialect);
     mb_strobe_more(strobe, prefix, sizeof prefix - 1);
     mb_strobe_more(strobe, config->pattern, name_length);
-    mb_strobe_more(strobe, suffix, sizeof suffix - 1);
+    mb_strobe_more(strobe, curve, sizeof curve - 1);
+    mb_strobe_more_version(strobe);
     mb_strobe_absorb(strobe, MB_OP_AD, config->prologue, config->prologue_length);
     for (uint8_t owner = 0; owner < 2; owner++) {
         if (needed.is_known[owner]) {

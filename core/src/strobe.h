@@ -1,4 +1,4 @@
-/* Strobe 1.0.2 at the 128-bit level, over the dialect's permutation. */
+/* Strobe 1.0.2 at the 128-bit level over the dialect's permutation, or our Strobe Lite. */
 #ifndef MB_STROBE_H
 #define MB_STROBE_H
 
@@ -26,8 +26,12 @@ void mb_strobe_init(mb_strobe *strobe, const mb_dialect *dialect);
 void mb_strobe_absorb(mb_strobe *strobe, uint8_t flags, const void *data, size_t length);
 void mb_strobe_more(mb_strobe *strobe, const void *data, size_t length);
 
-/* An operation that zeroes what it reads: PRF, or RATCHET with `out` NULL. */
-void mb_strobe_extract(mb_strobe *strobe, uint8_t flags, uint8_t *out, size_t length);
+/* Absorbs the last part of a Noise protocol name, such as "STROBEv1.0.2". */
+void mb_strobe_more_version(mb_strobe *strobe);
+
+void mb_strobe_prf(mb_strobe *strobe, uint8_t *out, size_t length);
+/* `meta` is 0 or MB_FLAG_META. Strobe Lite erases one whole block, whatever `length` is. */
+void mb_strobe_ratchet(mb_strobe *strobe, uint8_t meta, size_t length);
 
 /* ENC then MAC. `length` is the plaintext's. A bad tag zeroes `out` and returns false. */
 void mb_strobe_seal(mb_strobe *strobe, const uint8_t *in, size_t length, uint8_t *out);

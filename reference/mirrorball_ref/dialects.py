@@ -1,11 +1,12 @@
-"""Disco as specified, and as each outside implementation really runs it."""
+"""Disco as specified, as each outside implementation really runs it, and over our Strobe Lite."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from . import strobe_lite
 from .errors import UsageError
 from .pattern import Pattern
-from .strobe import KECCAK, XOODOO, Permutation
+from .strobe import KECCAK, VERSION, XOODOO, Permutation, Strobe
 
 
 class EphemeralKeying(Enum):
@@ -26,6 +27,14 @@ class Dialect:
     has_psk: bool = True
     ephemeral_keying: EphemeralKeying = EphemeralKeying.NEVER
     splits_in_half_duplex: bool = False
+    is_lite: bool = False
+
+    def protocol_name(self, pattern: Pattern) -> str:
+        return f"Noise_{pattern.name}_25519_{strobe_lite.VERSION if self.is_lite else VERSION}"
+
+    def new_strobe(self, protocol_name: str) -> Strobe:
+        kind = strobe_lite.StrobeLite if self.is_lite else Strobe
+        return kind(protocol_name.encode(), self.permutation)
 
     def supports(self, pattern: Pattern) -> bool:
         return self.has_psk or pattern.psk_count == 0
@@ -65,5 +74,6 @@ DIALECTS = {
             has_psk=False,
             splits_in_half_duplex=True,
         ),
+        Dialect("lite", permutation=XOODOO, is_lite=True),
     )
 }

@@ -46,7 +46,7 @@ class Handshake:
         self._next = 0
         self._has_failed = False
         self._has_split = False
-        self._symmetric = SymmetricState(pattern.protocol_name, dialect)
+        self._symmetric = SymmetricState(dialect.protocol_name(pattern), dialect)
         self._symmetric.mix_hash(prologue)
         for message in pattern.pre_messages:
             is_own = message.sender is role

@@ -11,7 +11,7 @@ _ARROWS = {"->": Role.INITIATOR, "â†’": Role.INITIATOR, "<-": Role.RESPONDER, "â
 _MESSAGE = re.compile(f"({'|'.join(_ARROWS)})(.*)")
 # Revisions before 34 list the keys after the name, as in "XX(s, rs):".
 _NAME_LINE = re.compile(r"(\S+?)\s*(\([a-z, ]*\))?\s*:")
-_PROTOCOL_NAME = re.compile(r"Noise_([^_]+)(_25519_STROBEv1\.0\.2)?")
+_PROTOCOL_NAME = re.compile(r"Noise_([^_]+)(_25519_STROBE(v1\.0\.2|liteMBv1))?")
 MAX_NAME_LENGTH = 64
 _NAME = re.compile(rf"[A-Za-z][A-Za-z0-9+]{{0,{MAX_NAME_LENGTH - 1}}}")
 

@@ -52,10 +52,6 @@ class Pattern:
     messages: tuple[Message, ...]
 
     @property
-    def protocol_name(self) -> str:
-        return f"Noise_{self.name}_25519_STROBEv1.0.2"
-
-    @property
     def is_one_way(self) -> bool:
         return len(self.messages) == 1
 

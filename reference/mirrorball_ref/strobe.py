@@ -10,6 +10,7 @@ from . import keccak, xoodoo
 from .errors import RejectedError, UsageError
 
 INBOUND, APPLICATION, CIPHER, TRANSPORT, META = 1, 2, 4, 8, 16
+VERSION = "STROBEv1.0.2"
 SECURITY_BITS = 128
 TAG_BYTES = 16
 
@@ -35,9 +36,7 @@ class Strobe:
 
     def __init__(self, protocol: bytes, permutation: Permutation = KECCAK) -> None:
         self._permutation = permutation
-        self._rate = permutation.rate
-        domain = bytes([1, self._rate + 2, 1, 0, 1, 96]) + b"STROBEv1.0.2"
-        self.state = bytearray(permutation.apply(domain.ljust(permutation.state_bytes, b"\0")))
+        self._initialise()
         self._position = 0
         self._begin = 0
         self._role: int | None = None  # I0: set by the first operation on the transport
@@ -95,6 +94,12 @@ class Strobe:
         self.recv_mac(sealed[-TAG_BYTES:])
         return plaintext
 
+    def _initialise(self) -> None:
+        self._rate = self._permutation.rate
+        domain = bytes([1, self._rate + 2, 1, 0, 1, 96]) + VERSION.encode()
+        padded = domain.ljust(self._permutation.state_bytes, b"\0")
+        self.state = bytearray(self._permutation.apply(padded))
+
     def _operate(self, flags: int, data: bytes, meta: bool, more: bool) -> bytes:
         flags |= META if meta else 0
         if not more:
@@ -112,6 +117,9 @@ class Strobe:
             if self._role is None:
                 self._role = flags & INBOUND
             flags ^= self._role
+        self._frame(flags)
+
+    def _frame(self, flags: int) -> None:
         previous, self._begin = self._begin, self._position + 1
         self._duplex(bytes([previous, flags]))
         if flags & CIPHER and self._position != 0:

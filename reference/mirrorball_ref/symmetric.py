@@ -10,7 +10,7 @@ HASH_BYTES = 32
 class SymmetricState:
     def __init__(self, protocol_name: str, dialect: Dialect) -> None:
         self.dialect = dialect
-        self.strobe = Strobe(protocol_name.encode(), dialect.permutation)
+        self.strobe = dialect.new_strobe(protocol_name)
         self.is_keyed = False
 
     def mix_key(self, key_material: bytes) -> None:

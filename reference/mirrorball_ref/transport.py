@@ -20,8 +20,8 @@ class Mode(StrEnum):
 class Transport:
     """One party's end of a channel.
 
-    Out of order, each message needs a nonce. Those sent must increase, and the
-    application must drop those that it has already received.
+    Out of order, each direction counts its nonce, and passing `nonce` is Noise's SetNonce.
+    Those sent must increase. The application must drop those that it has already received.
     """
 
     def __init__(
@@ -36,7 +36,7 @@ class Transport:
         self._mode = mode
         self._one_way = one_way
         self._ratchet_bytes = symmetric.dialect.ratchet_bytes
-        self._lowest_unused_nonce = 0
+        self._next_nonce = dict.fromkeys(Role, 0)
         if mode is Mode.HALF_DUPLEX:
             splits = symmetric.dialect.splits_in_half_duplex
             shared = symmetric.split(Role.INITIATOR) if splits else symmetric.strobe.clone()
@@ -50,24 +50,27 @@ class Transport:
     def send(self, payload: bytes, nonce: int | None = None) -> bytes:
         if len(payload) + TAG_BYTES > MAX_MESSAGE_BYTES:
             raise UsageError(f"a message is at most {MAX_MESSAGE_BYTES} bytes long")
-        state = self._state(self._role, nonce)
+        state, nonce = self._state(self._role, nonce)
         if nonce is not None:
-            if nonce < self._lowest_unused_nonce:
+            if nonce < self._next_nonce[self._role]:
                 raise UsageError("the nonces that a party sends must increase")
-            self._lowest_unused_nonce = nonce + 1
+            self._next_nonce[self._role] = nonce + 1
         return state.seal(payload)
 
     def receive(self, message: bytes, nonce: int | None = None) -> bytes:
-        state = self._state(self._role.peer, nonce)
+        state, nonce = self._state(self._role.peer, nonce)
         try:
             if len(message) > MAX_MESSAGE_BYTES:
                 raise RejectedError(f"the message is over {MAX_MESSAGE_BYTES} bytes long")
-            return state.open(message)
+            payload = state.open(message)
         except RejectedError:
             # The forgery has entered the state, which only out-of-order mode can discard.
             if self._mode is not Mode.OUT_OF_ORDER:
                 self._states.clear()
             raise
+        if nonce is not None:
+            self._next_nonce[self._role.peer] = nonce + 1
+        return payload
 
     def rekey(self, sender: Role) -> None:
         """Ratchet the state of what `sender` sends. In half-duplex there is only one state."""
@@ -78,16 +81,18 @@ class Transport:
             raise UsageError("the channel ended when a message was rejected")
         return self._states
 
-    def _state(self, sender: Role, nonce: int | None) -> Strobe:
+    def _state(self, sender: Role, nonce: int | None) -> tuple[Strobe, int | None]:
+        """The state for one message, and its nonce if the mode has nonces."""
         if self._one_way and sender is Role.RESPONDER:
             raise UsageError("in a one-way pattern only the initiator sends")
-        if (nonce is not None) != (self._mode is Mode.OUT_OF_ORDER):
-            raise UsageError("out-of-order messages need a nonce, and others take none")
         state = self._open_states()[sender]
-        if nonce is None:
-            return state
+        if self._mode is not Mode.OUT_OF_ORDER:
+            if nonce is not None:
+                raise UsageError("only out-of-order messages take a nonce")
+            return state, None
+        nonce = self._next_nonce[sender] if nonce is None else nonce
         if not 0 <= nonce < RESERVED_NONCE:
             raise UsageError("a nonce runs from 0 to 2^64 - 2")
         state = state.clone()
         state.ad(nonce.to_bytes(8, "big"))
-        return state
+        return state, nonce

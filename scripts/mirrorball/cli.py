@@ -10,6 +10,7 @@ from mirrorball_ref.errors import UsageError
 
 from .commands.analyze import analyze
 from .commands.attack import attack
+from .commands.conform import conform
 from .commands.doctor import doctor
 from .commands.header import header
 from .commands.model import model
@@ -23,7 +24,7 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[analyze, attack, model, prove, vectors, header, summary, doctor, regenerate],
+    commands=[analyze, attack, model, prove, vectors, conform, header, summary, doctor, regenerate],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Example: mirrorball analyze XX",
 )

@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -32,14 +33,14 @@ def read_json(path: Path, limit: int) -> Any:
         raise BadInputError(f"{path}: not usable JSON: {error}") from error
 
 
-def describe(error: ValidationError) -> str:
+def describe(error: ValidationError, internal_names: Collection[str] = ()) -> str:
     """The first fault, placed as a person counts: 'vector 2, message 1, payload: ...'."""
     fault = error.errors()[0]
     place: list[str] = []
     for part in fault["loc"]:
         if isinstance(part, int) and place:
             place[-1] = f"{place[-1].removesuffix('s')} {part + 1}"
-        else:
+        elif part not in internal_names:
             place.append(str(part))
     reason = fault["msg"].removeprefix("Value error, ")
     if fault["type"] == "model_type":

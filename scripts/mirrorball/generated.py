@@ -11,6 +11,8 @@ from .provers import PROVERS
 from .targets.c_patterns import pattern_header
 from .vectors.format import dump_vectors, json_schema
 from .vectors.generate import generate_vectors
+from .vectors.must_fail import must_fail_vectors
+from .vectors.primitives import primitive_vectors
 
 # The other dialects get the patterns that show how each differs; the rest are made on demand.
 _DIALECT_SAMPLES = ("NK", "XX", "IK", "IX", "N", "NNpsk0", "NNpsk2")
@@ -19,6 +21,8 @@ _DIALECT_SAMPLES = ("NK", "XX", "IK", "IX", "N", "NNpsk0", "NNpsk2")
 def generated_files() -> Iterator[tuple[Path, str]]:
     yield CORE / "include" / "mirrorball_patterns.h", pattern_header(patterns_from([], SPEC))
     yield VECTORS / "schema.json", json_schema()
+    yield VECTORS / "primitives.json", dump_vectors(SPEC.name, list(primitive_vectors()))
+    yield VECTORS / "must-fail.json", dump_vectors(SPEC.name, list(must_fail_vectors(SPEC)))
     for dialect in DIALECTS.values():
         patterns = [
             pattern

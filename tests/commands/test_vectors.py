@@ -4,6 +4,9 @@ import jsonschema
 import pytest
 
 from mirrorball.paths import VECTORS
+from mirrorball.programs import CC, run
+from mirrorball.targets.toolchain import C_FLAGS
+from mirrorball_ref.dialects import DIALECTS
 from outside_data import outside_path
 
 TRANSCRIPTS = {
@@ -29,12 +32,12 @@ def nk(cli):
 
 @pytest.fixture
 def check(cli, tmp_path):
-    def run(content, *options):
+    def write_and_check(content, *options):
         data = content if isinstance(content, bytes) else json.dumps(content).encode()
         (tmp_path / "v.json").write_bytes(data)
         return cli("vectors", "check", tmp_path / "v.json", *options)
 
-    return run
+    return write_and_check
 
 
 @pytest.mark.parametrize("target", ["reference", "host"])
@@ -85,7 +88,8 @@ def test_one_changed_byte_names_the_vector_and_the_message(check, nk, target, me
         ({"protocol_name": "Noise_NK_25519_STROBEv1.0.3"}, "unknown protocol name"),
         ({"resp_prologue": "00"}, "message 1: the responder could not receive"),
         ({"init_ephemeral": None}, "init_ephemeral is missing"),
-        ({"mode": "out-of-order"}, "needs a nonce"),
+        ({"mode": "out-of-order"}, "message 3"),
+        ({"strobe_trace": [{"operation": "ad", "data": "", "state_after": ""}]}, "step 1"),
     ],
 )
 def test_other_changes_fail(check, nk, change, reason):
@@ -149,3 +153,39 @@ def test_a_malformed_file_gives_one_message(check, content, reason):
     result = check(content)
     assert (result.status, result.err.count("\n")) == (2, 1)
     assert reason in result.err
+
+
+@pytest.mark.parametrize("target", ["reference", "host", *SIMULATED])
+def test_must_fail_and_permutation_vectors(cli, target):
+    names = ["primitives"] + ["must-fail", "curves"] * (target != "msp430")
+    result = cli(
+        "vectors", "check", *(VECTORS / f"{n}.json" for n in names), "--target", target, "--json"
+    )
+    assert result.status == 0
+    assert target != "reference" or result.json["skipped"] == 0
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_must_fail_vectors_of_each_dialect_are_explained_and_pass(cli, check, dialect):
+    content = cli("vectors", "generate", "--must-fail", "--dialect", dialect).json
+    identifiers = [vector["id"] for vector in content["vectors"]]
+    assert len(set(identifiers)) == len(identifiers)
+    for vector in content["vectors"]:
+        flags = {flag for message in vector["messages"] for flag in message.get("flags", [])}
+        assert flags and flags <= content["notes"].keys()
+    assert check(content, "--target", "host", "--json").json["passed"] == len(identifiers)
+
+
+def test_the_c_header_holds_the_same_bytes(cli, nk, tmp_path):
+    (tmp_path / "v.h").write_text(cli("vectors", "generate", "NK", "--c-header").out)
+    (tmp_path / "main.c").write_text(
+        '#include "v.h"\n#include <stdio.h>\n'
+        "int main(void) { vector_bytes b = vectors[4].messages[5].ciphertext;"
+        " return !fwrite(b.bytes, 1, b.length, stdout); }\n"
+    )
+    CC.run([*C_FLAGS, tmp_path / "main.c", "-o", tmp_path / "main"])
+    assert run([tmp_path / "main"]).hex() == nk["vectors"][4]["messages"][5]["ciphertext"]
+
+
+def test_the_committed_vectors_stay_small():
+    assert sum(path.stat().st_size for path in VECTORS.rglob("*.json")) < 10_000_000

@@ -141,7 +141,8 @@ static void nonces_only_increase(void) {
     EXPECT(seal_at(7) == MB_OK);
     EXPECT(seal_at(7) == MB_BAD_ARGUMENT && seal_at(UINT64_MAX) == MB_BAD_ARGUMENT);
     EXPECT(open_at(8) == MB_REJECTED && open_at(7) == MB_OK);
-    EXPECT(mb_channel_seal(&to_server, hello, 1, message, 128, &message_length) == MB_BAD_STATE);
+    EXPECT(mb_channel_seal(&to_server, hello, 1, message, 128, &message_length) == MB_OK);
+    EXPECT(open_at(8) == MB_OK);
 }
 
 int main(void) {

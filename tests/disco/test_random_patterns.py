@@ -65,7 +65,7 @@ def test_each_goal_is_either_proved_or_attacked(shard):
 def test_the_core_and_the_script_agree_with_the_reference(pattern, dialect):
     assume(dialect.supports(pattern))
     vectors = dict(enumerate(generate_vectors(pattern, dialect)))
-    assert not any(check_vectors("", vectors, dialect, TARGETS["host"]))
+    assert {r.status for r in check_vectors("", vectors, dialect, TARGETS["host"])} == {"passed"}
     script = DiscoProtocol(pattern, dialect).script
     for number, message in zip(script.message_numbers, vectors[0].messages, strict=False):
         assert len(message.ciphertext) == sum(field.overhead for field in script.fields(number))

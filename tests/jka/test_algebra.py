@@ -49,8 +49,9 @@ def test_a_changed_jka_vector_fails(cli, tmp_path, number):
 
 
 @needs_sage
-def test_sage_still_makes_those_vectors():
-    assert sage("vectors.sage") == (VECTORS / "jka.json").read_text()
+@pytest.mark.parametrize("name", ["jka", "curves"])
+def test_sage_still_makes_its_vectors(name):
+    assert sage(f"{name}_vectors.sage") == (VECTORS / f"{name}.json").read_text()
 
 
 @needs_sage

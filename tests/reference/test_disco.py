@@ -113,7 +113,7 @@ def test_an_out_of_order_channel_survives_a_forgery():
     with pytest.raises(RejectedError):
         bob.receive(second, 0)
     assert (bob.receive(second, 2**32), bob.receive(first, 0)) == (b"second", b"first")
-    for nonce in (2**32, 2**64 - 1, None):
+    for nonce in (2**32, 2**64 - 1):
         with pytest.raises(UsageError):
             alice.send(b"", nonce)
 

@@ -33,7 +33,7 @@ from .options import dialect_option, run_options
 @click.option(
     "--ephemeral-leaks",
     is_flag=True,
-    help="For Disco: the goals in which an ephemeral key leaks, instead of the claims.",
+    help="For Disco: every other set of leaks, ephemeral keys included, instead of the claims.",
 )
 @click.option("--record", is_flag=True, help="Write the results to the ledger, models/ledger.")
 @run_options

@@ -1,6 +1,9 @@
+from collections.abc import Iterator
+
 import click
 
 from mirrorball_ref.dialects import DIALECTS, SPEC
+from mirrorball_ref.notation import pattern_name
 
 from .. import pipeline
 from ..display.analysis_text import summary_lines
@@ -8,12 +11,12 @@ from ..display.attacks import show_trials
 from ..display.console import progress, say
 from ..errors import CheckFailedError
 from ..jka.cancellation import compare_neighbours
-from ..lookup import patterns_from, protocols_from
+from ..lookup import protocols_from
 from ..paths import VECTORS
 from ..provers.runner import RunOptions
 from ..targets import TARGETS
-from ..vectors.check import Tally, check_vectors
-from ..vectors.format import Vector, load_vectors
+from ..vectors.check import Result, check_vectors, with_status
+from ..vectors.format import AnyVector, Vector, load_vectors
 
 _NATIVE_TARGETS = ("reference", "host")
 _SIMULATED_PATTERNS = ("NK", "XX", "IK")
@@ -33,28 +36,29 @@ def summary() -> None:
     say("Vectors", "bold")
     faults = [line for analysis in analyses for line in analysis.disagreements]
     for name in TARGETS:
-        tally = _check_committed_vectors(name)
+        results = list(_check_committed_vectors(name))
+        passed, failed = with_status(results, "passed"), with_status(results, "failed")
         sample = "" if name in _NATIVE_TARGETS else " (simulated; a sample)"
-        say(f"{name}: {tally.passed} passed, {len(tally.failures)} failed{sample}")
-        faults += map(str, tally.failures)
+        say(f"{name}: {len(passed)} passed, {len(failed)} failed{sample}")
+        faults += map(str, failed)
     if faults:
         raise CheckFailedError("; ".join(faults))
 
 
-def _check_committed_vectors(target: str) -> Tally:
-    sampled = {pattern.protocol_name for pattern in patterns_from(_SIMULATED_PATTERNS, SPEC)}
+def _is_sampled(vector: AnyVector | None) -> bool:
+    if not isinstance(vector, Vector):
+        return False
+    return (
+        pattern_name(vector.protocol_name) in _SIMULATED_PATTERNS and vector.case == "block-edges"
+    )
 
-    def is_wanted(vector: Vector | None) -> bool:
-        is_sampled = bool(
-            vector and vector.protocol_name in sampled and vector.case == "block-edges"
-        )
-        return target in _NATIVE_TARGETS or is_sampled
 
-    tally = Tally()
-    for path in (*sorted(VECTORS.glob("disco/*.json")), VECTORS / "jka.json"):
+def _check_committed_vectors(target: str) -> Iterator[Result]:
+    for path in sorted(set(VECTORS.rglob("*.json")) - {VECTORS / "schema.json"}):
         file = load_vectors(path)
-        dialect = DIALECTS[file.dialect or SPEC.name]
-        chosen = {n: v for n, v in enumerate(file.vectors, start=1) if is_wanted(v)}
-        results = check_vectors(str(path), chosen, dialect, TARGETS[target])
-        tally.count(progress(results, len(chosen), f"Checking {path.stem} on {target}"))
-    return tally
+        numbered = enumerate(file.vectors, start=1)
+        chosen = {n: v for n, v in numbered if target in _NATIVE_TARGETS or _is_sampled(v)}
+        checks = check_vectors(
+            str(path), chosen, DIALECTS[file.dialect or SPEC.name], TARGETS[target]
+        )
+        yield from progress(checks, len(chosen), f"Checking {path.stem} on {target}")

@@ -1,24 +1,24 @@
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from mirrorball_ref.dialects import DIALECTS, Dialect
 from mirrorball_ref.jka.variants import VARIANTS
+from mirrorball_ref.notation import pattern_name
 
-from ..display.console import progress, say, show_json
-from ..errors import CheckFailedError
+from ..display.console import progress
+from ..display.vectors import report
+from ..errors import BadInputError
 from ..lookup import pattern_from, patterns_from
 from ..targets import TARGETS
-from ..vectors.check import Tally, check_vectors, matching_dialects
-from ..vectors.format import dump_vectors, load_vectors
+from ..vectors.c_header import c_header
+from ..vectors.check import Result, check_vectors, matching_dialects, with_status
+from ..vectors.format import Vector, dump_vectors, load_vectors
 from ..vectors.generate import generate_vectors
 from ..vectors.jka import generate_jka_vector
+from ..vectors.must_fail import must_fail_vectors
 from .options import dialect_option, json_option
-
-_FAILURES_SHOWN = 20
 
 
 @click.group()
@@ -29,18 +29,24 @@ def vectors() -> None:
 @vectors.command(epilog="Example: mirrorball vectors generate XX --dialect disco-c > XX.json")
 @click.argument("names", metavar="[PROTOCOL]...", nargs=-1)
 @dialect_option()
-def generate(names: Sequence[str], dialect: Dialect) -> None:
+@click.option("--must-fail", is_flag=True, help="The cases that a careless implementation fails.")
+@click.option("--c-header", "as_header", is_flag=True, help="Print C arrays instead of JSON.")
+def generate(names: Sequence[str], dialect: Dialect, must_fail: bool, as_header: bool) -> None:
     """Print vectors from the reference, the same every time.
 
     With no PROTOCOL, those of every Disco pattern in the catalogue.
     """
-    variants = [VARIANTS[name] for name in names if name in VARIANTS]
-    others = [name for name in names if name not in VARIANTS]
-    patterns = patterns_from(others, dialect) if others or not names else []
-    each = progress(patterns, len(patterns), "Generating")
-    made = [vector for pattern in each for vector in generate_vectors(pattern, dialect)]
-    made += map(generate_jka_vector, variants)
-    click.echo(dump_vectors(dialect.name, made), nl=False)
+    if must_fail and (names or as_header):
+        raise BadInputError("--must-fail takes neither a PROTOCOL nor --c-header")
+    if must_fail:
+        made = list(must_fail_vectors(dialect))
+    else:
+        others = [name for name in names if name not in VARIANTS]
+        patterns = patterns_from(others, dialect) if others or not names else []
+        each = progress(patterns, len(patterns), "Generating")
+        made = [vector for pattern in each for vector in generate_vectors(pattern, dialect)]
+        made += (generate_jka_vector(VARIANTS[name]) for name in names if name in VARIANTS)
+    click.echo(c_header(made) if as_header else dump_vectors(dialect.name, made), nl=False)
 
 
 @vectors.command(epilog="Example: mirrorball vectors check XX.json --target cortex-m4")
@@ -57,37 +63,22 @@ def check(
     paths: Sequence[Path], dialect: Dialect | None, target: str, only: Sequence[str], as_json: bool
 ) -> None:
     """Play both sides of each vector on the reference or on the C core."""
-    names = {pattern_from(name).protocol_name for name in only}
+    names = {pattern_from(name).name for name in only}
     files = [(path, load_vectors(path)) for path in paths]
-    tally, hints = Tally(), []
+    results: list[Result] = []
+    hints = []
     for path, file in files:
         chosen = {
             number: vector
             for number, vector in enumerate(file.vectors, start=1)
-            if not names or (vector and vector.protocol_name in names)
+            if not names
+            or (isinstance(vector, Vector) and pattern_name(vector.protocol_name) in names)
         }
-        used, failed_before = dialect or DIALECTS[file.dialect or "spec"], len(tally.failures)
-        results = check_vectors(str(path), chosen, used, TARGETS[target])
-        tally.count(progress(results, len(chosen), f"Checking on {target}"))
-        if len(tally.failures) > failed_before:
+        used = dialect or DIALECTS[file.dialect or "spec"]
+        checks = check_vectors(str(path), chosen, used, TARGETS[target])
+        found = list(progress(checks, len(chosen), f"Checking on {target}"))
+        results += found
+        if with_status(found, "failed"):
             others = [name for name in matching_dialects(chosen.values()) if name != used.name]
             hints += [f"{path} does pass with --dialect {' or '.join(others)}"] * bool(others)
-    _report(tally, hints, as_json)
-    if tally.failures:
-        raise CheckFailedError(f"{len(tally.failures)} failed; the first is {tally.failures[0]}")
-    if not tally.passed:
-        raise CheckFailedError("no vector was checked")
-
-
-def _report(tally: Tally, hints: list[str], as_json: bool) -> None:
-    counts = {"passed": tally.passed, "failed": len(tally.failures), "skipped": len(tally.skipped)}
-    if as_json:
-        show_json(counts | {"failures": list(map(asdict, tally.failures)), "hints": hints})
-        return
-    for failure in tally.failures[:_FAILURES_SHOWN]:
-        say(str(failure))
-    if len(tally.failures) > _FAILURES_SHOWN:
-        say("... and more, which --json lists")
-    for line in (*hints, *(f"{n} skipped as {why}" for why, n in Counter(tally.skipped).items())):
-        say(line)
-    say(", ".join(f"{count} {name}" for name, count in counts.items()))
+    report(results, hints, as_json)

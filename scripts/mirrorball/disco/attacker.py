@@ -66,7 +66,8 @@ class Shadow:
         self._keys: dict[tuple[Role, str], bytes] = {}
         self.plaintexts: dict[Field, bytes] = {}
         dialect = remembering(script.dialect)
-        self._ends = {role: SymmetricState(script.pattern.protocol_name, dialect) for role in Role}
+        name = dialect.protocol_name(script.pattern)
+        self._ends = {role: SymmetricState(name, dialect) for role in Role}
         self._psks_absorbed = 0
         self._absorb(b"")
         for field in script.fields(0):

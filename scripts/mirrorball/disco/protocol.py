@@ -34,10 +34,10 @@ class DiscoProtocol(Protocol[Goal]):
         return self.goals.get(name) or next(others, None)
 
     def add_ephemeral_leaks(self) -> None:
-        """Every secrecy and authentication goal in which an ephemeral key leaks."""
+        """Every secrecy and authentication goal: any set of leaks, ephemerals included."""
         self.has_ephemeral_leaks = True
         for goal in every_leak_goal(self.script):
-            if goal.leaks.has_ephemeral and goal.property is not Property.NO_REPLAY:
+            if goal.property is not Property.NO_REPLAY:
                 self.add_goal(goal)
 
     def describe(self, goal: Goal) -> str:

@@ -11,7 +11,17 @@ from mirrorball_ref.transport import Mode
 from mirrorball_ref.x25519 import KEY_BYTES, KeyPair
 
 from .c_patterns import pattern_string
-from .interface import HandshakeHash, Operation, Outcome, Receive, Rekey, Send, Start
+from .interface import (
+    Call,
+    HandshakeHash,
+    Operation,
+    Outcome,
+    Receive,
+    Rekey,
+    Send,
+    Start,
+    UnsupportedError,
+)
 
 _LENGTH_BYTES = 4
 _LONGEST_OVERHEAD = 2 * KEY_BYTES + 2 * 16
@@ -35,6 +45,11 @@ class Opcode(IntEnum):
     HANDSHAKE_HASH = 4
     X25519 = 5
     FIELD = 6
+    KECCAK = 7
+    XOODOO = 8
+
+
+_FUNCTIONS = {"x25519": Opcode.X25519, "keccak": Opcode.KECCAK, "xoodoo": Opcode.XOODOO}
 
 
 def field(data: bytes) -> bytes:
@@ -81,17 +96,21 @@ def _encode(operation: Operation) -> bytes:
             return request(Opcode.REKEY, bytes([list(Role).index(sender)]))
         case HandshakeHash():
             return request(Opcode.HANDSHAKE_HASH)
+        case Call(function, inputs):
+            if function not in _FUNCTIONS:
+                raise UnsupportedError(f"{function}, which the C core does not offer")
+            return request(_FUNCTIONS[function], *inputs)
 
 
 class CoreTarget(ABC):
     name: str
     buffer_bytes: int
 
-    def can_hold(self, operation: Operation) -> bool:
-        return len(_encode(operation)) + _LONGEST_OVERHEAD <= self.buffer_bytes
-
     def run(self, operations: Sequence[Operation]) -> list[Outcome]:
-        return self.exchange([_encode(operation) for operation in operations])
+        requests = [_encode(operation) for operation in operations]
+        if any(len(each) + _LONGEST_OVERHEAD > self.buffer_bytes for each in requests):
+            raise UnsupportedError(f"too large for the memory of {self.name}")
+        return self.exchange(requests)
 
     @abstractmethod
     def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:

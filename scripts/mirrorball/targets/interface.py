@@ -44,21 +44,43 @@ class HandshakeHash:
     pass
 
 
-Operation = Start | Send | Receive | Rekey | HandshakeHash
+@dataclass(frozen=True)
+class Call:
+    """A function of functions.py, outside any session."""
+
+    function: str
+    inputs: tuple[bytes, ...]
+
+
+Operation = Start | Send | Receive | Rekey | HandshakeHash | Call
 
 
 @dataclass(frozen=True)
 class Outcome:
     output: bytes = b""
     error: str | None = None
+    was_offered: bool = True  # an implementation need not reveal its handshake hash
+
+
+class StoppedError(Exception):
+    """The target stopped part of the way, after giving these outcomes."""
+
+    def __init__(self, reason: str, outcomes: Sequence[Outcome] = ()) -> None:
+        super().__init__(reason)
+        self.outcomes = outcomes
+
+
+class UnsupportedError(StoppedError):
+    """It does not offer the next operation."""
+
+
+class BreakdownError(StoppedError):
+    """It hung, crashed or made no sense."""
 
 
 class Target(Protocol):
     @property
     def name(self) -> str: ...
-
-    def can_hold(self, operation: Operation) -> bool:
-        """Whether the operation fits in the target's memory."""
 
     def run(self, operations: Sequence[Operation]) -> list[Outcome]:
         """One outcome for each operation. Start replaces the party."""

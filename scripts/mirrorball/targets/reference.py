@@ -7,7 +7,8 @@ from mirrorball_ref.handshake import Handshake
 from mirrorball_ref.transport import Transport
 from mirrorball_ref.x25519 import KeyPair
 
-from .interface import HandshakeHash, Operation, Outcome, Receive, Rekey, Send, Start
+from .functions import call
+from .interface import Call, HandshakeHash, Operation, Outcome, Receive, Rekey, Send, Start
 
 
 class Party:
@@ -46,9 +47,6 @@ class Party:
 class Reference:
     name = "reference"
 
-    def can_hold(self, operation: Operation) -> bool:
-        return True
-
     def run(self, operations: Sequence[Operation]) -> list[Outcome]:
         party = None
         outcomes = []
@@ -58,6 +56,8 @@ class Reference:
                     party = None
                     party = Party(operation)
                     outcomes.append(Outcome())
+                elif isinstance(operation, Call):
+                    outcomes.append(Outcome(call(operation.function, operation.inputs)))
                 else:
                     outcomes.append(Outcome(_perform(party, operation)))
             except (RejectedError, UsageError) as error:

@@ -2,24 +2,29 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
     BeforeValidator,
+    Discriminator,
     Field,
     PlainSerializer,
+    Tag,
     ValidationError,
     WithJsonSchema,
 )
 
 from mirrorball_ref.dialects import DIALECTS
+from mirrorball_ref.pattern import Role
 from mirrorball_ref.transport import Mode
 
 from ..errors import BadInputError
 from ..files import describe, read_json
 from ..hexadecimal import Hex, Hex32
+from .flags import NOTES
 
 MAX_FILE_BYTES = 200_000_000
 _OTHER_SUITE = re.compile(
@@ -40,11 +45,22 @@ class VectorMessage(BaseModel):
     ciphertext: Hex
     nonce: Nonce | None = None
     rekey_before: bool = False
+    expect: Literal["success", "failure", "either"] = "success"
+    sender: Role | None = Field(None, description="if it is not the party whose turn it is")
+    flags: list[str] = Field([], description="what this message tests; see the file's notes")
+
+
+class StrobeStep(BaseModel):
+    operation: str
+    data: Hex
+    state_after: Hex
 
 
 class Vector(BaseModel):
     protocol_name: str
+    id: str | None = None
     case: str | None = None
+    side: Role | None = Field(None, description="the one party that this vector tests")
     pattern_notation: str | None = Field(None, description="for a pattern that Noise does not name")
     mode: Mode = Mode.ORDERED
     init_prologue: Hex = b""
@@ -59,6 +75,31 @@ class Vector(BaseModel):
     resp_psks: list[Hex32] = []
     handshake_hash: Hex32 | None = None
     messages: list[VectorMessage] = Field(min_length=1)
+    strobe_trace: list[StrobeStep] = Field([], description="the initiator's, for debugging")
+
+
+class FunctionVector(BaseModel):
+    function: str
+    id: str
+    inputs: list[Hex]
+    output: Hex | None = Field(description="null if the call must fail")
+    flags: list[str] = []
+
+
+def _kind(vector: Any) -> str:
+    is_function = isinstance(vector, FunctionVector) or (
+        isinstance(vector, dict) and "function" in vector
+    )
+    return "" if vector is None else "call" if is_function else "session"
+
+
+AnyVector = Vector | FunctionVector
+_Tagged = Annotated[
+    Annotated[Vector, Tag("session")]
+    | Annotated[FunctionVector, Tag("call")]
+    | Annotated[None, Tag("")],
+    Discriminator(_kind),
+]
 
 
 def _none_if_other_suite(vector: Any) -> Any:
@@ -72,7 +113,8 @@ def _none_if_other_suite(vector: Any) -> Any:
 class VectorFile(BaseModel):
     format_version: Literal[1] = 1
     dialect: str | None = None
-    vectors: list[Annotated[Vector | None, BeforeValidator(_none_if_other_suite)]]
+    notes: dict[str, str] = {}
+    vectors: list[Annotated[_Tagged, BeforeValidator(_none_if_other_suite)]]
 
 
 def load_vectors(path: Path) -> VectorFile:
@@ -80,20 +122,24 @@ def load_vectors(path: Path) -> VectorFile:
     try:
         file = VectorFile.model_validate(read_json(path, MAX_FILE_BYTES))
     except ValidationError as error:
-        raise BadInputError(f"{path}: {describe(error)}") from error
+        raise BadInputError(f"{path}: {describe(error, ('session', 'call'))}") from error
     if file.dialect is not None and file.dialect not in DIALECTS:
         raise BadInputError(f"{path}: unknown dialect {file.dialect[:40]!r}")
     return file
 
 
-def dump_vectors(dialect: str, vectors: list[Vector]) -> str:
+def _as_json(vector: AnyVector) -> dict[str, Any]:
+    is_session = isinstance(vector, Vector)  # a function's null output means something
+    return vector.model_dump(mode="json", exclude_unset=True, exclude_none=is_session)
+
+
+def dump_vectors(dialect: str, vectors: Sequence[AnyVector]) -> str:
     """One vector a line, so that a change shows as a short diff."""
+    flagged = (each for v in vectors for each in (v.messages if isinstance(v, Vector) else [v]))
+    notes = {flag: NOTES[flag] for each in flagged for flag in each.flags}
     head = {"generated_by": "mirrorball vectors generate", "format_version": 1, "dialect": dialect}
-    lines = ",\n".join(
-        json.dumps(vector.model_dump(mode="json", exclude_unset=True, exclude_none=True))
-        for vector in vectors
-    )
-    return f'{json.dumps(head)[:-1]}, "vectors": [\n{lines}\n]}}\n'
+    lines = ",\n".join(json.dumps(_as_json(vector)) for vector in vectors)
+    return f'{json.dumps(head | {"notes": notes})[:-1]}, "vectors": [\n{lines}\n]}}\n'
 
 
 def json_schema() -> str:

@@ -7,12 +7,14 @@ from typing import Any
 from mirrorball_ref.catalogue import NAMES, named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Pattern, Role, Token
+from mirrorball_ref.strobe_lite import DATA_BYTES
 from mirrorball_ref.transport import RESERVED_NONCE, Mode
 from mirrorball_ref.x25519 import KeyPair
 
 from ..targets.interface import Start
 from ..targets.reference import Party
 from .format import Vector, VectorMessage
+from .trace import strobe_trace
 
 _TRANSPORT_MESSAGES = 4
 _NONCES = (0, 1, 2**32, RESERVED_NONCE - 1)
@@ -24,15 +26,19 @@ def fixed_bytes(label: str, length: int = 32) -> bytes:
 
 
 def generate_vectors(pattern: Pattern, dialect: Dialect) -> Iterator[Vector]:
-    rate = dialect.permutation.rate
-    yield _vector(pattern, dialect, "empty", [0])
+    rate = DATA_BYTES if dialect.is_lite else dialect.permutation.rate
+    first = _vector(pattern, dialect, "empty", [0])
+    first.strobe_trace = strobe_trace(start_for(pattern, dialect, Role.INITIATOR), first.messages)
+    yield first
     yield _vector(pattern, dialect, "block-edges", [rate - 1, rate, rate + 1, 1])
     yield _vector(pattern, dialect, "rekey", [5, 11], rekeys=True)
     yield _vector(pattern, dialect, "half-duplex", [5, 11], mode=Mode.HALF_DUPLEX)
     yield _vector(pattern, dialect, "out-of-order", [5, 11], mode=Mode.OUT_OF_ORDER)
 
 
-def _start(pattern: Pattern, dialect: Dialect, role: Role, mode: Mode, prologue: bytes) -> Start:
+def start_for(
+    pattern: Pattern, dialect: Dialect, role: Role, mode: Mode = Mode.ORDERED, prologue: bytes = b""
+) -> Start:
     def key(owner: Role, token: Token) -> bytes | None:
         return fixed_bytes(f"{owner.value} {token}") if pattern.has_key(owner, token) else None
 
@@ -60,7 +66,7 @@ def _vector(
     rekeys: bool = False,
 ) -> Vector:
     prologue = fixed_bytes("prologue", lengths[0])
-    starts = [_start(pattern, dialect, role, mode, prologue) for role in Role]
+    starts = [start_for(pattern, dialect, role, mode, prologue) for role in Role]
     parties = {start.role: Party(start) for start in starts}
     messages = []
     for index in range(len(pattern.messages) + _TRANSPORT_MESSAGES):
@@ -79,7 +85,16 @@ def _vector(
         parties[sender.peer].receive(ciphertext, options.get("nonce"))
         messages.append(VectorMessage(payload=payload, ciphertext=ciphertext, **options))
 
-    fields: dict[str, Any] = {} if mode is Mode.ORDERED else {"mode": mode}
+    handshake_hash = parties[Role.INITIATOR].handshake.handshake_hash()
+    return vector_of(starts, case, messages, handshake_hash=handshake_hash)
+
+
+def vector_of(
+    starts: list[Start], case: str, messages: list[VectorMessage], **fields: Any
+) -> Vector:
+    pattern, dialect, mode = starts[0].pattern, starts[0].dialect, starts[0].mode
+    if mode is not Mode.ORDERED:
+        fields["mode"] = mode
     if pattern.name not in NAMES or pattern != named_pattern(pattern.name):
         fields["pattern_notation"] = "\n".join(pattern.lines())
     for start in starts:
@@ -87,10 +102,5 @@ def _vector(
             fields[f"{_PREFIX[start.role]}_{name}"] = getattr(start, name)
         if start.psks:
             fields[f"{_PREFIX[start.role]}_psks"] = start.psks
-    return Vector(
-        protocol_name=pattern.protocol_name,
-        case=case,
-        handshake_hash=parties[Role.INITIATOR].handshake.handshake_hash(),
-        messages=messages,
-        **fields,
-    )
+    name, identifier = dialect.protocol_name(pattern), f"{pattern.name}/{case}"
+    return Vector(protocol_name=name, id=identifier, case=case, messages=messages, **fields)

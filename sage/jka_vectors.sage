@@ -51,6 +51,6 @@ def jka_vector(variant):
     }
 
 
-print('{"generated_by": "sage/vectors.sage", "format_version": 1, "vectors": [')
+print('{"generated_by": "sage/jka_vectors.sage", "format_version": 1, "vectors": [')
 print(",\n".join(json.dumps(jka_vector(variant)) for variant in VARIANTS))
 print("]}")

@@ -1,0 +1,37 @@
+//! The strobe-rs crate behind `call strobe`, as an outside oracle for the tests.
+
+use strobe_rs::{SecParam, Strobe};
+
+fn from_hex(word: &str) -> Vec<u8> {
+    let byte = |i: usize| u8::from_str_radix(&word[2 * i..2 * i + 2], 16).expect("hexadecimal");
+    (0..word.len() / 2).map(byte).collect()
+}
+
+fn main() {
+    for line in std::io::stdin().lines().map_while(Result::ok) {
+        let mut inputs = line.split_whitespace().skip(2).map(from_hex);
+        let mut strobe = Strobe::new(&inputs.next().expect("a name"), SecParam::B128);
+        print!("ok ");
+        for operation in inputs {
+            let (flags, mut data) = (operation[0], operation[1..].to_vec());
+            match flags {
+                0x02 => strobe.ad(&data, false),
+                0x12 => strobe.meta_ad(&data, false),
+                0x06 => strobe.key(&data, false),
+                0x07 => strobe.prf(&mut data, false),
+                0x0A => strobe.send_clr(&data, false),
+                0x0B => strobe.recv_clr(&data, false),
+                0x0E => strobe.send_enc(&mut data, false),
+                0x0F => strobe.recv_enc(&mut data, false),
+                0x0C => strobe.send_mac(&mut data, false),
+                0x04 => strobe.ratchet(data.len(), false),
+                0x14 => strobe.meta_ratchet(data.len(), false),
+                _ => panic!("no test sends the flags {flags}"),
+            }
+            if [0x07, 0x0C, 0x0E, 0x0F].contains(&flags) {
+                data.iter().for_each(|byte| print!("{byte:02x}"));
+            }
+        }
+        println!();
+    }
+}

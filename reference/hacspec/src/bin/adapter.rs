@@ -1,0 +1,183 @@
+//! The specification behind `mirrorball conform`. Unlike the library, this is ordinary Rust.
+
+use mirrorball_hacspec::disco::{self, Dialect, Handshake, Keys, Mode, Token, Transport};
+use mirrorball_hacspec::strobe::{self, Kind, A, C, I, M, T};
+use mirrorball_hacspec::{jka, permutations, ristretto255, x25519};
+
+struct Session {
+    handshake: Handshake,
+    transport: Option<Transport>,
+    mode: Mode,
+}
+
+fn from_hex(word: &str) -> Vec<u8> {
+    let byte = |i: usize| u8::from_str_radix(&word[2 * i..2 * i + 2], 16).expect("hexadecimal");
+    (0..word.len() / 2).map(byte).collect()
+}
+
+fn role(word: &str) -> usize {
+    usize::from(word == "responder")
+}
+
+fn token(character: u8) -> Token {
+    match character {
+        b'I' | b'R' => Token::PreMessage(usize::from(character == b'R')),
+        b'e' => Token::E,
+        b's' => Token::S,
+        b'p' => Token::Psk,
+        b'.' => Token::Payload,
+        digit => Token::Dh([digit & 2 != 0, digit & 1 != 0]),
+    }
+}
+
+fn start(words: &[&str]) -> Session {
+    let dialect = match words[0] {
+        "libdisco" => Dialect::Libdisco,
+        "disco-c" => Dialect::DiscoC,
+        "disco-rs" => Dialect::DiscoRs,
+        "iotdisco" => Dialect::IotDisco,
+        "lite" => Dialect::Lite,
+        _ => Dialect::Spec,
+    };
+    let mode = match words[4] {
+        "half-duplex" => Mode::HalfDuplex,
+        "out-of-order" => Mode::OutOfOrder,
+        _ => Mode::Ordered,
+    };
+    let [prologue, static_secret, ephemeral_secret, remote_static, psks] =
+        [5, 6, 7, 8, 9].map(|i| from_hex(words[i]));
+    let keys = Keys {
+        static_secret,
+        ephemeral_secret,
+        remote_static,
+        psks,
+    };
+    let tokens: Vec<Token> = words[2].bytes().map(token).collect();
+    let handshake = disco::start(
+        dialect,
+        words[1].as_bytes(),
+        &tokens,
+        role(words[3]),
+        &prologue,
+        keys,
+    );
+    Session {
+        handshake,
+        transport: None,
+        mode,
+    }
+}
+
+fn perform(slot: &mut Option<Session>, verb: &str, words: &[&str]) -> Option<Vec<u8>> {
+    let session = slot.as_mut()?;
+    if verb == "hash" {
+        return session
+            .transport
+            .as_ref()
+            .map(|_| disco::handshake_hash(&session.handshake));
+    }
+    if verb == "rekey" {
+        session.transport = Some(disco::rekey(session.transport.take()?, role(words[0])));
+        return Some(Vec::new());
+    }
+    let (is_reading, input) = (verb == "receive", from_hex(words[0]));
+    let survives = !is_reading || (session.transport.is_some() && session.mode == Mode::OutOfOrder);
+    let output = if let Some(transport) = session.transport.clone() {
+        let nonce = words.get(1).map(|word| word.parse().expect("a nonce"));
+        disco::carry(transport, is_reading, &input, nonce).map(|(next, output)| {
+            session.transport = Some(next);
+            output
+        })
+    } else {
+        disco::process(session.handshake.clone(), is_reading, &input).map(|(next, output)| {
+            session.transport =
+                disco::is_complete(&next).then(|| disco::split(&next, session.mode));
+            session.handshake = next;
+            output
+        })
+    };
+    if output.is_none() && !survives {
+        *slot = None;
+    }
+    output
+}
+
+fn run_strobe(kind: Kind, inputs: &[Vec<u8>]) -> Option<Vec<u8>> {
+    let (mut state, mut all) = (strobe::new(kind, &inputs[0]), Vec::new());
+    for operation in &inputs[1..] {
+        let (flags, data) = (operation[0], &operation[1..]);
+        let plain = flags & !M;
+        if plain == I | C | T {
+            state = strobe::verify(state, flags, data)?;
+            continue;
+        }
+        let takes_zeros = [I | A | C, C | T, C].contains(&plain);
+        let data = if takes_zeros {
+            vec![0; data.len()]
+        } else {
+            data.to_vec()
+        };
+        let output;
+        (state, output) = strobe::operate(state, flags, &data);
+        if plain & C != 0 && plain & (I | T) != 0 {
+            all.extend(output);
+        }
+    }
+    Some(all)
+}
+
+/// The outer `None` is a function that the specification does not have.
+fn call(function: &str, inputs: &[Vec<u8>]) -> Option<Option<Vec<u8>>> {
+    let party = || {
+        let [variant, static_secret, ephemeral_secret, peer_static] =
+            [0, 1, 2, 3].map(|i| inputs[i].clone());
+        jka::Party {
+            variant,
+            static_secret,
+            ephemeral_secret,
+            peer_static,
+        }
+    };
+    Some(match function {
+        "keccak" => Some(permutations::keccak(&inputs[0])),
+        "xoodoo" => Some(permutations::xoodoo(&inputs[0])),
+        "strobe" => run_strobe(Kind::Keccak, inputs),
+        "strobe-xoodoo" => run_strobe(Kind::Xoodoo, inputs),
+        "strobe-lite" => run_strobe(Kind::Lite, inputs),
+        "x25519" => Some(x25519::x25519(&inputs[0], &inputs[1])),
+        "ristretto255" => ristretto255::decode(&inputs[1])
+            .map(|point| ristretto255::encode(ristretto255::multiply(&inputs[0], point))),
+        "jka-p1" => jka::p1(&party(), &inputs[4], &inputs[5]).map(|parts| parts.concat()),
+        "jka-p2" => jka::p2(&party(), &inputs[4], &inputs[5]).map(|parts| parts.concat()),
+        _ => return None,
+    })
+}
+
+fn main() {
+    let mut session = None;
+    for line in std::io::stdin().lines().map_while(Result::ok) {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let reply = match words[0] {
+            "start" => {
+                session = Some(start(&words[1..]));
+                Some(Some(Vec::new()))
+            }
+            "call" => call(
+                words[1],
+                &words[2..]
+                    .iter()
+                    .map(|word| from_hex(word))
+                    .collect::<Vec<_>>(),
+            ),
+            verb => Some(perform(&mut session, verb, &words[1..])),
+        };
+        match reply {
+            Some(Some(bytes)) => {
+                let digits: Vec<String> = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+                println!("ok {}", digits.concat());
+            }
+            Some(None) => println!("error"),
+            None => println!("unsupported"),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+"""The reference's primitives as functions from byte strings to bytes (see docs/conform.md)."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from mirrorball_ref import ristretto255, toolbox
+from mirrorball_ref.errors import UsageError
+from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
+from mirrorball_ref.jka.profile import KeyPair, tweak
+from mirrorball_ref.jka.variants import VARIANTS, Variant
+from mirrorball_ref.pattern import Role
+from mirrorball_ref.strobe import KECCAK, META, XOODOO, Permutation, Strobe
+from mirrorball_ref.strobe_lite import StrobeLite
+from mirrorball_ref.x25519 import x25519
+
+from .interface import UnsupportedError
+
+STROBE_OPERATIONS = {
+    0x02: "ad",
+    0x06: "key",
+    0x07: "prf",
+    0x0A: "send_clr",
+    0x0B: "recv_clr",
+    0x0E: "send_enc",
+    0x0F: "recv_enc",
+    0x0C: "send_mac",
+    0x0D: "recv_mac",
+    0x04: "ratchet",
+}
+
+
+def _permute(permutation: Permutation, state: bytes) -> bytes:
+    if len(state) != permutation.state_bytes:
+        raise UsageError(f"{permutation.name} has a state of {permutation.state_bytes} bytes")
+    return permutation.apply(state)
+
+
+def _strobe(kind: type[Strobe], permutation: Permutation, name: bytes, *operations: bytes) -> bytes:
+    """Each operation is its flags, then its data. Returns all that they encrypt or squeeze."""
+    strobe, output = kind(name, permutation), b""
+    for operation in operations:
+        method = STROBE_OPERATIONS.get(operation[0] & ~META) if operation else None
+        if method is None:
+            raise UsageError("an operation starts with Strobe's flags")
+        data = operation[1:]
+        argument = len(data) if method in ("prf", "send_mac", "ratchet") else data
+        result = getattr(strobe, method)(argument, meta=bool(operation[0] & META))
+        output += b"" if result is None or method.endswith("clr") else result
+    return output
+
+
+def _variant(name: bytes) -> Variant:
+    if name.decode("latin-1") not in VARIANTS:
+        raise UsageError("unknown JKA variant")
+    return VARIANTS[name.decode()]
+
+
+def _jka_p1(name: bytes, s: bytes, e: bytes, peer: bytes, reply: bytes, app1: bytes) -> bytes:
+    """The opening, the session key, and the message that carries app1."""
+    variant = _variant(name)
+    p1 = Initiator(variant, KeyPair.from_bytes(s), peer, PreHandshake(KeyPair.from_bytes(e)))
+    opening = p1.open()
+    handed_t2 = tweak(Role.RESPONDER, reply) if variant.t2_is_handed else None
+    message = p1.finish(reply, app1, handed_t2=handed_t2)
+    return opening + p1.session_key + message
+
+
+def _jka_p2(name: bytes, s: bytes, e: bytes, peer: bytes, opening: bytes, message: bytes) -> bytes:
+    """The reply, the session key, and app1."""
+    p2 = Responder(_variant(name), KeyPair.from_bytes(s), peer, PreHandshake(KeyPair.from_bytes(e)))
+    reply = p2.reply(opening)
+    app1 = p2.finish(message)
+    return reply + p2.session_key + app1
+
+
+def _length(length: bytes) -> int:
+    return int.from_bytes(length[:2], "big")
+
+
+def _multiply(scalar: bytes, point: bytes) -> bytes:
+    return (int.from_bytes(scalar, "little") * ristretto255.decode(point)).encode()
+
+
+_FUNCTIONS: dict[str, Callable[..., bytes]] = {
+    "keccak": partial(_permute, KECCAK),
+    "xoodoo": partial(_permute, XOODOO),
+    "strobe": partial(_strobe, Strobe, KECCAK),
+    "strobe-xoodoo": partial(_strobe, Strobe, XOODOO),
+    "strobe-lite": partial(_strobe, StrobeLite, XOODOO),
+    "x25519": x25519,
+    "ristretto255": _multiply,
+    "hash": lambda data, length: toolbox.disco_hash(data, _length(length)),
+    "derive-keys": lambda key, length: toolbox.derive_keys(key, _length(length)),
+    "protect-integrity": toolbox.protect_integrity,
+    "verify-integrity": toolbox.verify_integrity,
+    "encrypt": lambda key, nonce, text, ad=None: toolbox.encrypt(key, text, ad, nonce=nonce),
+    "decrypt": toolbox.decrypt,
+    "jka-p1": _jka_p1,
+    "jka-p2": _jka_p2,
+}
+
+
+def call(function: str, inputs: Sequence[bytes]) -> bytes:
+    if function not in _FUNCTIONS:
+        raise UnsupportedError(f"the unknown function {function[:40]!r}")
+    try:
+        inspect.signature(_FUNCTIONS[function]).bind(*inputs)
+    except TypeError as error:
+        raise UsageError(f"{function} does not take {len(inputs)} inputs") from error
+    return _FUNCTIONS[function](*inputs)

@@ -1,0 +1,69 @@
+"""Explains a failure, by finding a change to the reference that behaves in just the same way."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from mirrorball_ref.dialects import DIALECTS, Dialect
+from mirrorball_ref.strobe import KECCAK, Permutation
+
+from ..targets.interface import Operation, Outcome, Start
+from ..targets.reference import Reference
+from .expectations import Expectation
+
+_TRAITS: dict[str, Callable[[Dialect], str]] = {
+    "ratchet_bytes": lambda d: f"ratchets {d.ratchet_bytes} bytes",
+    "absorbs_cleartext": lambda d: (
+        "absorbs cleartext" if d.absorbs_cleartext else "does not absorb cleartext"
+    ),
+    "split_label_is_meta": lambda d: f"labels Split with {'meta_' * d.split_label_is_meta}AD",
+    "ephemeral_keying": lambda d: "differs in when `e` keys the state of a psk pattern",
+    "splits_in_half_duplex": lambda d: (
+        f"{'splits' if d.splits_in_half_duplex else 'does not split'} in half-duplex"
+    ),
+    "permutation": lambda d: f"runs Strobe over {d.permutation.name}",
+}
+_BYTE_ORDER = "reads the permutation's lanes big-endian, as on a machine of that order (merlin #65)"
+
+
+def _with_swapped_lanes(permutation: Permutation, state: bytes) -> bytes:
+    size = 8 if permutation.name == KECCAK.name else 4
+
+    def swapped(data: bytes) -> bytes:
+        return b"".join(data[start : start + size][::-1] for start in range(0, len(data), size))
+
+    return swapped(permutation.apply(swapped(state)))
+
+
+def _suspects(expected: Dialect) -> Iterator[tuple[str, Dialect]]:
+    others = [dialect for dialect in DIALECTS.values() if dialect.name != expected.name]
+    for trait, describe in _TRAITS.items():
+        for other in others:
+            if getattr(other, trait) != getattr(expected, trait):
+                changed = replace(expected, **{trait: getattr(other, trait)})
+                alike = [d.name for d in others if getattr(d, trait) == getattr(other, trait)]
+                yield f"{describe(other)}, as in {', '.join(alike)}", changed
+    for other in others:
+        yield f"follows the {other.name} dialect", other
+    swapped = replace(
+        expected.permutation, apply=partial(_with_swapped_lanes, expected.permutation)
+    )
+    yield _BYTE_ORDER, replace(expected, permutation=swapped)
+
+
+def diagnose(
+    expected: Sequence[Expectation], observed: Sequence[Outcome], dialect: Dialect
+) -> str | None:
+    """Only wrong bytes are evidence: almost any change would explain a refusal."""
+    session: list[Operation] = []
+    for each, outcome in zip(expected, observed, strict=True):
+        session = (
+            [each.operation] if isinstance(each.operation, Start) else [*session, each.operation]
+        )
+        if outcome.output and isinstance(session[0], Start) and not each.is_met_by(outcome):
+            for description, suspect in _suspects(dialect):
+                changed = [replace(session[0], dialect=suspect), *session[1:]]
+                if Reference().run(changed)[-1] == outcome:
+                    return f"It {description}."
+            return None
+    return None

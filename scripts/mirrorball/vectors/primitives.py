@@ -1,0 +1,118 @@
+"""Vectors for the permutations, Strobe, the toolbox, and each JKA party alone."""
+
+from collections.abc import Iterator
+
+from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.jka.variants import VARIANTS, Variant
+from mirrorball_ref.ristretto255 import P
+from mirrorball_ref.strobe import KECCAK, META, XOODOO
+from mirrorball_ref.strobe_lite import DATA_BYTES
+
+from ..targets.functions import STROBE_OPERATIONS, call
+from .format import FunctionVector
+from .generate import fixed_bytes
+from .jka import generate_jka_vector
+
+_RECV_MAC, _SEND_MAC, _PRF, _RATCHET = 0x0D, 0x0C, 0x07, 0x04
+
+
+def _vector(function: str, case: str, *inputs: bytes, flag: str | None = None) -> FunctionVector:
+    try:
+        output = call(function, inputs)
+    except (RejectedError, UsageError):
+        output = None
+    flags = {"flags": [flag]} if flag else {}
+    head = {"function": function, "id": f"{function}/{case}"}
+    return FunctionVector.model_validate({**head, "inputs": inputs, "output": output, **flags})
+
+
+def primitive_vectors() -> Iterator[FunctionVector]:
+    for function, size in (("keccak", KECCAK.state_bytes), ("xoodoo", XOODOO.state_bytes)):
+        yield _vector(function, "zeros", bytes(size))
+        yield _vector(function, "ones", b"\xff" * size)
+        yield _vector(function, "counting", bytes(range(size)))
+    for function, rate in (
+        ("strobe", KECCAK.rate),
+        ("strobe-xoodoo", XOODOO.rate),
+        ("strobe-lite", DATA_BYTES),
+    ):
+        yield from _strobe_vectors(function, rate)
+    yield from _toolbox_vectors()
+    for variant in VARIANTS.values():
+        yield from _jka_vectors(variant)
+
+
+def _strobe_vectors(function: str, rate: int) -> Iterator[FunctionVector]:
+    squeeze = bytes([_PRF]) + bytes(32)
+    for length in (0, 1, rate - 3, rate - 2, rate - 1, rate, rate + 1):
+        operations = [
+            bytes([flags | meta]) + fixed_bytes(f"strobe {flags}", length)
+            for meta in (0, META)
+            for flags in STROBE_OPERATIONS
+            if flags != _RECV_MAC and (length or flags != _RATCHET)
+        ]
+        yield _vector(function, f"every-operation-{length}", b"vectors", *operations, squeeze)
+    tag = call(function, [b"vectors", bytes([_SEND_MAC]) + bytes(16)])
+    yield _vector(function, "good-mac", b"vectors", bytes([_RECV_MAC]) + tag, squeeze)
+    yield _vector(
+        function, "bad-mac", b"vectors", bytes([_RECV_MAC]) + tag[::-1], flag="altered-tag"
+    )
+    yield _vector(function, "empty-mac", b"vectors", bytes([_RECV_MAC]), flag="empty-mac")
+    ratchet = bytes([_RATCHET | META])
+    yield _vector(function, "empty-ratchet", b"vectors", ratchet, squeeze, flag="empty-ratchet")
+
+
+def _flipped(data: bytes) -> bytes:
+    return data[:-1] + bytes([data[-1] ^ 1])
+
+
+def _toolbox_vectors() -> Iterator[FunctionVector]:
+    key, nonce = fixed_bytes("toolbox key"), fixed_bytes("toolbox nonce", 24)
+    for length in (0, 5, KECCAK.rate + 1):
+        text, size = fixed_bytes("toolbox text", length), (32 + length).to_bytes(2, "big")
+        yield _vector("hash", str(length), text, size)
+        yield _vector("derive-keys", str(length), key, size)
+        yield _vector("protect-integrity", str(length), key, text)
+        protected = call("protect-integrity", [key, text])
+        yield _vector("verify-integrity", str(length), key, protected)
+        yield _vector(
+            "verify-integrity", f"{length}-forged", key, _flipped(protected), flag="altered-tag"
+        )
+        for case, ad in ((str(length), ()), (f"{length}-with-ad", (text,))):
+            yield _vector("encrypt", case, key, nonce, text, *ad)
+            sealed = call("encrypt", [key, nonce, text, *ad])
+            yield _vector("decrypt", case, key, sealed, *ad)
+            yield _vector(
+                "decrypt", f"{case}-forged", key, _flipped(sealed), *ad, flag="altered-tag"
+            )
+    yield _vector("decrypt", "short", key, nonce + bytes(15), flag="truncated")
+
+
+def _jka_vectors(variant: Variant) -> Iterator[FunctionVector]:
+    run = generate_jka_vector(variant)
+    opening, reply, third = (message.ciphertext for message in run.messages[:3])
+    p1, p2 = (
+        [
+            variant.name.encode(),
+            *(getattr(run, f"{side}_{k}") for k in ("static", "ephemeral", "remote_static")),
+        ]
+        for side in ("init", "resp")
+    )
+    yield _vector("jka-p1", variant.name, *p1, reply, run.messages[2].payload)
+    yield _vector("jka-p2", variant.name, *p2, opening, third)
+    yield _vector(
+        "jka-p2", f"{variant.name}-forged", *p2, opening, _flipped(third), flag="altered-tag"
+    )
+    if variant.is_committed:
+        yield _vector(
+            "jka-p2",
+            f"{variant.name}-uncommitted",
+            *p2,
+            _flipped(opening),
+            third,
+            flag="bad-commitment",
+        )
+    bad_points = {"identity": 0, "non-canonical": P + 3, "negative": 1}
+    for case, value in bad_points.items() if variant.has_ephemerals else ():
+        point = value.to_bytes(32, "little")
+        yield _vector("jka-p1", f"{variant.name}-{case}", *p1, point, b"", flag="bad-point")

@@ -1,0 +1,48 @@
+"""Every Strobe operation of a handshake with the state after it, to locate a first difference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.strobe import Strobe
+
+from ..targets.interface import Start
+from ..targets.reference import Party
+from .format import StrobeStep, VectorMessage
+
+_RECORDED = ("ad", "send_clr", "recv_clr", "send_enc", "recv_enc", "send_mac", "recv_mac")
+
+
+def strobe_trace(start: Start, messages: Sequence[VectorMessage]) -> list[StrobeStep]:
+    steps: list[StrobeStep] = []
+
+    def record(strobe: Strobe, name: str) -> None:
+        operation = getattr(strobe, name)
+
+        def recorded(argument: bytes | int) -> Any:
+            output = operation(argument)
+            data = output if isinstance(argument, int) else argument
+            steps.append(StrobeStep(operation=name, data=data, state_after=bytes(strobe.state)))
+            return output
+
+        setattr(strobe, name, recorded)
+
+    @dataclass(frozen=True)
+    class Traced(Dialect):
+        def new_strobe(self, protocol_name: str) -> Strobe:
+            strobe = super().new_strobe(protocol_name)
+            name = protocol_name.encode()
+            steps.append(StrobeStep(operation="init", data=name, state_after=bytes(strobe.state)))
+            for operation in _RECORDED:
+                record(strobe, operation)
+            return strobe
+
+    traced = Traced(*(getattr(start.dialect, field.name) for field in fields(Dialect)))
+    party = Party(replace(start, dialect=traced))
+    for expected, message in zip(start.pattern.messages, messages, strict=False):
+        if expected.sender is start.role:
+            party.send(message.payload)
+        else:
+            party.receive(message.ciphertext)
+    return steps

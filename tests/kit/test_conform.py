@@ -1,0 +1,180 @@
+import shutil
+import sys
+from contextlib import closing
+from xml.etree import ElementTree
+
+import pytest
+
+from mirrorball.targets.adapter import Adapter
+from mirrorball.vectors.check import check_vectors
+from mirrorball.vectors.format import load_vectors
+from mirrorball_ref.dialects import DIALECTS
+from outside_data import ROOT, outside_path
+
+# Each fault seen in an outside implementation: edits to a copy of ours, and the diagnosis.
+FAULTS = {
+    "any transport tag": (
+        [
+            (
+                "transport",
+                "payload = state.open(message)",
+                "payload = state.recv_enc(message[:-16]); state._operate(13, message[-16:], False, False)",
+            )
+        ],
+        "accept any transport tag",
+    ),
+    "cleartext is not authenticated": (
+        [("dialects", 'Dialect("spec")', 'Dialect("spec", absorbs_cleartext=False)')],
+        "does not absorb cleartext, as in libdisco, disco-rs",
+    ),
+    "an empty MAC": ([("strobe", "if not tag:", "if False:")], "StrobeGo accepts it"),
+    "meta_RATCHET(0) panics": (
+        [
+            (
+                "strobe",
+                "self._operate(CIPHER, bytes(length), meta, more)",
+                "self._operate(CIPHER, bytes(length + 0 // length), meta, more)",
+            )
+        ],
+        "StrobeGo panics",
+    ),
+    "a cleartext key's bytes are not absorbed": (
+        [
+            (
+                "symmetric",
+                "return self.strobe.recv_clr(ciphertext)",
+                "return self.strobe.recv_clr(ciphertext[:31] + bytes([ciphertext[31] & 127]) if len(ciphertext) == 32 else ciphertext)",
+            )
+        ],
+        "bit 255",
+    ),
+    "a panic near the size limit": (
+        [
+            (
+                "transport",
+                "return state.seal(payload)",
+                "assert len(payload) < 65000; return state.seal(payload)",
+            )
+        ],
+        "panic near that limit",
+    ),
+    "the reserved nonce": (
+        [("transport", "nonce < RESERVED_NONCE", "nonce <= RESERVED_NONCE")],
+        "snow #150",
+    ),
+    "the nonce advances on failure": (
+        [
+            (
+                "transport",
+                "except RejectedError:\n",
+                "except RejectedError:\n            self._next_nonce[self._role.peer] += 1\n",
+            )
+        ],
+        "noise-c #29",
+    ),
+    "a 32-bit nonce": (
+        [("transport", "nonce.to_bytes(", "(nonce % 2**32).to_bytes(")],
+        "64 bits wide",
+    ),
+    "rekey resets the nonce": (
+        [
+            (
+                "transport",
+                "self._open_states()[sender].ratchet(",
+                "self._next_nonce[sender] = 0; self._open_states()[sender].ratchet(",
+            )
+        ],
+        "dissononce #3",
+    ),
+    "big-endian lanes": ([("keccak", '"<25Q"', '">25Q"')], "big-endian"),
+    "a long ratchet": (
+        [("dialects", 'Dialect("spec")', 'Dialect("spec", ratchet_bytes=32)')],
+        "ratchets 32 bytes, as in libdisco, disco-c, iotdisco",
+    ),
+}
+
+
+def conform_copy(cli, folder, edits, *options):
+    shutil.copytree(ROOT / "reference" / "mirrorball_ref", folder / "mirrorball_ref")
+    shutil.copy(ROOT / "reference" / "adapter.py", folder)
+    for module, old, new in edits:
+        path = folder / "mirrorball_ref" / f"{module}.py"
+        assert path.read_text().count(old) == 1
+        path.write_text(path.read_text().replace(old, new))
+    command = ["--", sys.executable, folder / "adapter.py"]
+    return cli("conform", "--pattern", "NN", "--timeout", 60, "--json", *options, *command)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_planted_fault_is_diagnosed(cli, tmp_path, fault):
+    edits, diagnosis = FAULTS[fault]
+    result = conform_copy(cli, tmp_path, edits)
+    assert result.status == 1
+    assert any(diagnosis in (failure["diagnosis"] or "") for failure in result.json["failures"])
+
+
+def test_the_unaltered_copy_passes_and_writes_junit(cli, tmp_path):
+    result = conform_copy(cli, tmp_path, [], "--junit", tmp_path / "out.xml")
+    assert (result.status, result.json["policies"]) == (0, ["low-order-key is accepted"])
+    cases = ElementTree.parse(tmp_path / "out.xml").findall("testcase")
+    assert sum(len(case) == 0 for case in cases) == result.json["passed"]
+
+
+def test_refusing_low_order_keys_is_a_policy(cli, tmp_path):
+    check = "if not any(self._own[own].dh(self._remote[remote])): raise RejectedError('low order')"
+    mix = "self._symmetric.mix_key(self._own[own]"
+    result = conform_copy(cli, tmp_path, [("handshake", mix, f"{check}\n            {mix}")])
+    assert (result.status, result.json["policies"]) == (0, ["low-order-key is refused"])
+
+
+@pytest.mark.parametrize(
+    ("trouble", "reason"),
+    [
+        ("time.sleep(90)", "gave no answer in 3 s"),
+        ("os.abort()", "crashed"),
+        ("exec('while True: sys.stdout.write(\"0\" * 999)')", "printed over 200,000 bytes"),
+        ("exec('while True: print(\"ok\" * 9)')", "is not one reply"),
+        ("print('\\x1b[2J rubbish', flush=True)", "is not one reply"),
+    ],
+)
+def test_trouble_fails_one_case_and_the_run_goes_on(cli, trouble, reason):
+    program = (
+        "import os, sys, time\n"
+        "for line in sys.stdin:\n"
+        f"    if line.startswith('call keccak ff'): {trouble}\n"
+        "    else: print('unsupported', flush=True)\n"
+    )
+    result = cli(
+        "conform", "--pattern", "N", "--timeout", 3, "--json", "--", sys.executable, "-c", program
+    )
+    (failure,) = result.json["failures"]
+    assert failure["protocol_name"] == "keccak/ones" and reason in failure["reason"]
+    assert result.status == 1 and result.json["skipped"] > 100 and "\x1b" not in result.err
+
+
+def test_a_command_that_does_not_exist(cli):
+    result = cli("conform", "--pattern", "N", "--", "./nothing")
+    assert (result.status, result.err.count("\n")) == (3, 1)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("implementation", ["c", "hacspec"])
+def test_the_shipped_adapters_conform(cli, c_adapter, rust_programs, implementation, dialect):
+    program = c_adapter if implementation == "c" else rust_programs / "adapter"
+    some = ["IK", "IX", "N"] + ["NNpsk0+psk2", "XXpsk3"] * DIALECTS[dialect].has_psk
+    patterns = [] if dialect == "spec" else [f"--pattern={name}" for name in some]
+    result = cli(
+        "conform", "--dialect", dialect, *patterns, "--timeout", 60, "--json", "--", program
+    )
+    assert (result.status, result.json["failures"]) == (0, [])
+    assert result.json["passed"] > (350 if dialect == "spec" else 60)
+
+
+@pytest.mark.parametrize(
+    "name", ["disco-c.half-duplex", "disco-rs.advanced", "iotdisco", "libdisco"]
+)
+def test_hacspec_passes_outside_transcripts(rust_programs, name):
+    vectors = dict(enumerate(load_vectors(outside_path(f"transcripts/{name}.json")).vectors))
+    with closing(Adapter([rust_programs / "adapter"], 60)) as adapter:
+        results = check_vectors(name, vectors, DIALECTS[name.split(".")[0]], adapter, workers=1)
+        assert {result.status for result in results} == {"passed"}
