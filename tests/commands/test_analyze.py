@@ -81,6 +81,7 @@ def test_require(cli):
         ("header P04", "JKA variant"),
         ("vectors check absent.json", "No such file"),
         ("prove --record --lemma sanity", "whole runs"),
+        ("prove --record invalid", "only its names"),
         ("nonsense", "No such command"),
     ],
     ids=lambda text: text[:30],

@@ -5,7 +5,7 @@ import pytest
 
 from mirrorball.coq import check_theorems
 from mirrorball.disco.certificate import certificate, proved_goals
-from mirrorball.disco.coq_terms import HEADER
+from mirrorball.disco.coq_terms import HEADER, coq_goal
 from mirrorball.disco.refutation import refute_in_coq
 from mirrorball.errors import CheckFailedError
 from mirrorball.paths import PROOFS
@@ -67,3 +67,9 @@ def test_an_attack_does_not_refute_a_goal_that_holds():
     steps = subject.find_attack(goal_of(subject, "payload-1-source-2")).steps
     with pytest.raises(CheckFailedError):
         refute_in_coq(subject, {goal_of(subject, "payload-1-source-1"): steps})
+
+
+def test_a_key_not_yet_used_is_not_assumed_secret():
+    subject = protocol("XX")
+    text = coq_goal(subject.script, goal_of(subject, "payload-2-source-2"))
+    assert text.endswith("(Leaks Early Never Never Never Early)")

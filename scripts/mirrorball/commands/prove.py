@@ -3,7 +3,9 @@ from typing import Any
 
 import click
 
+from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.jka.variants import VARIANTS
 
 from ..analysis import Analysis
 from ..disco.protocol import DiscoProtocol
@@ -53,6 +55,8 @@ def prove(
     """
     if record and (claims or lemmas):
         raise BadInputError("--record needs whole runs, so it cannot go with --claim or --lemma")
+    if record and not set(names) <= {*NAMES, *VARIANTS}:
+        raise BadInputError("the ledger is for the catalogue, so --record takes only its names")
     provers = provers or list(PROVERS)
     if not options.scheduler:
         for prover in provers:

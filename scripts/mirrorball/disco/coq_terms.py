@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from mirrorball_ref.dialects import EphemeralKeying
 from mirrorball_ref.pattern import Role, Token
 
-from .goals import Goal, Property
+from .goals import Goal, Property, When, keys_in_play
 from .script import Content, Mix, Operation, Script
 
 HEADER = "From Mirrorball Require Import Theorems.\n"
@@ -64,7 +64,10 @@ def coq_operation(script: Script, operation: Operation) -> str:
 
 def coq_goal(script: Script, goal: Goal) -> str:
     is_reply = goal.property is Property.SECRECY and script.is_transport(goal.field.message - 1)
-    leaks = " ".join(when.name.capitalize() for when in goal.leaks)
+    # A key that the victim has not used yet is no part of the goal, so it is free to leak.
+    in_play = set(keys_in_play(script, goal.field, goal.victim()))
+    times = (when if key in in_play else When.EARLY for key, when in goal.leaks._asdict().items())
+    leaks = " ".join(when.name.capitalize() for when in times)
     return (
         f"Goal {_PROPERTIES[goal.property]} {coq_operation(script, goal.field)} "
         f"{_bool(is_reply)} {_bool(goal.is_passive)} (Leaks {leaks})"

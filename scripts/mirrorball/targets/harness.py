@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import BinaryIO
 
 from mirrorball_ref.dialects import DIALECTS
@@ -66,6 +67,12 @@ def read_response(stream: BinaryIO) -> Outcome:
     return Outcome(error=error) if error else Outcome(output)
 
 
+@lru_cache(maxsize=64)
+def _key_pair(private: bytes) -> bytes:
+    """Vectors repeat their keys, and Python is slower at this than the core at a handshake."""
+    return private + KeyPair(private).public
+
+
 def _nonce(nonce: int | None) -> bytes:
     return b"" if nonce is None else nonce.to_bytes(8, "big")
 
@@ -83,7 +90,7 @@ def _encode(operation: Operation) -> bytes:
                 bytes(options),
                 pattern_string(start.pattern).encode(),
                 start.prologue,
-                start.static + KeyPair(start.static).public if start.static else b"",
+                _key_pair(start.static) if start.static else b"",
                 start.remote_static or b"",
                 b"".join(start.psks),
                 start.ephemeral or b"",
