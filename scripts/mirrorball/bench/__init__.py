@@ -1,0 +1,1 @@
+"""What the core costs on each target, beside the best figures known for its peers."""
