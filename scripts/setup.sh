@@ -15,17 +15,27 @@ any_of() {
     done
     return 1
 }
-can_compile() { echo '#include <stdio.h>' | cc -E -; }
+has_header() { echo "#include <$1>" | cc -E -; }
+has_fuzzer_runtime() { find "$(clang-19 -print-resource-dir)" -follow -name '*.fuzzer*.a' | grep .; }
 
 need "python3 python3-venv" python3 -c 'import ensurepip'
-need "gcc libc6-dev" can_compile
+need "gcc libc6-dev" has_header stdio.h
 need clang-19 any_of clang-19
 need lld-19 any_of ld.lld-19
 need clang-tidy-19 any_of clang-tidy-19
 need mspdebug any_of mspdebug
 need coq any_of coqc
-# Only the tests need Rust. The -web packages are Debian's recent toolchain.
-[ "${1:-}" != tests ] || need "cargo-web rust-web-clippy ca-certificates" cargo clippy --version
+if [ "${1:-}" = tests ]; then
+    # The -web packages are Debian's recent toolchain.
+    need "cargo-web rust-web-clippy ca-certificates" cargo clippy --version
+    need valgrind any_of valgrind
+    need cmake any_of cmake
+    need qemu-system-arm any_of qemu-system-arm
+    need libclang-rt-19-dev has_fuzzer_runtime
+    need libsodium-dev has_header sodium.h
+    need chromium any_of chromium chromium-browser google-chrome
+    need git any_of git
+fi
 
 if [ -n "$missing" ]; then
     if ! command -v apt-get >/dev/null; then
