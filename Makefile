@@ -2,8 +2,9 @@ BIN := .venv/bin
 # Findings go to stdout; stderr only counts what was suppressed in system headers.
 TIDY := 2>/dev/null clang-tidy-19 --quiet
 C_FLAGS := -std=c99 -Icore/include -Icore/src -DHARNESS_BYTES=2048
+FIRMWARE_C := core/sim/runtime.c core/sim/qemu_main.c
 
-.PHONY: all setup test-setup lint test test-long prove sage
+.PHONY: all setup test-setup lint test test-long vectors fuzz prove sage
 
 all: setup
 	@$(BIN)/mirrorball summary
@@ -19,9 +20,9 @@ lint: test-setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	cargo clippy -q --manifest-path reference/hacspec/Cargo.toml --target-dir build/cargo --all-targets -- -D warnings
-	$(TIDY) core/src/*.c core/adapter/*.c core/sim/harness.c core/sim/host_main.c tests/core/*.c -- $(C_FLAGS)
+	$(TIDY) $(filter-out $(FIRMWARE_C),$(wildcard core/*/*.c)) tests/core/*.c -- $(C_FLAGS)
 	$(TIDY) core/arch/msp430/*.c -- $(C_FLAGS) --target=msp430 -ffreestanding
-	$(TIDY) core/sim/runtime.c -- $(C_FLAGS) --target=thumbv6m-none-eabi -ffreestanding
+	$(TIDY) $(FIRMWARE_C) core/src/keccak.c -- $(C_FLAGS) --target=thumbv6m-none-eabi -ffreestanding
 
 test: lint
 	$(BIN)/pytest -q -n auto --dist worksteal
@@ -29,6 +30,16 @@ test: lint
 # 1,000 random patterns, and every attack of the catalogue replayed in Coq.
 test-long: setup
 	MIRRORBALL_LONG=1 $(BIN)/pytest -q -n auto tests/disco/test_random_patterns.py tests/disco/test_coq.py
+
+# Every committed vector on every target.
+vectors: setup
+	for target in reference host msp430 cortex-m0plus cortex-m4; do echo $$target; \
+	  $(BIN)/mirrorball vectors check --target $$target \
+	    $(filter-out %/schema.json,$(wildcard vectors/*.json vectors/*/*.json)) || exit; done
+
+# Ten minutes of libFuzzer on the C core's message readers.
+fuzz: test-setup
+	MIRRORBALL_FUZZ_SECONDS=600 $(BIN)/pytest -q -s tests/core/test_fuzz.py
 
 # Reruns Tamarin and ProVerif, which must be on PATH, and rewrites the ledger.
 prove: setup

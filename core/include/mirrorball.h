@@ -1,8 +1,8 @@
-/* Disco (Noise over Strobe) for microcontrollers.
+/* Disco (Noise over Strobe) and the Julia Key Agreement, for microcontrollers.
  *
  * C99, with no heap and no global state. The caller owns every object and supplies
- * randomness through one callback. The members of mb_strobe, mb_handshake and mb_channel
- * are private: they are shown only so that the objects can live on the stack.
+ * randomness through one callback. The members of a type marked "private" are shown only
+ * so that it can live on the stack. What you do not call is not linked.
  *
  * A call that returns MB_BAD_ARGUMENT, MB_BAD_STATE, MB_SHORT_BUFFER, MB_WOULD_BE_CLEAR or
  * MB_NO_RANDOMNESS has changed nothing, and may be repeated. */
@@ -24,6 +24,17 @@ extern "C" {
 #define MB_HASH_BYTES 32
 #define MB_MAX_MESSAGE_BYTES 65535U
 
+/* Define MB_XOODOO_ONLY, for the core and for your own code, to shrink each Strobe state from 200
+ * bytes to 48. That leaves the dialects iotdisco and lite, and neither the toolbox nor JKA. */
+#ifdef MB_XOODOO_ONLY
+#define MB_STATE_WORDS 12
+/* Code that disagrees about the size of a state then fails to link. */
+#define mb_dialect_iotdisco mb_dialect_iotdisco_xoodoo_only
+#define mb_dialect_lite mb_dialect_lite_xoodoo_only
+#else
+#define MB_STATE_WORDS 50
+#endif
+
 typedef enum {
     MB_OK = 0,
     MB_REJECTED = 1,       /* a forged or malformed message; no plaintext is released */
@@ -39,11 +50,38 @@ typedef enum { MB_ORDERED = 0, MB_HALF_DUPLEX = 1, MB_OUT_OF_ORDER = 2 } mb_mode
 
 /* Both parties must use the same dialect. Those that you do not name are not linked. */
 typedef struct mb_dialect mb_dialect;
+extern const mb_dialect mb_dialect_iotdisco, mb_dialect_lite;
+#ifndef MB_XOODOO_ONLY
 extern const mb_dialect mb_dialect_spec, mb_dialect_libdisco, mb_dialect_disco_c,
-    mb_dialect_disco_rs, mb_dialect_iotdisco, mb_dialect_lite;
+    mb_dialect_disco_rs;
+#endif
+
+typedef struct { /* private */
+    uint32_t lanes[MB_STATE_WORDS];
+    const mb_dialect *dialect;
+    uint8_t position, begin, role;
+} mb_strobe;
+
+/* Erases memory in a way that the compiler cannot drop. Use it on an abandoned handshake,
+ * a finished channel and a retired key. */
+void mb_wipe(void *memory, size_t length);
+
+/* Randomness. */
 
 /* Fills `out` with secret, uniformly random bytes, or returns false. */
 typedef bool (*mb_random_fn)(void *context, uint8_t *out, size_t length);
+
+/* A generator, for a device whose entropy is slow or comes only once. Seed it with at least
+ * MB_KEY_BYTES of entropy that is new on every boot, then pass mb_generator_random as the callback
+ * and the generator as its context. Never copy one. It ratchets after each request, so a stolen
+ * state does not reveal earlier output. A wiped generator fails. */
+typedef struct { /* private */
+    mb_strobe strobe;
+} mb_generator;
+
+mb_status mb_generator_seed(mb_generator *generator, const mb_dialect *dialect,
+                            const uint8_t *entropy, size_t length);
+bool mb_generator_random(void *generator, uint8_t *out, size_t length);
 
 /* X25519 (RFC 7748). A low-order point gives zeros, which Noise allows. */
 
@@ -54,16 +92,36 @@ typedef struct {
 
 void mb_x25519(uint8_t out[MB_KEY_BYTES], const uint8_t scalar[MB_KEY_BYTES],
                const uint8_t point[MB_KEY_BYTES]);
+/* The public key of `scalar`, in less than half the time. */
+void mb_x25519_base(uint8_t out[MB_KEY_BYTES], const uint8_t scalar[MB_KEY_BYTES]);
 mb_status mb_keypair_generate(mb_keypair *pair, mb_random_fn random, void *context);
 
-/* Erases memory in a way that the compiler cannot drop. Use it on an abandoned handshake,
- * a finished channel and a retired key. */
-void mb_wipe(void *memory, size_t length);
+typedef struct { /* private */
+    uint32_t words[8];
+} mb_fe;
+
+typedef struct { /* private: x = e / g and y = h / f on the Edwards curve */
+    mb_fe e, f, g, h;
+} mb_point;
+
+typedef struct { /* private: (y + x) / 2, (y - x) / 2 and d x y of eight Edwards points */
+    mb_fe half_sum[8], half_difference[8], dxy[8];
+} mb_table;
+
+/* A public key that is known when the firmware is built, with a table that makes its X25519 as
+ * fast as mb_x25519_base. `mirrorball header --pin NAME=KEY` prints one, to be kept in flash. */
+typedef struct {
+    uint8_t public_key[MB_KEY_BYTES];
+    mb_table table;
+} mb_pinned_key;
+
+void mb_x25519_pinned(uint8_t out[MB_KEY_BYTES], const uint8_t scalar[MB_KEY_BYTES],
+                      const mb_pinned_key *key);
 
 /* The handshake. */
 
-/* Zero this, then set what you need. `pattern`, `static_key` and `psks` are not copied and
- * must outlive the handshake. */
+/* Zero this, then set what you need. `pattern`, `static_key`, `psks` and `pinned_key` are not
+ * copied and must outlive the handshake. */
 typedef struct {
     const char *pattern; /* an MB_PATTERN_ constant */
     const mb_dialect *dialect;
@@ -79,20 +137,16 @@ typedef struct {
     /* A psk does not key Disco's state, so some payloads that Noise encrypts travel in clear
      * (the first of NNpsk0, for one). Unless this is set, those must be empty. */
     bool allow_cleartext;
+    const mb_pinned_key *pinned_key; /* in place of remote_static */
 } mb_config;
 
-typedef struct {
-    uint32_t lanes[50];
-    const mb_dialect *dialect;
-    uint8_t position, begin, role;
-} mb_strobe;
-
-typedef struct {
+typedef struct { /* private */
     mb_strobe strobe;
     mb_keypair ephemeral;
     uint8_t remote_ephemeral[MB_KEY_BYTES], remote_static[MB_KEY_BYTES];
     const char *tokens;
     const mb_keypair *static_key;
+    const mb_pinned_key *pinned_key;
     const uint8_t *next_psk;
     mb_random_fn random;
     void *random_context;
@@ -118,7 +172,7 @@ mb_status mb_handshake_hash(const mb_handshake *handshake, uint8_t hash[MB_HASH_
 
 /* Transport. */
 
-typedef struct {
+typedef struct { /* private */
     mb_strobe by_sender[2];
     uint64_t next_nonce[2];
     uint8_t role, mode;
@@ -147,6 +201,96 @@ mb_status mb_channel_open_at(mb_channel *channel, uint64_t nonce, const uint8_t 
 
 /* Ratchets the state of what `sender` sends. In half-duplex there is only one state. */
 mb_status mb_channel_rekey(mb_channel *channel, mb_role sender);
+
+#ifndef MB_XOODOO_ONLY
+
+/* Disco's symmetric toolbox, with libdisco's bytes. A key has at least MB_MIN_KEY_BYTES. Input and
+ * output must not overlap, and MB_REJECTED releases no plaintext. */
+
+#define MB_MIN_KEY_BYTES 16
+#define MB_NONCE_BYTES 24
+
+/* `out_length` is at least MB_HASH_BYTES. A longer hash begins with the shorter one. */
+mb_status mb_hash(const uint8_t *data, size_t length, uint8_t *out, size_t out_length);
+mb_status mb_derive_keys(const uint8_t *key, size_t key_length, uint8_t *out, size_t out_length);
+
+/* The protected form is the text and then MB_TAG_BYTES. */
+mb_status mb_protect_integrity(const uint8_t *key, size_t key_length, const uint8_t *text,
+                               size_t length, uint8_t *out, size_t capacity, size_t *out_length);
+mb_status mb_verify_integrity(const uint8_t *key, size_t key_length, const uint8_t *message,
+                              size_t length, uint8_t *out, size_t capacity, size_t *out_length);
+
+typedef struct {
+    const uint8_t *key;
+    size_t key_length;
+    const uint8_t *ad; /* NULL for none, which differs from an empty one */
+    size_t ad_length;
+} mb_cipher;
+
+/* The ciphertext is MB_NONCE_BYTES + MB_TAG_BYTES longer than the text. */
+mb_status mb_encrypt(const mb_cipher *cipher, mb_random_fn random, void *context,
+                     const uint8_t *text, size_t length, uint8_t *out, size_t capacity,
+                     size_t *out_length);
+mb_status mb_decrypt(const mb_cipher *cipher, const uint8_t *message, size_t length, uint8_t *out,
+                     size_t capacity, size_t *out_length);
+
+/* The Julia Key Agreement, on ristretto255. Each party knows the other's static key beforehand.
+ *
+ *     initiator, P1                        responder, P2
+ *     mb_jka_prepare                       mb_jka_prepare
+ *     mb_jka_open      -> opening ->       mb_jka_reply
+ *     mb_jka_finish    <-  reply  <-
+ *                      -> message ->       mb_jka_accept
+ *
+ * Read docs/jka.md before you choose P06, or put a secret in the first payload. */
+
+typedef enum { MB_JKA_P04 = 4, MB_JKA_P06 = 6 } mb_jka_variant;
+
+typedef struct { /* not an X25519 key */
+    uint8_t secret[MB_KEY_BYTES];
+    uint8_t public_key[MB_KEY_BYTES];
+} mb_jka_keypair;
+
+mb_status mb_jka_keypair_generate(mb_jka_keypair *pair, mb_random_fn random, void *context);
+
+/* `static_key` is not copied and must outlive the run. */
+typedef struct {
+    mb_jka_variant variant;
+    mb_role role;
+    mb_random_fn random;
+    void *random_context;
+    const mb_jka_keypair *static_key;
+    const uint8_t *remote_static;
+} mb_jka_config;
+
+typedef struct { /* private */
+    mb_strobe strobe;
+    mb_point remote_term;
+    mb_jka_keypair ephemeral;
+    uint8_t tweak[MB_KEY_BYTES], commitment[MB_HASH_BYTES];
+    const mb_jka_keypair *static_key;
+    uint8_t variant, next_step;
+} mb_jka;
+
+/* The pre-handshake: all that can be done before the peer speaks. Its result serves one run, so
+ * never copy it. An invalid `remote_static` is MB_BAD_ARGUMENT. */
+mb_status mb_jka_prepare(mb_jka *jka, const mb_jka_config *config);
+
+mb_status mb_jka_open(mb_jka *jka, uint8_t opening[MB_HASH_BYTES]);
+mb_status mb_jka_reply(mb_jka *jka, const uint8_t opening[MB_HASH_BYTES],
+                       uint8_t reply[MB_KEY_BYTES]);
+
+/* The message is MB_KEY_BYTES + MB_TAG_BYTES longer than its payload, and the two must not overlap.
+ * MB_OK opens an MB_ORDERED channel and, unless it is NULL, fills `session_key`. MB_OK and
+ * MB_REJECTED wipe `jka`. P2 is authenticated to P1 only by the first message that P1 opens. */
+mb_status mb_jka_finish(mb_jka *jka, const uint8_t reply[MB_KEY_BYTES], const uint8_t *payload,
+                        size_t length, uint8_t *message, size_t capacity, size_t *message_length,
+                        mb_channel *channel, uint8_t *session_key);
+mb_status mb_jka_accept(mb_jka *jka, const uint8_t *message, size_t length, uint8_t *payload,
+                        size_t capacity, size_t *payload_length, mb_channel *channel,
+                        uint8_t *session_key);
+
+#endif
 
 #ifdef __cplusplus
 }

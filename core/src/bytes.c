@@ -1,16 +1,58 @@
 #include "bytes.h"
+#include "secrecy.h"
 
 void mb_copy(void *to, const void *from, size_t length) {
     uint8_t *out = to;
     const uint8_t *in = from;
+#ifdef MB_HAS_LOOSE_WORD
+    for (; length >= sizeof(mb_loose_word); length -= sizeof(mb_loose_word)) {
+        *(mb_loose_word *)out = *(const mb_loose_word *)in;
+        out += sizeof(mb_loose_word);
+        in += sizeof(mb_loose_word);
+    }
+#endif
     for (size_t i = 0; i < length; i++) {
         out[i] = in[i];
     }
 }
 
+#if defined(__GNUC__) && MB_LIMB_BITS == 64
+void mb_wipe(void *memory, size_t length) {
+    __builtin_memset(memory, 0, length);
+    __asm__ volatile("" : : "r"(memory) : "memory"); /* as if the zeros were then read */
+}
+#else
 void mb_wipe(void *memory, size_t length) {
     volatile uint8_t *out = memory;
+#ifdef MB_HAS_LOOSE_WORD
+    for (; length >= sizeof(mb_loose_word); length -= sizeof(mb_loose_word)) {
+        *(volatile mb_loose_word *)out = 0;
+        out += sizeof(mb_loose_word);
+    }
+#endif
     for (size_t i = 0; i < length; i++) {
         out[i] = 0;
     }
+}
+#endif
+
+/* Only zero borrows, and so sets bit 8. */
+static unsigned byte_is_zero(uint8_t byte) {
+    return (unsigned)(mb_opaque((mb_limb)(byte - 1U)) >> 8) & 1U;
+}
+
+unsigned mb_is_zero(const void *bytes, size_t length) {
+    uint8_t any = 0;
+    for (size_t i = 0; i < length; i++) {
+        any |= ((const uint8_t *)bytes)[i];
+    }
+    return byte_is_zero(any);
+}
+
+unsigned mb_are_equal(const uint8_t *a, const uint8_t *b, size_t length) {
+    uint8_t any = 0;
+    for (size_t i = 0; i < length; i++) {
+        any |= a[i] ^ b[i];
+    }
+    return byte_is_zero(any);
 }

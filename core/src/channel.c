@@ -1,27 +1,20 @@
 /* Split and transport (Disco sections 4 and 7). */
+#include "channel.h"
 #include "dialect.h"
 #include "strobe.h"
-
-#define MAX_PAYLOAD_BYTES (MB_MAX_MESSAGE_BYTES - MB_TAG_BYTES)
 
 static void ratchet(mb_strobe *strobe) {
     mb_strobe_ratchet(strobe, 0, strobe->dialect->ratchet_bytes);
 }
 
-mb_status mb_handshake_split(mb_handshake *handshake, mb_mode mode, mb_channel *channel) {
+void mb_channel_start(mb_channel *channel, const mb_strobe *state, uint8_t role, mb_mode mode) {
     static const char labels[2][10] = {"initiator", "responder"};
-    if (!mb_handshake_is_complete(handshake)) {
-        return MB_BAD_STATE;
-    }
-    if (mode != MB_ORDERED && mode != MB_HALF_DUPLEX && mode != MB_OUT_OF_ORDER) {
-        return MB_BAD_ARGUMENT;
-    }
-    const mb_dialect *dialect = handshake->strobe.dialect;
+    const mb_dialect *dialect = state->dialect;
     const uint8_t label_flags = MB_OP_AD | (dialect->split_label_is_plain_ad ? 0 : MB_FLAG_META);
     mb_wipe(channel, sizeof *channel);
     for (size_t sender = 0; sender < (mode == MB_HALF_DUPLEX ? 1U : 2U); sender++) {
         mb_strobe *strobe = &channel->by_sender[sender];
-        *strobe = handshake->strobe;
+        *strobe = *state;
         if (mode != MB_HALF_DUPLEX || dialect->splits_in_half_duplex) {
             mb_strobe_absorb(strobe, label_flags, labels[sender], sizeof labels[0] - 1);
             ratchet(strobe);
@@ -30,10 +23,20 @@ mb_status mb_handshake_split(mb_handshake *handshake, mb_mode mode, mb_channel *
             mb_strobe_ratchet(strobe, MB_FLAG_META, 0);
         }
     }
-    channel->role = handshake->role;
+    channel->role = role;
     channel->mode = (uint8_t)mode;
-    channel->is_one_way = handshake->is_one_way;
     channel->is_open = true;
+}
+
+mb_status mb_handshake_split(mb_handshake *handshake, mb_mode mode, mb_channel *channel) {
+    if (!mb_handshake_is_complete(handshake)) {
+        return MB_BAD_STATE;
+    }
+    if (mode != MB_ORDERED && mode != MB_HALF_DUPLEX && mode != MB_OUT_OF_ORDER) {
+        return MB_BAD_ARGUMENT;
+    }
+    mb_channel_start(channel, &handshake->strobe, handshake->role, mode);
+    channel->is_one_way = handshake->is_one_way;
     mb_wipe(handshake, sizeof *handshake);
     return MB_OK;
 }
@@ -49,7 +52,7 @@ static bool may_carry(const mb_channel *channel, unsigned sender, bool has_nonce
 
 static mb_status seal(mb_strobe *strobe, const uint8_t *payload, size_t length, uint8_t *message,
                       size_t capacity, size_t *message_length) {
-    if (length > MAX_PAYLOAD_BYTES) {
+    if (length > MB_MAX_PAYLOAD_BYTES) {
         return MB_BAD_ARGUMENT;
     }
     if (capacity < length + MB_TAG_BYTES) {
@@ -62,7 +65,7 @@ static mb_status seal(mb_strobe *strobe, const uint8_t *payload, size_t length, 
 
 static mb_status unseal(mb_strobe *strobe, const uint8_t *message, size_t length, uint8_t *payload,
                         size_t capacity, size_t *payload_length) {
-    if (length < MB_TAG_BYTES || length - MB_TAG_BYTES > MAX_PAYLOAD_BYTES) {
+    if (length < MB_TAG_BYTES || length - MB_TAG_BYTES > MB_MAX_PAYLOAD_BYTES) {
         return MB_REJECTED;
     }
     if (capacity < length - MB_TAG_BYTES) {

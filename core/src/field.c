@@ -1,102 +1,102 @@
+/* The field operations for which there is also assembly. Below, w = 2^MB_LIMB_BITS. */
 #include "field.h"
+#include "secrecy.h"
 
-#define LIMB_BYTES (MB_LIMB_BITS / 8)
-#define TOP_BIT ((mb_limb)((mb_limb)1 << (MB_LIMB_BITS - 1)))
+#define TOP (MB_LIMBS - 1)
 
-/* All ones for 1, zero for 0. The volatile hides that from the optimiser, which would
- * otherwise turn the masking into a branch. */
-static mb_limb mask_of(mb_limb bit) {
-    const volatile mb_limb mask = (mb_limb)(0U - bit);
-    return mask;
-}
-
-/* Returns the carry. */
-static mb_limb add_small(mb_fe *a, mb_limb addend) {
+/* Stores limbs + overflow * 2^256, for overflow < 2^18. Everything from bit 255 up becomes a
+ * number below 2^24, and adding that to 255 bits cannot overflow. */
+static void fold(mb_fe *out, mb_limb limbs[MB_LIMBS], mb_wide overflow) {
+    const mb_wide excess = (overflow << 1) | (limbs[TOP] >> (MB_LIMB_BITS - 1));
+    limbs[TOP] &= (mb_limb)-1 >> 1;
+    mb_wide sum = mb_multiply_limbs(19, (mb_limb)excess);
+    sum += mb_multiply_limbs(19, (mb_limb)(excess >> MB_LIMB_BITS)) << MB_LIMB_BITS;
     for (size_t i = 0; i < MB_LIMBS; i++) {
-        const mb_wide sum = (mb_wide)a->limbs[i] + addend;
-        a->limbs[i] = (mb_limb)sum;
-        addend = (mb_limb)(sum >> MB_LIMB_BITS);
+        sum += limbs[i];
+        limbs[i] = (mb_limb)sum;
+        sum >>= MB_LIMB_BITS;
     }
-    return addend;
-}
-
-void mb_fe_fold(mb_fe *a, mb_limb overflow) {
-    /* After a second carry the value is below 38 * 38, so limb 0 can take 38 more. */
-    const mb_limb carry = add_small(a, (mb_limb)(38U * overflow));
-    a->limbs[0] += (mb_limb)(mask_of(carry) & 38U);
+    mb_store_limbs(out->words, limbs);
 }
 
 void mb_fe_add(mb_fe *out, const mb_fe *a, const mb_fe *b) {
+    mb_limb limbs[MB_LIMBS];
     mb_wide sum = 0;
     for (size_t i = 0; i < MB_LIMBS; i++) {
-        sum += (mb_wide)a->limbs[i] + b->limbs[i];
-        out->limbs[i] = (mb_limb)sum;
+        sum += (mb_wide)mb_limb_at(a->words, i) + mb_limb_at(b->words, i);
+        limbs[i] = (mb_limb)sum;
         sum >>= MB_LIMB_BITS;
     }
-    mb_fe_fold(out, (mb_limb)sum);
+    fold(out, limbs, sum);
 }
 
 /* The complement of b is 2^256 - 1 - b = 37 - b, so a - b = a + ~b + (2^256 - 75). */
 void mb_fe_sub(mb_fe *out, const mb_fe *a, const mb_fe *b) {
+    mb_limb limbs[MB_LIMBS];
     mb_wide sum = 0;
     for (size_t i = 0; i < MB_LIMBS; i++) {
-        const mb_limb offset = (mb_limb)(i == 0 ? 0U - 75U : 0U - 1U);
-        sum += (mb_wide)a->limbs[i] + (mb_limb)~b->limbs[i] + offset;
-        out->limbs[i] = (mb_limb)sum;
+        const mb_limb offset = (mb_limb)(i == 0 ? -75 : -1);
+        sum += (mb_wide)mb_limb_at(a->words, i) + (mb_limb)~mb_limb_at(b->words, i) + offset;
+        limbs[i] = (mb_limb)sum;
         sum >>= MB_LIMB_BITS;
     }
-    mb_fe_fold(out, (mb_limb)sum);
+    fold(out, limbs, sum);
 }
 
-/* a^(p - 2). In binary p - 2 is 255 ones, but for bits 2 and 4. */
-void mb_fe_invert(mb_fe *out, const mb_fe *a) {
-    *out = *a;
-    for (int bit = 253; bit >= 0; bit--) {
-        mb_fe_mul(out, out, out);
-        if (bit != 2 && bit != 4) {
-            mb_fe_mul(out, out, a);
-        }
-    }
-}
-
-void mb_fe_swap(mb_fe *a, mb_fe *b, mb_limb bit) {
-    const mb_limb mask = mask_of(bit);
+void mb_fe_mul(mb_fe *out, const mb_fe *a, const mb_fe *b) {
+    mb_limb product[2 * MB_LIMBS] = {0};
+    /* (w - 1)^2 + 2(w - 1) = w^2 - 1, so `sum` never overflows. */
     for (size_t i = 0; i < MB_LIMBS; i++) {
-        const mb_limb difference = mask & (a->limbs[i] ^ b->limbs[i]);
-        a->limbs[i] ^= difference;
-        b->limbs[i] ^= difference;
-    }
-}
-
-/* Clears bit 255 and returns it. */
-static mb_limb take_top_bit(mb_fe *a) {
-    const mb_limb top = a->limbs[MB_LIMBS - 1] >> (MB_LIMB_BITS - 1);
-    a->limbs[MB_LIMBS - 1] &= (mb_limb)~TOP_BIT;
-    return top;
-}
-
-void mb_fe_decode(mb_fe *out, const uint8_t bytes[32]) {
-    for (size_t i = 0; i < MB_LIMBS; i++) {
-        mb_limb limb = 0;
-        for (size_t j = LIMB_BYTES; j-- > 0;) {
-            limb = (mb_limb)(limb << 8) | bytes[(i * LIMB_BYTES) + j];
+        const mb_limb factor = mb_limb_at(a->words, i);
+        mb_wide sum = 0;
+        for (size_t j = 0; j < MB_LIMBS; j++) {
+            sum += mb_multiply_limbs(factor, mb_limb_at(b->words, j)) + product[i + j];
+            product[i + j] = (mb_limb)sum;
+            sum >>= MB_LIMB_BITS;
         }
-        out->limbs[i] = limb;
+        product[i + MB_LIMBS] = (mb_limb)sum;
     }
-    take_top_bit(out);
+    /* low + 38 * high is below 39 * 2^256. */
+    mb_wide sum = 0;
+    for (size_t i = 0; i < MB_LIMBS; i++) {
+        sum += mb_multiply_limbs(38, product[i + MB_LIMBS]) + product[i];
+        product[i] = (mb_limb)sum;
+        sum >>= MB_LIMB_BITS;
+    }
+    fold(out, product, sum);
 }
 
-void mb_fe_encode(uint8_t bytes[32], const mb_fe *a) {
-    mb_fe value = *a;
-    /* Folding bit 255 leaves less than 2^255 + 19, which is less than 2p. */
-    add_small(&value, (mb_limb)(mask_of(take_top_bit(&value)) & 19U));
-    /* value >= p exactly when value + 19 reaches bit 255, and the rest is then value - p. */
-    mb_fe reduced = value;
-    add_small(&reduced, 19);
-    mb_fe_swap(&value, &reduced, take_top_bit(&reduced));
-    for (size_t i = 0; i < 32; i++) {
-        bytes[i] = (uint8_t)value.limbs[i / LIMB_BYTES];
-        value.limbs[i / LIMB_BYTES] >>= 8;
+void mb_fe_square(mb_fe *out, const mb_fe *a) { mb_fe_mul(out, a, a); }
+
+/* 121666 is twice 60833, which fits the narrowest limb. */
+void mb_fe_mul_a24_add(mb_fe *out, const mb_fe *a, const mb_fe *b) {
+    mb_fe twice;
+    mb_fe_add(&twice, a, a);
+    mb_limb limbs[MB_LIMBS];
+    mb_wide sum = 0;
+    for (size_t i = 0; i < MB_LIMBS; i++) {
+        sum += mb_multiply_limbs(60833U, mb_limb_at(twice.words, i)) + mb_limb_at(b->words, i);
+        limbs[i] = (mb_limb)sum;
+        sum >>= MB_LIMB_BITS;
     }
-    mb_wipe(&reduced, sizeof reduced);
+    fold(out, limbs, sum);
+}
+
+void mb_fe_select(mb_fe *out, const mb_fe *a, unsigned bit) {
+    const mb_limb mask = mb_mask_of(bit);
+    mb_limb limbs[MB_LIMBS];
+    for (size_t i = 0; i < MB_LIMBS; i++) {
+        const mb_limb old = mb_limb_at(out->words, i);
+        limbs[i] = old ^ (mask & (old ^ mb_limb_at(a->words, i)));
+    }
+    mb_store_limbs(out->words, limbs);
+}
+
+void mb_fe_lookup(mb_fe *out, const mb_fe column[8], unsigned index) {
+    *out = column[0];
+    for (unsigned entry = 1; entry < 8; entry++) {
+        /* Only zero borrows, and so sets bit 3. */
+        mb_fe_select(out, &column[entry],
+                     ((unsigned)mb_opaque((mb_limb)((entry ^ index) - 1U)) >> 3) & 1U);
+    }
 }

@@ -58,8 +58,13 @@ static void mix_secret(mb_handshake *handshake, char token) {
     const bool own_is_static = ((unsigned)token & own_bit) != 0;
     const bool remote_is_static = ((unsigned)token & (own_bit ^ 3U)) != 0;
     uint8_t shared[MB_KEY_BYTES];
-    mb_x25519(shared, (own_is_static ? handshake->static_key : &handshake->ephemeral)->secret,
-              remote_is_static ? handshake->remote_static : handshake->remote_ephemeral);
+    const uint8_t *secret = (own_is_static ? handshake->static_key : &handshake->ephemeral)->secret;
+    if (remote_is_static && handshake->pinned_key != NULL) {
+        mb_x25519_pinned(shared, secret, handshake->pinned_key);
+    } else {
+        mb_x25519(shared, secret,
+                  remote_is_static ? handshake->remote_static : handshake->remote_ephemeral);
+    }
     mb_strobe_absorb(&handshake->strobe, MB_OP_AD, shared, sizeof shared);
     mb_wipe(shared, sizeof shared);
     handshake->is_keyed = true;

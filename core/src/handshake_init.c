@@ -29,7 +29,8 @@ static bool keys_fit(const mb_config *config, const census *needed) {
         return false;
     }
     /* A key that the pattern would ignore is refused too: the caller believes it pinned. */
-    if (needed->is_known[config->role ^ 1U] != (config->remote_static != NULL)) {
+    const int given = (config->remote_static != NULL) + (config->pinned_key != NULL);
+    if (given != (int)needed->is_known[config->role ^ 1U]) {
         return false;
     }
     return needed->psks == config->psk_count &&
@@ -66,8 +67,11 @@ mb_status mb_handshake_init(mb_handshake *handshake, const mb_config *config) {
     handshake->has_psk = needed.psks != 0;
     handshake->is_one_way = needed.messages == 1;
     handshake->allow_cleartext = config->allow_cleartext;
-    if (config->remote_static != NULL) {
-        mb_copy(handshake->remote_static, config->remote_static, MB_KEY_BYTES);
+    handshake->pinned_key = config->pinned_key;
+    const uint8_t *remote_static =
+        config->pinned_key != NULL ? config->pinned_key->public_key : config->remote_static;
+    if (remote_static != NULL) {
+        mb_copy(handshake->remote_static, remote_static, MB_KEY_BYTES);
         handshake->has_remote_static = true;
     }
 
@@ -81,7 +85,7 @@ mb_status mb_handshake_init(mb_handshake *handshake, const mb_config *config) {
     for (uint8_t owner = 0; owner < 2; owner++) {
         if (needed.is_known[owner]) {
             const uint8_t *key =
-                owner == handshake->role ? config->static_key->public_key : config->remote_static;
+                owner == handshake->role ? config->static_key->public_key : remote_static;
             mb_strobe_absorb(strobe, MB_OP_AD, key, MB_KEY_BYTES);
             tokens++;
         }

@@ -1,6 +1,8 @@
 /* Keccak-f[1600] (FIPS 202), written for size. Lane (x, y) is at index x + 5y. */
-#include "mirrorball.h"
+#include "limbs.h"
 #include "permutations.h"
+
+#if MB_LIMB_BITS < 64
 
 /* Where pi takes each lane, starting from lane 1, and how far rho turns it on the way. */
 static const uint8_t pi_target[24] = {10, 7,  11, 17, 18, 3, 5,  16, 8,  21, 24, 4,
@@ -91,3 +93,5 @@ void mb_keccak_f1600(uint32_t *words) {
     }
     mb_wipe(scratch, sizeof scratch);
 }
+
+#endif

@@ -1,6 +1,8 @@
 #include "strobe.h"
+#include "bytes.h"
 #include "dialect.h"
 #include "permutations.h"
+#include "secrecy.h"
 
 enum { ROLE_UNDECIDED = 2, LITE_FRAME = 15, LITE_CONTINUES = 0x40, LITE_BEGINS = 0x80 };
 
@@ -27,9 +29,67 @@ static void run_f(mb_strobe *strobe) {
     permute_with(strobe, strobe->dialect->rate + 1U, 0x80);
 }
 
-static void advance(mb_strobe *strobe) {
-    if (++strobe->position == strobe->dialect->rate) {
-        run_f(strobe);
+#ifdef MB_HAS_LOOSE_WORD
+/* Does what `duplex` does to the whole words, and returns how many bytes that was. Sending is the
+ * common case on a device, so it has a loop of its own, four words at a time. */
+static size_t duplex_words(uint8_t *bytes, const uint8_t *in, uint8_t *out, size_t length,
+                           bool overwrites) {
+    size_t words = length / sizeof(mb_loose_word);
+    mb_loose_word *state = (mb_loose_word *)bytes;
+    const mb_loose_word *given = (const mb_loose_word *)in;
+    mb_loose_word *mixed = (mb_loose_word *)(out != NULL ? out : bytes);
+    for (size_t fours = overwrites ? 0 : words / 4; fours != 0; fours--, words -= 4) {
+        const size_t sums[4] = {state[0] ^ given[0], state[1] ^ given[1], state[2] ^ given[2],
+                                state[3] ^ given[3]};
+        state[0] = mixed[0] = sums[0];
+        state[1] = mixed[1] = sums[1];
+        state[2] = mixed[2] = sums[2];
+        state[3] = mixed[3] = sums[3];
+        state += 4;
+        given += 4;
+        mixed += 4;
+    }
+    for (; words != 0; words--) {
+        const size_t added = *given++;
+        const size_t sum = added ^ *state;
+        *mixed++ = sum;
+        *state++ = overwrites ? added : sum;
+    }
+    return length - (length % sizeof(mb_loose_word));
+}
+#endif
+
+/* Each byte of input is added to the state, or overwrites it, and `out` gets the two's sum. */
+static void duplex(mb_strobe *strobe, const uint8_t *in, uint8_t *out, size_t length,
+                   bool overwrites) {
+    while (length != 0) {
+        unsigned position = strobe->position;
+        const size_t room = strobe->dialect->rate - position;
+        size_t count = length < room ? length : room;
+        const unsigned end = position + (unsigned)count;
+        length -= count;
+#ifdef MB_HAS_LOOSE_WORD
+        if (in != NULL && count >= sizeof(mb_loose_word)) {
+            const size_t done = duplex_words(current(strobe), in, out, count, overwrites);
+            in += done;
+            out = out != NULL ? out + done : NULL;
+            position += (unsigned)done;
+            count -= done;
+        }
+#endif
+        for (; count != 0; count--, position++) {
+            uint8_t *byte = mb_state_byte(strobe->lanes, position);
+            const uint8_t given = in != NULL ? *in++ : 0;
+            const uint8_t mixed = given ^ *byte;
+            *byte = overwrites ? given : mixed;
+            if (out != NULL) {
+                *out++ = mixed;
+            }
+        }
+        strobe->position = (uint8_t)end;
+        if (end == strobe->dialect->rate) {
+            run_f(strobe);
+        }
     }
 }
 
@@ -54,25 +114,15 @@ static void begin_operation(mb_strobe *strobe, uint8_t flags) {
     }
 }
 
-static void place(mb_strobe *strobe, unsigned index, const void *data, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        *mb_state_byte(strobe->lanes, index++) = ((const uint8_t *)data)[i];
-    }
-}
-
 void mb_strobe_init(mb_strobe *strobe, const mb_dialect *dialect) {
     mb_wipe(strobe, sizeof *strobe);
+    mb_copy(strobe->lanes, dialect->initial_state, dialect->state_bytes);
     strobe->dialect = dialect;
     strobe->role = ROLE_UNDECIDED;
-    if (dialect->is_lite) {
-        place(strobe, LITE_FRAME + 1, lite_version, sizeof lite_version - 1);
-    } else {
-        const uint8_t domain[] = {1, (uint8_t)(dialect->rate + 2), 1, 0, 1, 96};
-        place(strobe, 0, domain, sizeof domain);
-        place(strobe, sizeof domain, version, sizeof version - 1);
-        dialect->permute(strobe->lanes);
+    if (!dialect->is_lite) { /* the state has the first operation's two bytes of framing */
+        strobe->position = 2;
+        strobe->begin = 1;
     }
-    begin_operation(strobe, MB_FLAG_META | MB_OP_AD);
 }
 
 void mb_strobe_more_version(mb_strobe *strobe) {
@@ -84,77 +134,55 @@ void mb_strobe_more_version(mb_strobe *strobe) {
 }
 
 void mb_strobe_more(mb_strobe *strobe, const void *data, size_t length) {
-    const uint8_t *bytes = data;
-    for (size_t i = 0; i < length; i++) {
-        *current(strobe) ^= bytes[i];
-        advance(strobe);
-    }
+    duplex(strobe, data, NULL, length, false);
+}
+
+void mb_strobe_operate(mb_strobe *strobe, uint8_t flags, const uint8_t *in, uint8_t *out,
+                       size_t length) {
+    const bool is_sent = (flags & (MB_FLAG_INBOUND | MB_FLAG_TRANSPORT)) == MB_FLAG_TRANSPORT;
+    begin_operation(strobe, flags);
+    duplex(strobe, in, out, length, (flags & MB_FLAG_CIPHER) && !is_sent);
 }
 
 void mb_strobe_absorb(mb_strobe *strobe, uint8_t flags, const void *data, size_t length) {
-    begin_operation(strobe, flags);
-    mb_strobe_more(strobe, data, length);
-}
-
-static uint8_t extract_byte(mb_strobe *strobe) {
-    const uint8_t byte = *current(strobe);
-    *current(strobe) = 0;
-    advance(strobe);
-    return byte;
+    mb_strobe_operate(strobe, flags, data, NULL, length);
 }
 
 void mb_strobe_prf(mb_strobe *strobe, uint8_t *out, size_t length) {
-    begin_operation(strobe, MB_OP_PRF);
-    for (size_t i = 0; i < length; i++) {
-        out[i] = extract_byte(strobe);
-    }
+    mb_strobe_operate(strobe, MB_OP_PRF, NULL, out, length);
 }
 
 void mb_strobe_ratchet(mb_strobe *strobe, uint8_t meta, size_t length) {
-    begin_operation(strobe, meta | MB_OP_RATCHET);
-    if (strobe->dialect->is_lite) {
+    const bool is_lite = strobe->dialect->is_lite;
+    mb_strobe_operate(strobe, meta | MB_OP_RATCHET, NULL, NULL, is_lite ? 0 : length);
+    if (is_lite) {
         mb_wipe(strobe->lanes, LITE_FRAME + 1);
-        return;
     }
-    for (size_t i = 0; i < length; i++) {
-        extract_byte(strobe);
-    }
+}
+
+void mb_strobe_send_tag(mb_strobe *strobe, uint8_t tag[MB_TAG_BYTES]) {
+    mb_strobe_operate(strobe, MB_OP_MAC, NULL, tag, MB_TAG_BYTES);
+}
+
+bool mb_strobe_check_tag(mb_strobe *strobe, const uint8_t tag[MB_TAG_BYTES]) {
+    uint8_t difference[MB_TAG_BYTES];
+    mb_strobe_operate(strobe, MB_FLAG_INBOUND | MB_OP_MAC, tag, difference, sizeof difference);
+    unsigned is_right = mb_is_zero(difference, sizeof difference);
+    mb_wipe(difference, sizeof difference); /* with the forged tag, it gives the right one */
+    MB_DECLASSIFY(is_right);
+    return is_right != 0;
 }
 
 void mb_strobe_seal(mb_strobe *strobe, const uint8_t *in, size_t length, uint8_t *out) {
-    begin_operation(strobe, MB_OP_ENC);
-    for (size_t i = 0; i < length; i++) {
-        *current(strobe) ^= in[i];
-        out[i] = *current(strobe);
-        advance(strobe);
-    }
-    begin_operation(strobe, MB_OP_MAC);
-    for (size_t i = 0; i < MB_TAG_BYTES; i++) {
-        out[length + i] = *current(strobe);
-        advance(strobe);
-    }
-}
-
-/* Returns the byte that the sender added to the state. */
-static uint8_t receive_byte(mb_strobe *strobe, uint8_t received) {
-    const uint8_t difference = received ^ *current(strobe);
-    *current(strobe) = received;
-    advance(strobe);
-    return difference;
+    mb_strobe_operate(strobe, MB_OP_ENC, in, out, length);
+    mb_strobe_send_tag(strobe, out + length);
 }
 
 bool mb_strobe_open(mb_strobe *strobe, const uint8_t *in, size_t length, uint8_t *out) {
-    uint8_t mismatch = 0;
-    begin_operation(strobe, MB_FLAG_INBOUND | MB_OP_ENC);
-    for (size_t i = 0; i < length; i++) {
-        out[i] = receive_byte(strobe, in[i]);
-    }
-    begin_operation(strobe, MB_FLAG_INBOUND | MB_OP_MAC);
-    for (size_t i = 0; i < MB_TAG_BYTES; i++) {
-        mismatch |= receive_byte(strobe, in[length + i]);
-    }
-    if (mismatch != 0) {
+    mb_strobe_operate(strobe, MB_FLAG_INBOUND | MB_OP_ENC, in, out, length);
+    const bool is_authentic = mb_strobe_check_tag(strobe, in + length);
+    if (!is_authentic) {
         mb_wipe(out, length);
     }
-    return mismatch == 0;
+    return is_authentic;
 }

@@ -12,6 +12,7 @@ enum {
     MB_FLAG_META = 16,
 
     MB_OP_AD = MB_FLAG_APPLICATION,
+    MB_OP_KEY = MB_FLAG_APPLICATION | MB_FLAG_CIPHER,
     MB_OP_PRF = MB_FLAG_INBOUND | MB_FLAG_APPLICATION | MB_FLAG_CIPHER,
     MB_OP_CLR = MB_FLAG_APPLICATION | MB_FLAG_TRANSPORT,
     MB_OP_ENC = MB_FLAG_APPLICATION | MB_FLAG_CIPHER | MB_FLAG_TRANSPORT,
@@ -22,7 +23,12 @@ enum {
 /* Leaves the first meta_AD open: follow it with mb_strobe_more for the protocol's name. */
 void mb_strobe_init(mb_strobe *strobe, const mb_dialect *dialect);
 
-/* An operation whose data only enters the state: AD or CLR. */
+/* Any operation but a ratchet. A NULL `in` stands for zeros, and `out` is NULL unless the operation
+ * has the cipher flag. The two may be the same buffer. */
+void mb_strobe_operate(mb_strobe *strobe, uint8_t flags, const uint8_t *in, uint8_t *out,
+                       size_t length);
+
+/* An operation whose data only enters the state: AD, KEY or CLR. */
 void mb_strobe_absorb(mb_strobe *strobe, uint8_t flags, const void *data, size_t length);
 void mb_strobe_more(mb_strobe *strobe, const void *data, size_t length);
 
@@ -32,6 +38,9 @@ void mb_strobe_more_version(mb_strobe *strobe);
 void mb_strobe_prf(mb_strobe *strobe, uint8_t *out, size_t length);
 /* `meta` is 0 or MB_FLAG_META. Strobe Lite erases one whole block, whatever `length` is. */
 void mb_strobe_ratchet(mb_strobe *strobe, uint8_t meta, size_t length);
+
+void mb_strobe_send_tag(mb_strobe *strobe, uint8_t tag[MB_TAG_BYTES]);
+bool mb_strobe_check_tag(mb_strobe *strobe, const uint8_t tag[MB_TAG_BYTES]);
 
 /* ENC then MAC. `length` is the plaintext's. A bad tag zeroes `out` and returns false. */
 void mb_strobe_seal(mb_strobe *strobe, const uint8_t *in, size_t length, uint8_t *out);

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from mirrorball_ref.dialects import DIALECTS, SPEC
 
+from .assembly import assembly_files
 from .lookup import patterns_from, protocols_from
 from .paths import CORE, MODELS, VECTORS
 from .provers import PROVERS
 from .targets.c_patterns import pattern_header
+from .targets.c_tables import constants_source
 from .vectors.format import dump_vectors, json_schema
 from .vectors.generate import generate_vectors
 from .vectors.must_fail import must_fail_vectors
@@ -20,6 +22,8 @@ _DIALECT_SAMPLES = ("NK", "XX", "IK", "IX", "N", "NNpsk0", "NNpsk2")
 
 def generated_files() -> Iterator[tuple[Path, str]]:
     yield CORE / "include" / "mirrorball_patterns.h", pattern_header(patterns_from([], SPEC))
+    yield CORE / "src" / "constants.c", constants_source()
+    yield from assembly_files()
     yield VECTORS / "schema.json", json_schema()
     yield VECTORS / "primitives.json", dump_vectors(SPEC.name, list(primitive_vectors()))
     yield VECTORS / "must-fail.json", dump_vectors(SPEC.name, list(must_fail_vectors(SPEC)))

@@ -56,10 +56,15 @@ def run(
     return result.stdout
 
 
-CC = Program(("cc", "gcc", "clang-19", "clang"), "the host target", "the Debian package gcc")
+CC = Program(
+    ("cc", "gcc", "clang-19", "clang"), "the host and msp430 targets", "the Debian package gcc"
+)
 CLANG = Program(("clang-19", "clang"), "the simulated targets", "the Debian package clang-19")
 LLD = Program(("ld.lld-19", "ld.lld"), "the simulated targets", "the Debian package lld-19")
-MSPDEBUG = Program(("mspdebug",), "the msp430 target", "the Debian package mspdebug")
+MSPDEBUG = Program(("mspdebug",), "a second check of msp430", "the Debian package mspdebug")
+QEMU = Program(
+    ("qemu-system-arm",), "a second check of Cortex-M", "the Debian package qemu-system-arm"
+)
 COQC = Program(("coqc",), "Coq proofs", "the Debian package coq")
 TAMARIN = Program(
     ("tamarin-prover",), "running Tamarin models", "it from https://tamarin-prover.com"
@@ -70,4 +75,4 @@ PROVERIF = Program(
     "running ProVerif models",
     "it from https://bblanche.gitlabpages.inria.fr/proverif",
 )
-PROGRAMS = (COQC, CC, CLANG, LLD, MSPDEBUG, TAMARIN, MAUDE, PROVERIF)
+PROGRAMS = (COQC, CC, CLANG, LLD, MSPDEBUG, QEMU, TAMARIN, MAUDE, PROVERIF)

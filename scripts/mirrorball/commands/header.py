@@ -3,13 +3,37 @@ from collections.abc import Sequence
 import click
 
 from mirrorball_ref.dialects import SPEC
+from mirrorball_ref.x25519 import KEY_BYTES
 
+from ..errors import BadInputError
 from ..lookup import patterns_from
 from ..targets.c_patterns import pattern_header
+from ..targets.c_tables import pinned_key_source
+
+
+def _pinned(argument: str) -> str:
+    name, _, digits = argument.partition("=")
+    try:
+        key = bytes.fromhex(digits)
+    except ValueError:
+        key = b""
+    if len(key) != KEY_BYTES:
+        raise BadInputError(f"--pin takes NAME=KEY, with KEY as {2 * KEY_BYTES} hexadecimal digits")
+    return pinned_key_source(name, key)
 
 
 @click.command(epilog="Example: mirrorball header XXpsk0+psk3")
 @click.argument("names", metavar="[PROTOCOL]...", nargs=-1)
-def header(names: Sequence[str]) -> None:
-    """Print the constants with which the C core runs these patterns."""
-    click.echo(pattern_header(patterns_from(names, SPEC)), nl=False)
+@click.option(
+    "--pin",
+    "pins",
+    metavar="NAME=KEY",
+    multiple=True,
+    help="Also an mb_pinned_key for this X25519 public key, in hexadecimal.",
+)
+def header(names: Sequence[str], pins: Sequence[str]) -> None:
+    """Print the constants with which the C core runs these patterns, or pins a key."""
+    parts = [pattern_header(patterns_from(names, SPEC) if names or not pins else [])]
+    if pins:
+        parts += ['#include "mirrorball.h"\n', *map(_pinned, pins)]
+    click.echo("".join(parts), nl=False)

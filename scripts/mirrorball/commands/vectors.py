@@ -11,7 +11,7 @@ from ..display.console import progress
 from ..display.vectors import report
 from ..errors import BadInputError
 from ..lookup import pattern_from, patterns_from
-from ..targets import TARGETS
+from ..targets import SIMULATED, TARGETS
 from ..vectors.c_header import c_header
 from ..vectors.check import Result, check_vectors, matching_dialects, with_status
 from ..vectors.format import Vector, dump_vectors, load_vectors
@@ -58,11 +58,22 @@ def generate(names: Sequence[str], dialect: Dialect, must_fail: bool, as_header:
 @click.option(
     "--pattern", "only", metavar="NAME", multiple=True, help="Only this pattern's vectors."
 )
+@click.option(
+    "--independent", is_flag=True, help="Run a simulated target in mspdebug or QEMU instead."
+)
 @json_option
 def check(
-    paths: Sequence[Path], dialect: Dialect | None, target: str, only: Sequence[str], as_json: bool
+    paths: Sequence[Path],
+    dialect: Dialect | None,
+    target: str,
+    only: Sequence[str],
+    independent: bool,
+    as_json: bool,
 ) -> None:
     """Play both sides of each vector on the reference or on the C core."""
+    if independent and target not in SIMULATED:
+        raise BadInputError(f"--independent is for the targets {', '.join(SIMULATED)}")
+    runner = SIMULATED[target].independent if independent else TARGETS[target]
     names = {pattern_from(name).name for name in only}
     files = [(path, load_vectors(path)) for path in paths]
     results: list[Result] = []
@@ -75,8 +86,8 @@ def check(
             or (isinstance(vector, Vector) and pattern_name(vector.protocol_name) in names)
         }
         used = dialect or DIALECTS[file.dialect or "spec"]
-        checks = check_vectors(str(path), chosen, used, TARGETS[target])
-        found = list(progress(checks, len(chosen), f"Checking on {target}"))
+        checks = check_vectors(str(path), chosen, used, runner)
+        found = list(progress(checks, len(chosen), f"Checking on {runner.name}"))
         results += found
         if with_status(found, "failed"):
             others = [name for name in matching_dialects(chosen.values()) if name != used.name]

@@ -3,9 +3,11 @@
 from .cortex_m import CORTEX_M0PLUS, CORTEX_M4
 from .host import Host
 from .interface import Target
+from .machine import SimulatedTarget
 from .msp430 import Msp430
 from .reference import Reference
 
-TARGETS: dict[str, Target] = {
-    target.name: target for target in (Reference(), Host(), Msp430(), CORTEX_M0PLUS, CORTEX_M4)
+SIMULATED: dict[str, SimulatedTarget] = {
+    target.name: target for target in (Msp430(), CORTEX_M0PLUS, CORTEX_M4)
 }
+TARGETS: dict[str, Target] = {"reference": Reference(), "host": Host(), **SIMULATED}

@@ -1,52 +1,149 @@
-"""The C core on Cortex-M0+ and Cortex-M4, in Unicorn."""
+"""The C core on Cortex-M0+ and Cortex-M4. Unicorn runs it, and thumb_timing prices what ran."""
 
-import io
-from collections.abc import Sequence
+from array import array
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 
-from unicorn import UC_ARCH_ARM, UC_MODE_THUMB, UC_PROT_EXEC, UC_PROT_READ, UC_PROT_WRITE, arm_const
+import unicorn
+from unicorn import arm_const
 from unicorn.unicorn_py3.unicorn import Uc, UcError
 
 from ..errors import CheckFailedError
-from .harness import FULL_SIZE_BUFFER, CoreTarget, read_response
-from .interface import Outcome
-from .toolchain import firmware
+from .harness import FULL_SIZE_BUFFER, CoreTarget
+from .machine import Machine, Run, SimulatedTarget
+from .qemu import Qemu
+from .thumb_timing import M0PLUS, M4, Instruction, Kind, Timing, decode
+from .toolchain import Build, Firmware
 
 # As in core/sim/cortex_m.ld.
 _FLASH, _RAM, _REGION_BYTES = 0x0800_0000, 0x2000_0000, 192 * 1024
-_MICROSECONDS_FOR_EACH_REQUEST = 60_000_000
+_RETURN_ADDRESS = _FLASH + _REGION_BYTES - 4
+_MICROSECONDS_FOR_EACH_CALL = 300_000_000
+_CPSR, _IT_STATE, _IT_OPCODE = arm_const.UC_ARM_REG_CPSR, 0x0600_FC00, 0xBF
+_PAINT = b"\xa5"
+Block = tuple[int, int]  # its address and size
 
 
-class CortexM(CoreTarget):
-    buffer_bytes = FULL_SIZE_BUFFER
-
-    def __init__(self, name: str, triple: str, cpu_model: int) -> None:
-        self.name = name
-        self.cpu_flags = (f"--target={triple}", f"-mcpu={name}", "-mfloat-abi=soft")
-        self._cpu_model = cpu_model
-
-    def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
-        image = firmware(self.name, "cortex_m", self.cpu_flags, self.buffer_bytes)
-        at = image.symbols
+class CortexMMachine(Machine):
+    def __init__(self, image: Firmware, cpu_model: int, timing: Timing) -> None:
         # UC_MODE_MCLASS would silently select a Cortex-M33, whatever the model.
-        cpu = Uc(UC_ARCH_ARM, UC_MODE_THUMB)
-        cpu.ctl_set_cpu_model(self._cpu_model)
-        cpu.mem_map(_FLASH, _REGION_BYTES, UC_PROT_READ | UC_PROT_EXEC)
-        cpu.mem_map(_RAM, _REGION_BYTES, UC_PROT_READ | UC_PROT_WRITE)
-        for address, data in image.segments:
-            cpu.mem_write(address, data)
-        outcomes = []
-        for request in requests:
-            cpu.mem_write(at["harness_request"], request)
-            try:
-                cpu.emu_start(at["serve"], at["served"], timeout=_MICROSECONDS_FOR_EACH_REQUEST)
-            except UcError as error:
-                raise CheckFailedError(f"the core faulted on {self.name}: {error}") from error
-            if cpu.reg_read(arm_const.UC_ARM_REG_PC) != at["served"]:
-                raise CheckFailedError(f"the core did not finish a request on {self.name}")
-            response = cpu.mem_read(at["harness_response"], self.buffer_bytes)
-            outcomes.append(read_response(io.BytesIO(response)))
-        return outcomes
+        self._cpu = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
+        self._cpu.ctl_set_cpu_model(cpu_model)
+        self._cpu.mem_map(_FLASH, _REGION_BYTES, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
+        self._cpu.mem_map(_RAM, _REGION_BYTES, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
+        self._timing = timing
+        super().__init__(image)
+
+    def write(self, address: int, data: bytes) -> None:
+        self._cpu.mem_write(address, data)
+
+    def read(self, address: int, length: int) -> bytes:
+        return bytes(self._cpu.mem_read(address, length))
+
+    def call(self, function: str) -> None:
+        cpu, at = self._cpu, self.image.symbols
+        cpu.reg_write(arm_const.UC_ARM_REG_SP, at["stack_top"])
+        cpu.reg_write(arm_const.UC_ARM_REG_LR, _RETURN_ADDRESS | 1)
+        try:
+            cpu.emu_start(at[function] | 1, _RETURN_ADDRESS, timeout=_MICROSECONDS_FOR_EACH_CALL)
+        except UcError as error:
+            raise CheckFailedError(f"the core faulted on Cortex-M: {error}") from error
+        if cpu.reg_read(arm_const.UC_ARM_REG_PC) != _RETURN_ADDRESS:
+            raise CheckFailedError("the core did not finish a request on Cortex-M")
+
+    def measure(self, function: str, *, traced: bool = False) -> Run:
+        cpu, at = self._cpu, self.image.symbols
+        blocks: list[Block] = []
+        depths = {at["stack_top"]}
+        accesses = array("I")
+
+        @cache
+        def may_have_it(block: Block) -> bool:
+            return _IT_OPCODE in self.read(*block)[1::2]
+
+        def on_block(_cpu: Uc, address: int, size: int, _data: None) -> None:
+            blocks.append((address, size))
+            depths.add(cpu.reg_read(arm_const.UC_ARM_REG_SP))
+
+        def on_access(_cpu: Uc, _kind: int, address: int, *_rest: object) -> None:
+            accesses.append(address)
+            # Before this hook Unicorn stores the state of an IT block, and never clears it.
+            if may_have_it(blocks[-1]) and (status := cpu.reg_read(_CPSR)) & _IT_STATE:
+                cpu.reg_write(_CPSR, status & ~_IT_STATE)
+
+        # A routine with no branch restores sp within one block, so only its writes show.
+        self.write(at["stack_limit"], _PAINT * (at["stack_top"] - at["stack_limit"]))
+        hooks = [cpu.hook_add(unicorn.UC_HOOK_BLOCK, on_block)]
+        if traced:
+            reads_and_writes = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
+            hooks.append(cpu.hook_add(reads_and_writes, on_access))
+        cpu.ctl_flush_tb()  # code that is already translated would miss the hooks
+        self.call(function)
+        for hook in hooks:
+            cpu.hook_del(hook)
+        written = -(-len(self.stack().lstrip(_PAINT)) // 4) * 4
+        trace = hash((tuple(blocks), accesses.tobytes())) if traced else None
+        return Run(self._price(blocks), max(written, at["stack_top"] - min(depths)), trace)
+
+    def _price(self, blocks: list[Block]) -> Counter[int]:
+        @cache
+        def instructions(block: Block) -> list[Instruction]:
+            return list(decode(self.read(*block)))
+
+        cycles_at: Counter[int] = Counter()
+        nowhere = (_RETURN_ADDRESS, 0)
+        for (block, following), times in Counter(pairwise([nowhere, *blocks, nowhere])).items():
+            before = instructions(block)[-1].kind if block != nowhere else Kind.OTHER
+            if block != nowhere and sum(block) != following[0]:
+                cycles_at[block[0]] += times * self._timing.taken(before)
+                before = Kind.OTHER
+            for instruction in instructions(following):
+                cycles_at[following[0]] += times * self._timing.cycles(instruction, before)
+                before = instruction.kind
+        return cycles_at
 
 
-CORTEX_M0PLUS = CortexM("cortex-m0plus", "thumbv6m-none-eabi", arm_const.UC_CPU_ARM_CORTEX_M0)
-CORTEX_M4 = CortexM("cortex-m4", "thumbv7em-none-eabi", arm_const.UC_CPU_ARM_CORTEX_M4)
+@dataclass
+class CortexM(SimulatedTarget):
+    name: str
+    build: Build
+    cpu_model: int
+    timing: Timing
+    qemu_board: str
+    buffer_bytes: int = FULL_SIZE_BUFFER
+
+    def machine(self, image: Firmware) -> Machine:
+        return CortexMMachine(image, self.cpu_model, self.timing)
+
+    @property
+    def independent(self) -> CoreTarget:
+        return Qemu(self.name, self.build, self.qemu_board)
+
+
+def _build(cpu: str, triple: str) -> Build:
+    flags = (
+        f"--target={triple}",
+        f"-mcpu={cpu}",
+        "-mfloat-abi=soft",
+        "-Os",
+        "-fomit-frame-pointer",
+    )
+    return Build(cpu, flags, "cortex_m")
+
+
+CORTEX_M0PLUS = CortexM(
+    "cortex-m0plus",
+    _build("cortex-m0plus", "thumbv6m-none-eabi"),
+    arm_const.UC_CPU_ARM_CORTEX_M0,
+    M0PLUS,
+    "microbit",
+)
+CORTEX_M4 = CortexM(
+    "cortex-m4",
+    _build("cortex-m4", "thumbv7em-none-eabi"),
+    arm_const.UC_CPU_ARM_CORTEX_M4,
+    M4,
+    "mps2-an386",
+)

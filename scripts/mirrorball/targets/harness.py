@@ -2,9 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from enum import IntEnum
 from functools import lru_cache
-from typing import BinaryIO
 
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.pattern import Role
@@ -12,6 +10,7 @@ from mirrorball_ref.transport import Mode
 from mirrorball_ref.x25519 import KEY_BYTES, KeyPair
 
 from .c_patterns import pattern_string
+from .calls import encode_call
 from .interface import (
     Call,
     HandshakeHash,
@@ -23,48 +22,10 @@ from .interface import (
     Start,
     UnsupportedError,
 )
+from .requests import Opcode, request
 
-_LENGTH_BYTES = 4
 _LONGEST_OVERHEAD = 2 * KEY_BYTES + 2 * 16
 FULL_SIZE_BUFFER = 66_000  # room for the longest message that Noise allows
-_ERRORS = (
-    None,
-    "MB_REJECTED",
-    "MB_BAD_ARGUMENT",
-    "MB_BAD_STATE",
-    "MB_SHORT_BUFFER",
-    "MB_WOULD_BE_CLEAR",
-    "MB_NO_RANDOMNESS",
-)
-
-
-class Opcode(IntEnum):
-    START = 0
-    SEND = 1
-    RECEIVE = 2
-    REKEY = 3
-    HANDSHAKE_HASH = 4
-    X25519 = 5
-    FIELD = 6
-    KECCAK = 7
-    XOODOO = 8
-
-
-_FUNCTIONS = {"x25519": Opcode.X25519, "keccak": Opcode.KECCAK, "xoodoo": Opcode.XOODOO}
-
-
-def field(data: bytes) -> bytes:
-    return len(data).to_bytes(_LENGTH_BYTES, "little") + data
-
-
-def request(opcode: Opcode, *fields: bytes) -> bytes:
-    return bytes([opcode]) + b"".join(map(field, fields))
-
-
-def read_response(stream: BinaryIO) -> Outcome:
-    error = _ERRORS[stream.read(1)[0]]
-    output = stream.read(int.from_bytes(stream.read(_LENGTH_BYTES), "little"))
-    return Outcome(error=error) if error else Outcome(output)
 
 
 @lru_cache(maxsize=64)
@@ -77,7 +38,7 @@ def _nonce(nonce: int | None) -> bytes:
     return b"" if nonce is None else nonce.to_bytes(8, "big")
 
 
-def _encode(operation: Operation) -> bytes:
+def _encode(operation: Operation, capacity: int) -> bytes:
     match operation:
         case Start() as start:
             options = [
@@ -104,9 +65,7 @@ def _encode(operation: Operation) -> bytes:
         case HandshakeHash():
             return request(Opcode.HANDSHAKE_HASH)
         case Call(function, inputs):
-            if function not in _FUNCTIONS:
-                raise UnsupportedError(f"{function}, which the C core does not offer")
-            return request(_FUNCTIONS[function], *inputs)
+            return encode_call(function, inputs, capacity)
 
 
 class CoreTarget(ABC):
@@ -114,7 +73,9 @@ class CoreTarget(ABC):
     buffer_bytes: int
 
     def run(self, operations: Sequence[Operation]) -> list[Outcome]:
-        requests = [_encode(operation) for operation in operations]
+        requests = [
+            _encode(operation, self.buffer_bytes - _LONGEST_OVERHEAD) for operation in operations
+        ]
         if any(len(each) + _LONGEST_OVERHEAD > self.buffer_bytes for each in requests):
             raise UnsupportedError(f"too large for the memory of {self.name}")
         return self.exchange(requests)

@@ -1,49 +1,88 @@
-"""The C core on an MSP430F2617, in mspdebug's simulator."""
+"""The C core on an MSP430F2617, in core/sim/msp430_simulator.c."""
 
-import tempfile
-from collections.abc import Sequence
-from pathlib import Path
+import ctypes
+from functools import cache
 
-from ..programs import MSPDEBUG
-from .harness import CoreTarget, read_response
-from .interface import Outcome
-from .toolchain import firmware
+from ..errors import CheckFailedError
+from .harness import CoreTarget
+from .machine import Machine, Run, SimulatedTarget
+from .mspdebug import Mspdebug
+from .toolchain import SIM, Build, Firmware, host_program
 
-CPU_FLAGS = ("--target=msp430",)
-_SECONDS_FOR_EACH_REQUEST = 60
+BUILD = Build("msp430", ("--target=msp430", "-Os"), "msp430")
+_MOST_CYCLES = 5_000_000_000
+_RETURN_ADDRESS = 0xFFFE
+_FAULTS = (
+    None,
+    "an instruction that the processor lacks",
+    "an access to an odd or unmapped address",
+    "a write to flash",
+    "a read of the multiplier before its result was ready",
+    "it did not finish",
+)
 
 
-class Msp430(CoreTarget):
+class _State(ctypes.Structure):
+    """The start of `machine`."""
+
+    _fields_ = (
+        ("cycles", ctypes.c_uint64),
+        ("trace", ctypes.c_uint64),
+        ("cycles_at", ctypes.c_uint64 * 0x8000),
+        ("registers", ctypes.c_uint16 * 16),
+        ("lowest_sp", ctypes.c_uint16),
+        ("memory", ctypes.c_uint8 * 0x10000),
+    )
+
+
+@cache
+def _simulator() -> ctypes.CDLL:
+    return ctypes.CDLL(str(host_program([SIM / "msp430_simulator.c"], ["-O3", "-shared", "-fPIC"])))
+
+
+class Msp430Machine(Machine):
+    def __init__(self, image: Firmware) -> None:
+        self._state = _State.from_buffer(bytearray(_simulator().msp430_machine_bytes()))
+        self._memory = memoryview(self._state.memory).cast("B")
+        super().__init__(image)
+
+    def write(self, address: int, data: bytes) -> None:
+        self._memory[address : address + len(data)] = data
+
+    def read(self, address: int, length: int) -> bytes:
+        return bytes(self._memory[address : address + length])
+
+    def call(self, function: str) -> None:
+        state, at = self._state, self.image.symbols
+        state.registers[0] = at[function]
+        state.registers[1] = state.lowest_sp = at["stack_top"] - 2
+        state.cycles = state.trace = 0
+        self.write(state.lowest_sp, _RETURN_ADDRESS.to_bytes(2, "little"))
+        limit = ctypes.c_uint64(_MOST_CYCLES)
+        fault = _FAULTS[_simulator().msp430_run(ctypes.byref(state), _RETURN_ADDRESS, limit)]
+        if fault or state.lowest_sp < at["stack_limit"]:
+            cause = f"{fault}, at {state.registers[0]:#x}" if fault else "the stack overflowed"
+            raise CheckFailedError(f"the core faulted on msp430: {cause}")
+
+    def measure(self, function: str, *, traced: bool = False) -> Run:
+        state = self._state
+        ctypes.memset(state.cycles_at, 0, ctypes.sizeof(state.cycles_at))
+        self.call(function)
+        cycles_at = {2 * word: cycles for word, cycles in enumerate(state.cycles_at[:]) if cycles}
+        stack_bytes = self.image.symbols["stack_top"] - state.lowest_sp
+        return Run(cycles_at, stack_bytes, state.trace if traced else None)
+
+
+class Msp430(SimulatedTarget):
     name = "msp430"
-    buffer_bytes = 2048
+    buffer_bytes = 4096
 
-    def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
-        MSPDEBUG.require()
-        image = firmware(self.name, "msp430", CPU_FLAGS, self.buffer_bytes)
-        at = image.symbols
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            script = ["simio add hwmult multiplier", f"setbreak {at['served']}"]
-            for index, (address, data) in enumerate(image.segments):
-                if data:
-                    (folder / f"{index}.segment").write_bytes(data)
-                    script.append(f"load_raw {index}.segment {address}")
-            for index, request in enumerate(requests):
-                (folder / f"{index}.in").write_bytes(request)
-                script += [
-                    f"load_raw {index}.in {at['harness_request']}",
-                    f"set 0 {at['serve']}",
-                    "run",
-                    f"save_raw {at['harness_response']} {self.buffer_bytes} {index}.out",
-                ]
-            (folder / "script").write_text("\n".join(script) + "\n")
-            MSPDEBUG.run(
-                ["-n", "-q", "sim", "read script"],
-                folder=folder,
-                seconds=_SECONDS_FOR_EACH_REQUEST * (len(requests) + 1),
-            )
-            outcomes = []
-            for index in range(len(requests)):
-                with (folder / f"{index}.out").open("rb") as response:
-                    outcomes.append(read_response(response))
-            return outcomes
+    def __init__(self, build: Build = BUILD) -> None:
+        self.build = build
+
+    def machine(self, image: Firmware) -> Machine:
+        return Msp430Machine(image)
+
+    @property
+    def independent(self) -> CoreTarget:
+        return Mspdebug(self.build, self.buffer_bytes)

@@ -1,4 +1,4 @@
-"""Compiles the core and its harness for each target."""
+"""Compiles the core, and a program around it, for each target."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,9 +10,10 @@ from elftools.elf.sections import SymbolTableSection
 
 from ..builds import cached_build
 from ..paths import CORE
-from ..programs import CC, CLANG, LLD
+from ..programs import CC, CLANG, LLD, Program
 
 SIM = CORE / "sim"
+HARNESS = tuple(sorted(SIM.glob("harness*.c")))
 C_FLAGS = (
     *("-std=c99", "-O2", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"),
     *(f"-I{CORE / 'include'}", f"-I{CORE / 'src'}"),
@@ -20,58 +21,108 @@ C_FLAGS = (
 FIRMWARE_FLAGS = ("-ffreestanding", "-nostdlibinc", "-ffunction-sections", "-fdata-sections")
 
 
-def core_sources(architecture: str | None = None) -> list[Path]:
+def core_sources(architecture: str | None = None, replacements: Sequence[Path] = ()) -> list[Path]:
     """The portable files, less those that a file of the same name under arch/ replaces."""
     special = (CORE / "arch" / architecture).glob("*.[cS]") if architecture else ()
-    by_name = {path.stem: path for path in (*(CORE / "src").glob("*.c"), *special)}
+    by_name = {path.stem: path for path in (*(CORE / "src").glob("*.c"), *special, *replacements)}
     return sorted(by_name.values())
 
 
-def _every_core_file() -> list[Path]:
-    return [path for path in CORE.rglob("*") if path.is_file()]
+def _inputs(*others: Path) -> list[Path]:
+    return [
+        *(path for path in CORE.rglob("*") if path.suffix in (".c", ".h", ".S", ".ld")),
+        *others,
+    ]
 
 
 @cache
-def host_harness(buffer_bytes: int, extra_flags: tuple[str, ...] = ()) -> Path:
-    flags = [*C_FLAGS, f"-DHARNESS_BYTES={buffer_bytes}", *extra_flags]
+def _version(program: Program) -> str:
+    return program.run(["--version"])
 
+
+@cache
+def host_architecture() -> str | None:
+    """x86_64 if this processor can run that assembly. Any other gets the portable C."""
+    if "x86_64-linux" not in CC.run(["-dumpmachine"]).replace("-pc-", "-"):
+        return None
+    macros = CC.run(["-march=native", "-dM", "-E", "-x", "c", "/dev/null"])
+    return "x86_64" if "__ADX__" in macros and "__BMI2__" in macros else None
+
+
+def host_program(sources: Sequence[Path], flags: Sequence[str], compiler: Program = CC) -> Path:
     def build(folder: Path) -> None:
-        sources = [*core_sources(), SIM / "harness.c", SIM / "host_main.c"]
-        CC.run([*flags, *sources, "-o", folder / "harness"])
+        compiler.run([*C_FLAGS, *flags, *sources, "-o", folder / "program"])
 
-    settings = f"{CC.run(['--version'])} {flags}"
-    return cached_build("host", _every_core_file(), settings, build) / "harness"
+    settings = f"{_version(compiler)} {C_FLAGS} {flags} {sources}"
+    return cached_build("host", _inputs(*sources), settings, build) / "program"
+
+
+@dataclass(frozen=True)
+class Build:
+    """One way to compile the core for a microcontroller."""
+
+    architecture: str | None
+    flags: tuple[str, ...]
+    board: str  # names the linker script in core/sim
+    replacements: tuple[Path, ...] = ()
+
+    @property
+    def all_flags(self) -> list[str]:
+        assembly = ["-DMB_ASSEMBLY"] if self.architecture else []
+        return [*C_FLAGS, *FIRMWARE_FLAGS, *assembly, *self.flags]
 
 
 @dataclass(frozen=True)
 class Firmware:
     path: Path
     symbols: dict[str, int]
+    functions: dict[int, str]  # by their first address
     segments: Sequence[tuple[int, bytes]]
+    flash_bytes: int
+    static_ram_bytes: int
+
+
+def _objects(build: Build, sources: Sequence[Path]) -> list[Path]:
+    def compile_all(folder: Path) -> None:
+        CLANG.run([*build.all_flags, "-c", *sources], folder=folder)
+
+    settings = f"{_version(CLANG)} {build.all_flags} {sources}"
+    return sorted(cached_build(build.board, _inputs(*sources), settings, compile_all).glob("*.o"))
 
 
 @cache
-def firmware(
-    architecture: str, board: str, cpu_flags: tuple[str, ...], buffer_bytes: int
-) -> Firmware:
-    """`board` names the entry code and the linker script in core/sim."""
-    flags = [*C_FLAGS, *FIRMWARE_FLAGS, *cpu_flags, f"-DHARNESS_BYTES={buffer_bytes}"]
+def firmware(build: Build, program: tuple[Path, ...], roots: tuple[str, ...]) -> Firmware:
+    """Only what the symbols in `roots` need is linked."""
+    core = core_sources(build.architecture, build.replacements)
+    runtime = [SIM / "runtime.c", *SIM.glob(f"{build.board}.S")]
+    objects = _objects(build, [*core, *runtime]) + _objects(build, program)
 
-    def build(folder: Path) -> None:
-        harness = [SIM / "harness.c", SIM / "runtime.c", SIM / f"{board}.S"]
-        CLANG.run([*flags, "-c", *core_sources(architecture), *harness], folder=folder)
-        layout = ["--gc-sections", "--nmagic", f"-L{SIM}", f"-T{SIM / board}.ld"]
-        LLD.run([*layout, *sorted(folder.glob("*.o")), "-o", folder / "harness.elf"])
+    def link(folder: Path) -> None:
+        layout = ["--gc-sections", "--nmagic", f"-L{SIM}", f"-T{SIM / build.board}.ld"]
+        kept = [f"--entry={roots[0]}", *(f"--undefined={root}" for root in roots)]
+        LLD.run([*layout, *kept, *objects, "-o", folder / "firmware.elf"])
 
-    settings = f"{CLANG.run(['--version'])} {LLD.run(['--version'])} {flags}"
-    path = cached_build(architecture, _every_core_file(), settings, build) / "harness.elf"
+    settings = f"{_version(LLD)} {objects} {roots}"
+    return _read(cached_build("link", [], settings, link) / "firmware.elf")
+
+
+def _read(path: Path) -> Firmware:
     with path.open("rb") as file:
         elf = ELFFile(file)
-        symbols = {
-            symbol.name: symbol["st_value"]
+        symbols = [
+            symbol
             for table in elf.iter_sections()
             if isinstance(table, SymbolTableSection)
             for symbol in table.iter_symbols()
-        }
-        segments = [(s["p_vaddr"], s.data()) for s in elf.iter_segments("PT_LOAD")]
-    return Firmware(path, symbols, segments)
+        ]
+        sizes = {section.name: section["sh_size"] for section in elf.iter_sections()}
+        text, data, bss = (sizes.get(name, 0) for name in (".text", ".data", ".bss"))
+        return Firmware(
+            path,
+            {symbol.name: symbol["st_value"] for symbol in symbols},
+            # Bit 0 of an address marks Thumb code.
+            {s["st_value"] & ~1: s.name for s in symbols if s["st_info"]["type"] == "STT_FUNC"},
+            [(segment["p_vaddr"], segment.data()) for segment in elf.iter_segments("PT_LOAD")],
+            text + data,
+            data + bss,
+        )

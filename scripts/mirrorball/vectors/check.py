@@ -10,6 +10,7 @@ from typing import Literal
 from mirrorball_ref.dialects import DIALECTS, Dialect
 from mirrorball_ref.errors import UsageError
 
+from ..targets.harness import CoreTarget
 from ..targets.interface import (
     Call,
     HandshakeHash,
@@ -28,7 +29,7 @@ from .diagnosis import diagnose
 from .expectations import Expectation, expectations
 from .flags import NOTES
 from .format import AnyVector, FunctionVector, Vector
-from .jka import BY_PROTOCOL_NAME, jka_fault
+from .jka import BY_PROTOCOL_NAME, jka_expectations, jka_fault
 from .trace import strobe_trace
 
 _WORDS = {
@@ -102,13 +103,17 @@ def matching_dialects(vectors: Collection[AnyVector | None]) -> list[str]:
 
 
 def _check(vector: AnyVector, dialect: Dialect, target: Target) -> Result:
-    if isinstance(vector, Vector) and vector.protocol_name in BY_PROTOCOL_NAME:
-        if not isinstance(target, Reference):
-            return Result("skipped", "a whole JKA run, which only the reference plays")
-        fault = jka_fault(vector)
+    jka = (
+        vector if isinstance(vector, Vector) and vector.protocol_name in BY_PROTOCOL_NAME else None
+    )
+    if jka and isinstance(target, Reference):
+        fault = jka_fault(jka)
         return Result("failed", fault[1], fault[0]) if fault else Result("passed")
+    if jka and not (isinstance(target, CoreTarget) and jka.handshake_hash):
+        return Result("skipped", "a whole JKA run, which this target does not play")
+    expected: list[Expectation] = []
     try:
-        expected = expectations(vector, dialect)
+        expected = jka_expectations(jka) if jka else expectations(vector, dialect)
         outcomes = target.run([each.operation for each in expected])
     except UsageError as error:
         return Result("failed", str(error))

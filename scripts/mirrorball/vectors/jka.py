@@ -8,11 +8,14 @@ from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, tweak
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 from mirrorball_ref.pattern import Role
 
+from ..targets.interface import Call, Receive, Send
+from .expectations import Expectation
 from .format import Vector, VectorMessage
 from .generate import fixed_bytes
 
 BY_PROTOCOL_NAME = {variant.protocol_name: variant for variant in VARIANTS.values()}
 _SECRETS = ("init_static", "init_ephemeral", "resp_static", "resp_ephemeral")
+_TOO_SHORT = "a JKA vector runs at least to app1, the third message"
 _PAYLOAD_LENGTHS = (5, 167, 0, 11)
 
 
@@ -60,7 +63,7 @@ def generate_jka_vector(variant: Variant) -> Vector:
 def jka_fault(vector: Vector) -> tuple[int | None, str] | None:
     """The number of the first wrong message, if there is one, and what is wrong."""
     if len(vector.messages) < 3:
-        return None, "a JKA vector runs at least to app1, the third message"
+        return None, _TOO_SHORT
     done = 0
     try:
         p1, p2 = _parties(BY_PROTOCOL_NAME[vector.protocol_name], dict(vector))
@@ -74,3 +77,31 @@ def jka_fault(vector: Vector) -> tuple[int | None, str] | None:
     if vector.handshake_hash not in (None, p1.session_key):
         return None, f"the handshake_hash, which is the session key, is {p1.session_key.hex()}"
     return None
+
+
+def jka_expectations(vector: Vector) -> list[Expectation]:
+    """For the C core, whose harness leaves the channel open after jka-p1 or jka-p2."""
+    if len(vector.messages) < 3:
+        raise UsageError(_TOO_SHORT)
+    name, key = BY_PROTOCOL_NAME[vector.protocol_name].name.encode(), vector.handshake_hash or b""
+    opening, reply, third = (message.ciphertext for message in vector.messages[:3])
+    app1 = vector.messages[2].payload
+    expected = []
+    for who, side, inputs, output in (
+        ("P1", "init", (reply, app1), opening + key + third),
+        ("P2", "resp", (opening, third), reply + key + app1),
+    ):
+        keys = [getattr(vector, f"{side}_{k}") for k in ("static", "ephemeral", "remote_static")]
+        if None in keys:
+            raise UsageError(f"a key of {who} is missing")
+        expected.append(
+            Expectation(who, 3, Call(f"jka-{who.lower()}", (name, *keys, *inputs)), output)
+        )
+        for number, message in enumerate(vector.messages[3:], start=4):
+            if (number % 2 == 1) == (who == "P1"):
+                expected.append(Expectation(who, number, Send(message.payload), message.ciphertext))
+            else:
+                expected.append(
+                    Expectation(who, number, Receive(message.ciphertext), message.payload)
+                )
+    return expected

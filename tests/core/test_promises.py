@@ -1,46 +1,23 @@
-import itertools
-import random
+"""What mirrorball.h promises, beyond the bytes that vectors fix."""
+
 from pathlib import Path
 
 import pytest
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from mirrorball.programs import CC, run
-from mirrorball.targets import TARGETS
-from mirrorball.targets.harness import Opcode, request
+from mirrorball.programs import CC, CLANG, run
+from mirrorball.targets import SIMULATED, TARGETS
 from mirrorball.targets.host import Host
 from mirrorball.targets.interface import Receive, Send, Start
-from mirrorball.targets.toolchain import C_FLAGS, core_sources
+from mirrorball.targets.requests import Opcode, request
+from mirrorball.targets.toolchain import C_FLAGS, core_sources, host_program
 from mirrorball_ref.catalogue import named_pattern
-from mirrorball_ref.dialects import SPEC
+from mirrorball_ref.dialects import DIALECTS, SPEC
 from mirrorball_ref.pattern import Role
-from mirrorball_ref.x25519 import KeyPair, P, x25519
+from mirrorball_ref.x25519 import KeyPair
 
-CORES = [name for name in TARGETS if name != "reference"]
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-EXTREMES = [0, 1, 37, 38, 2**16 - 1, 2**128, P - 1, P, 2**255 - 1, 2**255, 2 * P, 2**256 - 1]
-
-
-def encoded(number):
-    return number.to_bytes(32, "little")
-
-
-@pytest.mark.parametrize("target", CORES)
-def test_field_operations_on_extreme_limbs(target):
-    source = random.Random(0)
-    numbers = EXTREMES + [source.getrandbits(256) for _ in range(3)]
-    pairs = list(itertools.product(numbers, repeat=2))
-    outcomes = TARGETS[target].exchange([request(Opcode.FIELD, *map(encoded, p)) for p in pairs])
-    for (a, b), outcome in zip(pairs, outcomes, strict=True):
-        assert outcome.output == b"".join(encoded(x % P) for x in (a + b, a - b, a * b))
-
-
-@pytest.mark.parametrize("target", CORES)
-def test_x25519_on_odd_points(target):
-    cases = [(bytes([255] * 32), encoded(u)) for u in (0, 1, 2, P + 9, 2**256 - 1)]
-    outcomes = TARGETS[target].exchange([request(Opcode.X25519, *case) for case in cases])
-    assert [outcome.output for outcome in outcomes] == [x25519(*case) for case in cases]
 
 
 def one_way(role):
@@ -60,7 +37,9 @@ def test_every_altered_or_shortened_message_is_rejected_cleanly():
         for bad in (*flipped, *(message[:i] for i in range(len(message))), message + b"\0"):
             operations += [one_way(Role.RESPONDER), *map(Receive, [*good[:index], bad, message])]
             expected += [None] * (1 + index) + ["MB_REJECTED", "MB_BAD_STATE"]
-    assert [outcome.error for outcome in Host(SANITIZERS).run(operations)] == expected
+    assert [
+        outcome.error for outcome in Host(SANITIZERS, is_portable=True).run(operations)
+    ] == expected
 
 
 @pytest.mark.parametrize("target", ["host", "cortex-m4"])
@@ -72,10 +51,25 @@ def test_the_length_limit(target):
     assert [outcome.output for outcome in ours] == [outcome.output for outcome in theirs]
 
 
-def test_the_promises_of_the_header(tmp_path):
-    source = Path(__file__).with_name("api_test.c")
-    CC.run([*C_FLAGS, *SANITIZERS, *core_sources(), source, "-o", tmp_path / "test"])
-    assert run([tmp_path / "test"]) == b"all kept\n"
+@pytest.mark.parametrize(
+    ("name", "compiler"), [("disco_promises.c", CC), ("other_promises.c", CLANG)]
+)
+def test_the_promises_of_the_header(name, compiler):
+    program = host_program([*core_sources(), Path(__file__).with_name(name)], SANITIZERS, compiler)
+    assert run([program]) == b"all kept\n"
+
+
+@pytest.mark.parametrize("target", ["host", *SIMULATED])
+@pytest.mark.parametrize("dialect", ["spec", "iotdisco", "lite"])
+def test_the_generator_is_the_strobe_that_the_manual_describes(target, dialect):
+    entropy, lengths = bytes(range(40)), bytes([32, 0, 200, 1])
+    strobe, expected = DIALECTS[dialect].new_strobe("MirrorballGenerator"), b""
+    strobe.key(entropy)
+    for length in lengths:
+        expected += strobe.prf(length)
+        strobe.ratchet(32)
+    asked = request(Opcode.GENERATOR, bytes([list(DIALECTS).index(dialect)]), entropy, lengths)
+    assert TARGETS[target].exchange([asked])[0].output == expected
 
 
 def test_no_heap_and_no_global_state(tmp_path):

@@ -1,32 +1,5 @@
-/* The promises that mirrorball.h makes, which vectors cannot show. Exits 0 if all are kept. */
-#include "mirrorball.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#define EXPECT(condition) expect(condition, __LINE__)
-
-static void expect(bool condition, int line) {
-    if (!condition) {
-        (void)fprintf(stderr, "line %d\n", line);
-        exit(1);
-    }
-}
-
-/* `context` is the next byte to hand out, and 0 stands for a failed source. */
-static bool counting_bytes(void *context, uint8_t *out, size_t length) {
-    uint8_t *next = context;
-    for (size_t i = 0; *next != 0 && i < length; i++) {
-        out[i] = (*next)++;
-    }
-    return *next != 0;
-}
-
-static bool is_zero(const void *memory, size_t length) {
-    const uint8_t *bytes = memory;
-    return bytes[0] == 0 && memcmp(bytes, bytes + 1, length - 1) == 0;
-}
+/* The promises that mirrorball.h makes of Disco, which vectors cannot show. */
+#include "expect.h"
 
 static const uint8_t hello[] = "hello";
 static uint8_t entropy, message[128], payload[128];

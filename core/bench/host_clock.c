@@ -1,0 +1,19 @@
+/* Times a row on the host, and libsodium's X25519 in the same way. */
+#include <stdint.h>
+
+extern uint8_t bench_result[], bench_secret[], bench_point[];
+int (*bench_peer)(uint8_t *, const uint8_t *, const uint8_t *);
+
+void run_peer(void) { bench_peer(bench_result, bench_secret, bench_point); }
+
+/* Ticks of the time-stamp counter, or 0 where there is none. */
+uint64_t bench_ticks(void (*run)(void)) {
+#ifdef __x86_64__
+    const uint64_t start = __builtin_ia32_rdtsc();
+    run();
+    return __builtin_ia32_rdtsc() - start;
+#else
+    run();
+    return 0;
+#endif
+}

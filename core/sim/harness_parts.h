@@ -1,0 +1,33 @@
+/* What the three parts of the harness share. */
+#ifndef HARNESS_PARTS_H
+#define HARNESS_PARTS_H
+
+#include "harness.h"
+
+#define HARNESS_HEADER_BYTES (1 + HARNESS_LENGTH_BYTES)
+#define HARNESS_CAPACITY (HARNESS_BYTES - HARNESS_HEADER_BYTES)
+#define HARNESS_OUTPUT (harness_response + HARNESS_HEADER_BYTES)
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t length;
+} field;
+
+field next_field(void);
+extern size_t output_length;
+
+/* A random source that hands out the bytes at `context`. */
+bool fixed_randomness(void *context, uint8_t *out, size_t length);
+const mb_dialect *dialect_at(uint8_t index);
+
+/* harness_party.c: one party, kept between requests. */
+mb_status serve_start(void), serve_send(void), serve_receive(void), serve_rekey(void),
+    serve_handshake_hash(void), serve_jka_p1(void), serve_jka_p2(void);
+
+/* harness_functions.c */
+mb_status serve_x25519(void), serve_x25519_base(void), serve_x25519_pinned(void), serve_field(void),
+    serve_scalar(void), serve_keccak(void), serve_xoodoo(void), serve_strobe(void),
+    serve_ristretto255(void), serve_generator(void), serve_hash(void), serve_derive_keys(void),
+    serve_protect(void), serve_verify(void), serve_encrypt(void), serve_decrypt(void);
+
+#endif

@@ -1,0 +1,144 @@
+#include "bytes.h"
+#include "harness_parts.h"
+
+enum { MAX_PSKS = 8, MAX_PATTERN_BYTES = 128, WIDE_BYTES = 64 };
+
+static struct {
+    union {
+        mb_handshake handshake;
+        mb_jka jka;
+    } run;
+    mb_channel channel;
+    mb_keypair static_key;
+    uint8_t randomness[MB_KEY_BYTES], hash[MB_HASH_BYTES], psks[MAX_PSKS * MB_KEY_BYTES];
+    char pattern[MAX_PATTERN_BYTES];
+    mb_mode mode;
+    bool has_split;
+} party;
+
+/* Returns how many bytes were kept. */
+static size_t keep_next_field(void *storage, size_t capacity) {
+    const field next = next_field();
+    const size_t length = next.length < capacity ? next.length : capacity;
+    mb_copy(storage, next.bytes, length);
+    return length;
+}
+
+mb_status serve_start(void) {
+    mb_wipe(&party, sizeof party);
+    const uint8_t *options = next_field().bytes;
+    mb_config config = {.pattern = party.pattern,
+                        .dialect = dialect_at(options[0]),
+                        .role = (mb_role)options[1],
+                        .random = fixed_randomness,
+                        .random_context = party.randomness,
+                        .psks = party.psks,
+                        .allow_cleartext = true};
+    party.mode = (mb_mode)options[2];
+    keep_next_field(party.pattern, sizeof party.pattern - 1);
+    const field prologue = next_field();
+    config.prologue = prologue.bytes;
+    config.prologue_length = prologue.length;
+    if (keep_next_field(&party.static_key, sizeof party.static_key) != 0) {
+        config.static_key = &party.static_key;
+    }
+    const field remote_static = next_field();
+    config.remote_static = remote_static.length != 0 ? remote_static.bytes : NULL;
+    config.psk_count = keep_next_field(party.psks, sizeof party.psks) / MB_KEY_BYTES;
+    keep_next_field(party.randomness, sizeof party.randomness);
+    return mb_handshake_init(&party.run.handshake, &config);
+}
+
+static mb_status transfer(bool is_sending) {
+    uint8_t *output = HARNESS_OUTPUT;
+    const size_t capacity = HARNESS_CAPACITY;
+    const field in = next_field();
+    const field nonce = next_field();
+    if (!party.has_split) {
+        const mb_status status = (is_sending ? mb_handshake_write : mb_handshake_read)(
+            &party.run.handshake, in.bytes, in.length, output, capacity, &output_length);
+        if (mb_handshake_hash(&party.run.handshake, party.hash) == MB_OK) {
+            party.has_split = true;
+            return mb_handshake_split(&party.run.handshake, party.mode, &party.channel);
+        }
+        return status;
+    }
+    if (nonce.length == 0) {
+        return (is_sending ? mb_channel_seal : mb_channel_open)(&party.channel, in.bytes, in.length,
+                                                                output, capacity, &output_length);
+    }
+    uint64_t n = 0;
+    for (size_t i = 0; i < nonce.length; i++) {
+        n = (n << 8) | nonce.bytes[i];
+    }
+    return is_sending ? mb_channel_seal_at(&party.channel, n, in.bytes, in.length, output, capacity,
+                                           &output_length)
+                      : mb_channel_open_at(&party.channel, n, in.bytes, in.length, output, capacity,
+                                           &output_length);
+}
+
+mb_status serve_send(void) { return transfer(true); }
+
+mb_status serve_receive(void) { return transfer(false); }
+
+mb_status serve_rekey(void) {
+    return mb_channel_rekey(&party.channel, (mb_role)next_field().bytes[0]);
+}
+
+mb_status serve_handshake_hash(void) {
+    output_length = sizeof party.hash;
+    mb_copy(HARNESS_OUTPUT, party.hash, output_length);
+    return party.has_split ? MB_OK : MB_BAD_STATE;
+}
+
+/* Both JKA requests answer with what the party sends first, the session key, and what follows. */
+#define JKA_KEY (HARNESS_OUTPUT + MB_KEY_BYTES)
+#define JKA_REST (JKA_KEY + MB_KEY_BYTES)
+
+static mb_status prepare_jka(mb_role role, mb_jka_keypair *static_key) {
+    uint8_t wide[WIDE_BYTES] = {0};
+    mb_wipe(&party, sizeof party);
+    mb_jka_config config = {.variant = (mb_jka_variant)(next_field().bytes[2] - '0'),
+                            .role = role,
+                            .random = fixed_randomness,
+                            .random_context = wide,
+                            .static_key = static_key};
+    keep_next_field(wide, sizeof wide);
+    mb_jka_keypair_generate(static_key, fixed_randomness, wide);
+    mb_wipe(wide, sizeof wide);
+    keep_next_field(wide, sizeof wide);
+    config.remote_static = next_field().bytes;
+    party.has_split = true;
+    return mb_jka_prepare(&party.run.jka, &config);
+}
+
+static mb_status after_jka(mb_status status) {
+    output_length += (size_t)(JKA_REST - HARNESS_OUTPUT);
+    return status;
+}
+
+mb_status serve_jka_p1(void) {
+    mb_jka_keypair static_key;
+    const mb_status status = prepare_jka(MB_INITIATOR, &static_key);
+    const field reply = next_field();
+    const field payload = next_field();
+    if (status != MB_OK || mb_jka_open(&party.run.jka, HARNESS_OUTPUT) != MB_OK) {
+        return MB_BAD_ARGUMENT;
+    }
+    return after_jka(mb_jka_finish(&party.run.jka, reply.bytes, payload.bytes, payload.length,
+                                   JKA_REST, HARNESS_CAPACITY - (2 * MB_KEY_BYTES), &output_length,
+                                   &party.channel, JKA_KEY));
+}
+
+mb_status serve_jka_p2(void) {
+    mb_jka_keypair static_key;
+    const mb_status status = prepare_jka(MB_RESPONDER, &static_key);
+    const field opening = next_field();
+    const field message = next_field();
+    if (status != MB_OK || mb_jka_reply(&party.run.jka, opening.bytes, HARNESS_OUTPUT) != MB_OK) {
+        return MB_BAD_ARGUMENT;
+    }
+    return after_jka(mb_jka_accept(&party.run.jka, message.bytes, message.length, JKA_REST,
+                                   HARNESS_CAPACITY - (2 * MB_KEY_BYTES), &output_length,
+                                   &party.channel, JKA_KEY));
+}

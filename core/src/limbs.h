@@ -1,0 +1,83 @@
+/* 256-bit numbers are stored as eight 32-bit words, least significant first, and computed on in
+ * limbs. A limb is half of the widest product that the processor computes itself, so that no
+ * compiler helper, which might not be constant-time, multiplies a secret. */
+#ifndef MB_LIMBS_H
+#define MB_LIMBS_H
+
+#include "mirrorball.h"
+
+#ifndef MB_LIMB_BITS
+#if defined(__MSP430__) || defined(__ARM_ARCH_6M__)
+#define MB_LIMB_BITS 16
+#elif defined(__SIZEOF_INT128__)
+#define MB_LIMB_BITS 64
+#else
+#define MB_LIMB_BITS 32
+#endif
+#endif
+#define MB_LIMBS (256 / MB_LIMB_BITS)
+
+#if MB_LIMB_BITS == 16
+typedef uint16_t mb_limb;
+typedef uint32_t mb_wide;
+typedef int32_t mb_signed_limb;
+typedef int32_t mb_signed_wide;
+#elif MB_LIMB_BITS == 32
+typedef uint32_t mb_limb;
+typedef uint64_t mb_wide;
+typedef int32_t mb_signed_limb;
+typedef int64_t mb_signed_wide;
+#else
+typedef uint64_t mb_limb;
+typedef int64_t mb_signed_limb;
+__extension__ typedef unsigned __int128 mb_wide;
+__extension__ typedef __int128 mb_signed_wide;
+#endif
+
+#if MB_LIMB_BITS == 16 && defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+/* Otherwise a half is picked by a 32-bit shift, which MSP430 does in a loop. */
+typedef mb_limb __attribute__((may_alias)) mb_limb_in_word;
+#define MB_HAS_LIMB_IN_WORD
+#endif
+
+static inline mb_limb mb_limb_at(const uint32_t *words, size_t index) {
+#ifdef MB_HAS_LIMB_IN_WORD
+    return ((const mb_limb_in_word *)words)[index];
+#elif MB_LIMB_BITS == 16
+    return index % 2 == 0 ? (mb_limb)words[index / 2] : (mb_limb)(words[index / 2] >> 16);
+#elif MB_LIMB_BITS == 32
+    return words[index];
+#else
+    return words[2 * index] | ((mb_limb)words[(2 * index) + 1] << 32);
+#endif
+}
+
+static inline void mb_store_limbs(uint32_t words[8], const mb_limb limbs[MB_LIMBS]) {
+    for (size_t i = 0; i < 8; i++) {
+#if MB_LIMB_BITS == 16
+        words[i] = limbs[2 * i] | ((uint32_t)limbs[(2 * i) + 1] << 16);
+#elif MB_LIMB_BITS == 32
+        words[i] = limbs[i];
+#else
+        words[i] = (uint32_t)(limbs[i / 2] >> (32 * (i % 2)));
+#endif
+    }
+}
+
+#if defined(MB_ASSEMBLY) && defined(__MSP430__)
+mb_wide mb_multiply_limbs(mb_limb a, mb_limb b);
+#else
+static inline mb_wide mb_multiply_limbs(mb_limb a, mb_limb b) { return (mb_wide)a * b; }
+#endif
+
+/* Little-endian bytes. */
+static inline unsigned mb_bit_at(const uint8_t *bytes, unsigned position) {
+    return ((unsigned)bytes[position / 8] >> (position % 8)) & 1U;
+}
+void mb_words_from_bytes(uint32_t words[8], const uint8_t bytes[32]);
+void mb_words_to_bytes(uint8_t bytes[32], const uint32_t words[8]);
+
+/* out = a + (b & mask), modulo 2^256. */
+void mb_words_add_masked(uint32_t out[8], const uint32_t a[8], const uint32_t b[8], mb_limb mask);
+
+#endif

@@ -1,0 +1,70 @@
+"""The text of an assembly file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+
+class Listing:
+    alignment = 2
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+
+    def __call__(self, *instructions: str) -> None:
+        for instruction in instructions:
+            mnemonic, _, operands = instruction.partition(" ")
+            self._lines.append(f"        {mnemonic:7} {operands}".rstrip())
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines) + "\n"
+
+    def comment(self, text: str) -> None:
+        self._lines.append(f"/* {text} */")
+
+    def label(self, name: str) -> None:
+        self._lines.append(f"{name}:")
+
+    @contextmanager
+    def function(self, name: str, purpose: str, *, is_global: bool = True) -> Iterator[None]:
+        """Each has its own section, so that the linker can drop it."""
+        self._lines.append("")
+        self.comment(purpose)
+        self(f'.section .text.{name},"ax"', f".balign {self.alignment}", f".type {name}, %function")
+        if is_global:
+            self(f".global {name}")
+        self.label(name)
+        yield
+        self(f".size {name}, . - {name}")
+
+
+class Thumb(Listing):
+    alignment = 4
+
+    def __init__(self) -> None:
+        super().__init__()
+        self(".syntax unified", ".thumb")
+
+
+class Msp430(Listing):
+    def move_next(self, pointer: str, offset: int, base: str | None = None) -> None:
+        """mov @pointer+ to an address or to offset(base). LLVM rejects that valid form."""
+        opcode = 0x40B0 | int(pointer[1:]) << 8 | (int(base[1:]) if base else 2)
+        place = f"{offset}({base})" if base else f"&{offset:#x}"
+        self(f".word {opcode:#x}, {offset:#x} /* mov @{pointer}+, {place} */")
+
+    def save(self, saved: Sequence[str]) -> None:
+        self(*(f"push {register}" for register in saved))
+
+    def restore_and_return(self, saved: Sequence[str]) -> None:
+        self(*(f"pop {register}" for register in reversed(saved)), "ret")
+
+    def rotate(self, words: Sequence[str], left: int) -> None:
+        """A bit at a time, to the right if negative. `words` starts at the least significant."""
+        for _ in range(left):
+            self(f"rla {words[0]}", *(f"rlc {word}" for word in words[1:]), f"adc {words[0]}")
+        for _ in range(-left):
+            self(f"bit #1, {words[0]}", *(f"rrc {word}" for word in reversed(words)))
+
+
+def registers(first: int, last: int) -> list[str]:
+    return [f"r{number}" for number in range(first, last + 1)]

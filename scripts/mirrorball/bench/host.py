@@ -1,0 +1,73 @@
+"""Times the rows on this machine, beside libsodium if it is installed."""
+
+import ctypes
+import ctypes.util
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import median_low
+from time import perf_counter_ns
+
+from mirrorball_ref.dialects import SPEC
+
+from ..paths import CORE
+from ..targets.toolchain import core_sources, host_architecture, host_program
+from ..vectors.generate import fixed_bytes
+from .program import check, sources
+from .rows import ROWS, Row
+
+LIBSODIUM = "x25519-libsodium"
+# The rows take turns, so that a busy moment slows them all alike.
+_ROUNDS, _CALLS_IN_A_TURN = 50, 20
+
+
+@dataclass(frozen=True)
+class Time:
+    cycles: int | None  # ticks of the time-stamp counter
+    nanoseconds: int
+
+
+def _libsodium_x25519() -> int | None:
+    name = ctypes.util.find_library("sodium")
+    if name is None:
+        return None
+    sodium = ctypes.CDLL(name)
+    sodium.sodium_init()  # selects its fastest code for this processor
+    return ctypes.cast(sodium.crypto_scalarmult, ctypes.c_void_p).value
+
+
+def time_rows(names: Sequence[str]) -> dict[str, Time]:
+    """The median call of each."""
+    program = [*core_sources(host_architecture()), *sources(), CORE / "bench" / "host_clock.c"]
+    core = ctypes.CDLL(
+        str(host_program(program, ["-shared", "-fPIC", "-fno-semantic-interposition"]))
+    )
+    core.bench_ticks.restype = ctypes.c_uint64
+    rows = {name: ROWS[name] for name in names}
+    if "x25519" in rows and (peer := _libsodium_x25519()):
+        ctypes.c_void_p.in_dll(core, "bench_peer").value = peer
+        rows[LIBSODIUM] = replace(ROWS["x25519"], function="run_peer")
+    cases = {name: row.case(fixed_bytes, SPEC) for name, row in rows.items()}
+
+    def address(buffer: str) -> int:
+        return ctypes.addressof(ctypes.c_uint8.in_dll(core, f"bench_{buffer}"))
+
+    def call(name: str, row: Row) -> tuple[int, int]:
+        for buffer, data in cases[name].inputs.items():
+            ctypes.memmove(address(buffer), data, len(data))
+        if row.after:
+            core[row.after]()
+        function = core[row.function]
+        start = perf_counter_ns()
+        ticks = core.bench_ticks(function)
+        elapsed = perf_counter_ns() - start
+        check(name, cases[name], lambda buffer, size: ctypes.string_at(address(buffer), size))
+        return ticks, elapsed
+
+    samples: dict[str, list[tuple[int, int]]] = {name: [] for name in rows}
+    for _ in range(_ROUNDS):
+        for name, row in rows.items():
+            samples[name] += (call(name, row) for _ in range(_CALLS_IN_A_TURN))
+    medians = {
+        name: list(map(median_low, zip(*each, strict=True))) for name, each in samples.items()
+    }
+    return {name: Time(ticks or None, elapsed) for name, (ticks, elapsed) in medians.items()}

@@ -1,0 +1,30 @@
+"""The C program that the rows run in, and the check of its results."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from ..builds import cached_build
+from ..errors import CheckFailedError
+from ..paths import CORE
+from ..targets.c_tables import pinned_initialiser
+from .rows import SERVER, Case
+
+
+@cache
+def sources() -> tuple[Path, ...]:
+    text = '#include "mirrorball.h"\n'
+    text += f"const mb_pinned_key bench_pinned = {pinned_initialiser(SERVER.public)};\n"
+
+    def write(folder: Path) -> None:
+        (folder / "pinned.c").write_text(text)
+
+    return CORE / "bench" / "rows.c", cached_build("pinned", [], text, write) / "pinned.c"
+
+
+def check(name: str, case: Case, read: Callable[[str, int], bytes]) -> None:
+    """No figure is given for a wrong result."""
+    if any(read(buffer, len(expected)) != expected for buffer, expected in case.outputs.items()):
+        raise CheckFailedError(f"{name} gave a result that the reference does not")
+    if read("failed", 1) != b"\0":
+        raise CheckFailedError(f"a call in {name} did not return MB_OK")

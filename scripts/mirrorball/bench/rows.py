@@ -1,0 +1,117 @@
+"""The rows of core/bench/rows.c: what goes into each one's buffers, and what must come out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from mirrorball_ref.catalogue import named_pattern
+from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.jka import profile
+from mirrorball_ref.jka.parties import Initiator, PreHandshake
+from mirrorball_ref.jka.variants import VARIANTS
+from mirrorball_ref.pattern import Role
+from mirrorball_ref.strobe import KECCAK, XOODOO, Permutation
+from mirrorball_ref.x25519 import KeyPair, x25519
+
+from ..targets.interface import Start
+from ..targets.reference import Party
+from ..vectors.generate import fixed_bytes
+
+# Gives the secret of this name and length. Every secret that a row uses comes from one.
+Secrets = Callable[[str, int], bytes]
+SERVER = KeyPair(fixed_bytes("bench server"))
+
+
+@dataclass(frozen=True)
+class Case:
+    inputs: Mapping[str, bytes]
+    outputs: Mapping[str, bytes]  # how each buffer starts afterwards
+
+
+@dataclass(frozen=True)
+class Row:
+    function: str
+    case: Callable[[Secrets, Dialect], Case]
+    after: str | None = None  # run first and not measured
+    needs_keccak: bool = False
+
+
+def _ladders(count: int) -> Callable[[Secrets, Dialect], Case]:
+    def case(secret: Secrets, _dialect: Dialect) -> Case:
+        scalar, point = secret("scalar", 32), secret("point", 32)
+        result = point
+        for _ in range(count):
+            result = x25519(scalar, result)
+        return Case({"secret": scalar, "point": point}, {"result": result})
+
+    return case
+
+
+def _base(secret: Secrets, _dialect: Dialect) -> Case:
+    scalar = secret("scalar", 32)
+    return Case({"secret": scalar}, {"result": KeyPair(scalar).public})
+
+
+def _permutation(buffer: str, permutation: Permutation) -> Callable[[Secrets, Dialect], Case]:
+    def case(secret: Secrets, _dialect: Dialect) -> Case:
+        state = secret("state", permutation.state_bytes)
+        return Case({buffer: state}, {buffer: permutation.apply(state)})
+
+    return case
+
+
+def _handshake(name: str, role: Role, sealed: int = 0) -> Callable[[Secrets, Dialect], Case]:
+    def case(secret: Secrets, dialect: Dialect) -> Case:
+        pattern, own = named_pattern(name), secret("ephemeral", 32)
+        is_client = role is Role.INITIATOR
+        server_key = SERVER if is_client else KeyPair(secret("static", 32))
+        first, second = (own, fixed_bytes("peer")) if is_client else (fixed_bytes("peer"), own)
+        known = server_key.public if pattern.is_known_beforehand(Role.RESPONDER) else None
+        client = Party(
+            Start(pattern, dialect, Role.INITIATOR, ephemeral=first, remote_static=known)
+        )
+        server = Party(
+            Start(pattern, dialect, Role.RESPONDER, ephemeral=second, static=server_key.private)
+        )
+        server.receive(request := client.send(b""))
+        client.receive(response := server.send(b""))
+        sent, received = (request, response) if is_client else (response, request)
+        inputs = {"secret": own, "received": received, "point": server_key.public}
+        inputs["static"] = server_key.private + server_key.public
+        if not sealed:
+            return Case(inputs, {"sent": sent})
+        payload = secret("payload", sealed)
+        return Case({**inputs, str(sealed): payload}, {str(sealed): client.send(payload)})
+
+    return case
+
+
+def _jka(variant: str) -> Callable[[Secrets, Dialect], Case]:
+    def case(secret: Secrets, _dialect: Dialect) -> Case:
+        # Zero is no key: its public key is the identity, which the peer refuses.
+        wide, static_wide = (b"\1" + secret(name, 63) for name in ("ephemeral", "static"))
+        static = profile.KeyPair.from_bytes(static_wide)
+        peer, reply = (profile.KeyPair.from_bytes(fixed_bytes(n)).public for n in ("S2", "E2"))
+        prepared = PreHandshake(profile.KeyPair.from_bytes(wide))
+        p1 = Initiator(VARIANTS[variant], static, peer, prepared)
+        inputs = {"wide": wide, "point": peer, "received": reply}
+        inputs["jka_static"] = static.secret.to_bytes(32, "little") + static.public
+        return Case(inputs, {"sent": p1.open() + p1.finish(reply)})
+
+    return case
+
+
+ROWS = {
+    "x25519": Row("run_x25519", _ladders(1)),
+    "x25519-base": Row("run_x25519_base", _base),
+    "xoodoo": Row("run_xoodoo", _permutation("xoodoo", XOODOO)),
+    "keccak": Row("run_keccak", _permutation("keccak", KECCAK)),
+    "nk-client": Row("run_nk_client", _handshake("NK", Role.INITIATOR)),
+    "nk-client-pinned": Row("run_nk_client_pinned", _handshake("NK", Role.INITIATOR)),
+    "nk-server": Row("run_nk_server", _handshake("NK", Role.RESPONDER)),
+    "nx-client": Row("run_nx_client", _handshake("NX", Role.INITIATOR)),
+    "seal-65": Row("run_seal_65", _handshake("NK", Role.INITIATOR, 65), "run_nk_client"),
+    "seal-1024": Row("run_seal_1024", _handshake("NK", Role.INITIATOR, 1024), "run_nk_client"),
+    "xx-dh": Row("run_xx_dh", _ladders(3)),
+    "jka-p04": Row("run_jka", _jka("P04"), "prepare_jka_p04", needs_keccak=True),
+    "jka-p06": Row("run_jka", _jka("P06"), "prepare_jka_p06", needs_keccak=True),
+}

@@ -1,0 +1,52 @@
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import click
+
+from ..bench.host import time_rows
+from ..bench.record import record
+from ..bench.rows import ROWS
+from ..bench.simulated import measure
+from ..display.bench import show_host, show_profile, show_simulated
+from ..display.console import progress, show_json
+from ..errors import BadInputError
+from ..targets import SIMULATED
+from .options import json_option
+
+
+@click.command(epilog="Example: mirrorball bench --target cortex-m4 x25519 --profile")
+@click.argument("names", metavar="[ROW]...", nargs=-1, type=click.Choice(list(ROWS)))
+@click.option("--target", type=click.Choice(["host", *SIMULATED]), required=True)
+@click.option("--profile", is_flag=True, help="Also the cycles in each function.")
+@click.option("--record", "records", is_flag=True, help="Write them to core/benchmarks.json.")
+@json_option
+def bench(names: Sequence[str], target: str, profile: bool, records: bool, as_json: bool) -> None:
+    """Measure the C core's cycles, flash and RAM, and compare them with its peers'.
+
+    With no ROW, every row. Each result is checked against the reference.
+    """
+    names = names or list(ROWS)
+    if target == "host":
+        if profile or records:
+            raise BadInputError("--profile and --record are for the simulated targets")
+        times = time_rows(names)
+        if as_json:
+            show_json({name: asdict(t) | {"flash": None, "ram": None} for name, t in times.items()})
+        else:
+            show_host(times)
+        return
+    rows = progress(names, len(names), f"Measuring on {target}")
+    measured = {name: measure(SIMULATED[target], name) for name in rows}
+    if records:
+        record(target, {name: each.figures for name, each in measured.items()})
+    if as_json:
+        show_json(
+            {
+                name: each.figures.model_dump() | ({"profile": each.profile} if profile else {})
+                for name, each in measured.items()
+            }
+        )
+        return
+    show_simulated(target, measured)
+    for name in measured if profile else ():
+        show_profile(name, measured[name])

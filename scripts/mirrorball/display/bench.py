@@ -1,0 +1,67 @@
+"""The core's figures, beside its peers'."""
+
+from collections.abc import Mapping
+
+from ..bench.host import LIBSODIUM, Time
+from ..bench.peers import PEERS
+from ..bench.simulated import Measurement
+from .console import new_table, say, show
+
+_SMALLEST_SHARE_SHOWN = 0.002
+
+
+def _number(value: int | None) -> str:
+    return "" if value is None else f"{value:,}"
+
+
+def _show_numbers(headings: list[str], rows: list[list[str]]) -> None:
+    table = new_table(*headings)
+    for column in table.columns[1:]:
+        column.justify = "left" if column.header == "Peer" else "right"
+    for row in rows:
+        table.add_row(*row)
+    show(table)
+
+
+def _show_jka_ratios(costs: Mapping[str, int]) -> None:
+    for name in ("jka-p04", "jka-p06"):
+        if name in costs and "xx-dh" in costs:
+            say(f"{name} takes {costs[name] / costs['xx-dh']:.3f} of xx-dh.")
+
+
+def show_simulated(target: str, measured: Mapping[str, Measurement]) -> None:
+    say(f"{target}, in simulated cycles and bytes", "bold")
+    rows = []
+    for name, measurement in measured.items():
+        ours, peer = measurement.figures, PEERS[target].get(name)
+        rows.append([name, *map(_number, (ours.cycles, ours.flash, ours.ram))])
+        if peer:
+            rows[-1] += [peer.source, *map(_number, (peer.cycles, peer.flash, peer.ram))]
+            rows[-1].append(f"{ours.cycles / peer.cycles:.2f}")
+    sizes = ["Cycles", "Flash", "RAM"]
+    _show_numbers(["Row", *sizes, "Peer", *sizes, "Our cycles / theirs"], rows)
+    _show_jka_ratios({name: each.figures.cycles for name, each in measured.items()})
+
+
+def show_profile(name: str, measurement: Measurement) -> None:
+    total = measurement.figures.cycles
+    shown = {f: n for f, n in measurement.profile.items() if n >= total * _SMALLEST_SHARE_SHOWN}
+    if rest := total - sum(shown.values()):
+        shown["the rest"] = rest
+    say(f"\n{name}", "bold")
+    rows = [[function, _number(n), f"{n / total:.1%}"] for function, n in shown.items()]
+    _show_numbers(["Function", "Its own cycles", "Share"], rows)
+
+
+def show_host(times: Mapping[str, Time]) -> None:
+    say("host, the median call on one core", "bold")
+    rows = [[name, _number(t.cycles), f"{t.nanoseconds / 1000:.1f}"] for name, t in times.items()]
+    _show_numbers(["Row", "Counter ticks", "Microseconds"], rows)
+    costs = {name: time.nanoseconds for name, time in times.items()}
+    if LIBSODIUM in costs:
+        say(f"x25519 takes {costs['x25519'] / costs[LIBSODIUM]:.2f} of libsodium's time.")
+    elif "x25519" in costs:
+        say("libsodium is not installed, so x25519 is not compared with it.")
+    if "nk-server" in costs:
+        say(f"A responder completes {10**9 // costs['nk-server']:,} NK handshakes a second.")
+    _show_jka_ratios(costs)

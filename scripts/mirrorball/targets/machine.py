@@ -1,0 +1,76 @@
+"""What the simulated targets have in common."""
+
+import io
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from .harness import CoreTarget
+from .interface import Outcome
+from .requests import read_response
+from .toolchain import HARNESS, Build, Firmware, firmware
+
+
+@dataclass(frozen=True)
+class Run:
+    cycles_at: Mapping[int, int]  # by the address of an instruction, or of a block's first
+    stack_bytes: int
+    trace: int | None  # a hash of every address fetched, read or written, in order
+
+    @property
+    def cycles(self) -> int:
+        return sum(self.cycles_at.values())
+
+
+class Machine(ABC):
+    """A processor with firmware loaded. Functions take no arguments and start on an empty stack."""
+
+    def __init__(self, image: Firmware) -> None:
+        self.image = image
+        for address, data in image.segments:
+            self.write(address, data)
+
+    @abstractmethod
+    def write(self, address: int, data: bytes) -> None: ...
+
+    @abstractmethod
+    def read(self, address: int, length: int) -> bytes: ...
+
+    @abstractmethod
+    def call(self, function: str) -> None: ...
+
+    @abstractmethod
+    def measure(self, function: str, *, traced: bool = False) -> Run:
+        """From the function's first instruction to its return, inclusive."""
+
+    def stack(self) -> bytes:
+        limit, top = (self.image.symbols[name] for name in ("stack_limit", "stack_top"))
+        return self.read(limit, top - limit)
+
+
+class SimulatedTarget(CoreTarget):
+    build: Build
+
+    @abstractmethod
+    def machine(self, image: Firmware) -> Machine: ...
+
+    @property
+    @abstractmethod
+    def independent(self) -> CoreTarget:
+        """The same target in a simulator that is somebody else's."""
+
+    def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
+        image = harness_firmware(self.build, self.buffer_bytes, "harness_serve")
+        machine, outcomes = self.machine(image), []
+        for request in requests:
+            machine.write(image.symbols["harness_request"], request)
+            machine.call("harness_serve")
+            response = machine.read(image.symbols["harness_response"], self.buffer_bytes)
+            outcomes.append(read_response(io.BytesIO(response)))
+        return outcomes
+
+
+def harness_firmware(build: Build, buffer_bytes: int, root: str, *more: Path) -> Firmware:
+    sized = replace(build, flags=(*build.flags, f"-DHARNESS_BYTES={buffer_bytes}"))
+    return firmware(sized, (*HARNESS, *more), (root,))

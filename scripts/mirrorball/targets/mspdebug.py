@@ -1,0 +1,53 @@
+"""The MSP430 firmware in mspdebug's simulator, which checks results and not cycles."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..programs import MSPDEBUG
+from .harness import CoreTarget
+from .interface import Outcome
+from .machine import harness_firmware
+from .requests import read_response
+from .toolchain import Build
+
+_SECONDS_FOR_EACH_REQUEST = 60
+
+
+class Mspdebug(CoreTarget):
+    name = "msp430 (mspdebug)"
+
+    def __init__(self, build: Build, buffer_bytes: int) -> None:
+        self._build = build
+        self.buffer_bytes = buffer_bytes
+
+    def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
+        MSPDEBUG.require()
+        image = harness_firmware(self._build, self.buffer_bytes, "serve")
+        at = image.symbols
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            script = ["simio add hwmult multiplier", f"setbreak {at['served']}"]
+            for index, (address, data) in enumerate(image.segments):
+                if data:
+                    (folder / f"{index}.segment").write_bytes(data)
+                    script.append(f"load_raw {index}.segment {address}")
+            for index, request in enumerate(requests):
+                (folder / f"{index}.in").write_bytes(request)
+                script += [
+                    f"load_raw {index}.in {at['harness_request']}",
+                    f"set 0 {at['serve']}",
+                    "run",
+                    f"save_raw {at['harness_response']} {self.buffer_bytes} {index}.out",
+                ]
+            (folder / "script").write_text("\n".join(script) + "\n")
+            MSPDEBUG.run(
+                ["-n", "-q", "sim", "read script"],
+                folder=folder,
+                seconds=_SECONDS_FOR_EACH_REQUEST * (len(requests) + 1),
+            )
+            outcomes = []
+            for index in range(len(requests)):
+                with (folder / f"{index}.out").open("rb") as response:
+                    outcomes.append(read_response(response))
+            return outcomes

@@ -1,0 +1,57 @@
+"""Requests and responses, as core/sim/harness.h lays them out."""
+
+from enum import IntEnum
+from typing import BinaryIO
+
+from .interface import Outcome
+
+_LENGTH_BYTES = 4
+_ERRORS = (
+    None,
+    "MB_REJECTED",
+    "MB_BAD_ARGUMENT",
+    "MB_BAD_STATE",
+    "MB_SHORT_BUFFER",
+    "MB_WOULD_BE_CLEAR",
+    "MB_NO_RANDOMNESS",
+)
+
+
+class Opcode(IntEnum):
+    START = 0
+    SEND = 1
+    RECEIVE = 2
+    REKEY = 3
+    HANDSHAKE_HASH = 4
+    X25519 = 5
+    FIELD = 6
+    KECCAK = 7
+    XOODOO = 8
+    X25519_BASE = 9
+    X25519_PINNED = 10
+    SCALAR = 11
+    STROBE = 12
+    RISTRETTO255 = 13
+    GENERATOR = 14
+    HASH = 15
+    DERIVE_KEYS = 16
+    PROTECT = 17
+    VERIFY = 18
+    ENCRYPT = 19
+    DECRYPT = 20
+    JKA_P1 = 21
+    JKA_P2 = 22
+
+
+def field(data: bytes) -> bytes:
+    return len(data).to_bytes(_LENGTH_BYTES, "little") + data
+
+
+def request(opcode: Opcode, *fields: bytes) -> bytes:
+    return bytes([opcode]) + b"".join(map(field, fields))
+
+
+def read_response(stream: BinaryIO) -> Outcome:
+    error = _ERRORS[stream.read(1)[0]]
+    output = stream.read(int.from_bytes(stream.read(_LENGTH_BYTES), "little"))
+    return Outcome(error=error) if error else Outcome(output)

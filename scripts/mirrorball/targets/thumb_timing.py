@@ -1,0 +1,80 @@
+"""What Thumb instructions cost on Cortex-M0+ and Cortex-M4, with no wait states."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ..errors import CheckFailedError
+
+
+class Kind(Enum):
+    LOAD = auto()
+    STORE = auto()
+    CALL = auto()
+    RETURN_BY_POP = auto()
+    OTHER = auto()
+
+
+@dataclass(frozen=True)
+class Instruction:
+    kind: Kind
+    cycles: int  # if it neither branches nor is pipelined
+
+
+_PLAIN = Instruction(Kind.OTHER, 1)
+_SINGLE = Instruction(Kind.STORE, 2), Instruction(Kind.LOAD, 2)
+
+
+def _narrow(code: int) -> Instruction:
+    if code >> 11 == 0b01001:  # from a literal pool
+        return _SINGLE[1]
+    if code >> 12 == 0b0101:  # with a register as the offset
+        return _SINGLE[code >> 9 & 7 >= 3]
+    if 0b0110 <= code >> 12 <= 0b1001:
+        return _SINGLE[code >> 11 & 1]
+    if code >> 12 == 0b1100:  # ldm, stm
+        return Instruction(Kind.OTHER, 1 + (code & 0xFF).bit_count())
+    if code & 0xF600 == 0xB400:  # push, pop
+        kind = Kind.RETURN_BY_POP if code >> 8 == 0xBD else Kind.OTHER
+        return Instruction(kind, 1 + (code & 0x1FF).bit_count())
+    return _PLAIN
+
+
+def _wide(first: int, second: int) -> Instruction:
+    if first & 0xFE40 == 0xE800:  # ldm, stm, push, pop
+        return Instruction(Kind.OTHER, 1 + second.bit_count())
+    if first & 0xFE40 == 0xE840:  # ldrd and strd; or a table branch or an exclusive access
+        return Instruction(Kind.OTHER, 3 if first & 0x120 else 2)
+    if first & 0xFE00 == 0xF800:
+        return _SINGLE[first >> 4 & 1]
+    if first & 0xFFD0 == 0xFB90:
+        raise CheckFailedError("a division was run, and its time depends on its operands")
+    if first >> 11 == 0b11110 and second & 0xD000 == 0xD000:
+        return Instruction(Kind.CALL, 1)
+    return _PLAIN
+
+
+def decode(code: bytes) -> Iterator[Instruction]:
+    halves = iter(memoryview(code).cast("H"))
+    for first in halves:
+        yield _wide(first, next(halves)) if first >= 0xE800 else _narrow(first)
+
+
+@dataclass(frozen=True)
+class Timing:
+    refill: int  # what a taken branch adds
+    long_refill: int  # for bl, and pop with pc
+    is_pipelined: bool
+
+    def cycles(self, instruction: Instruction, before: Kind) -> int:
+        """A store's write is buffered, and an access that follows a load overlaps with it."""
+        if not self.is_pipelined or instruction.kind not in (Kind.LOAD, Kind.STORE):
+            return instruction.cycles
+        return instruction.cycles - (instruction.kind is Kind.STORE) - (before is Kind.LOAD)
+
+    def taken(self, branch: Kind) -> int:
+        return self.long_refill if branch in (Kind.CALL, Kind.RETURN_BY_POP) else self.refill
+
+
+M0PLUS = Timing(refill=1, long_refill=2, is_pipelined=False)
+M4 = Timing(refill=2, long_refill=2, is_pipelined=True)

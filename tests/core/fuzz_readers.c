@@ -1,0 +1,175 @@
+/* A libFuzzer harness for every function that reads a message.
+ *
+ * The first bytes choose a reader in the middle of an honest run, a length and a capacity. The rest
+ * are added to the honest message, so that the fuzzer starts from ones that get past every check.
+ * Buffers are exactly as long as stated, so that ASan sees one byte too many. */
+#include "expect.h"
+
+enum { LONGEST = 256, PATTERNS = 8, DIALECTS = 6, MODES = 3, STEPS = 5, HEADER = 6 };
+enum { HANDSHAKE, CHANNEL, JKA_REPLY, JKA_MESSAGE, DECRYPT, VERIFY };
+
+typedef struct {
+    bool is_ready, is_authenticated;
+    int kind;
+    mb_handshake handshake;
+    mb_channel channel;
+    mb_jka jka;
+    uint8_t message[LONGEST];
+    size_t length;
+} reader;
+
+static const uint8_t text[] = "a payload that crosses two blocks", psk[32] = {7};
+static const mb_cipher cipher = {psk, sizeof psk, text, 3};
+static uint8_t entropy, scratch[LONGEST];
+static mb_keypair statics[2];
+static mb_jka_keypair jka_statics[2];
+
+static bool some_bytes(void *context, uint8_t *out, size_t length) {
+    memset(out, ++*(uint8_t *)context | 1, length);
+    return true;
+}
+
+static void start_side(mb_handshake *side, size_t pattern, size_t dialect, int role) {
+    static const char *const patterns[PATTERNS] = {
+        MB_PATTERN_NN, MB_PATTERN_NK, MB_PATTERN_XX,     MB_PATTERN_IK,
+        MB_PATTERN_X,  MB_PATTERN_IX, MB_PATTERN_NNpsk0, MB_PATTERN_XXpsk3};
+    static const mb_dialect *const dialects[DIALECTS] = {
+        &mb_dialect_spec, &mb_dialect_libdisco, &mb_dialect_disco_rs,
+        &mb_dialect_lite, &mb_dialect_disco_c,  &mb_dialect_iotdisco};
+    const bool has_psk = strstr(patterns[pattern], "psk") != NULL;
+    const bool knows_peer = role == 0 && strstr(patterns[pattern], ":R") != NULL;
+    const mb_config config = {.pattern = patterns[pattern],
+                              .dialect = dialects[has_psk ? dialect % 4 : dialect],
+                              .role = (mb_role)role,
+                              .random = some_bytes,
+                              .random_context = &entropy,
+                              .static_key = &statics[role],
+                              .remote_static = knows_peer ? statics[1].public_key : NULL,
+                              .psks = psk,
+                              .psk_count = has_psk,
+                              .allow_cleartext = true};
+    EXPECT(mb_handshake_init(side, &config) == MB_OK);
+}
+
+/* Step n is message n of the handshake if it has one, and otherwise the first of transport. */
+static void prepare_disco(reader *r, size_t pattern, size_t dialect, mb_mode mode, size_t step) {
+    mb_handshake sides[2];
+    mb_channel sender;
+    size_t length = 0;
+    start_side(&sides[0], pattern, dialect, 0);
+    start_side(&sides[1], pattern, dialect, 1);
+    for (size_t i = 0; !mb_handshake_is_complete(&sides[0]); i++) {
+        EXPECT(mb_handshake_write(&sides[i % 2], text, sizeof text, r->message, LONGEST,
+                                  &r->length) == MB_OK);
+        if (i == step) {
+            r->kind = HANDSHAKE;
+            r->handshake = sides[1 - (i % 2)];
+            r->is_authenticated = sides[i % 2].is_keyed;
+            return;
+        }
+        EXPECT(mb_handshake_read(&sides[1 - (i % 2)], r->message, r->length, scratch, LONGEST,
+                                 &length) == MB_OK);
+    }
+    r->kind = CHANNEL;
+    EXPECT(mb_handshake_split(&sides[0], mode, &sender) == MB_OK);
+    EXPECT(mb_handshake_split(&sides[1], mode, &r->channel) == MB_OK);
+    EXPECT(mb_channel_seal(&sender, text, sizeof text, r->message, LONGEST, &r->length) == MB_OK);
+}
+
+static void prepare_jka(reader *r, mb_jka_variant variant) {
+    mb_jka sides[2];
+    uint8_t reply[32];
+    for (int role = 0; role < 2; role++) {
+        const mb_jka_config config = {
+            variant,  (mb_role)role,      some_bytes,
+            &entropy, &jka_statics[role], jka_statics[1 - role].public_key};
+        EXPECT(mb_jka_prepare(&sides[role], &config) == MB_OK);
+    }
+    EXPECT(mb_jka_open(&sides[0], scratch) == MB_OK &&
+           mb_jka_reply(&sides[1], scratch, reply) == MB_OK);
+    r->jka = sides[r->kind == JKA_MESSAGE];
+    r->is_authenticated = r->kind == JKA_MESSAGE;
+    r->length = sizeof reply;
+    memcpy(r->message, reply, sizeof reply);
+    if (r->kind == JKA_MESSAGE) {
+        EXPECT(mb_jka_finish(&sides[0], reply, text, sizeof text, r->message, LONGEST, &r->length,
+                             &r->channel, NULL) == MB_OK);
+    }
+}
+
+static void prepare_other(reader *r, size_t choice) {
+    r->kind = JKA_REPLY + (int)(choice % 4);
+    if (r->kind == DECRYPT) {
+        EXPECT(mb_encrypt(&cipher, some_bytes, &entropy, text, sizeof text, r->message, LONGEST,
+                          &r->length) == MB_OK);
+    } else if (r->kind == VERIFY) {
+        EXPECT(mb_protect_integrity(psk, 32, text, sizeof text, r->message, LONGEST, &r->length) ==
+               MB_OK);
+    } else {
+        prepare_jka(r, choice < 4 ? MB_JKA_P04 : MB_JKA_P06);
+    }
+}
+
+static reader chosen_reader(const uint8_t *choice) {
+    static reader readers[PATTERNS][DIALECTS][MODES][STEPS];
+    const size_t pattern = choice[0] % PATTERNS;
+    const size_t dialect = choice[1] % DIALECTS;
+    const size_t step = choice[3] % STEPS;
+    reader *r = &readers[pattern][dialect][choice[2] % MODES][step];
+    if (!r->is_ready) {
+        for (int role = 0; role < 2; role++) {
+            entropy = (uint8_t)(10 * role);
+            EXPECT(mb_keypair_generate(&statics[role], some_bytes, &entropy) == MB_OK);
+            EXPECT(mb_jka_keypair_generate(&jka_statics[role], some_bytes, &entropy) == MB_OK);
+        }
+        entropy = 100;
+        r->is_ready = r->is_authenticated = true;
+        if (step == STEPS - 1) {
+            prepare_other(r, pattern);
+        } else {
+            prepare_disco(r, pattern, dialect, (mb_mode)(choice[2] % MODES), step);
+        }
+    }
+    return *r;
+}
+
+static mb_status read_with(reader *r, const uint8_t *in, size_t length, uint8_t *out,
+                           size_t capacity) {
+    size_t written = 0;
+    switch (r->kind) {
+    case HANDSHAKE:
+        return mb_handshake_read(&r->handshake, in, length, out, capacity, &written);
+    case CHANNEL:
+        return mb_channel_open(&r->channel, in, length, out, capacity, &written);
+    case JKA_REPLY:
+        return mb_jka_finish(&r->jka, in, NULL, 0, out, capacity, &written, &r->channel, NULL);
+    case JKA_MESSAGE:
+        return mb_jka_accept(&r->jka, in, length, out, capacity, &written, &r->channel, NULL);
+    case DECRYPT:
+        return mb_decrypt(&cipher, in, length, out, capacity, &written);
+    default:
+        return mb_verify_integrity(psk, 32, in, length, out, capacity, &written);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size < HEADER) {
+        return 0;
+    }
+    reader r = chosen_reader(data);
+    const size_t length = r.kind == JKA_REPLY ? r.length : (r.length + data[4]) % LONGEST;
+    const size_t capacity = 255U - data[5];
+    uint8_t *in = malloc(length);
+    uint8_t *out = calloc(capacity, 1);
+    for (size_t i = 0; i < length; i++) {
+        in[i] = r.message[i] ^ (HEADER + i < size ? data[HEADER + i] : 0);
+    }
+    const bool is_honest = length == r.length && memcmp(in, r.message, length) == 0;
+    const mb_status status = read_with(&r, in, length, out, capacity);
+    EXPECT(status == MB_SHORT_BUFFER || status == (is_honest ? MB_OK : MB_REJECTED) ||
+           (status == MB_OK && !r.is_authenticated));
+    EXPECT(status == MB_OK || capacity == 0 || is_zero(out, capacity));
+    free(in);
+    free(out);
+    return 0;
+}

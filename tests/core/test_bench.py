@@ -1,0 +1,76 @@
+import pytest
+
+from mirrorball.bench.peers import PEERS
+from mirrorball.bench.record import recorded
+from mirrorball.bench.rows import ROWS, Case, Row
+from mirrorball.paths import DATA
+from mirrorball.targets import SIMULATED
+
+# Goals that are stricter than the peers' figures.
+GOALS = {
+    "msp430": {
+        "nk-client": 19_500_000,
+        "nk-server": 19_500_000,
+        "nk-client-pinned": 14_500_000,
+        "seal-65": 62_000,
+    },
+    "cortex-m0plus": {"nx-client": 8_500_000, "seal-1024": 220_000},
+    "cortex-m4": {"nx-client": 1_400_000, "seal-1024": 90_000},
+}
+
+
+@pytest.mark.parametrize("target", SIMULATED)
+def test_no_figure_is_worse_than_the_recorded_one(cli, target):
+    measured, before = cli("bench", "--target", target, "--json").json, recorded()[target]
+    assert measured.keys() == before.keys()
+    worse = {
+        (name, cost): (limit, measured[name][cost])
+        for name, figures in before.items()
+        for cost, limit in figures
+        if measured[name][cost] > limit
+    }
+    assert worse == {}
+
+
+@pytest.mark.parametrize("target", SIMULATED)
+def test_the_recorded_figures_meet_the_goals(target):
+    ours = recorded()[target]
+    behind = {name for name, peer in PEERS[target].items() if ours[name].cycles >= peer.cycles}
+    assert behind <= {"keccak"}
+    assert all(ours[name].cycles < goal for name, goal in GOALS[target].items())
+    for name, peer in PEERS[target].items():
+        if name.endswith(("client", "server")):
+            assert ours[name].flash < peer.flash and ours[name].ram < peer.ram
+    assert ours["jka-p04"].cycles <= 0.60 * ours["xx-dh"].cycles
+    assert ours["jka-p06"].cycles <= 0.45 * ours["xx-dh"].cycles
+
+
+def test_the_manual_has_the_recorded_figures():
+    lines = (DATA / "docs" / "performance.md").read_text().splitlines()
+    for name in ROWS:
+        row = [recorded()[target][name] for target in SIMULATED]
+        cells = (f"{each.cycles:,} ({each.flash:,} / {each.ram:,})" for each in row)
+        assert f"| `{name}` | {' | '.join(cells)} |" in lines
+
+
+def test_a_profile_accounts_for_every_cycle(cli):
+    row = cli("bench", "--target", "msp430", "x25519", "--profile", "--json").json["x25519"]
+    assert sum(row["profile"].values()) == row["cycles"]
+    assert next(iter(row["profile"])) == "multiply_half"
+    text = cli("bench", "--target", "cortex-m4", "x25519", "--profile").out
+    assert "Lenngren" in text and "mb_raw_mul" in text
+
+
+@pytest.mark.parametrize("target", ["host", "cortex-m4"])
+def test_a_wrong_result_gets_no_figure(cli, monkeypatch, target):
+    monkeypatch.setitem(
+        ROWS, "xoodoo", Row("run_xoodoo", lambda *_: Case({}, {"xoodoo": bytes(48)}))
+    )
+    result = cli("bench", "--target", target, "xoodoo")
+    assert (result.status, result.out) == (1, "") and "the reference does not" in result.err
+
+
+def test_the_host_is_timed_beside_libsodium(cli):
+    text = cli("bench", "--target", "host", "x25519", "nk-server").out
+    assert "of libsodium's time" in text and "handshakes a second" in text
+    assert cli("bench", "--target", "host", "--record").status == 2

@@ -1,0 +1,111 @@
+import random
+import subprocess
+from copy import copy
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from mirrorball.bench.simulated import measure
+from mirrorball.paths import CORE
+from mirrorball.programs import CC, CLANG
+from mirrorball.targets import SIMULATED
+from mirrorball.targets.toolchain import core_sources, host_architecture, host_program
+
+SECRETS = [
+    lambda name, size: random.Random(name).randbytes(size),
+    lambda name, size: random.Random(name + "!").randbytes(size),
+    lambda _, size: bytes(size),
+    lambda _, size: b"\xff" * size,
+]
+# Between them, these run every operation on secrets that the other rows do.
+ROWS = [
+    "x25519",
+    "keccak",
+    "xoodoo",
+    "nk-client-pinned",
+    "nk-server",
+    "seal-65",
+    "jka-p04",
+    "jka-p06",
+]
+# Each plant leaves the results right. The file, the line, what replaces it, and a row that runs it.
+PLANTS = {
+    "branch": (
+        "ladder.c",
+        "        previous = bit;\n",
+        "        previous = bit;\n        if (bit) { mb_fe_reduce(&l->t); }\n",
+        "x25519",
+    ),
+    "index": (
+        "edwards.c",
+        "mb_fe_lookup(&p->g, table->dxy, index);",
+        "mb_fe_select(&p->g, &table->dxy[index], 1);",
+        "x25519-base",
+    ),
+}
+
+
+def planted(folder, name, before, after):
+    source = (CORE / "src" / name).read_text()
+    assert before in source
+    (folder / name).write_text(source.replace(before, after))
+    return (folder / name,)
+
+
+def with_files(target, replacements):
+    changed = copy(SIMULATED[target])
+    changed.build = replace(changed.build, replacements=replacements)
+    return changed
+
+
+@pytest.mark.parametrize("row", ROWS)
+@pytest.mark.parametrize("target", SIMULATED)
+def test_traces_do_not_depend_on_secrets(target, row):
+    traces = {measure(SIMULATED[target], row, each, traced=True).trace for each in SECRETS}
+    assert len(traces) == 1 and None not in traces
+
+
+@pytest.mark.parametrize("plant", PLANTS)
+@pytest.mark.parametrize("target", SIMULATED)
+def test_the_traces_show_a_planted_leak(tmp_path, target, plant):
+    *change, row = PLANTS[plant]
+    leaky = with_files(target, planted(tmp_path, *change))
+    first, second = (measure(leaky, row, each, traced=True) for each in SECRETS[:2])
+    assert first.trace != second.trace
+    assert (first.figures.cycles == second.figures.cycles) == (plant == "index")
+
+
+@pytest.mark.parametrize("row", [*ROWS, "x25519-base"])
+@pytest.mark.parametrize("target", SIMULATED)
+def test_nothing_secret_is_left_on_the_stack(target, row):
+    first, second = (measure(SIMULATED[target], row, each).stack for each in SECRETS[:2])
+    assert [len(first) - at for at in range(len(first)) if first[at] != second[at]] == []
+
+
+def test_a_missing_wipe_of_the_stack_shows(tmp_path):
+    careless = with_files("msp430", planted(tmp_path, "x25519.c", "mb_wipe_x25519_stack();", ""))
+    assert len({measure(careless, "x25519", each).stack for each in SECRETS[:2]}) == 2
+
+
+def valgrind(sources, compiler=CC):
+    program = host_program(
+        [*sources, Path(__file__).with_name("taint.c")], ["-DMB_VALGRIND"], compiler
+    )
+    command = ["valgrind", "-q", "--error-exitcode=9", "--exit-on-first-error=yes", program]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize("compiler", [CC, CLANG], ids=["cc", "clang"])
+@pytest.mark.parametrize("is_portable", [False, True])
+def test_valgrind_finds_no_use_of_a_secret(compiler, is_portable):
+    result = valgrind(core_sources(None if is_portable else host_architecture()), compiler)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("plant", "report"), [("branch", "Conditional jump"), ("index", "Use of uninitialised value")]
+)
+def test_valgrind_finds_a_planted_leak(tmp_path, plant, report):
+    result = valgrind(core_sources(None, planted(tmp_path, *PLANTS[plant][:3])))
+    assert result.returncode == 9 and report in result.stderr

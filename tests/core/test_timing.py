@@ -1,0 +1,142 @@
+"""Each form of instruction, assembled and run, against the timing rules in docs/performance.md."""
+
+import pytest
+
+from mirrorball.errors import CheckFailedError
+from mirrorball.targets import SIMULATED
+from mirrorball.targets.toolchain import firmware
+
+SOURCES = {
+    "r5": 1,
+    "#1": 1,
+    "#8": 1,
+    "#-1": 1,
+    "@r4": 2,
+    "@r4+": 2,
+    "#77": 2,
+    "2(r4)": 3,
+    "&data": 3,
+}
+MSP430 = {
+    **{
+        f"{op} {source}, r6": n
+        for op in ("mov", "add", "xor.b", "cmp")
+        for source, n in SOURCES.items()
+    },
+    **{
+        f"{op} {source}, {target}": n + extra
+        for op, extra in (("mov", 2), ("bit", 2), ("cmp", 2), ("addc", 3), ("sub", 3), ("bic", 3))
+        for source, n in SOURCES.items()
+        for target in ("4(r4)", "&data")
+        if (op, source) != ("mov", "@r4+")
+    },
+    ".word 0x44B2, data": 4,  # mov @r4+, &data
+    **{
+        f"{op} {operand}": n
+        for op in ("rrc", "rra", "swpb", "sxt")
+        for operand, n in (("r5", 1), ("@r4", 3), ("@r4+", 3), ("2(r4)", 4), ("&data", 4))
+    },
+    **{
+        f"{push}\n pop r5": n + 2
+        for push, n in (("push r5", 3), ("push #77", 3), (".word 0x1224", 3))
+    },
+    ".word 0x1234\n pop r5": 5 + 2,  # push @r4+
+    ".word 0x1214, 2\n pop r5": 5 + 2,  # push 2(r4)
+    "call #nothing": 4 + 3,
+    "mov #nothing, r5\n call r5": 2 + 4 + 3,
+    "br #1f\n1:": 2,
+    "mov #1f, r5\n br r5\n1:": 2 + 2,
+    "clrz\n jeq 1f\n1:": 1 + 2,
+    "jmp 1f\n nop\n1:": 2,
+}
+BOTH_CORTEXES = {
+    "adds r1, r2": 1,
+    "muls r1, r2": 1,
+    "mov r12, r1": 1,
+    **dict.fromkeys(
+        ("ldr r1, [r0]", "ldrh r1, [r0, #2]", "ldrsb r1, [r0, r3]", "ldr r1, =data"), 2
+    ),
+    "ldm r0!, {r1, r2, r3}": 4,
+    "stm r0!, {r1, r2}": 3,
+    "push {r1, r2}\n pop {r1, r2}": 3 + 3,
+    "cmp r3, #0\n bne 1f\n nop\n1:": 3,
+}
+M0PLUS = BOTH_CORTEXES | {
+    **dict.fromkeys(("str r1, [r0]", "strb r1, [r0, r3]", "strh r1, [r0, #2]"), 2),
+    "ldr r1, [r0]\n ldr r2, [r0]\n str r1, [r0]": 6,
+    "cmp r3, #0\n beq 1f\n nop\n1:": 1 + 2,
+    "b 1f\n nop\n1:": 2,
+    "bl nothing": 3 + 2,
+    "bl saving": 3 + (1 + 2) + (3 + 2),
+}
+M4 = BOTH_CORTEXES | {
+    "umaal r1, r2, r3, r12": 1,
+    "eor r1, r2, r3, ror #7": 1,
+    **dict.fromkeys(("str r1, [r0]", "strb r1, [r0, r3]", "str.w r12, [r0, #4]"), 1),
+    "ldr.w r12, [r0, #4]": 2,
+    "ldr r1, [r0]\n ldr.w r12, [r0]\n ldrb r2, [r0]": 2 + 1 + 1,
+    "ldr r1, [r0]\n str r2, [r0]\n str r2, [r0]": 2 + 0 + 1,
+    "ldr r1, [r0]\n nop\n ldr r2, [r0]": 2 + 1 + 2,
+    "ldrd r1, r2, [r0]": 3,
+    "strd r1, r2, [r0]": 3,
+    "ldm r0, {r1, r2, r12}": 4,
+    "cmp r3, #0\n beq 1f\n nop\n1:": 1 + 3,
+    "cbz r3, 1f\n nop\n1:": 3,
+    "cmp r3, #0\n it ne\n movne r1, r2": 3,
+    "bl nothing": 3 + 3,
+    "bl saving": 3 + (1 + 2) + (1 + 2 + 2),
+}
+MSP430_FRAME = (".text\nnothing: ret\n", "{name}: mov #data, r4\n {code}\n ret\n")
+THUMB_FRAME = (
+    ".syntax unified\n.thumb\n.text\nnothing: bx lr\nsaving: push {r4, lr}\n pop {r4, pc}\n",
+    "{name}: push {{lr}}\n ldr r0, =data\n movs r3, #0\n {code}\n nop\n pop {{pc}}\n .ltorg\n",
+)
+
+
+def machine_for(folder, target, snippets):
+    head, frame = MSP430_FRAME if target == "msp430" else THUMB_FRAME
+    functions = (frame.format(name=f"f{i}", code=code) for i, code in enumerate(snippets))
+    path = folder / "forms.S"
+    path.write_text(head + "".join(functions) + ".global f0\n.bss\n.balign 4\ndata: .space 16\n")
+    return SIMULATED[target].machine(firmware(SIMULATED[target].build, (path,), ("f0",)))
+
+
+@pytest.mark.parametrize(
+    ("target", "forms"), [("msp430", MSP430), ("cortex-m0plus", M0PLUS), ("cortex-m4", M4)]
+)
+def test_each_form_costs_what_the_rules_say(tmp_path, target, forms):
+    machine = machine_for(tmp_path, target, ["", *forms])
+    empty = machine.measure("f0").cycles
+    assert {
+        form: machine.measure(f"f{i}").cycles - empty for i, form in enumerate(forms, 1)
+    } == forms
+
+
+@pytest.mark.parametrize(
+    ("target", "code", "depth"),
+    [
+        ("msp430", "sub #40, r1\n add #40, r1", 2 + 40),
+        ("cortex-m4", "push {r0-r3}\n pop {r0-r3}", 4 + 16),
+        ("cortex-m0plus", "sub sp, #40\n bl nothing\n add sp, #40", 4 + 40),
+    ],
+)
+def test_peak_stack(tmp_path, target, code, depth):
+    assert machine_for(tmp_path, target, [code]).measure("f0").stack_bytes == depth
+
+
+@pytest.mark.parametrize(
+    ("target", "code", "cause"),
+    [
+        ("msp430", "mov 1(r4), r5", "odd or unmapped"),
+        ("msp430", "mov r5, &nothing", "write to flash"),
+        ("msp430", "mov.b r5, &0x130", "odd or unmapped"),
+        ("msp430", "mov #0x13A, r4\n mov r5, &0x138\n mov @r4, r5", "before its result"),
+        ("msp430", ".word 0x1400", "instruction that the processor lacks"),
+        ("cortex-m0plus", "adds r0, #1\n ldr r1, [r0]", "faulted"),
+        ("cortex-m0plus", ".inst.w 0xFBE21263", "faulted"),  # umaal
+        ("cortex-m4", "udiv r1, r2, r0", "division"),
+    ],
+)
+def test_what_hardware_would_get_wrong_is_refused(tmp_path, target, code, cause):
+    with pytest.raises(CheckFailedError, match=cause):
+        machine_for(tmp_path, target, [code]).measure("f0")

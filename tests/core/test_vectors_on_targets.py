@@ -1,0 +1,82 @@
+"""A sample of the committed vectors on each target. `make vectors` runs them all."""
+
+from collections import Counter
+
+import pytest
+
+from mirrorball.paths import VECTORS
+from mirrorball.programs import CC, CLANG
+from mirrorball.targets import SIMULATED, TARGETS
+from mirrorball.targets.host import Host
+from mirrorball.vectors.check import check_vectors
+from mirrorball.vectors.format import load_vectors
+from mirrorball_ref.dialects import DIALECTS
+
+CORES = {"host": TARGETS["host"], **SIMULATED}
+SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+on_every_core = pytest.mark.parametrize("core", CORES.values(), ids=CORES)
+
+
+def results(core, name, wanted=lambda vector: True):
+    file = load_vectors(VECTORS / name)
+    chosen = {number: vector for number, vector in enumerate(file.vectors) if wanted(vector)}
+    return list(check_vectors(name, chosen, DIALECTS[file.dialect or "spec"], core, workers=1))
+
+
+def passes(found):
+    """Anything else must have been skipped for a reason that the manual gives."""
+    excuses = ("JKA variant other than P04 and P06", "too large for the memory of msp430")
+    assert [
+        r for r in found if r.status != "passed" and not any(e in r.reason for e in excuses)
+    ] == []
+    return [result for result in found if result.status == "passed"]
+
+
+@on_every_core
+@pytest.mark.parametrize("name", ["primitives.json", "curves.json", "jka.json"])
+def test_every_primitive_vector(core, name):
+    found = results(core, name)
+    assert passes(found) and all("JKA variant" in r.reason for r in found if r.status == "skipped")
+
+
+@on_every_core
+def test_every_pattern(core):
+    found = results(core, "disco/spec.json", lambda vector: vector.case == "block-edges")
+    assert len({result.protocol_name for result in passes(found)}) == 59
+
+
+@on_every_core
+def test_every_must_fail_vector(core):
+    found = results(core, "must-fail.json")
+    skipped = {result.case for result in found} - {result.case for result in passes(found)}
+    # A 16-bit address space cannot hold a message of 65,536 bytes.
+    assert all(core.name == "msp430" and "long" in case for case in skipped), skipped
+
+
+@on_every_core
+@pytest.mark.parametrize("dialect", ["disco-c", "iotdisco", "lite"])
+def test_every_mode_of_the_other_dialects(core, dialect):
+    found = results(core, f"disco/{dialect}.json", lambda vector: "_NK_" in vector.protocol_name)
+    assert Counter(result.status for result in found) == {"passed": 5}
+
+
+@pytest.mark.parametrize("target", SIMULATED)
+def test_an_independent_simulator_agrees(cli, target):
+    core = SIMULATED[target].independent
+    ids = ("keccak/counting", "xoodoo/counting", "jka-p1/P04", "jka-p2/P06", "x25519/limbs-16/ones")
+    found = [
+        r
+        for name in ("primitives.json", "curves.json")
+        for r in results(core, name, lambda v: v.id in ids)
+    ]
+    assert [result.status for result in found] == ["passed"] * len(ids)
+    options = ["--pattern", "N", "--target", target, "--independent", "--json"]
+    assert cli("vectors", "check", VECTORS / "disco" / "lite.json", *options).json["passed"] == 5
+
+
+@pytest.mark.parametrize("compiler", [CC, CLANG], ids=["cc", "clang"])
+@pytest.mark.parametrize("is_portable", [False, True])
+def test_the_host_is_clean_under_the_sanitizers(compiler, is_portable):
+    core = Host(SANITIZERS, is_portable=is_portable, compiler=compiler)
+    for name in ("primitives.json", "curves.json", "jka.json", "must-fail.json", "disco/lite.json"):
+        assert passes(results(core, name))
