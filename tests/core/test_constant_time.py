@@ -38,7 +38,7 @@ PLANTS = {
         "x25519",
     ),
     "index": (
-        "edwards.c",
+        "edwards_steps.c",
         "mb_fe_lookup(&p->g, table->dxy, index);",
         "mb_fe_select(&p->g, &table->dxy[index], 1);",
         "x25519-base",

@@ -89,9 +89,8 @@ def test_the_small_strobes(hacspec, operations):
 @given(name=st.sampled_from(list(VARIANTS)), s=st.integers(1, 2**250), e=st.integers(1, 2**250))
 def test_jka(hacspec, name, s, e):
     keys = (s.to_bytes(32, "little"), e.to_bytes(32, "little"), KeyPair(3).public)
-    (output,) = agreed(
-        [hacspec], Call("jka-p1", (name.encode(), *keys, KeyPair(5).public, b"app1"))
-    )
+    others = [hacspec, TARGETS["host"]] if name in ("P04", "P06") else [hacspec]
+    (output,) = agreed(others, Call("jka-p1", (name.encode(), *keys, KeyPair(5).public, b"app1")))
     assert output != call("jka-p1", (name.encode(), *keys, KeyPair(6).public, b"app1"))
 
 
