@@ -10,12 +10,15 @@ from mirrorball_ref.errors import UsageError
 
 from .commands.analyze import analyze
 from .commands.attack import attack
+from .commands.bench import bench
 from .commands.conform import conform
 from .commands.doctor import doctor
 from .commands.header import header
 from .commands.model import model
+from .commands.path import path
 from .commands.prove import prove
 from .commands.regenerate import regenerate
+from .commands.report import report
 from .commands.summary import summary
 from .commands.vectors import vectors
 from .errors import BadInputError, MirrorballError
@@ -24,7 +27,11 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[analyze, attack, model, prove, vectors, conform, header, summary, doctor, regenerate],
+    commands=[
+        *(analyze, attack, model, prove),
+        *(vectors, conform, header, bench),
+        *(report, summary, doctor, path, regenerate),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Example: mirrorball analyze XX",
 )

@@ -24,7 +24,7 @@ class Exhibit:
     goal: Any = None  # None for an attack outside the claims
 
 
-def _side_attacks(protocol: Protocol[Any], seed: bytes) -> dict[str, Iterator[Exhibit]]:
+def side_attacks(protocol: Protocol[Any], seed: bytes) -> dict[str, Iterator[Exhibit]]:
     """Attacks that are about no claim, by the name that asks for them."""
 
     def probes(disco: DiscoProtocol, role: Role) -> Iterator[Exhibit]:
@@ -49,7 +49,7 @@ def exhibits(
 ) -> list[Exhibit]:
     """`name` is a claim, a goal or a side attack. With none, an attack on each broken claim."""
     limit = None if every_way else 1
-    sides = _side_attacks(protocol, seed)
+    sides = side_attacks(protocol, seed)
     if name in sides:
         return list(islice(sides[name], limit))
     if name is None:

@@ -1,11 +1,6 @@
-"""The part of an analysis that is always done afresh: the attack search and the Coq check."""
+"""The part of an analysis that needs no optional prover: the attack search and the Coq check."""
 
-import os
-import signal
-from collections.abc import Generator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from .disco.certificate import proved_goals
@@ -44,19 +39,3 @@ def lay_groundwork(protocol: Protocol[Any], with_coq: bool) -> Groundwork:
     if with_coq and isinstance(protocol, JkaProtocol):
         groundwork.algebra = checked_bounds(protocol.variant)
     return groundwork
-
-
-def lay_all(
-    protocols: Sequence[Protocol[Any]], with_coq: bool
-) -> Generator[Groundwork, None, None]:
-    lay = partial(lay_groundwork, with_coq=with_coq)
-    if len(protocols) == 1:
-        yield lay(protocols[0])
-        return
-    # The parent alone answers an interrupt; a worker finishes its protocol and is sent no more.
-    quiet = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(min(len(protocols), os.cpu_count() or 1), initializer=quiet)
-    try:
-        yield from pool.map(lay, protocols)
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,23 +32,35 @@ def suggestion(name: str, known: Sequence[str]) -> str:
 
 
 def pattern_from(name: str) -> Pattern:
-    """A catalogue name comes first; write ./XX for a file called XX."""
+    """A catalogue name, or else a file, or else the pattern itself on one line."""
     try:
         pattern = find_pattern(name)
         if pattern is None and os.path.exists(name):  # noqa: PTH110 (Path raises on long names)
             text = read_text(Path(name), MAX_PATTERN_FILE_BYTES)
             stem = re.sub(r"^[^A-Za-z]+|[^A-Za-z0-9+]", "", Path(name).stem)
             pattern = parse_pattern(text, stem[:MAX_NAME_LENGTH] or "Custom")
+        elif pattern is None and re.search("->|→", name):
+            pattern = parse_pattern(name.replace(":", ":\n", 1).replace(";", "\n"))
     except PatternError as error:
-        raise BadInputError(
-            f"{name}{f':{error.line}' if error.line else ''}: {error.reason}"
-        ) from error
+        line = f":{error.line}" if error.line else ""
+        raise BadInputError(f"{name[:300]}{line}: {error.reason}") from error
     if pattern is None:
         if name in VARIANTS:
             raise BadInputError(f"{name} is a JKA variant, and this needs a Noise pattern")
         hint = suggestion(name, [*NAMES, *VARIANTS])
         raise BadInputError(f"{name[:100]!r} is neither a protocol's name nor a file{hint}")
     return pattern
+
+
+def argument_for(protocol: Protocol[Any]) -> str:
+    """A PROTOCOL argument that names it anywhere, with no need of the file that it came from."""
+    if not isinstance(protocol, DiscoProtocol):
+        return protocol.name
+    pattern = protocol.script.pattern
+    with suppress(PatternError):  # a user's pattern may be called NNpsk9
+        if find_pattern(pattern.name) == pattern:
+            return pattern.name
+    return f"{pattern.name}: {'; '.join(pattern.lines())}"
 
 
 def patterns_from(names: Sequence[str], dialect: Dialect) -> list[Pattern]:

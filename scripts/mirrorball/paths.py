@@ -9,6 +9,7 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the data folders inside the package; a checkout has them at its root.
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parents[1]
 CORE = DATA / "core"
+DOCS = DATA / "docs"
 MODELS = DATA / "models"
 PROOFS = DATA / "proofs"
 VECTORS = DATA / "vectors"

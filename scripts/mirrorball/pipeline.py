@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 from .analysis import Analysis
 from .display.console import progress
 from .errors import MissingProgramError
-from .groundwork import Groundwork, lay_all
+from .groundwork import Groundwork, lay_groundwork
+from .parallel import in_parallel
 from .protocol import Protocol
 from .provers import PROVERS
 from .provers.entries import Ledger
@@ -18,7 +20,7 @@ from .provers.testimony import Testimony, recorded_testimony
 
 
 def search_and_check(protocols: Sequence[Protocol[Any]], with_coq: bool) -> list[Groundwork]:
-    with closing(lay_all(protocols, with_coq)) as results:
+    with closing(in_parallel(partial(lay_groundwork, with_coq=with_coq), protocols)) as results:
         return list(progress(results, len(protocols), "Analysing"))
 
 
@@ -33,7 +35,8 @@ def analyze(
     """With no prover named: Coq, the attacks, and whatever the ledger holds."""
     groundworks = search_and_check(protocols, with_coq=prover in (None, "coq"))
     if prover in PROVERS and (options.scheduler or PROVERS[prover].program.find()):
-        return _with_fresh_runs(groundworks, prover, options)
+        fresh = zip(groundworks, fresh_testimonies(groundworks, prover, options), strict=True)
+        return [Analysis(groundwork, [testimony]) for groundwork, testimony in fresh]
     ledger = Ledger()
     names = [name for name in PROVERS if prover in (None, name)]
     analyses = []
@@ -48,15 +51,14 @@ def analyze(
     return analyses
 
 
-def _with_fresh_runs(
+def fresh_testimonies(
     groundworks: Sequence[Groundwork], prover: str, options: RunOptions
-) -> list[Analysis]:
+) -> list[Testimony]:
     jobs = [jobs_for(groundwork.protocol, prover, groundwork.attacks) for groundwork in groundworks]
     distinct = list(dict.fromkeys(job for some in jobs for job in some))
     runs = {run.job: run for run in run_with_progress(distinct, options)}
-    analyses = []
-    for groundwork, its_jobs in zip(groundworks, jobs, strict=True):
-        stored = [runs[job].stored for job in its_jobs]
+    testimonies = []
+    for its_jobs in jobs:
         is_cached = any(runs[job].was_cached for job in its_jobs)
-        analyses.append(Analysis(groundwork, [Testimony(prover, stored, False, is_cached)]))
-    return analyses
+        testimonies.append(Testimony(prover, [runs[j].stored for j in its_jobs], False, is_cached))
+    return testimonies

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -34,6 +35,13 @@ def dialect_option(
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+out_option = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="build/report",
+    show_default=True,
+    help="The report's folder. Other files in it are left alone.",
+)
 
 
 def run_options(command: Command) -> Command:
@@ -56,7 +64,7 @@ def run_options(command: Command) -> Command:
         help="Megabytes for each job.",
     )
     @click.option("--scheduler", metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
-    @click.option("--no-cache", is_flag=True, help="Rerun jobs that this machine has finished.")
+    @click.option("--no-cache", is_flag=True, help="Reuse no result of an earlier run.")
     @wraps(command)
     def with_options(
         jobs: int | None,

@@ -21,7 +21,7 @@ from ..provers.interface import Finding
 from .console import new_table, say, show
 
 _COLOURS = {Verdict.HOLDS: "green", Verdict.BROKEN: "red", Verdict.UNKNOWN: "yellow"}
-_TITLES = {"coq": "Coq", "attack": "executed attack"} | {n: p.title for n, p in PROVERS.items()}
+TITLES = {"coq": "Coq", "attack": "executed attack"} | {n: p.title for n, p in PROVERS.items()}
 JKA_CAVEAT = (
     "The JKA proofs give the attacker one algebraic trick, cancelling t*S. They do not cover "
     "solving linear equations, dividing, or choosing t2 = -t1."
@@ -130,7 +130,7 @@ def _compare_variants(pairs: Sequence[tuple[Analysis, JkaProtocol]]) -> None:
     table = new_table("Claim", *(protocol.name.replace("-", "-\n") for _, protocol in pairs))
     for claim in CLAIMS:
         table.add_row(claim.id, *(_cell(analysis, claim.id) for analysis, _ in pairs))
-    table.add_row("(D repeats)", *(_d_repeats(analysis) for analysis, _ in pairs))
+    table.add_row("(D repeats)", *(d_repeats(analysis) for analysis, _ in pairs))
     show(table)
     if any(analysis.groundwork.algebra for analysis, _ in pairs):
         say("+ Coq also bounds, for one run, every attacker who uses linear algebra.")
@@ -142,7 +142,7 @@ def _cell(analysis: Analysis, claim: str) -> Text:
     return _verdict(analysis.verdicts[claim]) + "+" * (claim in analysis.groundwork.algebra)
 
 
-def _d_repeats(analysis: Analysis) -> str:
+def d_repeats(analysis: Analysis) -> str:
     answers = {
         answer
         for finding, answer in ((Finding.PROVED, "no"), (Finding.REFUTED, "yes"))
@@ -153,8 +153,8 @@ def _d_repeats(analysis: Analysis) -> str:
 
 
 def _evidence(decision: Decision) -> str:
-    cited = [_TITLES[item.kind] + " (recorded)" * item.recorded for item in decision.evidence]
-    silent = [f"undecided by {_TITLES[prover]}" for prover in decision.silent_provers]
+    cited = [TITLES[item.kind] + " (recorded)" * item.recorded for item in decision.evidence]
+    silent = [f"undecided by {TITLES[prover]}" for prover in decision.silent_provers]
     return ", ".join(cited + silent)
 
 
@@ -168,14 +168,14 @@ def _list_claims(analysis: Analysis) -> None:
         table.add_row(claim.id, _verdict(decision.verdict), _evidence(decision), claim.statement)
     show(table)
     if isinstance(protocol, JkaProtocol):
-        say(f"Whether D repeats between runs: {_d_repeats(analysis)}.")
+        say(f"Whether D repeats between runs: {d_repeats(analysis)}.")
     if analysis.groundwork.algebra:
         say("Coq, for one run against any linear attacker (this alone proves no claim):")
     for name, bound in analysis.groundwork.algebra.items():
         say(f"  {name}: {bound.statement}")
 
 
-def summary_lines(analyses: Sequence[Analysis]) -> list[str]:
+def summary_lines(analyses: Sequence[Analysis], coq_ran: str = "just now") -> list[str]:
     decisions = [decision for analysis in analyses for decision in analysis.decisions]
     counts = Counter(decision.verdict for decision in decisions)
     lines = [
@@ -184,7 +184,7 @@ def summary_lines(analyses: Sequence[Analysis]) -> list[str]:
     ]
     cited = Counter(item.kind for decision in decisions for item in decision.evidence)
     if cited["coq"]:
-        lines.append(f"Coq: {cited['coq']} claims proved, checked by the kernel just now.")
+        lines.append(f"Coq: {cited['coq']} claims proved, checked by the kernel {coq_ran}.")
     for name, prover in PROVERS.items():
         testimonies = [t for a in analyses for t in a.testimonies if t.prover == name]
         if not testimonies:

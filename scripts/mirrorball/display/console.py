@@ -32,8 +32,10 @@ def new_table(*headings: str) -> Table:
 
 
 def show(table: Table) -> None:
-    console().print(table)
-    say()
+    output = console()
+    with output.capture() as capture:
+        output.print(table)
+    click.echo("".join(f"{line.rstrip()}\n" for line in capture.get().splitlines()))
 
 
 def show_json(value: object) -> None:

@@ -1,0 +1,67 @@
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from mirrorball_ref.dialects import Dialect
+
+from ..display.report import show_report
+from ..errors import CheckFailedError
+from ..provers import PROVERS
+from ..provers.runner import RunOptions
+from ..report.contents import Contents, Request, gather
+from ..report.folder import require_room, write_report
+from ..report.site import FRONT_PAGE, site_files
+from ..targets import TARGETS
+from .options import dialect_option, out_option, run_options
+
+_FAULTS_SHOWN = 5
+
+
+@click.command(epilog="Example: mirrorball report XX IK mine.noise --out audit")
+@click.argument("names", metavar="[PROTOCOL]...", nargs=-1)
+@out_option
+@dialect_option()
+@click.option("--with-catalogue", is_flag=True, help="Add the catalogue to the PROTOCOLs named.")
+@click.option(
+    "--target",
+    "targets",
+    type=click.Choice(list(TARGETS)),
+    multiple=True,
+    help="Check vectors here.  [default: reference and host; with the catalogue, simulators too]",
+)
+@click.option(
+    "--prover",
+    "provers",
+    type=click.Choice(list(PROVERS)),
+    multiple=True,
+    help="Run this prover, in place of its entries in the ledger.",
+)
+@run_options
+def report(
+    names: Sequence[str],
+    out: Path,
+    dialect: Dialect,
+    with_catalogue: bool,
+    targets: Sequence[str],
+    provers: Sequence[str],
+    options: RunOptions,
+) -> None:
+    """Write the auditor's report, a static site that opens from disk.
+
+    A PROTOCOL is a name such as XX or P04, or a file in Noise notation. With none, the report
+    covers the catalogue.
+    """
+    publish(Request(names, dialect, with_catalogue or not names, targets, provers, options), out)
+
+
+def publish(request: Request, out: Path) -> Contents:
+    """A report that shows a fault is still written, and the command then fails."""
+    require_room(out, [FRONT_PAGE])  # before minutes of work
+    contents = gather(request)
+    write_report(out, site_files(contents))
+    show_report(contents, out / FRONT_PAGE)
+    if faults := contents.faults:
+        more = f" (and {len(faults) - _FAULTS_SHOWN} more)" * (len(faults) > _FAULTS_SHOWN)
+        raise CheckFailedError("; ".join(faults[:_FAULTS_SHOWN]) + more)
+    return contents

@@ -1,0 +1,90 @@
+"""Does the work that a report shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from mirrorball_ref.dialects import DIALECTS, Dialect
+
+from ..jka.cancellation import NEIGHBOURS, Trial, compare_neighbours
+from ..lookup import protocol_from, protocols_from
+from ..protocol import Protocol
+from ..provers import PROVERS
+from ..provers.runner import RunOptions
+from ..reuse import Shelf
+from ..targets import TARGETS
+from .dossier import Dossier, dossiers_for, with_fresh_runs
+from .vector_status import NATIVE_TARGETS, Status, generated_batches, shipped_batches, statuses_of
+
+# Between them these meet each difference that a dialect makes to a verdict.
+DIALECT_SAMPLES = ("XX", "IX", "NNpsk0")
+
+
+@dataclass(frozen=True)
+class Request:
+    names: Sequence[str]
+    dialect: Dialect
+    with_catalogue: bool
+    targets: Sequence[str] = ()
+    provers: Sequence[str] = ()  # to be run, in place of their entries in the ledger
+    options: RunOptions = RunOptions()  # noqa: RUF009 (it is frozen)
+
+
+@dataclass(frozen=True)
+class Contents:
+    dialect: Dialect
+    dossiers: list[Dossier]
+    trials: list[Trial]
+    vectors: list[Status]
+    made: datetime
+
+    @property
+    def faults(self) -> list[str]:
+        """What makes the command exit 1. A broken claim is not among them."""
+        disagreements = (line for each in self.dossiers for line in each.analysis.disagreements)
+        failures = (line for status in self.vectors for line in status.failures)
+        return [*(f"sources disagree on {line}" for line in disagreements), *failures]
+
+
+def _catalogue(dialect: Dialect) -> list[Protocol[Any]]:
+    samples = (
+        protocol_from(name, other)
+        for other in DIALECTS.values()
+        for name in DIALECT_SAMPLES
+        if other.has_psk or "psk" not in name
+    )
+    return [*protocols_from([], dialect), *samples]
+
+
+def _trials(may_reuse: bool) -> list[Trial]:
+    shelf: Shelf[list[Trial]] = Shelf([], [])
+    if not (trials := shelf.find("cancellation") if may_reuse else None):
+        trials = compare_neighbours()
+        shelf.keep("cancellation", trials)
+    return trials
+
+
+def gather(request: Request) -> Contents:
+    for prover in request.provers if not request.options.scheduler else ():
+        PROVERS[prover].program.require()
+    may_reuse = not request.options.ignores_cache
+    named = [protocol_from(name, request.dialect) for name in request.names]
+    catalogue = _catalogue(request.dialect) if request.with_catalogue else []
+    dossiers = dossiers_for([*named, *catalogue], may_reuse)
+    for prover in request.provers:
+        dossiers = with_fresh_runs(dossiers, prover, request.options)
+
+    targets = [*dict.fromkeys(request.targets or (TARGETS if catalogue else NATIVE_TARGETS))]
+    batches = list(shipped_batches(targets)) if catalogue else []
+    for dossier in dossiers:
+        if not catalogue or dossier.argument != dossier.protocol.name:
+            batches += generated_batches(dossier, targets)
+    is_about_p05 = any(not d.script and d.protocol.name in NEIGHBOURS for d in dossiers)
+    return Contents(
+        request.dialect,
+        dossiers,
+        _trials(may_reuse) if is_about_p05 else [],
+        statuses_of(batches, may_reuse),
+        datetime.now(UTC),
+    )

@@ -1,0 +1,70 @@
+"""Arranges every claim of every protocol in two grids, one for each family."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mirrorball_ref.pattern import Role
+
+from ..disco.claims import (
+    DESTINATION_GRADES,
+    HIDING_LEVELS,
+    SOURCE_GRADES,
+    hiding_claim_id,
+    payload_claim_id,
+)
+from ..jka.claims import CLAIMS
+from .dossier import Dossier
+
+_PAYLOAD_CLAIMS = (
+    *(f"source-{grade}" for grade in SOURCE_GRADES),
+    *(f"destination-{grade}" for grade in DESTINATION_GRADES),
+    "no-replay",
+    "no-reflection",
+)
+_HIDING_CLAIMS = {
+    hiding_claim_id(role, level): hiding_claim_id(role, level)
+    for role in Role
+    for level in HIDING_LEVELS
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    dossier: Dossier
+    note: str
+    groups: list[dict[str, str | None]]  # for each column of each group, its claim if it has one
+
+
+@dataclass(frozen=True)
+class Grid:
+    family: str
+    groups: list[tuple[str, Sequence[str]]]  # each heading, and its columns
+    rows: list[Row]
+
+
+def _row(dossier: Dossier, note: str, groups: list[dict[str, str]]) -> Row:
+    verdicts = dossier.analysis.verdicts
+    present = [{k: claim if claim in verdicts else None for k, claim in g.items()} for g in groups]
+    return Row(dossier, note, present)
+
+
+def _disco_rows(dossier: Dossier, payloads: range, has_psk: bool) -> Iterator[Row]:
+    notes = {False: "psk leaked", True: "psk secret"} if has_psk else {False: ""}
+    for with_psk, note in notes.items():
+        groups = [{k: payload_claim_id(n, k, with_psk) for k in _PAYLOAD_CLAIMS} for n in payloads]
+        yield _row(dossier, note, [*groups, {} if with_psk else _HIDING_CLAIMS])
+
+
+def grids(dossiers: Sequence[Dossier]) -> Iterator[Grid]:
+    if julias := [dossier for dossier in dossiers if not dossier.script]:
+        claims = {claim.id: claim.id for claim in CLAIMS}
+        yield Grid("JKA", [("Claim", list(claims))], [_row(d, "", [claims]) for d in julias])
+    if scripts := {dossier: dossier.script for dossier in dossiers if dossier.script}:
+        payloads = max((script.message_numbers for script in scripts.values()), key=len)
+        rows = [
+            row
+            for dossier, script in scripts.items()
+            for row in _disco_rows(dossier, payloads, script.pattern.psk_count > 0)
+        ]
+        groups = [(f"Payload {number}", _PAYLOAD_CLAIMS) for number in payloads]
+        yield Grid("Disco", [*groups, ("Identity", list(_HIDING_CLAIMS))], rows)

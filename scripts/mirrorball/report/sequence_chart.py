@@ -1,0 +1,160 @@
+"""Lays an executed attack out as a message sequence chart. chart.svg.j2 draws it."""
+
+import textwrap
+from dataclasses import dataclass, field
+from typing import Any
+
+from mirrorball_ref.jka.variants import Opening
+from mirrorball_ref.pattern import Role
+
+from ..disco.protocol import DiscoProtocol
+from ..jka.protocol import JkaProtocol
+from ..protocol import Protocol
+from ..steps import Event, Execution, Step
+
+_ATTACKER = ""  # no session has this name
+_GAP, _MARGIN, _TOP, _LINE, _CHARACTER = 168, 58, 52, 15, 7.2
+_OPENINGS = {Opening.NONCE: "nonce", Opening.EPHEMERAL: "E1", Opening.COMMITMENT: "hash(E1)"}
+_CHANGES = {
+    ("deliver", "payload"): "payload altered",
+    ("deliver", "static-key"): "bit 255 of s set",
+    ("forge", "low-order"): "with a low-order e",
+}
+
+
+@dataclass(frozen=True)
+class Lane:
+    x: int
+    title: str
+    subtitle: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Lines of text, centred on x: above an arrow if it has one, and otherwise in a box."""
+
+    step: int
+    tone: str  # honest, hostile, leak or refused
+    lines: list[str]
+    x: int
+    y: int
+    width: int
+    height: int
+    arrow: tuple[int, int] | None = None
+
+
+@dataclass
+class Chart:
+    lanes: dict[str, Lane]
+    width: int
+    height: int = _TOP
+    marks: list[Mark] = field(default_factory=list)
+
+    def add_arrow(self, step: int, tone: str, text: str, source: str, target: str) -> None:
+        ends = self.lanes[source].x, self.lanes[target].x
+        span = abs(ends[0] - ends[1])
+        self._add(step, tone, text, sum(ends) // 2, span - 12, ends)
+
+    def add_note(self, step: int, tone: str, text: str, lane: str) -> None:
+        quoted_apart = text.replace(" '", "\n'", 1)
+        self._add(step, tone, quoted_apart, self.lanes[lane].x, _GAP + 24, None)
+
+    def _add(
+        self, step: int, tone: str, text: str, x: int, room: int, arrow: tuple[int, int] | None
+    ) -> None:
+        columns = int(room / _CHARACTER)
+        lines = [line for part in text.splitlines() for line in textwrap.wrap(part, columns)]
+        width, height = round(max(map(len, lines)) * _CHARACTER) + 16, len(lines) * _LINE + 9
+        x = max(width // 2 + 2, min(x, self.width - width // 2 - 2))
+        self.marks.append(Mark(step, tone, lines, x, self.height, width, height, arrow))
+        self.height += height + 9
+
+
+def _contents(protocol: Protocol[Any], step: Step) -> str:
+    number = step.message or 0
+    if isinstance(protocol, DiscoProtocol):
+        return protocol.script.heading(number)[3:] or f"payload {number}"
+    assert isinstance(protocol, JkaProtocol)
+    variant = protocol.variant
+    if step.detail == "cancel":
+        point = f"E{number}' = M - t·S{number}"
+        return f"hash of {point}" if number == 1 and variant.is_committed else point
+    second = "E2" if variant.has_ephemerals else "nonce"
+    third = "E1, " * variant.is_committed + "app1"
+    return (_OPENINGS[variant.opening], second, third, "app2")[number - 1]
+
+
+def _heads(steps: list[Step], role: Role) -> list[tuple[str, str, str]]:
+    return [
+        (step.session or "", step.party or "", f"{number}. {step.session}, {role.value}")
+        for number, step in enumerate(steps, start=1)
+        if step.action == "start" and step.role is role
+    ]
+
+
+def _empty_chart(steps: list[Step]) -> Chart:
+    """Initiators stand to Mallory's left, and responders to her right."""
+    left, right = (_heads(steps, role) for role in Role)
+    heads = [*left, (_ATTACKER, "Mallory", "the attacker"), *right]
+    gap = _GAP if len(heads) > 2 else _GAP * 3 // 2
+    lanes = {name: Lane(_MARGIN + gap * i, *head) for i, (name, *head) in enumerate(heads)}
+    return Chart(lanes, 2 * _MARGIN + gap * (len(heads) - 1))
+
+
+def sequence_chart(protocol: Protocol[Any], execution: Execution) -> Chart:
+    starts = [step for step in execution.steps if step.action == "start"]
+    chart = _empty_chart(execution.steps)
+    owners = {step.party: step.session for step in reversed(starts)}
+    delivered = set()
+    for number, event in enumerate(execution.events, start=1):
+        step, session = event.step, event.step.session or ""
+        match step.action:
+            case "start" if step.detail:
+                chart.add_note(number, "leak", f"{number}. repeats its randomness", session)
+            case "send":
+                label = f"{number}. {_contents(protocol, step)}"
+                chart.add_arrow(number, "honest", label, session, _ATTACKER)
+            case "deliver" | "forge":
+                is_replay = (step.source, step.message) in delivered
+                delivered.add((step.source, step.message))
+                _add_input(chart, protocol, number, event, is_replay)
+            case "leak" if lane := step.session or owners.get(step.party):
+                chart.add_arrow(number, "leak", f"{number}. {step}", lane, _ATTACKER)
+            case "leak":
+                chart.add_note(number, "leak", f"{number}. {step}", _ATTACKER)
+            case "learn":
+                tone = "hostile" if event.data else "refused"
+                chart.add_note(number, tone, f"{number}. {event.outcome}", _ATTACKER)
+    return chart
+
+
+def _add_input(
+    chart: Chart, protocol: Protocol[Any], number: int, event: Event, is_replay: bool
+) -> None:
+    step, session = event.step, event.step.session or ""
+    is_forged = step.action == "forge"
+    change = _CHANGES.get(
+        (step.action, step.detail or ""), "replayed" * is_replay * (not is_forged)
+    )
+    heading = f"{number}. forged:\n" if is_forged else f"{number}. "
+    label = f"{heading}{_contents(protocol, step)}\n{change}"
+    tone = "hostile" if is_forged or change else "honest"
+    chart.add_arrow(number, tone, label, _ATTACKER, session)
+    if "refuses" in event.outcome:
+        chart.add_note(number, "refused", event.outcome, session)
+    elif event.outcome:
+        chart.add_note(number, tone, event.outcome, session)
+
+
+def marked_bytes(execution: Execution, event: Event) -> list[tuple[str, bool]]:
+    """The event's bytes in hexadecimal, in pieces, and whether Mallory altered each."""
+    step = event.step
+    if step.action != "deliver" or not step.detail:
+        return [(event.data.hex(), False)]
+    sending = ("send", step.source, step.message)
+    sent = next(
+        e.data
+        for e in execution.events
+        if (e.step.action, e.step.session, e.step.message) == sending
+    )
+    return [(f"{new:02x}", new != old) for new, old in zip(event.data, sent, strict=True)]

@@ -1,0 +1,121 @@
+"""Renders the report's files. Every template escapes what it is given."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from mirrorball_ref.dialects import DIALECTS
+from mirrorball_ref.jka.variants import VARIANTS
+
+from ..bench.record import recorded
+from ..display.analysis_text import JKA_CAVEAT, TITLES, d_repeats, summary_lines
+from ..jka.cancellation import try_cancellation
+from ..jka.protocol import JkaProtocol
+from ..paths import DOCS, PROOFS
+from ..vectors.flags import NOTES
+from . import tables
+from .citations import citations, freshness
+from .contents import Contents
+from .findings import findings
+from .matrix import grids
+from .reruns import command, rerun
+from .sequence_chart import marked_bytes, sequence_chart
+from .vector_status import SIMULATED_PATTERN
+
+FRONT_PAGE = "index.html"
+README_PICTURE = DOCS / "p05-attack.svg"
+_TEMPLATES = Path(__file__).parent / "templates"
+_DEFINITIONS = ("Terms", "Patterns", "Semantics", "Claims", "Theorems")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    helpers = (citations, command, d_repeats, freshness, marked_bytes, rerun, sequence_chart)
+    environment.globals |= {helper.__name__: helper for helper in helpers}
+    environment.globals |= {
+        "tables": tables,
+        "titles": TITLES,
+        "jka_caveat": JKA_CAVEAT,
+        "version": version("mirrorball"),
+    }
+    environment.filters["commas"] = "{:,}".format
+    return environment
+
+
+def _render(template: str, **values: object) -> str:
+    return _environment().get_template(f"{template}.j2").render(**values)
+
+
+def evidence_lines(contents: Contents) -> list[str]:
+    reused = [dossier for dossier in contents.dossiers if dossier.is_reused]
+    when = "in an earlier run" if len(reused) == len(contents.dossiers) else "now or earlier"
+    lines = summary_lines(
+        [d.analysis for d in contents.dossiers], when if reused else "in this run"
+    )
+    if reused:
+        lines.append(
+            f"Reused: the proofs and attacks of {len(reused)} of {len(contents.dossiers)} "
+            "protocols, since no source or tool has changed. --no-cache runs them again."
+        )
+    return lines
+
+
+def _files(contents: Contents) -> Iterator[tuple[str, str]]:
+    def page(template: str, root: str = "", **values: object) -> str:
+        return _render(f"{template}.html", contents=contents, root=root, **values)
+
+    yield (
+        FRONT_PAGE,
+        page(
+            "index",
+            counts=Counter(v for d in contents.dossiers for v in d.analysis.verdicts.values()),
+            evidence=evidence_lines(contents)[1:],
+            findings=findings(contents),
+            grids=list(grids(contents.dossiers)),
+        ),
+    )
+    for dossier in contents.dossiers:
+        yield dossier.page, page("protocol", "../", dossier=dossier)
+        yield dossier.attacks_page, page("attacks", "../", dossier=dossier)
+        yield from ((dossier.model_file(model), model.text) for model in dossier.models)
+    if contents.trials:
+        yield "p05.html", page("p05", trials=[(t, JkaProtocol(t.variant)) for t in contents.trials])
+    yield (
+        "implementations.html",
+        page("implementations", dialects=DIALECTS.values(), faults=NOTES, sample=SIMULATED_PATTERN),
+    )
+    yield "core.html", page("core", figures=recorded())
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    yield (
+        "soundness.html",
+        page(
+            "soundness",
+            text=Markup(markdown.render((DOCS / "soundness.md").read_text("utf-8"))),
+            definitions={n: (PROOFS / "disco" / f"{n}.v").read_text("utf-8") for n in _DEFINITIONS},
+        ),
+    )
+    yield from ((name, _render(name)) for name in ("report.css", "report.js"))
+
+
+def site_files(contents: Contents) -> dict[str, bytes]:
+    return {name: text.encode() for name, text in _files(contents)}
+
+
+def readme_picture() -> str:
+    trial = try_cancellation(VARIANTS["P05-unbound"])
+    chart = sequence_chart(JkaProtocol(trial.variant), trial.execution)
+    return _render("picture.svg", chart=chart, label=trial.execution.violation)

@@ -1,0 +1,75 @@
+"""The rows of the report's tables of payloads, key leaks, dialects and costs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mirrorball_ref.dialects import SPEC
+
+from ..bench.peers import PEERS
+from ..bench.record import recorded
+from ..disco.goals import describe_leaks
+from ..disco.grades import Grades, payload_grades
+from ..disco.leak_sets import PROPERTIES
+from ..disco.script import Content
+from .dossier import Dossier
+
+
+@dataclass(frozen=True)
+class Payload:
+    number: int
+    heading: str
+    protection: str
+    grades: list[Grades]  # with any psk leaked, then with it secret
+    leaks: dict[str, list[tuple[str, str | None]]]  # by property: each least set, and its attack
+
+
+def payloads(dossier: Dossier) -> Iterator[Payload]:
+    if not (script := dossier.script):
+        return
+    for number in script.message_numbers:
+        leaks: dict[str, list[tuple[str, str | None]]] = {name: [] for name in PROPERTIES}
+        for goal in dossier.analysis.groundwork.breaking_leaks:
+            if goal.field.message == number:
+                name = dossier.protocol.goal_name(goal)
+                link = dossier.attack_link(name) if name in dossier.attacks else None
+                text = describe_leaks(goal.leaks, goal.victim())
+                leaks[goal.property].append((text if any(goal.leaks) else "needs no leak", link))
+        cases = (False, True) if script.pattern.psk_count else (False,)
+        yield Payload(
+            number,
+            script.heading(number) + " (transport)" * script.is_transport(number),
+            script.field(number, Content.PAYLOAD).protection.value,
+            [payload_grades(dossier.analysis.verdicts, number, with_psk) for with_psk in cases],
+            {name: sorted(sets, key=lambda each: len(each[0])) for name, sets in leaks.items()},
+        )
+
+
+def differences_from_spec(dossiers: Sequence[Dossier]) -> Iterator[tuple[Dossier, list[str]]]:
+    """For each pattern analysed both in `spec` and in another dialect, the claims that differ."""
+    specified = {d.script.pattern: d for d in dossiers if d.script and d.script.dialect == SPEC}
+    for dossier in dossiers:
+        if (
+            dossier.script
+            and (base := specified.get(dossier.script.pattern, dossier)) is not dossier
+        ):
+            ours, theirs = dossier.analysis.verdicts, base.analysis.verdicts
+            yield dossier, [claim for claim in ours if ours[claim] is not theirs.get(claim)]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    name: str
+    source: str
+    measures: dict[str, tuple[int, int]]  # ours, and the peer's
+
+
+def comparisons(target: str) -> Iterator[Comparison]:
+    for name, ours in recorded()[target].items():
+        if peer := PEERS.get(target, {}).get(name):
+            pairs = {
+                "cycles": (ours.cycles, peer.cycles),
+                "flash": (ours.flash, peer.flash),
+                "RAM": (ours.ram, peer.ram),
+            }
+            known = {measure: (a, b) for measure, (a, b) in pairs.items() if b is not None}
+            yield Comparison(name, peer.source, known)

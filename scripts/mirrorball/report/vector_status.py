@@ -1,0 +1,120 @@
+"""Checks vectors on each target, for the report."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from mirrorball_ref.dialects import DIALECTS, SPEC, Dialect
+from mirrorball_ref.notation import pattern_name
+
+from ..display.console import progress
+from ..errors import MissingProgramError
+from ..paths import CORE, VECTORS
+from ..programs import CC, CLANG, LLD
+from ..reuse import Shelf
+from ..targets import TARGETS
+from ..vectors.check import check_vectors, with_status
+from ..vectors.format import AnyVector, Vector, load_vectors
+from ..vectors.generate import generate_vectors
+from .dossier import Dossier
+from .reruns import command
+
+NATIVE_TARGETS = ("reference", "host")
+# A simulator takes seconds for each handshake.
+SIMULATED_PATTERN = "XX"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some vectors, for one target."""
+
+    name: str
+    target: str
+    dialect: Dialect
+    vectors: Mapping[int, AnyVector | None]
+    command: str
+    is_sample: bool = False
+
+
+@dataclass(frozen=True)
+class Status:
+    name: str
+    target: str
+    command: str
+    is_sample: bool
+    passed: int = 0
+    failures: tuple[str, ...] = ()
+    skips: tuple[tuple[str, int], ...] = ()  # each reason, and how many it applied to
+    absence: str | None = None  # the missing program that kept it from being checked
+    is_reused: bool = False
+
+    @property
+    def skipped(self) -> int:
+        return sum(count for _, count in self.skips)
+
+
+def _is_disco_session(vector: AnyVector | None) -> bool:
+    return isinstance(vector, Vector) and vector.protocol_name.startswith("Noise_")
+
+
+def shipped_batches(targets: Sequence[str]) -> Iterator[Batch]:
+    for path in sorted(set(VECTORS.rglob("*.json")) - {VECTORS / "schema.json"}):
+        name, file = path.relative_to(VECTORS).as_posix(), load_vectors(path)
+        dialect = DIALECTS[file.dialect or SPEC.name]
+        every = dict(enumerate(file.vectors, start=1))
+        sample = {
+            number: vector
+            for number, vector in every.items()
+            if isinstance(vector, Vector)
+            and pattern_name(vector.protocol_name) == SIMULATED_PATTERN
+        }
+        check = f'mirrorball vectors check "$(mirrorball path vectors)"/{shlex.quote(name)}'
+        for target in targets:
+            line = f"{check} --target {target}"
+            if target in NATIVE_TARGETS or not any(map(_is_disco_session, file.vectors)):
+                yield Batch(name, target, dialect, every, line)
+            elif sample:
+                line += f" --pattern {SIMULATED_PATTERN}"
+                yield Batch(name, target, dialect, sample, line, is_sample=True)
+
+
+def generated_batches(dossier: Dossier, targets: Sequence[str]) -> Iterator[Batch]:
+    if script := dossier.script:
+        vectors = dict(enumerate(generate_vectors(script.pattern, script.dialect), start=1))
+        make = command("vectors", "generate", dossier.argument, "--dialect", script.dialect.name)
+        for target in targets:
+            line = f"{make} | {command('vectors', 'check', '/dev/stdin', '--target', target)}"
+            yield Batch(dossier.slug, target, script.dialect, vectors, line)
+
+
+def _check(batch: Batch) -> Status:
+    status = Status(batch.name, batch.target, batch.command, batch.is_sample)
+    checks = check_vectors(batch.name, batch.vectors, batch.dialect, TARGETS[batch.target])
+    try:
+        description = f"Checking {batch.name} on {batch.target}"
+        results = list(progress(checks, len(batch.vectors), description))
+    except MissingProgramError as error:
+        return replace(status, absence=str(error))
+    return replace(
+        status,
+        passed=len(with_status(results, "passed")),
+        failures=tuple(f"{batch.target}: {result}" for result in with_status(results, "failed")),
+        skips=tuple(Counter(result.reason for result in with_status(results, "skipped")).items()),
+    )
+
+
+def statuses_of(batches: Sequence[Batch], may_reuse: bool) -> list[Status]:
+    shelf: Shelf[Status] = Shelf([CORE, VECTORS], [CC, CLANG, LLD])
+    statuses = []
+    for batch in batches:
+        question = f"{batch.name}: {batch.command}"
+        if may_reuse and (status := shelf.find(question)):
+            status = replace(status, is_reused=True)
+        else:
+            status = _check(batch)
+            # A failure may be a time-out, which the next run should not inherit.
+            if not status.failures and not status.absence:
+                shelf.keep(question, status)
+        statuses.append(status)
+    return statuses
