@@ -23,18 +23,17 @@ need "gcc libc6-dev" has_header stdio.h
 need clang-19 any_of clang-19
 need lld-19 any_of ld.lld-19
 need clang-tidy-19 any_of clang-tidy-19
-need mspdebug any_of mspdebug
 need coq any_of coqc
 if [ "${1:-}" = tests ]; then
     # The -web packages are Debian's recent toolchain.
     need "cargo-web rust-web-clippy ca-certificates" cargo clippy --version
     need valgrind any_of valgrind
     need cmake any_of cmake
+    need mspdebug any_of mspdebug
     need qemu-system-arm any_of qemu-system-arm
     need libclang-rt-19-dev has_fuzzer_runtime
     need libsodium-dev has_header sodium.h
-    need chromium any_of chromium chromium-browser google-chrome
-    need git any_of git
+    need chromium any_of chromium
 fi
 
 if [ -n "$missing" ]; then

@@ -102,7 +102,7 @@ def test_bad_input_gives_one_message(cli, tmp_path, monkeypatch, arguments, reas
         ("analyze NN", "coqc"),
         ("analyze NNpsk1 --prover tamarin", "tamarin-prover"),
         ("prove NN --prover proverif", "proverif"),
-        ("vectors check v.json --target msp430", "mspdebug"),
+        ("vectors check v.json --target msp430", "clang"),
     ],
 )
 def test_a_missing_program_gives_one_message(
@@ -115,6 +115,20 @@ def test_a_missing_program_gives_one_message(
     assert (result.status, result.err.count("\n")) == (3, 1)
     assert f"{program} is not on PATH" in result.err
     assert "missing: install" in cli("doctor").out
+
+
+def test_a_pattern_on_one_line(cli):
+    assert cli("model", "NK: <- s; ...; -> e, es; <- e, ee", "--prover", "tamarin") == cli(
+        "model", "NK", "--prover", "tamarin"
+    )
+    refused = cli("analyze", "Mine: -> e; <- e, xx")
+    assert refused.status == 2 and "unknown token 'xx'" in refused.err
+
+
+def test_doctor_gives_a_command_for_what_debian_has(cli, only_programs):
+    only_programs("cc")
+    line = next(line for line in cli("doctor").out.splitlines() if "apt-get install" in line)
+    assert "coq" in line.split() and "gcc" not in line.split() and "tamarin" not in line
 
 
 @pytest.mark.parametrize(

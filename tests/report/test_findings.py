@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import pytest
+
+from mirrorball.analysis import Analysis
+from mirrorball.report.dossier import dossiers_for
+from mirrorball.report.findings import Rank, findings
+from mirrorball.report.sequence_chart import marked_bytes, sequence_chart
+from mirrorball.report.site import site_files
+from mirrorball.report.tables import comparisons, differences_from_spec
+from subjects import protocol
+
+
+@pytest.fixture
+def contents(published):
+    return published[0]
+
+
+@pytest.fixture(scope="module")
+def dossiers():
+    pairs = [(name, dialect) for name in ("NNpsk0", "IX") for dialect in ("spec", "libdisco")]
+    return dossiers_for([protocol(*pair) for pair in [*pairs, ("P06",)]], may_reuse=True)
+
+
+def about(words, contents):
+    found = [finding for finding in findings(contents) if words in finding.title]
+    return [([a.text for a in f.links], [a.text for a in f.holds_in]) for f in found]
+
+
+def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(contents, dossiers):
+    assert about("in clear", contents) == about("can be altered", contents) == []
+    wider = replace(contents, dossiers=[*dossiers, contents.dossiers[1]])
+    assert about("in clear", wider) == [(["NNpsk0"], ["NNpsk0 (libdisco)"])]
+    assert about("different bytes", wider) == [(["IX (libdisco)"], ["IX"])]
+    assert about("public ephemeral", wider) == [(["P06"], ["P05"])]
+    assert about("talk to itself", wider) == [(["NNpsk0"], [])]
+    ranks = [finding.rank for finding in findings(wider)]
+    assert ranks == sorted(ranks) and ranks[0] is Rank.HIGH
+    differences = {dossier.title: claims for dossier, claims in differences_from_spec(dossiers)}
+    assert "payload-2-source-1" in differences["IX (libdisco)"]
+
+
+def test_with_no_executed_attack_there_is_no_finding(contents, dossiers):
+    unattacked = [replace(dossier, attacks={}) for dossier in dossiers]
+    assert findings(replace(contents, dossiers=unattacked, trials=[])) == []
+
+
+def test_the_correction_of_the_paper_follows_the_trial(contents):
+    assert about("paper's attack", contents)
+    succeeding = [replace(t, execution=contents.trials[0].execution) for t in contents.trials]
+    assert about("paper's attack", replace(contents, trials=succeeding)) == []
+
+
+def test_disagreements_and_failures_come_first_and_stay_text(contents):
+    dossier = contents.dossiers[0]
+    groundwork = dossier.analysis.groundwork
+    lying = replace(groundwork, proved_in_coq=set(dossier.protocol.goals))
+    split = replace(dossier, analysis=Analysis(lying, dossier.analysis.testimonies))
+    failing = replace(contents.vectors[0], failures=("<script>",))
+    faulty = replace(contents, dossiers=[split], vectors=[failing])
+    assert [f.title for f in findings(faulty)[:2]] == ["Sources disagree", "Vectors fail"]
+    assert "<script>" in faulty.faults and "disagree" in faulty.faults[0]
+    files = site_files(faulty)
+    assert b'title="payload-1-source-2: unknown"' in files["index.html"]
+    assert b"&lt;script&gt;" in files["index.html"]
+    assert not any(b"<script>" in data for data in files.values())
+
+
+def test_a_chart_shows_what_was_altered_and_when_a_key_leaked(contents, dossiers):
+    altered = dossiers[3].attacks["payload-2-source-1"]
+    hostile = [
+        m for m in sequence_chart(dossiers[3].protocol, altered).marks if m.tone == "hostile"
+    ]
+    assert hostile[0].lines[-1] == "bit 255 of s set"
+    pieces = marked_bytes(altered, altered.events[hostile[0].step - 1])
+    assert [index for index, (_, differs) in enumerate(pieces) if differs] == [63]
+
+    p05 = contents.dossiers[1]
+    marks = sequence_chart(p05.protocol, p05.attacks["app1-strong-forward-secrecy"]).marks
+    tones = [mark.tone for mark in sorted(marks, key=lambda mark: mark.y)]
+    assert tones == ["honest", "hostile", "honest", "leak", "hostile"]
+
+
+def test_the_cores_chart_has_both_sides_of_each_comparison(site):
+    page, compared = (site / "core.html").read_text(), list(comparisons("msp430"))
+    assert compared
+    for comparison in compared:
+        assert all(f"</i>{figure:,}<" in page for figure in comparison.measures["cycles"])

@@ -1,0 +1,69 @@
+import html
+import os
+import re
+import shlex
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+from mirrorball import pipeline
+from mirrorball.lookup import argument_for, protocol_from
+from mirrorball.report.vector_status import shipped_batches
+from mirrorball_ref.dialects import SPEC
+from subjects import protocol
+
+COMMAND = r'<pre class="command">(.*?)</pre>'
+
+
+def commands_in(text):
+    return sorted(set(map(html.unescape, re.findall(COMMAND, text))))
+
+
+def pasted(line, folder):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    return subprocess.check_output(line, shell=True, cwd=folder, env=environment, text=True)
+
+
+def test_every_command_for_a_verdict_gives_that_verdict(site, cli, monkeypatch, only_programs):
+    only_programs("coqc")
+    lay = pipeline.lay_groundwork  # once for each protocol, and not for each of its claims
+    laid = cache(lambda name, with_coq: lay(protocol_from(name, SPEC), with_coq))
+    monkeypatch.setattr(
+        pipeline, "lay_groundwork", lambda p, with_coq: laid(argument_for(p), with_coq)
+    )
+    for path in (site / "protocols").iterdir():
+        text = path.read_text()
+        assert len(commands_in(text)) > text.count('class="badge holds"') > 0
+        for line in commands_in(text):
+            result = cli(*shlex.split(line)[1:])
+            assert (result.status, result.err) == (0, ""), line
+            assert "No attack was found" not in result.out, line
+
+
+def test_each_attacks_command_prints_the_bytes_in_its_chart(site, cli):
+    for path in (site / "attacks").iterdir():
+        sections = path.read_text().split('<section class="attack"')[1:]
+        assert sections
+        for section in sections:
+            (line,) = commands_in(section)
+            (attack,) = cli(*shlex.split(line)[1:], "--json").json["attacks"]
+            printed = [event["bytes"] for event in attack["events"] if event["bytes"]]
+            assert attack["succeeded"] and printed == re.findall(r'"bytes">(\w+)<', section), line
+
+
+def test_commands_work_in_a_shell_without_the_users_files(published, site, tmp_path):
+    contents = published[0]
+    custom = commands_in((site / contents.dossiers[2].page).read_text())
+    assert "The attack succeeds" in pasted(custom[-1], tmp_path)
+    status = contents.vectors[-1]
+    assert status.command in commands_in((site / "implementations.html").read_text())
+    assert f"{status.passed} passed, 0 failed" in pasted(status.command, tmp_path)
+    batch = next(b for b in shipped_batches(["cortex-m4"]) if b.is_sample)
+    assert f"{len(batch.vectors)} passed" in pasted(batch.command, tmp_path)
+
+
+def test_a_users_pattern_is_never_taken_for_its_namesake():
+    for text in ("XX:; -> e; <- e, ee", "P04:; -> e; <- e, ee", "NNpsk9:; -> e; <- e, ee"):
+        mine = protocol(text)
+        assert protocol_from(argument_for(mine), SPEC).script == mine.script

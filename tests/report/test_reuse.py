@@ -1,0 +1,69 @@
+from mirrorball import reuse
+from mirrorball.programs import Program
+from mirrorball.report import vector_status
+from mirrorball.reuse import Shelf
+from mirrorball.vectors.check import Result
+
+
+def test_a_result_is_reused_only_while_nothing_has_changed(
+    tmp_path, empty_cache, only_programs, monkeypatch
+):
+    code, data, tool = tmp_path / "code/a.py", tmp_path / "data/a.v", only_programs() / "tool"
+    for path in (code, data):
+        path.parent.mkdir()
+        path.write_text("1")
+    tool.write_text("#!/bin/sh\necho 1")
+    tool.chmod(0o755)
+    monkeypatch.setattr(reuse, "_PACKAGES", [code.parent])
+
+    def shelf():
+        return Shelf([data.parent], [Program(("tool",), "", "")])
+
+    shelf().keep("question", "holds")
+    assert shelf().find("another question") is None
+    for path in (code, data, tool):
+        original = path.read_text()
+        path.write_text(original.replace("1", "2"))
+        assert shelf().find("question") is None
+        path.write_text(original)
+        assert shelf().find("question") == "holds"
+
+    at_work = shelf()
+    data.write_text("changed meanwhile")
+    at_work.keep("later question", "holds")
+    data.write_text("1")
+    assert shelf().find("later question") is None
+
+    (kept,) = (empty_cache / "results").iterdir()
+    kept.write_bytes(kept.read_bytes().replace(b"holds", b"hoods"))
+    assert shelf().find("question") is None
+
+
+def test_the_report_says_what_was_reused(cli, tmp_path):
+    def run(*options):
+        result = cli("report", "N", "--out", tmp_path, *options)
+        assert result.status == 0 and str(tmp_path / "index.html") in result.out
+        return result.out + (tmp_path / "protocols/N.html").read_text()
+
+    assert "reused" not in run("--no-cache").lower()
+    again = run()
+    assert "fresh" not in again and "in this run" not in again
+    assert all(words in again for words in ("Reused:", "skipped (reused)", "reused from a run"))
+
+
+def test_a_failure_is_reported_and_never_reused(cli, tmp_path, monkeypatch):
+    command = ("report", "Failing: <- s; ...; -> e, es", "--target", "host", "--out", tmp_path)
+    monkeypatch.setattr(Shelf, "_path", lambda _, question: tmp_path / str(hash(question)))
+    with monkeypatch.context() as patch:
+        patch.setattr(vector_status, "check_vectors", lambda *_: [Result("failed", "planted")])
+        failed = cli(*command)
+    assert failed.status == 1 and "planted" in failed.err
+    assert "Vectors fail" in (tmp_path / "index.html").read_text()
+    assert "host: 5 passed, 0 failed, 0 skipped\n" in cli(*command).out
+
+
+def test_a_target_without_its_tools_is_shown_as_not_checked(cli, tmp_path, only_programs):
+    only_programs("coqc")
+    result = cli("report", "N", "--target", "msp430", "--out", tmp_path / "out")
+    assert result.status == 0 and "msp430: not checked" in result.out
+    assert ">passes<" not in (tmp_path / "out/implementations.html").read_text()
