@@ -1,3 +1,4 @@
+import os
 import re
 import shlex
 import subprocess
@@ -5,22 +6,23 @@ import sys
 
 import pytest
 
+from mirrorball.cli import mirrorball
 from mirrorball.generated import generated_files
+from mirrorball.report.site import README_PICTURE, readme_picture
 from outside_data import ROOT
 
+PAGES = (ROOT / "README.md", *(ROOT / "docs").rglob("*.md"))
 SHOWN = sorted(
     {
         command
-        for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))
-        for command in re.findall(
-            r"^\$ (?:\.venv/bin/)?mirrorball ([^#>\n]*)", page.read_text(), re.M
-        )
+        for page in PAGES
+        for command in re.findall(r"^\$ mirrorball (.*?)(?: +#.*| > .*)?$", page.read_text(), re.M)
     }
 )
 
 
 def test_generated_files_are_current_and_say_what_they_are():
-    for path, text in generated_files():
+    for path, text in (*generated_files(), (README_PICTURE, readme_picture())):
         assert path.read_text() == text, f"{path} is stale: run `mirrorball regenerate`"
         assert "generated" in text.splitlines()[0].lower()
 
@@ -37,15 +39,36 @@ def test_commands_shown_in_the_docs_work(cli, monkeypatch, command):
     assert (result.status, result.err) == (0, "")
 
 
+def test_links_in_the_docs_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_every_command_is_in_the_reference():
+    table = (ROOT / "docs" / "commands.md").read_text()
+    assert [name for name in mirrorball.commands if f"| `{name}" not in table] == []
+
+
 def test_an_installed_wheel_has_all_that_it_needs(tmp_path):
     pip = [sys.executable, "-m", "pip", "-q", "--disable-pip-version-check", "install"]
     subprocess.run([*pip, "--no-deps", "--no-build-isolation", "-t", tmp_path, ROOT], check=True)
-    program = (
-        "from mirrorball import cli, paths; print(paths.DATA);"
-        "cli.main(['analyze', 'NK']);"
-        "cli.main(['vectors', 'check', str(paths.VECTORS / 'disco/iotdisco.json'),"
-        " '--pattern', 'N', '--target', 'cortex-m4'])"
-    )
-    out = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
-    assert out.startswith(str(tmp_path))
-    assert "checked by the kernel" in out and "recorded" in out and "5 passed" in out
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
+
+    def installed(*arguments):
+        command = [sys.executable, tmp_path / "bin" / "mirrorball", *arguments]
+        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+        return subprocess.check_output(command, cwd=elsewhere, env=environment, text=True)
+
+    vectors = installed("path", "vectors").strip()
+    assert vectors.startswith(str(tmp_path))
+    analysis = installed("analyze", "NK")
+    assert "checked by the kernel" in analysis and "recorded" in analysis
+    assert "\x1b" not in analysis and " \n" not in analysis
+    assert "lemma sanity" in installed("model", "NK", "--prover", "tamarin")
+    assert "The attack succeeds" in installed("attack", "NK", "payload-1-source-1")
+    check = ("vectors", "check", f"{vectors}/disco/iotdisco.json", "--pattern", "N")
+    assert "5 passed" in installed(*check, "--target", "cortex-m4")
+    installed("report", "N", "--target", "reference")
+    assert "accepted_goals_hold" in (elsewhere / "build/report/soundness.html").read_text()

@@ -1,5 +1,10 @@
-from mirrorball import reuse
-from mirrorball.programs import Program
+import re
+
+from mirrorball import pipeline, reuse
+from mirrorball.programs import COQC, Program
+from mirrorball.provers import PROVERS
+from mirrorball.provers.entries import Ledger
+from mirrorball.provers.runner import Run
 from mirrorball.report import vector_status
 from mirrorball.reuse import Shelf
 from mirrorball.vectors.check import Result
@@ -67,3 +72,15 @@ def test_a_target_without_its_tools_is_shown_as_not_checked(cli, tmp_path, only_
     result = cli("report", "N", "--target", "msp430", "--out", tmp_path / "out")
     assert result.status == 0 and "msp430: not checked" in result.out
     assert ">passes<" not in (tmp_path / "out/implementations.html").read_text()
+
+
+def test_a_named_prover_is_run_in_place_of_its_ledger(cli, tmp_path, monkeypatch):
+    def run(jobs, _options):
+        return [Run(job, Ledger().find(job.prover, "N", job.model_sha256), False) for job in jobs]
+
+    monkeypatch.setattr(pipeline, "run_with_progress", run)
+    monkeypatch.setattr(PROVERS["proverif"], "program", COQC)  # any program that is installed
+    result = cli("report", "N", "--prover", "proverif", "--target", "reference", "--out", tmp_path)
+    assert result.status == 0
+    labels = re.findall(r"<h3>(Tam|Pro).*<small>(\w+)", (tmp_path / "protocols/N.html").read_text())
+    assert set(labels) == {("Tam", "recorded"), ("Pro", "fresh")}

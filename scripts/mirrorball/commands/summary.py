@@ -4,6 +4,7 @@ import click
 
 from mirrorball_ref.dialects import SPEC
 
+from ..display.console import say
 from ..errors import MissingProgramError
 from ..provers.runner import RunOptions
 from ..report.contents import Request
@@ -19,6 +20,7 @@ def summary(out: Path, no_cache: bool) -> None:
 
     Unlike `report`, it fails if a target could not be checked.
     """
+    say("Analysing the catalogue and checking every target. A first run takes a few minutes.\n")
     request = Request([], SPEC, with_catalogue=True, options=RunOptions(ignores_cache=no_cache))
     for status in publish(request, out).vectors:
         if status.absence:

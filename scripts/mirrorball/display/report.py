@@ -11,7 +11,11 @@ from .console import new_table, say, show
 
 def show_report(contents: Contents, front_page: Path) -> None:
     count = len(contents.dossiers)
-    say(f"Analysis of {count} protocol{'s' * (count != 1)}", "bold")
+    others = sum(
+        d.protocol.dialect_name not in (None, contents.dialect.name) for d in contents.dossiers
+    )
+    samples = f", and of {others} patterns in other dialects" * (others > 0)
+    say(f"Analysis of {count - others} protocol{'s' * (count - others != 1)}{samples}", "bold")
     for line in evidence_lines(contents):
         say(line)
     say()

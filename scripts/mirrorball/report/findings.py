@@ -112,7 +112,7 @@ TOPICS = (
         "A cleartext payload can be altered, and the handshake still completes",
         "The dialect does not absorb cleartext, so no later tag covers it. Whatever is "
         "negotiated there, such as a version, is the attacker's to choose.",
-        "Absorb cleartext with CLR as the specification does, or repeat it in a keyed payload.",
+        "Absorb cleartext with CLR as the specification does, or confirm it in a keyed payload.",
     ),
     Topic(
         Rank.HIGH,

@@ -52,8 +52,11 @@ class Chart:
 
     def add_arrow(self, step: int, tone: str, text: str, source: str, target: str) -> None:
         ends = self.lanes[source].x, self.lanes[target].x
-        span = abs(ends[0] - ends[1])
-        self._add(step, tone, text, sum(ends) // 2, span - 12, ends)
+        # The label keeps to the gap beside Mallory, so that no other lifeline crosses it.
+        mallory = self.lanes[_ATTACKER].x
+        passed = (lane.x for lane in self.lanes.values() if min(ends) <= lane.x <= max(ends))
+        neighbour = min((x for x in passed if x != mallory), key=lambda x: abs(x - mallory))
+        self._add(step, tone, text, (mallory + neighbour) // 2, abs(mallory - neighbour) - 12, ends)
 
     def add_note(self, step: int, tone: str, text: str, lane: str) -> None:
         quoted_apart = text.replace(" '", "\n'", 1)

@@ -21,7 +21,7 @@ from .dossier import Dossier
 from .reruns import command
 
 NATIVE_TARGETS = ("reference", "host")
-# A simulator takes seconds for each handshake.
+# `make vectors` plays every pattern on the simulators, which takes much longer.
 SIMULATED_PATTERN = "XX"
 
 
@@ -54,10 +54,6 @@ class Status:
         return sum(count for _, count in self.skips)
 
 
-def _is_disco_session(vector: AnyVector | None) -> bool:
-    return isinstance(vector, Vector) and vector.protocol_name.startswith("Noise_")
-
-
 def shipped_batches(targets: Sequence[str]) -> Iterator[Batch]:
     for path in sorted(set(VECTORS.rglob("*.json")) - {VECTORS / "schema.json"}):
         name, file = path.relative_to(VECTORS).as_posix(), load_vectors(path)
@@ -72,9 +68,9 @@ def shipped_batches(targets: Sequence[str]) -> Iterator[Batch]:
         check = f'mirrorball vectors check "$(mirrorball path vectors)"/{shlex.quote(name)}'
         for target in targets:
             line = f"{check} --target {target}"
-            if target in NATIVE_TARGETS or not any(map(_is_disco_session, file.vectors)):
+            if target in NATIVE_TARGETS or path.parent.name != "disco":
                 yield Batch(name, target, dialect, every, line)
-            elif sample:
+            else:
                 line += f" --pattern {SIMULATED_PATTERN}"
                 yield Batch(name, target, dialect, sample, line, is_sample=True)
 
