@@ -55,6 +55,20 @@ static MB_NOINLINE void take_steps(matrix *out, progress *state) {
     word f_row = 1;
     word g_row = (word)1 << half;
     MB_UNROLLED for (int i = 0; i < STEPS; i++) {
+#if MB_LIMB_BITS == 64
+        word is_odd = 0U - (g & 1U);
+        word is_negative = (word)((mb_signed_limb)zeta >> top);
+        HIDE_VALUE(is_odd);
+        HIDE_VALUE(is_negative);
+        const word swaps = is_negative & is_odd;
+        const word old_g = g;
+        const word old_g_row = g_row;
+        g = (g - swaps) + ((f ^ is_negative) & is_odd);
+        g_row = (g_row - swaps) + ((f_row ^ is_negative) & is_odd);
+        zeta = (zeta ^ swaps) - 1U;
+        f ^= (f ^ old_g) & swaps;
+        f_row = (f_row ^ ((f_row ^ old_g_row) & swaps)) << 1;
+#else /* where a multiplication takes one cycle, it is cheaper than masks */
         word is_odd = g & 1U;
         word sign = (word)((mb_signed_limb)zeta >> top) | 1U;
         HIDE_VALUE(is_odd);
@@ -67,6 +81,7 @@ static MB_NOINLINE void take_steps(matrix *out, progress *state) {
         zeta = (zeta ^ swaps) - 1U;
         f -= g * swaps;
         f_row = (f_row - (g_row * swaps)) << 1;
+#endif
         g >>= 1;
     }
     state->f = f;
