@@ -24,7 +24,7 @@ def dossiers():
 
 def about(words, contents):
     found = [finding for finding in findings(contents) if words in finding.title]
-    return [([a.text for a in f.links], [a.text for a in f.holds_in]) for f in found]
+    return [([a.text for a in f.links], [a.text for a in f.unaffected]) for f in found]
 
 
 def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(contents, dossiers):

@@ -37,7 +37,7 @@ class Finding:
     remedy: str
     links: Sequence[Link]
     links_are: str = "Attacks"
-    holds_in: Sequence[Link] = ()
+    unaffected: Sequence[Link] = ()
 
 
 Selector = Callable[[Dossier], list[str]]
@@ -214,7 +214,7 @@ def _finding(topic: Topic, dossiers: Sequence[Dossier]) -> Iterator[Finding]:
             d for d in listed if _subject(d) == _subject(other) or not (d.script or other.script)
         ]
         verdicts = [other.analysis.verdicts.get(name) for d in kin for name in shown[d]]
-        return set(verdicts) == {Verdict.HOLDS} and not other.is_ours
+        return set(verdicts) == {Verdict.HOLDS} and other not in shown and not other.is_ours
 
     if listed:
         yield Finding(
@@ -223,7 +223,7 @@ def _finding(topic: Topic, dossiers: Sequence[Dossier]) -> Iterator[Finding]:
             topic.consequence,
             topic.remedy,
             [Link(dossier.title, dossier.attack_link(shown[dossier][0])) for dossier in listed],
-            holds_in=[Link(other.title, other.page) for other in filter(is_immune, dossiers)],
+            unaffected=[Link(other.title, other.page) for other in filter(is_immune, dossiers)],
         )
 
 
@@ -277,8 +277,8 @@ def _short_ratchets(contents: Contents) -> Iterator[Finding]:
                 f"From a stolen state it can be undone a block at a time, in about "
                 f"2^{8 * rate + 1} steps and not 2^{SECURITY_BITS}.",
                 "Use a dialect that erases 16 bytes of one state, such as lite.",
-                [Link("its parameters", "implementations.html#dialects")],
-                "Reasoned, not executed, from",
+                [Link("its parameters; no attack was run", "implementations.html#dialects")],
+                "Evidence",
             )
 
 
