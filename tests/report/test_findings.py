@@ -34,6 +34,7 @@ def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(con
     assert about("different bytes", wider) == [(["IX (libdisco)"], ["IX"])]
     assert about("public ephemeral", wider) == [(["P06"], ["P05"])]
     assert about("talk to itself", wider) == [(["NNpsk0"], [])]
+    assert b"<dt>Not affected</dt>" in site_files(wider)["index.html"]
     ranks = [finding.rank for finding in findings(wider)]
     assert ranks == sorted(ranks) and ranks[0] is Rank.HIGH
     differences = {dossier.title: claims for dossier, claims in differences_from_spec(dossiers)}

@@ -48,7 +48,7 @@ def attack(
     saved: Path | None,
     as_json: bool,
 ) -> None:
-    """Run attacks with real keys and bytes against the reference's honest parties.
+    """Run attacks with real keys against the reference's parties.
 
     With no CLAIM, there is an attack for each broken claim.
     """

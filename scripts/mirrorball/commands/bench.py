@@ -21,9 +21,9 @@ from .options import json_option
 @click.option("--record", "records", is_flag=True, help="Write them to core/benchmarks.json.")
 @json_option
 def bench(names: Sequence[str], target: str, profile: bool, records: bool, as_json: bool) -> None:
-    """Measure the C core's cycles, flash and RAM, and compare them with its peers'.
+    """Measure the C core's cycles, flash and RAM.
 
-    With no ROW, every row. Each result is checked against the reference.
+    With no ROW, every row. Each is checked against the reference, and shown beside its peer.
     """
     names = names or list(ROWS)
     if target == "host":

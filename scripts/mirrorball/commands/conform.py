@@ -48,7 +48,10 @@ def conform(
     junit_path: Path | None,
     as_json: bool,
 ) -> None:
-    """Drive an implementation through every vector, by a line protocol on stdin and stdout."""
+    """Drive an implementation through every vector.
+
+    COMMAND speaks a line protocol on stdin and stdout: see conform.md in `mirrorball path docs`.
+    """
     cases: list[AnyVector | None] = []
     for name in ("primitives", "curves"):
         cases += load_vectors(VECTORS / f"{name}.json").vectors

@@ -9,7 +9,7 @@ _DEBIAN = "the Debian package "
 
 @click.command(epilog="Example: mirrorball doctor")
 def doctor() -> None:
-    """List the outside programs, what each is for, and how to get those that are missing."""
+    """List the outside programs, and how to get any that is missing."""
     table = new_table("Program", "Needed for", "Status")
     for program in PROGRAMS:
         status = program.find() or f"missing: install {program.source}"

@@ -32,7 +32,7 @@ def _pinned(argument: str) -> str:
     help="Also an mb_pinned_key for this X25519 public key, in hexadecimal.",
 )
 def header(names: Sequence[str], pins: Sequence[str]) -> None:
-    """Print the constants with which the C core runs these patterns, or pins a key."""
+    """Print the C core's constants for patterns or pinned keys."""
     parts = [pattern_header(patterns_from(names, SPEC) if names or not pins else [])]
     if pins:
         parts += ['#include "mirrorball.h"\n', *map(_pinned, pins)]

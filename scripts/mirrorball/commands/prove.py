@@ -49,7 +49,7 @@ def prove(
     record: bool,
     options: RunOptions,
 ) -> None:
-    """Run Tamarin and ProVerif, and show what each job found and cost.
+    """Run Tamarin and ProVerif, and show each job's result.
 
     Finished jobs are cached, so after an interrupt the same command resumes.
     """

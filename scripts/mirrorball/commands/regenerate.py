@@ -8,7 +8,7 @@ from ..report.site import README_PICTURE, readme_picture
 
 @click.command(epilog="Example: mirrorball regenerate")
 def regenerate() -> None:
-    """Rewrite the generated files of a checkout, after changing what they come from."""
+    """Rewrite the generated files of a checkout."""
     for path, text in (*generated_files(), (README_PICTURE, readme_picture())):
         if not path.exists() or path.read_bytes() != text.encode():
             write_atomically(path, text.encode())

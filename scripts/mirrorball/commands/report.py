@@ -47,7 +47,7 @@ def report(
     provers: Sequence[str],
     options: RunOptions,
 ) -> None:
-    """Write the auditor's report, a static site that opens from disk.
+    """Write the auditor's report, a site that opens from disk.
 
     A PROTOCOL is a name such as XX or P04, or a file in Noise notation. With none, the report
     covers the catalogue.

@@ -16,9 +16,9 @@ from .report import publish
 @out_option
 @click.option("--no-cache", is_flag=True, help="Reuse no result of an earlier run.")
 def summary(out: Path, no_cache: bool) -> None:
-    """The main job: analyse the catalogue, check every target, and write the report.
+    """Analyse the catalogue, check every target, write the report.
 
-    Unlike `report`, it fails if a target could not be checked.
+    This is what `make` runs. Unlike `report`, it fails if a target could not be checked.
     """
     say("Analysing the catalogue and checking every target. A first run takes a few minutes.\n")
     request = Request([], SPEC, with_catalogue=True, options=RunOptions(ignores_cache=no_cache))
