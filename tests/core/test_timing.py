@@ -3,7 +3,7 @@
 import pytest
 
 from mirrorball.errors import CheckFailedError
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import SIMULATED, cortex_m
 from mirrorball.targets.toolchain import firmware
 
 SOURCES = {
@@ -140,3 +140,9 @@ def test_peak_stack(tmp_path, target, code, depth):
 def test_what_hardware_would_get_wrong_is_refused(tmp_path, target, code, cause):
     with pytest.raises(CheckFailedError, match=cause):
         machine_for(tmp_path, target, [code]).measure("f0")
+
+
+def test_an_endless_loop_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(cortex_m, "_SECONDS_FOR_EACH_CALL", 1)
+    with pytest.raises(CheckFailedError, match=r"did not finish.*stopped at 0x800"):
+        machine_for(tmp_path, "cortex-m0plus", ["1: b 1b"]).call("f0")

@@ -5,6 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from threading import Timer
+from time import monotonic
 
 import unicorn
 from unicorn import arm_const
@@ -20,7 +22,7 @@ from .toolchain import Build, Firmware
 # As in core/sim/cortex_m.ld.
 _FLASH, _RAM, _REGION_BYTES = 0x0800_0000, 0x2000_0000, 192 * 1024
 _RETURN_ADDRESS = _FLASH + _REGION_BYTES - 4
-_MICROSECONDS_FOR_EACH_CALL = 300_000_000
+_SECONDS_FOR_EACH_CALL = 300
 _CPSR, _IT_STATE, _IT_OPCODE = arm_const.UC_ARM_REG_CPSR, 0x0600_FC00, 0xBF
 _PAINT = b"\xa5"
 Block = tuple[int, int]  # its address and size
@@ -46,12 +48,22 @@ class CortexMMachine(Machine):
         cpu, at = self._cpu, self.image.symbols
         cpu.reg_write(arm_const.UC_ARM_REG_SP, at["stack_top"])
         cpu.reg_write(arm_const.UC_ARM_REG_LR, _RETURN_ADDRESS | 1)
+        # Unicorn's own time-out spins on a second core, and fires at once if its clock steps back.
+        watchdog = Timer(_SECONDS_FOR_EACH_CALL, cpu.emu_stop)
+        watchdog.daemon = True
+        started = monotonic()
+        watchdog.start()
         try:
-            cpu.emu_start(at[function] | 1, _RETURN_ADDRESS, timeout=_MICROSECONDS_FOR_EACH_CALL)
+            cpu.emu_start(at[function] | 1, _RETURN_ADDRESS)
         except UcError as error:
             raise CheckFailedError(f"the core faulted on Cortex-M: {error}") from error
-        if cpu.reg_read(arm_const.UC_ARM_REG_PC) != _RETURN_ADDRESS:
-            raise CheckFailedError("the core did not finish a request on Cortex-M")
+        finally:
+            watchdog.cancel()
+        if (pc := cpu.reg_read(arm_const.UC_ARM_REG_PC)) != _RETURN_ADDRESS:
+            raise CheckFailedError(
+                f"the core did not finish a request on Cortex-M: "
+                f"it stopped at {pc:#x} after {monotonic() - started:.1f} s"
+            )
 
     def measure(self, function: str, *, traced: bool = False) -> Run:
         cpu, at = self._cpu, self.image.symbols
