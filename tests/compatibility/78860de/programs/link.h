@@ -1,0 +1,21 @@
+/* What the example's client and server share: randomness, and messages over TCP on this machine. */
+#ifndef LINK_H
+#define LINK_H
+
+#include "mirrorball.h"
+
+#include <netinet/in.h>
+
+#define LONGEST_MESSAGE 1024
+#define DIALECT (&mb_dialect_lite)
+
+/* Prints `problem` and exits, unless the condition holds. */
+void require(bool condition, const char *problem);
+void seed(mb_generator *generator);
+struct sockaddr_in loopback(uint16_t port);
+
+/* Each message goes after its length, in two big-endian bytes. */
+void send_message(int link, const uint8_t *message, size_t length);
+size_t receive_message(int link, uint8_t message[LONGEST_MESSAGE]);
+
+#endif

@@ -1,0 +1,58 @@
+/* Prints a port and a new public key, accepts one NK handshake, and echoes one message. */
+#include "link.h"
+
+#include <stdio.h>
+#include <sys/socket.h>
+
+static int accept_client(const uint8_t *public_key) {
+    struct sockaddr_in address = loopback(0);
+    socklen_t size = sizeof address;
+    const int listener = socket(AF_INET, SOCK_STREAM, 0);
+    require(listener >= 0 && bind(listener, (struct sockaddr *)&address, size) == 0 &&
+                listen(listener, 1) == 0 &&
+                getsockname(listener, (struct sockaddr *)&address, &size) == 0,
+            "cannot listen");
+    printf("%u ", ntohs(address.sin_port));
+    for (size_t i = 0; i < MB_KEY_BYTES; i++) {
+        printf("%02x", public_key[i]);
+    }
+    require(puts("") >= 0 && fflush(stdout) == 0, "cannot print");
+    return accept(listener, NULL, NULL);
+}
+
+int main(void) {
+    mb_generator generator;
+    mb_keypair key;
+    seed(&generator);
+    require(mb_keypair_generate(&key, mb_generator_random, &generator) == MB_OK, "no key");
+    const int link = accept_client(key.public_key);
+
+    const mb_config config = {.pattern = MB_PATTERN_NK,
+                              .dialect = DIALECT,
+                              .role = MB_RESPONDER,
+                              .random = mb_generator_random,
+                              .random_context = &generator,
+                              .static_key = &key};
+    mb_handshake handshake;
+    mb_channel channel;
+    uint8_t buffer[LONGEST_MESSAGE];
+    require(mb_handshake_init(&handshake, &config) == MB_OK, "bad configuration");
+    size_t length = receive_message(link, buffer);
+    require(mb_handshake_read(&handshake, buffer, length, NULL, 0, &length) == MB_OK,
+            "the client does not have this server's key");
+    require(mb_handshake_write(&handshake, NULL, 0, buffer, sizeof buffer, &length) == MB_OK &&
+                mb_handshake_split(&handshake, MB_ORDERED, &channel) == MB_OK,
+            "cannot answer");
+    send_message(link, buffer, length);
+
+    length = receive_message(link, buffer);
+    require(mb_channel_open(&channel, buffer, length, buffer, sizeof buffer, &length) == MB_OK,
+            "the message is forged");
+    require(mb_channel_seal(&channel, buffer, length, buffer, sizeof buffer, &length) == MB_OK,
+            "cannot answer");
+    send_message(link, buffer, length);
+    mb_wipe(&channel, sizeof channel);
+    mb_wipe(&key, sizeof key);
+    mb_wipe(&generator, sizeof generator);
+    return 0;
+}
