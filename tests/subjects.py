@@ -2,10 +2,10 @@
 
 import os
 
-from mirrorball.analysis import Analysis
 from mirrorball.disco.protocol import DiscoProtocol
 from mirrorball.groundwork import lay_groundwork
 from mirrorball.lookup import protocol_from
+from mirrorball.model.analysis import Analysis
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.testimony import recorded_testimony

@@ -5,18 +5,17 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.model.steps import Execution, Step, StepError
+from mirrorball.protocol import Protocol
+from mirrorball.support.errors import BadInputError
+from mirrorball.support.files import describe, read_json
+from mirrorball.support.hexadecimal import Hex
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.errors import UsageError
 from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.notation import parse_pattern
-
-from .disco.protocol import DiscoProtocol
-from .errors import BadInputError
-from .files import describe, read_json
-from .hexadecimal import Hex
-from .jka.protocol import JkaProtocol
-from .protocol import Protocol
-from .steps import Execution, Step, StepError
 
 MAX_FILE_BYTES = 1_000_000
 MAX_STEPS = 200

@@ -6,22 +6,21 @@ from typing import NoReturn
 
 import click
 
+from mirrorball.commands.analyze import analyze
+from mirrorball.commands.attack import attack
+from mirrorball.commands.bench import bench
+from mirrorball.commands.conform import conform
+from mirrorball.commands.doctor import doctor
+from mirrorball.commands.header import header
+from mirrorball.commands.model import model
+from mirrorball.commands.path import path
+from mirrorball.commands.prove import prove
+from mirrorball.commands.regenerate import regenerate
+from mirrorball.commands.report import report
+from mirrorball.commands.summary import summary
+from mirrorball.commands.vectors import vectors
+from mirrorball.support.errors import BadInputError, MirrorballError
 from mirrorball_ref.errors import UsageError
-
-from .commands.analyze import analyze
-from .commands.attack import attack
-from .commands.bench import bench
-from .commands.conform import conform
-from .commands.doctor import doctor
-from .commands.header import header
-from .commands.model import model
-from .commands.path import path
-from .commands.prove import prove
-from .commands.regenerate import regenerate
-from .commands.report import report
-from .commands.summary import summary
-from .commands.vectors import vectors
-from .errors import BadInputError, MirrorballError
 
 _INTERRUPTED = 130
 

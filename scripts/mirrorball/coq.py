@@ -6,10 +6,10 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from .builds import cached_build
-from .errors import CheckFailedError
-from .paths import PROOFS
-from .programs import COQC
+from mirrorball.support.builds import cached_build
+from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.paths import PROOFS
+from mirrorball.support.programs import COQC
 
 _CLOSED = "Closed under the global context"
 

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from mirrorball.disco.probes import successful_probes
+from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.jka import late_identity
+from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.lookup import claim_from
+from mirrorball.model.steps import Execution
+from mirrorball.protocol import Protocol
 from mirrorball_ref.pattern import Role
-
-from .disco.probes import successful_probes
-from .disco.protocol import DiscoProtocol
-from .jka import late_identity
-from .jka.protocol import JkaProtocol
-from .lookup import claim_from
-from .protocol import Protocol
-from .steps import Execution
 
 
 @dataclass

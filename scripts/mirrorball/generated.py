@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from mirrorball.assembly import assembly_files
+from mirrorball.lookup import patterns_from, protocols_from
+from mirrorball.provers import PROVERS
+from mirrorball.support.paths import CORE, MODELS, VECTORS
+from mirrorball.targets.c_patterns import pattern_header
+from mirrorball.targets.c_tables import constants_source
+from mirrorball.vectors.format import dump_vectors, json_schema
+from mirrorball.vectors.generate import generate_vectors
+from mirrorball.vectors.must_fail import must_fail_vectors
+from mirrorball.vectors.primitives import primitive_vectors
 from mirrorball_ref.dialects import DIALECTS, SPEC
-
-from .assembly import assembly_files
-from .lookup import patterns_from, protocols_from
-from .paths import CORE, MODELS, VECTORS
-from .provers import PROVERS
-from .targets.c_patterns import pattern_header
-from .targets.c_tables import constants_source
-from .vectors.format import dump_vectors, json_schema
-from .vectors.generate import generate_vectors
-from .vectors.must_fail import must_fail_vectors
-from .vectors.primitives import primitive_vectors
 
 # The other dialects get the patterns that show how each differs; the rest are made on demand.
 _DIALECT_SAMPLES = ("NK", "XX", "IK", "IX", "N", "NNpsk0", "NNpsk2")

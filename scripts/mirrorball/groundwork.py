@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from .disco.certificate import proved_goals
-from .disco.goals import Goal
-from .disco.leak_sets import every_leak_goal, minimal_unproved
-from .disco.protocol import DiscoProtocol
-from .jka.algebra import Bound, checked_bounds
-from .jka.protocol import JkaProtocol
-from .protocol import Protocol
-from .steps import Execution
+from mirrorball.disco.certificate import proved_goals
+from mirrorball.disco.goals import Goal
+from mirrorball.disco.leak_sets import every_leak_goal, minimal_unproved
+from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.jka.algebra import Bound, checked_bounds
+from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.model.steps import Execution
+from mirrorball.protocol import Protocol
 
 
 @dataclass

@@ -8,19 +8,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.model.claims import Claim
+from mirrorball.protocol import Protocol
+from mirrorball.support.errors import BadInputError
+from mirrorball.support.files import read_text
 from mirrorball_ref.catalogue import NAMES, find_pattern, named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import PatternError
 from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.notation import MAX_NAME_LENGTH, parse_pattern
 from mirrorball_ref.pattern import Pattern
-
-from .claims import Claim
-from .disco.protocol import DiscoProtocol
-from .errors import BadInputError
-from .files import read_text
-from .jka.protocol import JkaProtocol
-from .protocol import Protocol
 
 MAX_PATTERN_FILE_BYTES = 16_384
 

@@ -5,18 +5,18 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from .analysis import Analysis
-from .display.console import progress
-from .errors import MissingProgramError
-from .groundwork import Groundwork, lay_groundwork
-from .parallel import in_parallel
-from .protocol import Protocol
-from .provers import PROVERS
-from .provers.entries import Ledger
-from .provers.jobs import Job
-from .provers.runner import Run, RunOptions, run_jobs
-from .provers.selection import jobs_for
-from .provers.testimony import Testimony, recorded_testimony
+from mirrorball.display.console import progress
+from mirrorball.groundwork import Groundwork, lay_groundwork
+from mirrorball.model.analysis import Analysis
+from mirrorball.protocol import Protocol
+from mirrorball.provers import PROVERS
+from mirrorball.provers.entries import Ledger
+from mirrorball.provers.jobs import Job
+from mirrorball.provers.runner import Run, RunOptions, run_jobs
+from mirrorball.provers.selection import jobs_for
+from mirrorball.provers.testimony import Testimony, recorded_testimony
+from mirrorball.support.errors import MissingProgramError
+from mirrorball.support.parallel import in_parallel
 
 
 def search_and_check(protocols: Sequence[Protocol[Any]], with_coq: bool) -> list[Groundwork]:

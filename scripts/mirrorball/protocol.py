@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic
 
-from .claims import Claim, GoalT
-from .steps import Execution, Step
+from mirrorball.model.claims import Claim, GoalT
+from mirrorball.model.steps import Execution, Step
 
 SANITY = "sanity"
 DEFAULT_SEED = b"mirrorball"

@@ -4,10 +4,9 @@ import hashlib
 from collections.abc import Sequence
 from typing import Generic, Protocol, TypeVar
 
+from mirrorball.model.steps import Event, Step, StepError
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.pattern import Role
-
-from .steps import Event, Step, StepError
 
 
 class _Session(Protocol):

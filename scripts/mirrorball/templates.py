@@ -5,7 +5,7 @@ from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from .paths import MODELS
+from mirrorball.support.paths import MODELS
 
 
 @cache

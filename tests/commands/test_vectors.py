@@ -3,8 +3,8 @@ import json
 import jsonschema
 import pytest
 
-from mirrorball.paths import VECTORS
-from mirrorball.programs import CC, run
+from mirrorball.support.paths import VECTORS
+from mirrorball.support.programs import CC, run
 from mirrorball.targets.toolchain import C_FLAGS
 from mirrorball_ref.dialects import DIALECTS
 from outside_data import outside_path

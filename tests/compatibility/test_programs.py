@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from compatibility.surface import PARTS
-from mirrorball.programs import CC
+from mirrorball.support.programs import CC
 from mirrorball.targets.toolchain import C_FLAGS, core_sources
 
 

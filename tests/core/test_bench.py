@@ -3,7 +3,7 @@ import pytest
 from mirrorball.bench.peers import PEERS
 from mirrorball.bench.record import recorded
 from mirrorball.bench.rows import ROWS, Case, Row
-from mirrorball.paths import DATA
+from mirrorball.support.paths import DATA
 from mirrorball.targets import SIMULATED
 
 # Goals that are stricter than the peers' figures.

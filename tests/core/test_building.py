@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from mirrorball.paths import CORE
-from mirrorball.programs import CC, CLANG, run
+from mirrorball.support.paths import CORE
+from mirrorball.support.programs import CC, CLANG, run
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.toolchain import C_FLAGS, core_sources, host_architecture
 from mirrorball_ref.x25519 import KeyPair, x25519

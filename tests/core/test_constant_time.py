@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from mirrorball.bench.simulated import measure
-from mirrorball.paths import CORE
-from mirrorball.programs import CC, CLANG
+from mirrorball.support.paths import CORE
+from mirrorball.support.programs import CC, CLANG
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.toolchain import core_sources, host_architecture, host_program
 

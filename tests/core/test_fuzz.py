@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from mirrorball.programs import CLANG
+from mirrorball.support.programs import CLANG
 from mirrorball.targets.toolchain import core_sources, host_architecture, host_program
 from outside_data import ROOT
 

@@ -6,7 +6,7 @@ import pytest
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from mirrorball.programs import CC, CLANG, run
+from mirrorball.support.programs import CC, CLANG, run
 from mirrorball.targets import SIMULATED, TARGETS
 from mirrorball.targets.host import Host
 from mirrorball.targets.interface import Receive, Send, Start

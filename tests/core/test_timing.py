@@ -2,7 +2,7 @@
 
 import pytest
 
-from mirrorball.errors import CheckFailedError
+from mirrorball.support.errors import CheckFailedError
 from mirrorball.targets import SIMULATED, cortex_m
 from mirrorball.targets.toolchain import firmware
 

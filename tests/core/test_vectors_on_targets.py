@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from mirrorball.paths import VECTORS
-from mirrorball.programs import CC, CLANG
+from mirrorball.support.paths import VECTORS
+from mirrorball.support.programs import CC, CLANG
 from mirrorball.targets import SIMULATED, TARGETS
 from mirrorball.targets.host import Host
 from mirrorball.vectors.check import check_vectors

@@ -1,11 +1,11 @@
 import pytest
 
-from mirrorball.claims import Verdict
 from mirrorball.disco.goals import Goal, Leaks, Property, When, describe_leaks
 from mirrorball.disco.leak_sets import every_leak_goal
 from mirrorball.disco.probes import successful_probes
-from mirrorball.disco.script import Content
-from mirrorball.steps import Step
+from mirrorball.model.claims import Verdict
+from mirrorball.model.script import Content
+from mirrorball.model.steps import Step
 from mirrorball_ref.pattern import Role
 from subjects import analysed, goal_of, protocol
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.claims import Verdict
 from mirrorball.disco.grades import identity_hiding, payload_grades
+from mirrorball.model.claims import Verdict
 from mirrorball.provers.interface import Finding
 from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.pattern import Role

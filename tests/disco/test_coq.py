@@ -7,8 +7,8 @@ from mirrorball.coq import check_theorems
 from mirrorball.disco.certificate import certificate, proved_goals
 from mirrorball.disco.coq_terms import HEADER, coq_goal
 from mirrorball.disco.refutation import refute_in_coq
-from mirrorball.errors import CheckFailedError
-from mirrorball.paths import PROOFS
+from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.paths import PROOFS
 from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.pattern import Message, Role, Token
 from subjects import IS_LONG_RUN, analysed, goal_of, protocol

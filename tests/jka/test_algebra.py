@@ -6,7 +6,7 @@ import pytest
 
 from mirrorball.coq import check_theorems
 from mirrorball.jka.algebra import checked_bounds
-from mirrorball.paths import PROOFS, VECTORS
+from mirrorball.support.paths import PROOFS, VECTORS
 from mirrorball_ref.jka.variants import VARIANTS
 from outside_data import ROOT
 from subjects import analysed

@@ -1,7 +1,7 @@
 import pytest
 
-from mirrorball.paths import CORE
-from mirrorball.programs import CC, run
+from mirrorball.support.paths import CORE
+from mirrorball.support.programs import CC, run
 from mirrorball.targets.toolchain import C_FLAGS, core_sources
 from outside_data import ROOT
 

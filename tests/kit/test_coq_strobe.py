@@ -3,7 +3,7 @@
 import pytest
 
 from mirrorball.coq import check_theorems
-from mirrorball.paths import VECTORS
+from mirrorball.support.paths import VECTORS
 from mirrorball.targets.functions import call
 from mirrorball.vectors.format import load_vectors
 

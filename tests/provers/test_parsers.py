@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from mirrorball.analysis import Analysis
-from mirrorball.claims import Verdict
 from mirrorball.groundwork import lay_groundwork
+from mirrorball.model.analysis import Analysis
+from mirrorball.model.claims import Verdict
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger, unpack
 from mirrorball.provers.interface import OUTPUT, Finding, LemmaResult, UnusableOutputError

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mirrorball.paths import VECTORS
+from mirrorball.support.paths import VECTORS
 from mirrorball_ref import ristretto255, toolbox, x25519
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.strobe import XOODOO, Permutation

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.analysis import Analysis
+from mirrorball.model.analysis import Analysis
 from mirrorball.report.dossier import dossiers_for
 from mirrorball.report.findings import Rank, findings
 from mirrorball.report.sequence_chart import marked_bytes, sequence_chart

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from mirrorball.errors import BadInputError
 from mirrorball.report import folder
 from mirrorball.report.folder import MANIFEST, write_report
+from mirrorball.support.errors import BadInputError
 
 
 def listing(path):

@@ -1,12 +1,13 @@
 import re
 
-from mirrorball import pipeline, reuse
-from mirrorball.programs import COQC, Program
+from mirrorball import pipeline
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.runner import Run
 from mirrorball.report import vector_status
-from mirrorball.reuse import Shelf
+from mirrorball.support import reuse
+from mirrorball.support.programs import COQC, Program
+from mirrorball.support.reuse import Shelf
 from mirrorball.vectors.check import Result
 
 

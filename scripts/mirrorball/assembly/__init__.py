@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..paths import CORE
+from mirrorball.support.paths import CORE
+
 from . import (
     m0_field,
     m0_keccak,

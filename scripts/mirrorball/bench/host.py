@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from statistics import median_low
 from time import perf_counter_ns
 
+from mirrorball.support.paths import CORE
+from mirrorball.targets.toolchain import core_sources, host_architecture, host_program
+from mirrorball.vectors.generate import fixed_bytes
 from mirrorball_ref.dialects import SPEC
 
-from ..paths import CORE
-from ..targets.toolchain import core_sources, host_architecture, host_program
-from ..vectors.generate import fixed_bytes
 from .program import check, sources
 from .rows import ROWS, Row
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from ..builds import cached_build
-from ..errors import CheckFailedError
-from ..paths import CORE
-from ..targets.c_tables import pinned_initialiser
+from mirrorball.support.builds import cached_build
+from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.paths import CORE
+from mirrorball.targets.c_tables import pinned_initialiser
+
 from .rows import SERVER, Case
 
 

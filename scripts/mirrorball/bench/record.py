@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ..paths import CORE
+from mirrorball.support.paths import CORE
 
 PATH = CORE / "benchmarks.json"
 

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from mirrorball.targets.interface import Start
+from mirrorball.targets.reference import Party
+from mirrorball.vectors.generate import fixed_bytes
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.jka import profile
@@ -11,10 +14,6 @@ from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.pattern import Role
 from mirrorball_ref.strobe import KECCAK, XOODOO, Permutation
 from mirrorball_ref.x25519 import KeyPair, x25519
-
-from ..targets.interface import Start
-from ..targets.reference import Party
-from ..vectors.generate import fixed_bytes
 
 # Gives the secret of this name and length. Every secret that a row uses comes from one.
 Secrets = Callable[[str, int], bytes]

@@ -4,11 +4,11 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from mirrorball.targets.machine import Machine, Run, SimulatedTarget
+from mirrorball.targets.toolchain import firmware
+from mirrorball.vectors.generate import fixed_bytes
 from mirrorball_ref.dialects import DIALECTS, SPEC
 
-from ..targets.machine import Machine, Run, SimulatedTarget
-from ..targets.toolchain import firmware
-from ..vectors.generate import fixed_bytes
 from .program import check, sources
 from .record import Figures
 from .rows import ROWS, Secrets

@@ -2,17 +2,17 @@ from collections.abc import Sequence
 
 import click
 
+from mirrorball import pipeline
+from mirrorball.display.analysis_json import analysis_json
+from mirrorball.display.analysis_text import show_analyses
+from mirrorball.display.console import show_json
+from mirrorball.lookup import claim_from, protocols_from
+from mirrorball.model.claims import Verdict
+from mirrorball.provers import PROVERS
+from mirrorball.provers.runner import RunOptions
+from mirrorball.support.errors import CheckFailedError
 from mirrorball_ref.dialects import Dialect
 
-from .. import pipeline
-from ..claims import Verdict
-from ..display.analysis_json import analysis_json
-from ..display.analysis_text import show_analyses
-from ..display.console import show_json
-from ..errors import CheckFailedError
-from ..lookup import claim_from, protocols_from
-from ..provers import PROVERS
-from ..provers.runner import RunOptions
 from .options import dialect_option, json_option, run_options
 
 

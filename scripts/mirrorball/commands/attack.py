@@ -5,27 +5,27 @@ from typing import Any
 
 import click
 
-from mirrorball_ref.dialects import Dialect
-
-from ..attack_file import attack_file, rerun
-from ..display.attacks import (
+from mirrorball.attack_file import attack_file, rerun
+from mirrorball.display.attacks import (
     execution_json,
     show_execution,
     show_prover_trace,
     show_trials,
     trial_json,
 )
-from ..display.console import say, show_json
-from ..errors import BadInputError, CheckFailedError
-from ..exhibits import Exhibit, exhibits
-from ..jka.cancellation import NEIGHBOURS, Trial, compare_neighbours
-from ..jka.protocol import JkaProtocol
-from ..lookup import protocol_from
-from ..protocol import DEFAULT_SEED, Protocol
-from ..provers import PROVERS
-from ..provers.entries import Ledger, Stored
-from ..provers.interface import Finding
-from ..provers.testimony import recorded_testimony
+from mirrorball.display.console import say, show_json
+from mirrorball.exhibits import Exhibit, exhibits
+from mirrorball.jka.cancellation import NEIGHBOURS, Trial, compare_neighbours
+from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.lookup import protocol_from
+from mirrorball.protocol import DEFAULT_SEED, Protocol
+from mirrorball.provers import PROVERS
+from mirrorball.provers.entries import Ledger, Stored
+from mirrorball.provers.interface import Finding
+from mirrorball.provers.testimony import recorded_testimony
+from mirrorball.support.errors import BadInputError, CheckFailedError
+from mirrorball_ref.dialects import Dialect
+
 from .options import dialect_option, json_option
 
 

@@ -3,14 +3,15 @@ from dataclasses import asdict
 
 import click
 
-from ..bench.host import time_rows
-from ..bench.record import record
-from ..bench.rows import ROWS
-from ..bench.simulated import measure
-from ..display.bench import show_host, show_profile, show_simulated
-from ..display.console import progress, show_json
-from ..errors import BadInputError
-from ..targets import SIMULATED
+from mirrorball.bench.host import time_rows
+from mirrorball.bench.record import record
+from mirrorball.bench.rows import ROWS
+from mirrorball.bench.simulated import measure
+from mirrorball.display.bench import show_host, show_profile, show_simulated
+from mirrorball.display.console import progress, show_json
+from mirrorball.support.errors import BadInputError
+from mirrorball.targets import SIMULATED
+
 from .options import json_option
 
 

@@ -4,18 +4,18 @@ from pathlib import Path
 
 import click
 
+from mirrorball.display.console import progress
+from mirrorball.display.vectors import junit, report
+from mirrorball.lookup import patterns_from
+from mirrorball.support.files import write_atomically
+from mirrorball.support.paths import VECTORS
+from mirrorball.targets.adapter import Adapter
+from mirrorball.vectors.check import check_vectors
+from mirrorball.vectors.format import AnyVector, load_vectors
+from mirrorball.vectors.generate import generate_vectors
+from mirrorball.vectors.must_fail import must_fail_vectors
 from mirrorball_ref.dialects import Dialect
 
-from ..display.console import progress
-from ..display.vectors import junit, report
-from ..files import write_atomically
-from ..lookup import patterns_from
-from ..paths import VECTORS
-from ..targets.adapter import Adapter
-from ..vectors.check import check_vectors
-from ..vectors.format import AnyVector, load_vectors
-from ..vectors.generate import generate_vectors
-from ..vectors.must_fail import must_fail_vectors
 from .options import dialect_option, json_option
 
 

@@ -1,8 +1,8 @@
 import click
 
-from ..display.console import new_table, say, show
-from ..paths import cache_folder
-from ..programs import PROGRAMS, PROVERIF, TAMARIN
+from mirrorball.display.console import new_table, say, show
+from mirrorball.support.paths import cache_folder
+from mirrorball.support.programs import PROGRAMS, PROVERIF, TAMARIN
 
 _DEBIAN = "the Debian package "
 

@@ -2,13 +2,12 @@ from collections.abc import Sequence
 
 import click
 
+from mirrorball.lookup import patterns_from
+from mirrorball.support.errors import BadInputError
+from mirrorball.targets.c_patterns import pattern_header
+from mirrorball.targets.c_tables import pinned_key_source
 from mirrorball_ref.dialects import SPEC
 from mirrorball_ref.x25519 import KEY_BYTES
-
-from ..errors import BadInputError
-from ..lookup import patterns_from
-from ..targets.c_patterns import pattern_header
-from ..targets.c_tables import pinned_key_source
 
 
 def _pinned(argument: str) -> str:

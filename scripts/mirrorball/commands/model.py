@@ -1,9 +1,9 @@
 import click
 
+from mirrorball.lookup import protocol_from
+from mirrorball.provers import PROVERS
 from mirrorball_ref.dialects import Dialect
 
-from ..lookup import protocol_from
-from ..provers import PROVERS
 from .options import dialect_option
 
 

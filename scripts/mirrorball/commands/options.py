@@ -7,10 +7,9 @@ from typing import Any
 
 import click
 
+from mirrorball.provers.runner import RunOptions
+from mirrorball.provers.supervision import Limits
 from mirrorball_ref.dialects import DIALECTS, Dialect
-
-from ..provers.runner import RunOptions
-from ..provers.supervision import Limits
 
 Command = Callable[..., None]
 

@@ -1,6 +1,6 @@
 import click
 
-from ..paths import DATA
+from mirrorball.support.paths import DATA
 
 
 @click.command(epilog="Example: mirrorball path vectors")

@@ -3,24 +3,24 @@ from typing import Any
 
 import click
 
+from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.display.console import new_table, say, show
+from mirrorball.groundwork import Groundwork
+from mirrorball.lookup import claim_from, protocols_from, suggestion
+from mirrorball.model.analysis import Analysis
+from mirrorball.pipeline import run_with_progress, search_and_check
+from mirrorball.protocol import Protocol
+from mirrorball.provers import PROVERS
+from mirrorball.provers.entries import Ledger
+from mirrorball.provers.interface import Finding
+from mirrorball.provers.runner import Run, RunOptions
+from mirrorball.provers.selection import jobs_for
+from mirrorball.provers.testimony import Testimony
+from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.jka.variants import VARIANTS
 
-from ..analysis import Analysis
-from ..disco.protocol import DiscoProtocol
-from ..display.console import new_table, say, show
-from ..errors import BadInputError, CheckFailedError
-from ..groundwork import Groundwork
-from ..lookup import claim_from, protocols_from, suggestion
-from ..pipeline import run_with_progress, search_and_check
-from ..protocol import Protocol
-from ..provers import PROVERS
-from ..provers.entries import Ledger
-from ..provers.interface import Finding
-from ..provers.runner import Run, RunOptions
-from ..provers.selection import jobs_for
-from ..provers.testimony import Testimony
 from .options import dialect_option, run_options
 
 

@@ -1,9 +1,9 @@
 import click
 
-from ..display.console import say
-from ..files import write_atomically
-from ..generated import generated_files
-from ..report.site import README_PICTURE, readme_picture
+from mirrorball.display.console import say
+from mirrorball.generated import generated_files
+from mirrorball.report.site import README_PICTURE, readme_picture
+from mirrorball.support.files import write_atomically
 
 
 @click.command(epilog="Example: mirrorball regenerate")

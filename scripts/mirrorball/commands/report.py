@@ -3,16 +3,16 @@ from pathlib import Path
 
 import click
 
+from mirrorball.display.report import show_report
+from mirrorball.provers import PROVERS
+from mirrorball.provers.runner import RunOptions
+from mirrorball.report.contents import Contents, Request, gather
+from mirrorball.report.folder import require_room, write_report
+from mirrorball.report.site import FRONT_PAGE, site_files
+from mirrorball.support.errors import CheckFailedError
+from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import Dialect
 
-from ..display.report import show_report
-from ..errors import CheckFailedError
-from ..provers import PROVERS
-from ..provers.runner import RunOptions
-from ..report.contents import Contents, Request, gather
-from ..report.folder import require_room, write_report
-from ..report.site import FRONT_PAGE, site_files
-from ..targets import TARGETS
 from .options import dialect_option, out_option, run_options
 
 _FAULTS_SHOWN = 5

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import click
 
+from mirrorball.display.console import say
+from mirrorball.provers.runner import RunOptions
+from mirrorball.report.contents import Request
+from mirrorball.support.errors import MissingProgramError
 from mirrorball_ref.dialects import SPEC
 
-from ..display.console import say
-from ..errors import MissingProgramError
-from ..provers.runner import RunOptions
-from ..report.contents import Request
 from .options import out_option
 from .report import publish
 

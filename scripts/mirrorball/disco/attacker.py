@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
+from mirrorball.model.script import Content, Field, Mix, Script
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.pattern import Role, Token
 from mirrorball_ref.symmetric import SymmetricState
 from mirrorball_ref.x25519 import KEY_BYTES, KeyPair
 
 from .keys import LOW_ORDER_POINT, RememberingKeyPair, canonical, remembering
-from .script import Content, Field, Mix, Script
 
 OWN_EPHEMERAL = RememberingKeyPair(b"Mallory's own ephemeral".ljust(KEY_BYTES))
 FORGED_PAYLOAD = b"from Mallory"

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from ..coq import check_theorems
-from ..errors import CheckFailedError
+from mirrorball.coq import check_theorems
+from mirrorball.model.script import Script
+from mirrorball.support.errors import CheckFailedError
+
 from .coq_terms import HEADER, coq_goal, coq_script
 from .goals import Goal
-from .script import Script
 
 
 def certificate(script: Script, goals: Sequence[Goal]) -> str:

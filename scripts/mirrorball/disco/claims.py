@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from mirrorball.model.claims import Claim
+from mirrorball.model.script import Content, Field, Script
 from mirrorball_ref.pattern import Role
 
-from ..claims import Claim
 from .goals import Goal, Leaks, Property, When, keys_in_play, make_goal
-from .script import Content, Field, Script
 
 _EARLY, _LATE = When.EARLY, When.LATE
 _Condition = tuple[Property, Leaks, bool]

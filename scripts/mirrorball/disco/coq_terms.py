@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from mirrorball.model.script import Content, Mix, Operation, Script
 from mirrorball_ref.dialects import EphemeralKeying
 from mirrorball_ref.pattern import Role, Token
 
 from .goals import Goal, Property, When, keys_in_play
-from .script import Content, Mix, Operation, Script
 
 HEADER = "From Mirrorball Require Import Theorems.\n"
 _KEYING = {

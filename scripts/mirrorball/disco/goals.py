@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
+from mirrorball.model.script import Content, Field, Mix, Script
 from mirrorball_ref.pattern import Role, Token
-
-from .script import Content, Field, Mix, Script
 
 
 class Property(StrEnum):

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from mirrorball.model.claims import Verdict
+from mirrorball.model.script import Content, Script
 from mirrorball_ref.pattern import Role
 
-from ..claims import Verdict
 from .claims import (
     DESTINATION_GRADES,
     HIDING_LEVELS,
@@ -14,7 +15,6 @@ from .claims import (
     payload_claim_id,
 )
 from .probes import successful_probes
-from .script import Content, Script
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 The judge knows nothing of how the attack was planned. It follows proofs/Claims.v.
 """
 
+from mirrorball.model.script import Content, Field
 from mirrorball_ref.pattern import Role
 
 from .goals import Goal, Property, When, keys_in_play
 from .keys import canonical
-from .script import Content, Field
 from .world import Session, World
 
 

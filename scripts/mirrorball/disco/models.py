@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from mirrorball.model.script import Content, Field, Mix, Operation, Protection, Script
+from mirrorball.templates import render_model
 from mirrorball_ref.pattern import Role, Token
 
-from ..templates import render_model
 from .goals import Goal, Property, When, describe_goal, goal_name, keys_in_play
-from .script import Content, Field, Mix, Operation, Protection, Script
 
 _VARIABLES = {"own_static": "s", "own_ephemeral": "e", "peer_static": "rs", "peer_ephemeral": "re"}
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import cache
 
+from mirrorball.model.script import Content, Field, Script
+from mirrorball.model.steps import Step
 from mirrorball_ref.pattern import Role
 
-from ..steps import Step
 from .goals import Goal, Property, When
-from .script import Content, Field, Script
 from .world import CONTENTS
 
 _PARTIES = {Role.INITIATOR: "Alice", Role.RESPONDER: "Bob"}

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from mirrorball.model.script import script_of
+from mirrorball.model.steps import Execution, Step
+from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Pattern, Role, Token
 
-from ..protocol import DEFAULT_SEED, SANITY, Model, Protocol
-from ..steps import Execution, Step
 from .claims import disco_claims
 from .goals import Goal, Property, When, describe_goal, goal_name
 from .judge import violation
 from .leak_sets import every_leak_goal
 from .models import disco_model
 from .plans import plans
-from .script import script_of
 from .world import World
 
 

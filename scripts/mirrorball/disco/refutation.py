@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from mirrorball.coq import check_theorems
+from mirrorball.model.script import Content, Mix
+from mirrorball.model.steps import Step
 from mirrorball_ref.pattern import Token
 
-from ..coq import check_theorems
-from ..steps import Step
 from .attacker import OWN_EPHEMERAL
 from .coq_terms import HEADER, coq_goal, coq_list, coq_operation, coq_role, coq_script
 from .goals import Goal, Property
 from .keys import LOW_ORDER_POINT, canonical
 from .protocol import DiscoProtocol
-from .script import Content, Mix
 from .world import Session, World
 
 

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from mirrorball.model.script import Content, Field, Script
+from mirrorball.model.steps import Event, Step, StepError
+from mirrorball.stage import Stage, derive, required, shown
+from mirrorball.targets.interface import Start
+from mirrorball.targets.reference import Party
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.pattern import Role
 
-from ..stage import Stage, derive, required, shown
-from ..steps import Event, Step, StepError
-from ..targets.interface import Start
-from ..targets.reference import Party
 from .attacker import Attacker, alter
 from .keys import RememberingKeyPair, remembering
-from .script import Content, Field, Script
 
 CONTENTS = {"payload": Content.PAYLOAD, "static-key": Content.S}
 

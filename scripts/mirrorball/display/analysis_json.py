@@ -3,13 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
+from mirrorball.disco.goals import key_name
+from mirrorball.disco.grades import identity_hiding, payload_grades
+from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.model.analysis import Analysis
+from mirrorball.provers.interface import Finding
 from mirrorball_ref.pattern import Role
-
-from ..analysis import Analysis
-from ..disco.goals import key_name
-from ..disco.grades import identity_hiding, payload_grades
-from ..disco.protocol import DiscoProtocol
-from ..provers.interface import Finding
 
 
 def analysis_json(analysis: Analysis) -> dict[str, Any]:

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from mirrorball.disco.claims import payload_claim_id
+from mirrorball.disco.goals import Property, describe_leaks
+from mirrorball.disco.grades import identity_hiding, payload_grades
+from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.jka.claims import CLAIMS
+from mirrorball.jka.protocol import D_UNIQUENESS, JkaProtocol
+from mirrorball.model.analysis import Analysis, Decision
+from mirrorball.model.claims import Verdict
+from mirrorball.model.script import Content, Mix, Script
+from mirrorball.provers import PROVERS
+from mirrorball.provers.interface import Finding
 from mirrorball_ref.pattern import Role
 
-from ..analysis import Analysis, Decision
-from ..claims import Verdict
-from ..disco.claims import payload_claim_id
-from ..disco.goals import Property, describe_leaks
-from ..disco.grades import identity_hiding, payload_grades
-from ..disco.protocol import DiscoProtocol
-from ..disco.script import Content, Mix, Script
-from ..jka.claims import CLAIMS
-from ..jka.protocol import D_UNIQUENESS, JkaProtocol
-from ..provers import PROVERS
-from ..provers.interface import Finding
 from .console import new_table, say, show
 
 _COLOURS = {Verdict.HOLDS: "green", Verdict.BROKEN: "red", Verdict.UNKNOWN: "yellow"}

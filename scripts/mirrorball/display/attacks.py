@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..jka.cancellation import Trial
-from ..provers import PROVERS
-from ..provers.entries import Stored
-from ..provers.traces import outline
-from ..steps import Execution
+from mirrorball.jka.cancellation import Trial
+from mirrorball.model.steps import Execution
+from mirrorball.provers import PROVERS
+from mirrorball.provers.entries import Stored
+from mirrorball.provers.traces import outline
+
 from .console import new_table, say, show
 
 _BYTES_IN_A_LINE = 32

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from ..bench.host import LIBSODIUM, Time
-from ..bench.peers import PEERS
-from ..bench.simulated import Measurement
+from mirrorball.bench.host import LIBSODIUM, Time
+from mirrorball.bench.peers import PEERS
+from mirrorball.bench.simulated import Measurement
+
 from .console import new_table, say, show
 
 _SMALLEST_SHARE_SHOWN = 0.002

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from ..report.contents import Contents
-from ..report.findings import findings
-from ..report.site import evidence_lines
+from mirrorball.report.contents import Contents
+from mirrorball.report.findings import findings
+from mirrorball.report.site import evidence_lines
+
 from .attacks import show_trials
 from .console import new_table, say, show
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from xml.etree import ElementTree
 
-from ..errors import CheckFailedError
-from ..vectors.check import Result, with_status
+from mirrorball.support.errors import CheckFailedError
+from mirrorball.vectors.check import Result, with_status
+
 from .console import say, show_json
 
 _STATUSES = ("passed", "failed", "skipped")

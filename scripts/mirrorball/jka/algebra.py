@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
+from mirrorball.coq import check_theorems
 from mirrorball_ref.jka.variants import Coefficients, Variant
-
-from ..coq import check_theorems
 
 
 @dataclass(frozen=True)

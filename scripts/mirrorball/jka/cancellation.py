@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from mirrorball.model.steps import Execution
+from mirrorball.protocol import DEFAULT_SEED
 from mirrorball_ref.jka.profile import tweak
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 
-from ..protocol import DEFAULT_SEED
-from ..steps import Execution
 from .claims import P1, P2, Goal, Property
 from .plans import impersonation
 from .protocol import JkaProtocol

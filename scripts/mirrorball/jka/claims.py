@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from mirrorball.model.claims import Claim
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role
-
-from ..claims import Claim
 
 P1, P2 = Role.INITIATOR, Role.RESPONDER
 SIDES = {P1: "P1", P2: "P2"}

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from mirrorball.model.steps import Step
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role
 
-from ..steps import Step
 from .claims import P1, P2, Goal, Property
 from .world import APP1, APP2
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache, partial
 
+from mirrorball.model.steps import Execution, Step
+from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
+from mirrorball.templates import render_model
 from mirrorball_ref.jka.variants import Variant
 
-from ..protocol import DEFAULT_SEED, SANITY, Model, Protocol
-from ..steps import Execution, Step
-from ..templates import render_model
 from .claims import Goal, Property, describe_goal, goal_name, jka_claims
 from .judge import violation
 from .plans import plans

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from mirrorball.model.steps import Event, Step, StepError
+from mirrorball.stage import Stage, derive, required, shown
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
 from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, tweak
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role
 
-from ..stage import Stage, derive, required, shown
-from ..steps import Event, Step, StepError
 from .attacker import Attacker, Observed
 from .claims import P1, P2
 

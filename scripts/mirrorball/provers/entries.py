@@ -15,9 +15,10 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from ..errors import BadInputError
-from ..files import describe, write_atomically
-from ..paths import MODELS, cache_folder
+from mirrorball.support.errors import BadInputError
+from mirrorball.support.files import describe, write_atomically
+from mirrorball.support.paths import MODELS, cache_folder
+
 from .interface import LemmaResult
 
 

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from pydantic import BaseModel
 
-from ..programs import Program
-from ..steps import Step
+from mirrorball.model.steps import Step
+from mirrorball.support.programs import Program
 
 OUTPUT = "output.txt"
 

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..protocol import SANITY
+from mirrorball.protocol import SANITY
+
 from . import PROVERS
 from .entries import Entry, pack
 from .interface import OUTPUT, Finding, LemmaResult, UnusableOutputError

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..errors import CheckFailedError
-from ..programs import PROVERIF
-from ..protocol import SANITY
+from mirrorball.protocol import SANITY
+from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.programs import PROVERIF
+
 from .interface import OUTPUT, Finding, LemmaResult, UnusableOutputError
 from .traces import TraceEvent, to_steps
 

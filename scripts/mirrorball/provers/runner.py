@@ -9,7 +9,8 @@ from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from ..errors import BadInputError, MissingProgramError
+from mirrorball.support.errors import BadInputError, MissingProgramError
+
 from . import PROVERS
 from .entries import Cache, Stored, store
 from .jobs import Job, run_job

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from ..protocol import SANITY, Protocol
+from mirrorball.protocol import SANITY, Protocol
+
 from .jobs import Job
 
 

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from graphlib import TopologicalSorter
 from typing import Any
 
-from ..errors import CheckFailedError
-from ..programs import MAUDE, TAMARIN
-from ..protocol import SANITY
+from mirrorball.protocol import SANITY
+from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.programs import MAUDE, TAMARIN
+
 from .interface import OUTPUT, Finding, LemmaResult, UnusableOutputError
 from .traces import TraceEvent, to_steps
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ..protocol import Protocol
+from mirrorball.protocol import Protocol
+
 from .entries import Ledger, Stored
 from .interface import Finding
 

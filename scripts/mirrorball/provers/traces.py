@@ -8,9 +8,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mirrorball.model.steps import Step
 from mirrorball_ref.pattern import Role
-
-from ..steps import Step
 
 _PARTIES = ("Alice", "Bob", "Carol", "Dave", "Erin", "Frank", "Grace", "Heidi")
 _TURN = re.compile(r"(Sent|Accepted)(\d+)")

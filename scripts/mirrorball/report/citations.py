@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..analysis import Decision, Evidence
-from ..claims import Verdict
-from ..coq import coq_version
-from ..disco.coq_terms import coq_goal, coq_script
-from ..provers import PROVERS
-from ..provers.interface import Finding
+from mirrorball.coq import coq_version
+from mirrorball.disco.coq_terms import coq_goal, coq_script
+from mirrorball.model.analysis import Decision, Evidence
+from mirrorball.model.claims import Verdict
+from mirrorball.provers import PROVERS
+from mirrorball.provers.interface import Finding
+
 from .dossier import Dossier, ModelText
 from .reruns import rerun
 

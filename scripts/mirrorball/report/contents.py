@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from mirrorball.jka.cancellation import NEIGHBOURS, Trial, compare_neighbours
+from mirrorball.lookup import protocol_from, protocols_from
+from mirrorball.protocol import Protocol
+from mirrorball.provers import PROVERS
+from mirrorball.provers.runner import RunOptions
+from mirrorball.support.reuse import Shelf
+from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import DIALECTS, Dialect
 
-from ..jka.cancellation import NEIGHBOURS, Trial, compare_neighbours
-from ..lookup import protocol_from, protocols_from
-from ..protocol import Protocol
-from ..provers import PROVERS
-from ..provers.runner import RunOptions
-from ..reuse import Shelf
-from ..targets import TARGETS
 from .dossier import Dossier, dossiers_for, with_fresh_runs
 from .vector_status import NATIVE_TARGETS, Status, generated_batches, shipped_batches, statuses_of
 

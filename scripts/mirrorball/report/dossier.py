@@ -7,28 +7,27 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
+from mirrorball.disco.grades import Hiding, identity_hiding
+from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.display.console import progress
+from mirrorball.exhibits import exhibits, side_attacks
+from mirrorball.groundwork import lay_groundwork
+from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.lookup import argument_for
+from mirrorball.model.analysis import Analysis
+from mirrorball.model.script import Script
+from mirrorball.model.steps import Execution
+from mirrorball.pipeline import fresh_testimonies
+from mirrorball.protocol import DEFAULT_SEED, Protocol
+from mirrorball.provers import PROVERS
+from mirrorball.provers.entries import Ledger
+from mirrorball.provers.runner import RunOptions
+from mirrorball.provers.testimony import recorded_testimony
+from mirrorball.support.parallel import in_parallel
+from mirrorball.support.paths import MODELS, PROOFS
+from mirrorball.support.programs import COQC
+from mirrorball.support.reuse import Shelf
 from mirrorball_ref.pattern import Role
-
-from ..analysis import Analysis
-from ..disco.grades import Hiding, identity_hiding
-from ..disco.protocol import DiscoProtocol
-from ..disco.script import Script
-from ..display.console import progress
-from ..exhibits import exhibits, side_attacks
-from ..groundwork import lay_groundwork
-from ..jka.protocol import JkaProtocol
-from ..lookup import argument_for
-from ..parallel import in_parallel
-from ..paths import MODELS, PROOFS
-from ..pipeline import fresh_testimonies
-from ..programs import COQC
-from ..protocol import DEFAULT_SEED, Protocol
-from ..provers import PROVERS
-from ..provers.entries import Ledger
-from ..provers.runner import RunOptions
-from ..provers.testimony import recorded_testimony
-from ..reuse import Shelf
-from ..steps import Execution
 
 
 @dataclass(frozen=True)

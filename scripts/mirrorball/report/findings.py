@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from mirrorball.disco.claims import payload_claim_id
+from mirrorball.disco.goals import keys_in_play
+from mirrorball.jka import late_identity
+from mirrorball.model.claims import Verdict
+from mirrorball.model.script import Content
 from mirrorball_ref.strobe import SECURITY_BITS
 
-from ..claims import Verdict
-from ..disco.claims import payload_claim_id
-from ..disco.goals import keys_in_play
-from ..disco.script import Content
-from ..jka import late_identity
 from .contents import Contents
 from .dossier import Dossier
 

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 
-from ..errors import BadInputError
-from ..files import write_atomically
+from mirrorball.support.errors import BadInputError
+from mirrorball.support.files import write_atomically
 
 MANIFEST = "mirrorball-report.json"
 _Inside = Annotated[str, StringConstraints(pattern=r"^([a-z]+/)?[A-Za-z0-9][A-Za-z0-9+.-]*$")]

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mirrorball_ref.pattern import Role
-
-from ..disco.claims import (
+from mirrorball.disco.claims import (
     DESTINATION_GRADES,
     HIDING_LEVELS,
     SOURCE_GRADES,
     hiding_claim_id,
     payload_claim_id,
 )
-from ..jka.claims import CLAIMS
+from mirrorball.jka.claims import CLAIMS
+from mirrorball_ref.pattern import Role
+
 from .dossier import Dossier
 
 _PAYLOAD_CLAIMS = (

@@ -4,13 +4,12 @@ import textwrap
 from dataclasses import dataclass, field
 from typing import Any
 
+from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.model.steps import Event, Execution, Step
+from mirrorball.protocol import Protocol
 from mirrorball_ref.jka.variants import Opening
 from mirrorball_ref.pattern import Role
-
-from ..disco.protocol import DiscoProtocol
-from ..jka.protocol import JkaProtocol
-from ..protocol import Protocol
-from ..steps import Event, Execution, Step
 
 _ATTACKER = ""  # no session has this name
 _GAP, _MARGIN, _TOP, _LINE, _CHARACTER = 168, 58, 52, 15, 7.2

@@ -10,15 +10,15 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from mirrorball.bench.record import recorded
+from mirrorball.display.analysis_text import JKA_CAVEAT, TITLES, d_repeats, summary_lines
+from mirrorball.jka.cancellation import try_cancellation
+from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.support.paths import DOCS, PROOFS
+from mirrorball.vectors.flags import NOTES
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.jka.variants import VARIANTS
 
-from ..bench.record import recorded
-from ..display.analysis_text import JKA_CAVEAT, TITLES, d_repeats, summary_lines
-from ..jka.cancellation import try_cancellation
-from ..jka.protocol import JkaProtocol
-from ..paths import DOCS, PROOFS
-from ..vectors.flags import NOTES
 from . import tables
 from .citations import citations, freshness
 from .contents import Contents

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from mirrorball.bench.peers import PEERS
+from mirrorball.bench.record import recorded
+from mirrorball.disco.goals import describe_leaks
+from mirrorball.disco.grades import Grades, payload_grades
+from mirrorball.disco.leak_sets import PROPERTIES
+from mirrorball.model.script import Content
 from mirrorball_ref.dialects import SPEC
 
-from ..bench.peers import PEERS
-from ..bench.record import recorded
-from ..disco.goals import describe_leaks
-from ..disco.grades import Grades, payload_grades
-from ..disco.leak_sets import PROPERTIES
-from ..disco.script import Content
 from .dossier import Dossier
 
 

@@ -10,7 +10,8 @@ import subprocess
 import time
 from collections.abc import Sequence
 
-from ..errors import MissingProgramError
+from mirrorball.support.errors import MissingProgramError
+
 from .c_patterns import pattern_string
 from .interface import (
     BreakdownError,

@@ -6,12 +6,11 @@ import struct
 import textwrap
 from collections.abc import Sequence
 
+from mirrorball.support.paths import VECTORS
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.errors import UsageError
 from mirrorball_ref.keccak import ROUND_CONSTANTS
 from mirrorball_ref.ristretto255 import IDENTITY, ORDER, D, Element, P, sqrt_ratio_m1
-
-from ..paths import VECTORS
 
 Columns = list[list[int]]
 _TEETH_SPACING = 64

@@ -12,7 +12,8 @@ import unicorn
 from unicorn import arm_const
 from unicorn.unicorn_py3.unicorn import Uc, UcError
 
-from ..errors import CheckFailedError
+from mirrorball.support.errors import CheckFailedError
+
 from .harness import FULL_SIZE_BUFFER, CoreTarget
 from .machine import Machine, Run, SimulatedTarget
 from .qemu import Qemu

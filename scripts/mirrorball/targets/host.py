@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ..programs import CC, Program, run
+from mirrorball.support.programs import CC, Program, run
+
 from .harness import FULL_SIZE_BUFFER, CoreTarget
 from .interface import Outcome
 from .requests import field, read_response

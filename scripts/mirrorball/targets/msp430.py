@@ -3,7 +3,8 @@
 import ctypes
 from functools import cache
 
-from ..errors import CheckFailedError
+from mirrorball.support.errors import CheckFailedError
+
 from .harness import CoreTarget
 from .machine import Machine, Run, SimulatedTarget
 from .mspdebug import Mspdebug

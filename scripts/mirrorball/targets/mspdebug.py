@@ -4,7 +4,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..programs import MSPDEBUG
+from mirrorball.support.programs import MSPDEBUG
+
 from .harness import CoreTarget
 from .interface import Outcome
 from .machine import harness_firmware

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..programs import QEMU
+from mirrorball.support.programs import QEMU
+
 from .harness import CoreTarget
 from .interface import Outcome
 from .machine import harness_firmware

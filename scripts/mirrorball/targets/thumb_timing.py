@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ..errors import CheckFailedError
+from mirrorball.support.errors import CheckFailedError
 
 
 class Kind(Enum):

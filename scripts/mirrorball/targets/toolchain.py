@@ -8,9 +8,9 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
-from ..builds import cached_build
-from ..paths import CORE
-from ..programs import CC, CLANG, LLD, Program
+from mirrorball.support.builds import cached_build
+from mirrorball.support.paths import CORE
+from mirrorball.support.programs import CC, CLANG, LLD, Program
 
 SIM = CORE / "sim"
 HARNESS = tuple(sorted(SIM.glob("harness*.c")))

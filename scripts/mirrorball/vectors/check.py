@@ -7,11 +7,8 @@ from itertools import zip_longest
 from os import cpu_count
 from typing import Literal
 
-from mirrorball_ref.dialects import DIALECTS, Dialect
-from mirrorball_ref.errors import UsageError
-
-from ..targets.harness import CoreTarget
-from ..targets.interface import (
+from mirrorball.targets.harness import CoreTarget
+from mirrorball.targets.interface import (
     Call,
     HandshakeHash,
     Operation,
@@ -24,7 +21,10 @@ from ..targets.interface import (
     Target,
     UnsupportedError,
 )
-from ..targets.reference import Reference
+from mirrorball.targets.reference import Reference
+from mirrorball_ref.dialects import DIALECTS, Dialect
+from mirrorball_ref.errors import UsageError
+
 from .diagnosis import diagnose
 from .expectations import Expectation, expectations
 from .flags import NOTES

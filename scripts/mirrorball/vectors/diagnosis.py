@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from mirrorball.targets.interface import Operation, Outcome, Start
+from mirrorball.targets.reference import Reference
 from mirrorball_ref.dialects import DIALECTS, Dialect
 from mirrorball_ref.strobe import KECCAK, Permutation
 
-from ..targets.interface import Operation, Outcome, Start
-from ..targets.reference import Reference
 from .expectations import Expectation
 
 _TRAITS: dict[str, Callable[[Dialect], str]] = {

@@ -3,6 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mirrorball.targets.interface import (
+    Call,
+    HandshakeHash,
+    Operation,
+    Outcome,
+    Receive,
+    Rekey,
+    Send,
+    Start,
+)
 from mirrorball_ref.catalogue import find_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import UsageError
@@ -10,7 +20,6 @@ from mirrorball_ref.notation import parse_pattern, pattern_name
 from mirrorball_ref.pattern import Pattern, Role, Token
 from mirrorball_ref.transport import Mode
 
-from ..targets.interface import Call, HandshakeHash, Operation, Outcome, Receive, Rekey, Send, Start
 from .format import AnyVector, FunctionVector, Vector
 
 

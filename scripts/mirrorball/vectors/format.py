@@ -17,13 +17,13 @@ from pydantic import (
     WithJsonSchema,
 )
 
+from mirrorball.support.errors import BadInputError
+from mirrorball.support.files import describe, read_json
+from mirrorball.support.hexadecimal import Hex, Hex32
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.pattern import Role
 from mirrorball_ref.transport import Mode
 
-from ..errors import BadInputError
-from ..files import describe, read_json
-from ..hexadecimal import Hex, Hex32
 from .flags import NOTES
 
 MAX_FILE_BYTES = 200_000_000

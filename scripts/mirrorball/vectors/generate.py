@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
+from mirrorball.targets.interface import Start
+from mirrorball.targets.reference import Party
 from mirrorball_ref.catalogue import NAMES, named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Pattern, Role, Token
@@ -11,8 +13,6 @@ from mirrorball_ref.strobe_lite import DATA_BYTES
 from mirrorball_ref.transport import RESERVED_NONCE, Mode
 from mirrorball_ref.x25519 import KeyPair
 
-from ..targets.interface import Start
-from ..targets.reference import Party
 from .format import Vector, VectorMessage
 from .trace import strobe_trace
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from mirrorball.targets.interface import Call, Receive, Send
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
 from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, tweak
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 from mirrorball_ref.pattern import Role
 
-from ..targets.interface import Call, Receive, Send
 from .expectations import Expectation
 from .format import Vector, VectorMessage
 from .generate import fixed_bytes

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from mirrorball.targets.interface import Start
+from mirrorball.targets.reference import Party
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Role
@@ -12,8 +14,6 @@ from mirrorball_ref.strobe import TAG_BYTES
 from mirrorball_ref.transport import MAX_MESSAGE_BYTES, RESERVED_NONCE, Mode
 from mirrorball_ref.x25519 import KEY_BYTES
 
-from ..targets.interface import Start
-from ..targets.reference import Party
 from .format import Vector, VectorMessage
 from .generate import start_for, vector_of
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from mirrorball.targets.functions import STROBE_OPERATIONS, call
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 from mirrorball_ref.ristretto255 import P
 from mirrorball_ref.strobe import KECCAK, META, XOODOO
 from mirrorball_ref.strobe_lite import DATA_BYTES
 
-from ..targets.functions import STROBE_OPERATIONS, call
 from .format import FunctionVector
 from .generate import fixed_bytes
 from .jka import generate_jka_vector

@@ -15,7 +15,7 @@ from .paths import cache_folder
 from .programs import Program
 
 T = TypeVar("T")
-_PACKAGES = (Path(__file__).parent, Path(mirrorball_ref.__file__).parent)
+_PACKAGES = (Path(__file__).parents[1], Path(mirrorball_ref.__file__).parent)
 
 
 def _digest(paths: Iterable[Path]) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from mirrorball.groundwork import Groundwork
+from mirrorball.provers.testimony import Testimony
+
 from .claims import Claim, Verdict
-from .groundwork import Groundwork
-from .provers.testimony import Testimony
 
 
 @dataclass(frozen=True)

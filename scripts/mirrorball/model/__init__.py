@@ -1,0 +1,1 @@
+"""Pure values: claims, verdicts, evidence, attack steps, and the evidence rule."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of protocols: files, errors, programs and the cache."""
