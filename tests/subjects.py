@@ -2,9 +2,9 @@
 
 import os
 
-from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.families.lookup import protocol_from
+from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.groundwork import lay_groundwork
-from mirrorball.lookup import protocol_from
 from mirrorball.model.analysis import Analysis
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger

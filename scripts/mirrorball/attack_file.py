@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from mirrorball.disco.protocol import DiscoProtocol
-from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.families.agreement.protocol import JkaProtocol
+from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.model.steps import Execution, Step, StepError
 from mirrorball.protocol import Protocol
 from mirrorball.support.errors import BadInputError

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from mirrorball.disco.probes import successful_probes
-from mirrorball.disco.protocol import DiscoProtocol
-from mirrorball.jka import late_identity
-from mirrorball.jka.protocol import JkaProtocol
-from mirrorball.lookup import claim_from
+from mirrorball.families.agreement import late_identity
+from mirrorball.families.agreement.protocol import JkaProtocol
+from mirrorball.families.lookup import claim_from
+from mirrorball.families.noise.probes import successful_probes
+from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.model.steps import Execution
 from mirrorball.protocol import Protocol
 from mirrorball_ref.pattern import Role

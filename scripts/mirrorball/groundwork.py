@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from mirrorball.disco.certificate import proved_goals
-from mirrorball.disco.goals import Goal
-from mirrorball.disco.leak_sets import every_leak_goal, minimal_unproved
-from mirrorball.disco.protocol import DiscoProtocol
-from mirrorball.jka.algebra import Bound, checked_bounds
-from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.families.agreement.algebra import Bound, checked_bounds
+from mirrorball.families.agreement.protocol import JkaProtocol
+from mirrorball.families.noise.certificate import proved_goals
+from mirrorball.families.noise.goals import Goal
+from mirrorball.families.noise.leak_sets import every_leak_goal, minimal_unproved
+from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.model.steps import Execution
 from mirrorball.protocol import Protocol
 

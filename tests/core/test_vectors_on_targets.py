@@ -4,12 +4,12 @@ from collections import Counter
 
 import pytest
 
+from mirrorball.conformance.check import check_vectors
+from mirrorball.conformance.format import load_vectors
 from mirrorball.support.paths import VECTORS
 from mirrorball.support.programs import CC, CLANG
 from mirrorball.targets import SIMULATED, TARGETS
 from mirrorball.targets.host import Host
-from mirrorball.vectors.check import check_vectors
-from mirrorball.vectors.format import load_vectors
 from mirrorball_ref.dialects import DIALECTS
 
 CORES = {"host": TARGETS["host"], **SIMULATED}

@@ -1,8 +1,8 @@
 import pytest
 
-from mirrorball.disco.goals import Goal, Leaks, Property, When, describe_leaks
-from mirrorball.disco.leak_sets import every_leak_goal
-from mirrorball.disco.probes import successful_probes
+from mirrorball.families.noise.goals import Goal, Leaks, Property, When, describe_leaks
+from mirrorball.families.noise.leak_sets import every_leak_goal
+from mirrorball.families.noise.probes import successful_probes
 from mirrorball.model.claims import Verdict
 from mirrorball.model.script import Content
 from mirrorball.model.steps import Step

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.disco.grades import identity_hiding, payload_grades
+from mirrorball.families.noise.grades import identity_hiding, payload_grades
 from mirrorball.model.claims import Verdict
 from mirrorball.provers.interface import Finding
 from mirrorball_ref.catalogue import NAMES

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.coq import check_theorems
-from mirrorball.disco.certificate import certificate, proved_goals
-from mirrorball.disco.coq_terms import HEADER, coq_goal
-from mirrorball.disco.refutation import refute_in_coq
+from mirrorball.families.noise.certificate import certificate, proved_goals
+from mirrorball.families.noise.coq_terms import HEADER, coq_goal
+from mirrorball.families.noise.refutation import refute_in_coq
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import PROOFS
 from mirrorball_ref.catalogue import NAMES

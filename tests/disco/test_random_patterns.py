@@ -4,11 +4,11 @@ import pytest
 from hypothesis import HealthCheck, assume, given, seed, settings
 from hypothesis import strategies as st
 
-from mirrorball.disco.certificate import proved_goals
-from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.conformance.check import check_vectors
+from mirrorball.conformance.generate import generate_vectors
+from mirrorball.families.noise.certificate import proved_goals
+from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.targets import TARGETS
-from mirrorball.vectors.check import check_vectors
-from mirrorball.vectors.generate import generate_vectors
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.errors import PatternError
 from mirrorball_ref.pattern import Message, Pattern, Role, Token

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from mirrorball.coq import check_theorems
-from mirrorball.jka.algebra import checked_bounds
+from mirrorball.families.agreement.algebra import checked_bounds
 from mirrorball.support.paths import PROOFS, VECTORS
 from mirrorball_ref.jka.variants import VARIANTS
 from outside_data import ROOT

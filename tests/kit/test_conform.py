@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from mirrorball.conformance.check import check_vectors
+from mirrorball.conformance.format import load_vectors
 from mirrorball.targets.adapter import Adapter
-from mirrorball.vectors.check import check_vectors
-from mirrorball.vectors.format import load_vectors
 from mirrorball_ref.dialects import DIALECTS
 from outside_data import ROOT, outside_path
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from mirrorball.conformance.format import load_vectors
 from mirrorball.coq import check_theorems
 from mirrorball.support.paths import VECTORS
 from mirrorball.targets.functions import call
-from mirrorball.vectors.format import load_vectors
 
 HEADER = "From Mirrorball Require Import Theorems.\nOpen Scope N_scope.\n"
 

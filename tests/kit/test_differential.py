@@ -9,11 +9,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from nacl.bindings import crypto_scalarmult
 from nacl.exceptions import CryptoError
 
+from mirrorball.conformance.generate import start_for
 from mirrorball.targets import TARGETS
 from mirrorball.targets.adapter import Adapter
 from mirrorball.targets.functions import STROBE_OPERATIONS, call
 from mirrorball.targets.interface import Call, Receive, Rekey, Send
-from mirrorball.vectors.generate import start_for
 from mirrorball_ref.catalogue import NAMES, named_pattern
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.jka.profile import KeyPair

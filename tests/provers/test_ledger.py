@@ -2,8 +2,8 @@
 
 import pytest
 
-from mirrorball.disco.certificate import proved_goals
-from mirrorball.lookup import protocols_from
+from mirrorball.families.lookup import protocols_from
+from mirrorball.families.noise.certificate import proved_goals
 from mirrorball.provers import PROVERS, testimony
 from mirrorball.provers.entries import Ledger, unpack
 from mirrorball_ref.dialects import SPEC

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from mirrorball import pipeline
-from mirrorball.lookup import argument_for, protocol_from
+from mirrorball.families.lookup import argument_for, protocol_from
 from mirrorball.report.vector_status import shipped_batches
 from mirrorball_ref.dialects import SPEC
 from subjects import protocol

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from statistics import median_low
 from time import perf_counter_ns
 
+from mirrorball.conformance.generate import fixed_bytes
 from mirrorball.support.paths import CORE
 from mirrorball.targets.toolchain import core_sources, host_architecture, host_program
-from mirrorball.vectors.generate import fixed_bytes
 from mirrorball_ref.dialects import SPEC
 
 from .program import check, sources

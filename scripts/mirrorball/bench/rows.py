@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from mirrorball.conformance.generate import fixed_bytes
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party
-from mirrorball.vectors.generate import fixed_bytes
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.jka import profile

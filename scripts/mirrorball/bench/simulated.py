@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from mirrorball.conformance.generate import fixed_bytes
 from mirrorball.targets.machine import Machine, Run, SimulatedTarget
 from mirrorball.targets.toolchain import firmware
-from mirrorball.vectors.generate import fixed_bytes
 from mirrorball_ref.dialects import DIALECTS, SPEC
 
 from .program import check, sources

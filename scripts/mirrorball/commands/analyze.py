@@ -6,7 +6,7 @@ from mirrorball import pipeline
 from mirrorball.display.analysis_json import analysis_json
 from mirrorball.display.analysis_text import show_analyses
 from mirrorball.display.console import show_json
-from mirrorball.lookup import claim_from, protocols_from
+from mirrorball.families.lookup import claim_from, protocols_from
 from mirrorball.model.claims import Verdict
 from mirrorball.provers import PROVERS
 from mirrorball.provers.runner import RunOptions

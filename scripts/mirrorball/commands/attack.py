@@ -15,9 +15,9 @@ from mirrorball.display.attacks import (
 )
 from mirrorball.display.console import say, show_json
 from mirrorball.exhibits import Exhibit, exhibits
-from mirrorball.jka.cancellation import NEIGHBOURS, Trial, compare_neighbours
-from mirrorball.jka.protocol import JkaProtocol
-from mirrorball.lookup import protocol_from
+from mirrorball.families.agreement.cancellation import NEIGHBOURS, Trial, compare_neighbours
+from mirrorball.families.agreement.protocol import JkaProtocol
+from mirrorball.families.lookup import protocol_from
 from mirrorball.protocol import DEFAULT_SEED, Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger, Stored

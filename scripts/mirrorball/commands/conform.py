@@ -4,16 +4,16 @@ from pathlib import Path
 
 import click
 
+from mirrorball.conformance.check import check_vectors
+from mirrorball.conformance.format import AnyVector, load_vectors
+from mirrorball.conformance.generate import generate_vectors
+from mirrorball.conformance.must_fail import must_fail_vectors
 from mirrorball.display.console import progress
 from mirrorball.display.vectors import junit, report
-from mirrorball.lookup import patterns_from
+from mirrorball.families.lookup import patterns_from
 from mirrorball.support.files import write_atomically
 from mirrorball.support.paths import VECTORS
 from mirrorball.targets.adapter import Adapter
-from mirrorball.vectors.check import check_vectors
-from mirrorball.vectors.format import AnyVector, load_vectors
-from mirrorball.vectors.generate import generate_vectors
-from mirrorball.vectors.must_fail import must_fail_vectors
 from mirrorball_ref.dialects import Dialect
 
 from .options import dialect_option, json_option

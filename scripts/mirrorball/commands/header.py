@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import click
 
-from mirrorball.lookup import patterns_from
+from mirrorball.families.lookup import patterns_from
 from mirrorball.support.errors import BadInputError
 from mirrorball.targets.c_patterns import pattern_header
 from mirrorball.targets.c_tables import pinned_key_source

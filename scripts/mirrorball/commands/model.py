@@ -1,6 +1,6 @@
 import click
 
-from mirrorball.lookup import protocol_from
+from mirrorball.families.lookup import protocol_from
 from mirrorball.provers import PROVERS
 from mirrorball_ref.dialects import Dialect
 

@@ -3,10 +3,10 @@ from typing import Any
 
 import click
 
-from mirrorball.disco.protocol import DiscoProtocol
 from mirrorball.display.console import new_table, say, show
+from mirrorball.families.lookup import claim_from, protocols_from, suggestion
+from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.groundwork import Groundwork
-from mirrorball.lookup import claim_from, protocols_from, suggestion
 from mirrorball.model.analysis import Analysis
 from mirrorball.pipeline import run_with_progress, search_and_check
 from mirrorball.protocol import Protocol

@@ -3,17 +3,17 @@ from pathlib import Path
 
 import click
 
+from mirrorball.conformance.c_header import c_header
+from mirrorball.conformance.check import Result, check_vectors, matching_dialects, with_status
+from mirrorball.conformance.format import Vector, dump_vectors, load_vectors
+from mirrorball.conformance.generate import generate_vectors
+from mirrorball.conformance.jka import generate_jka_vector
+from mirrorball.conformance.must_fail import must_fail_vectors
 from mirrorball.display.console import progress
 from mirrorball.display.vectors import report
-from mirrorball.lookup import pattern_from, patterns_from
+from mirrorball.families.lookup import pattern_from, patterns_from
 from mirrorball.support.errors import BadInputError
 from mirrorball.targets import SIMULATED, TARGETS
-from mirrorball.vectors.c_header import c_header
-from mirrorball.vectors.check import Result, check_vectors, matching_dialects, with_status
-from mirrorball.vectors.format import Vector, dump_vectors, load_vectors
-from mirrorball.vectors.generate import generate_vectors
-from mirrorball.vectors.jka import generate_jka_vector
-from mirrorball.vectors.must_fail import must_fail_vectors
 from mirrorball_ref.dialects import DIALECTS, Dialect
 from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.notation import pattern_name

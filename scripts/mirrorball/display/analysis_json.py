@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from mirrorball.disco.goals import key_name
-from mirrorball.disco.grades import identity_hiding, payload_grades
-from mirrorball.disco.protocol import DiscoProtocol
+from mirrorball.families.noise.goals import key_name
+from mirrorball.families.noise.grades import identity_hiding, payload_grades
+from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.model.analysis import Analysis
 from mirrorball.provers.interface import Finding
 from mirrorball_ref.pattern import Role

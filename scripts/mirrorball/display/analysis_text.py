@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from mirrorball.disco.claims import payload_claim_id
-from mirrorball.disco.goals import Property, describe_leaks
-from mirrorball.disco.grades import identity_hiding, payload_grades
-from mirrorball.disco.protocol import DiscoProtocol
-from mirrorball.jka.claims import CLAIMS
-from mirrorball.jka.protocol import D_UNIQUENESS, JkaProtocol
+from mirrorball.families.agreement.claims import CLAIMS
+from mirrorball.families.agreement.protocol import D_UNIQUENESS, JkaProtocol
+from mirrorball.families.noise.claims import payload_claim_id
+from mirrorball.families.noise.goals import Property, describe_leaks
+from mirrorball.families.noise.grades import identity_hiding, payload_grades
+from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.model.analysis import Analysis, Decision
 from mirrorball.model.claims import Verdict
 from mirrorball.model.script import Content, Mix, Script

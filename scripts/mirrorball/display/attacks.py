@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mirrorball.jka.cancellation import Trial
+from mirrorball.families.agreement.cancellation import Trial
 from mirrorball.model.steps import Execution
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Stored

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from xml.etree import ElementTree
 
+from mirrorball.conformance.check import Result, with_status
 from mirrorball.support.errors import CheckFailedError
-from mirrorball.vectors.check import Result, with_status
 
 from .console import say, show_json
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mirrorball.coq import coq_version
-from mirrorball.disco.coq_terms import coq_goal, coq_script
+from mirrorball.families.noise.coq_terms import coq_goal, coq_script
 from mirrorball.model.analysis import Decision, Evidence
 from mirrorball.model.claims import Verdict
 from mirrorball.provers import PROVERS

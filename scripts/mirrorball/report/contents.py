@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from mirrorball.jka.cancellation import NEIGHBOURS, Trial, compare_neighbours
-from mirrorball.lookup import protocol_from, protocols_from
+from mirrorball.families.agreement.cancellation import NEIGHBOURS, Trial, compare_neighbours
+from mirrorball.families.lookup import protocol_from, protocols_from
 from mirrorball.protocol import Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.runner import RunOptions

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-from mirrorball.disco.grades import Hiding, identity_hiding
-from mirrorball.disco.protocol import DiscoProtocol
 from mirrorball.display.console import progress
 from mirrorball.exhibits import exhibits, side_attacks
+from mirrorball.families.agreement.protocol import JkaProtocol
+from mirrorball.families.lookup import argument_for
+from mirrorball.families.noise.grades import Hiding, identity_hiding
+from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.groundwork import lay_groundwork
-from mirrorball.jka.protocol import JkaProtocol
-from mirrorball.lookup import argument_for
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.script import Script
 from mirrorball.model.steps import Execution

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from mirrorball.disco.claims import payload_claim_id
-from mirrorball.disco.goals import keys_in_play
-from mirrorball.jka import late_identity
+from mirrorball.families.agreement import late_identity
+from mirrorball.families.noise.claims import payload_claim_id
+from mirrorball.families.noise.goals import keys_in_play
 from mirrorball.model.claims import Verdict
 from mirrorball.model.script import Content
 from mirrorball_ref.strobe import SECURITY_BITS

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mirrorball.disco.claims import (
+from mirrorball.families.agreement.claims import CLAIMS
+from mirrorball.families.noise.claims import (
     DESTINATION_GRADES,
     HIDING_LEVELS,
     SOURCE_GRADES,
     hiding_claim_id,
     payload_claim_id,
 )
-from mirrorball.jka.claims import CLAIMS
 from mirrorball_ref.pattern import Role
 
 from .dossier import Dossier

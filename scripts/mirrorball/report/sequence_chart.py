@@ -4,8 +4,8 @@ import textwrap
 from dataclasses import dataclass, field
 from typing import Any
 
-from mirrorball.disco.protocol import DiscoProtocol
-from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.families.agreement.protocol import JkaProtocol
+from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.model.steps import Event, Execution, Step
 from mirrorball.protocol import Protocol
 from mirrorball_ref.jka.variants import Opening

@@ -11,11 +11,11 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from mirrorball.bench.record import recorded
+from mirrorball.conformance.flags import NOTES
 from mirrorball.display.analysis_text import JKA_CAVEAT, TITLES, d_repeats, summary_lines
-from mirrorball.jka.cancellation import try_cancellation
-from mirrorball.jka.protocol import JkaProtocol
+from mirrorball.families.agreement.cancellation import try_cancellation
+from mirrorball.families.agreement.protocol import JkaProtocol
 from mirrorball.support.paths import DOCS, PROOFS
-from mirrorball.vectors.flags import NOTES
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.jka.variants import VARIANTS
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from mirrorball.bench.peers import PEERS
 from mirrorball.bench.record import recorded
-from mirrorball.disco.goals import describe_leaks
-from mirrorball.disco.grades import Grades, payload_grades
-from mirrorball.disco.leak_sets import PROPERTIES
+from mirrorball.families.noise.goals import describe_leaks
+from mirrorball.families.noise.grades import Grades, payload_grades
+from mirrorball.families.noise.leak_sets import PROPERTIES
 from mirrorball.model.script import Content
 from mirrorball_ref.dialects import SPEC
 

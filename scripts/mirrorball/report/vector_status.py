@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from mirrorball.conformance.check import check_vectors, with_status
+from mirrorball.conformance.format import AnyVector, Vector, load_vectors
+from mirrorball.conformance.generate import generate_vectors
 from mirrorball.display.console import progress
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.programs import CC, CLANG, LLD
 from mirrorball.support.reuse import Shelf
 from mirrorball.targets import TARGETS
-from mirrorball.vectors.check import check_vectors, with_status
-from mirrorball.vectors.format import AnyVector, Vector, load_vectors
-from mirrorball.vectors.generate import generate_vectors
 from mirrorball_ref.dialects import DIALECTS, SPEC, Dialect
 from mirrorball_ref.notation import pattern_name
 

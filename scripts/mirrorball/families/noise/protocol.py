@@ -14,8 +14,8 @@ from .goals import Goal, Property, When, describe_goal, goal_name
 from .judge import violation
 from .leak_sets import every_leak_goal
 from .models import disco_model
+from .network import World
 from .plans import plans
-from .world import World
 
 
 class DiscoProtocol(Protocol[Goal]):

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from mirrorball.families.network import Stage, derive, required, shown
 from mirrorball.model.script import Content, Field, Script
 from mirrorball.model.steps import Event, Step, StepError
-from mirrorball.stage import Stage, derive, required, shown
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party
 from mirrorball_ref.errors import RejectedError

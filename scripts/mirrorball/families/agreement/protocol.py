@@ -10,8 +10,8 @@ from mirrorball_ref.jka.variants import Variant
 
 from .claims import Goal, Property, describe_goal, goal_name, jka_claims
 from .judge import violation
+from .network import World
 from .plans import plans
-from .world import World
 
 D_UNIQUENESS = "d_uniqueness"
 

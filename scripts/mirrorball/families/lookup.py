@@ -8,8 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mirrorball.disco.protocol import DiscoProtocol
-from mirrorball.jka.protocol import JkaProtocol
 from mirrorball.model.claims import Claim
 from mirrorball.protocol import Protocol
 from mirrorball.support.errors import BadInputError
@@ -20,6 +18,9 @@ from mirrorball_ref.errors import PatternError
 from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.notation import MAX_NAME_LENGTH, parse_pattern
 from mirrorball_ref.pattern import Pattern
+
+from .agreement.protocol import JkaProtocol
+from .noise.protocol import DiscoProtocol
 
 MAX_PATTERN_FILE_BYTES = 16_384
 

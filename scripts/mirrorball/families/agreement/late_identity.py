@@ -4,9 +4,9 @@ The paper leaves open how P2 comes by S1, and the reference fixes it first. If i
 E1 instead, Mallory could name S1' = (M - E1)/a, a key whose secret nobody need hold.
 """
 
+from mirrorball.families.network import derive, shown
 from mirrorball.model.steps import Event, Execution, Step
 from mirrorball.protocol import DEFAULT_SEED
-from mirrorball.stage import derive, shown
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.jka.parties import PreHandshake, Responder
 from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, coefficient, commitment, point, tweak

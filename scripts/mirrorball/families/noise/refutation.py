@@ -11,8 +11,8 @@ from .attacker import OWN_EPHEMERAL
 from .coq_terms import HEADER, coq_goal, coq_list, coq_operation, coq_role, coq_script
 from .goals import Goal, Property
 from .keys import LOW_ORDER_POINT, canonical
+from .network import Session, World
 from .protocol import DiscoProtocol
-from .world import Session, World
 
 
 def refute_in_coq(protocol: DiscoProtocol, attacks: Mapping[Goal, Sequence[Step]]) -> None:

@@ -6,16 +6,16 @@ These are the candidate checks of Noise section 7.8. Any psk is taken to have le
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mirrorball.families.network import derive
 from mirrorball.model.script import Script
 from mirrorball.model.steps import Execution, Step
 from mirrorball.protocol import DEFAULT_SEED
-from mirrorball.stage import derive
 from mirrorball_ref.pattern import Role
 
 from .attacker import OWN_EPHEMERAL, Attacker
 from .keys import RememberingKeyPair
+from .network import World
 from .plans import relay, start
-from .world import World
 
 _INITIATOR, _RESPONDER = Role
 

@@ -1,7 +1,7 @@
 """Decides, from what the honest parties really saw, whether a run breaks a goal."""
 
 from .claims import P1, Goal, Property
-from .world import APP1, APP2, Session, World
+from .network import APP1, APP2, Session, World
 
 
 def violation(world: World, goal: Goal) -> str | None:

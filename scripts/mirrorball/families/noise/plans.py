@@ -8,7 +8,7 @@ from mirrorball.model.steps import Step
 from mirrorball_ref.pattern import Role
 
 from .goals import Goal, Property, When
-from .world import CONTENTS
+from .network import CONTENTS
 
 _PARTIES = {Role.INITIATOR: "Alice", Role.RESPONDER: "Bob"}
 _SESSIONS = {Role.INITIATOR: "A1", Role.RESPONDER: "B1"}

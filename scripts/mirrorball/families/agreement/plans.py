@@ -7,7 +7,7 @@ from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role
 
 from .claims import P1, P2, Goal, Property
-from .world import APP1, APP2
+from .network import APP1, APP2
 
 _PARTIES = {P1: "Alice", P2: "Bob"}
 _SESSIONS = {P1: "A1", P2: "B1"}

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from mirrorball.families.network import Stage, derive, required, shown
 from mirrorball.model.steps import Event, Step, StepError
-from mirrorball.stage import Stage, derive, required, shown
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
 from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, tweak

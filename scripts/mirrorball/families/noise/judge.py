@@ -8,7 +8,7 @@ from mirrorball_ref.pattern import Role
 
 from .goals import Goal, Property, When, keys_in_play
 from .keys import canonical
-from .world import Session, World
+from .network import Session, World
 
 
 def violation(world: World, goal: Goal) -> str | None:
