@@ -8,7 +8,7 @@ from mirrorball.groundwork import lay_groundwork
 from mirrorball.model.analysis import Analysis
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
-from mirrorball.provers.testimony import recorded_testimony
+from mirrorball.provers.results import recorded_testimony
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.notation import parse_pattern
 

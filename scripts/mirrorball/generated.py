@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from mirrorball.assembly import assembly_files
+from mirrorball.codegen.assembly import assembly_files
+from mirrorball.codegen.c_patterns import pattern_header
+from mirrorball.codegen.c_tables import constants_source
 from mirrorball.conformance.format import dump_vectors, json_schema
 from mirrorball.conformance.generate import generate_vectors
 from mirrorball.conformance.must_fail import must_fail_vectors
@@ -11,8 +13,6 @@ from mirrorball.conformance.primitives import primitive_vectors
 from mirrorball.families.lookup import patterns_from, protocols_from
 from mirrorball.provers import PROVERS
 from mirrorball.support.paths import CORE, MODELS, VECTORS
-from mirrorball.targets.c_patterns import pattern_header
-from mirrorball.targets.c_tables import constants_source
 from mirrorball_ref.dialects import DIALECTS, SPEC
 
 # The other dialects get the patterns that show how each differs; the rest are made on demand.

@@ -12,9 +12,9 @@ from mirrorball.protocol import Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.jobs import Job
+from mirrorball.provers.results import Testimony, recorded_testimony
 from mirrorball.provers.runner import Run, RunOptions, run_jobs
 from mirrorball.provers.selection import jobs_for
-from mirrorball.provers.testimony import Testimony, recorded_testimony
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.parallel import in_parallel
 

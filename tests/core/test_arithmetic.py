@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mirrorball.codegen.c_tables import pinned_columns
 from mirrorball.targets import SIMULATED, TARGETS
-from mirrorball.targets.c_tables import pinned_columns
 from mirrorball.targets.functions import call
 from mirrorball.targets.host import Host
 from mirrorball.targets.requests import Opcode, request

@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.coq import check_theorems
 from mirrorball.families.noise.certificate import certificate, proved_goals
 from mirrorball.families.noise.coq_terms import HEADER, coq_goal
 from mirrorball.families.noise.refutation import refute_in_coq
+from mirrorball.provers.coq import check_theorems
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import PROOFS
 from mirrorball_ref.catalogue import NAMES

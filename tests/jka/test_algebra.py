@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from mirrorball.coq import check_theorems
 from mirrorball.families.agreement.algebra import checked_bounds
+from mirrorball.provers.coq import check_theorems
 from mirrorball.support.paths import PROOFS, VECTORS
 from mirrorball_ref.jka.variants import VARIANTS
 from outside_data import ROOT

@@ -3,7 +3,7 @@
 import pytest
 
 from mirrorball.conformance.format import load_vectors
-from mirrorball.coq import check_theorems
+from mirrorball.provers.coq import check_theorems
 from mirrorball.support.paths import VECTORS
 from mirrorball.targets.functions import call
 

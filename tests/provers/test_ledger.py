@@ -4,7 +4,8 @@ import pytest
 
 from mirrorball.families.lookup import protocols_from
 from mirrorball.families.noise.certificate import proved_goals
-from mirrorball.provers import PROVERS, testimony
+from mirrorball.provers import PROVERS
+from mirrorball.provers import results as testimony
 from mirrorball.provers.entries import Ledger, unpack
 from mirrorball_ref.dialects import SPEC
 from subjects import protocol

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from mirrorball.codegen.c_tables import pinned_initialiser
 from mirrorball.support.builds import cached_build
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
-from mirrorball.targets.c_tables import pinned_initialiser
 
 from .rows import SERVER, Case
 

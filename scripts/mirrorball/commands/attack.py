@@ -22,7 +22,7 @@ from mirrorball.protocol import DEFAULT_SEED, Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger, Stored
 from mirrorball.provers.interface import Finding
-from mirrorball.provers.testimony import recorded_testimony
+from mirrorball.provers.results import recorded_testimony
 from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball_ref.dialects import Dialect
 

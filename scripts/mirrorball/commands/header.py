@@ -2,10 +2,10 @@ from collections.abc import Sequence
 
 import click
 
+from mirrorball.codegen.c_patterns import pattern_header
+from mirrorball.codegen.c_tables import pinned_key_source
 from mirrorball.families.lookup import patterns_from
 from mirrorball.support.errors import BadInputError
-from mirrorball.targets.c_patterns import pattern_header
-from mirrorball.targets.c_tables import pinned_key_source
 from mirrorball_ref.dialects import SPEC
 from mirrorball_ref.x25519 import KEY_BYTES
 

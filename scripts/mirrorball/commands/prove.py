@@ -13,9 +13,9 @@ from mirrorball.protocol import Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.interface import Finding
+from mirrorball.provers.results import Testimony
 from mirrorball.provers.runner import Run, RunOptions
 from mirrorball.provers.selection import jobs_for
-from mirrorball.provers.testimony import Testimony
 from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.dialects import Dialect

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from mirrorball.groundwork import Groundwork
-from mirrorball.provers.testimony import Testimony
+from mirrorball.provers.results import Testimony
 
 from .claims import Claim, Verdict
 

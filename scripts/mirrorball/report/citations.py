@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mirrorball.coq import coq_version
 from mirrorball.families.noise.coq_terms import coq_goal, coq_script
 from mirrorball.model.analysis import Decision, Evidence
 from mirrorball.model.claims import Verdict
 from mirrorball.provers import PROVERS
+from mirrorball.provers.coq import coq_version
 from mirrorball.provers.interface import Finding
 
 from .dossier import Dossier, ModelText

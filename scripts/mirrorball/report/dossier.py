@@ -21,8 +21,8 @@ from mirrorball.pipeline import fresh_testimonies
 from mirrorball.protocol import DEFAULT_SEED, Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
+from mirrorball.provers.results import recorded_testimony
 from mirrorball.provers.runner import RunOptions
-from mirrorball.provers.testimony import recorded_testimony
 from mirrorball.support.parallel import in_parallel
 from mirrorball.support.paths import MODELS, PROOFS
 from mirrorball.support.programs import COQC

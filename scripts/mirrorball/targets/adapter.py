@@ -10,9 +10,9 @@ import subprocess
 import time
 from collections.abc import Sequence
 
+from mirrorball.codegen.c_patterns import pattern_string
 from mirrorball.support.errors import MissingProgramError
 
-from .c_patterns import pattern_string
 from .interface import (
     BreakdownError,
     Call,

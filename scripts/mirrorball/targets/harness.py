@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
 
+from mirrorball.codegen.c_patterns import pattern_string
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.pattern import Role
 from mirrorball_ref.transport import Mode
 from mirrorball_ref.x25519 import KEY_BYTES, KeyPair
 
-from .c_patterns import pattern_string
 from .calls import encode_call
 from .interface import (
     Call,

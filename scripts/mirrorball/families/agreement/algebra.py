@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mirrorball.coq import check_theorems
+from mirrorball.provers.coq import check_theorems
 from mirrorball_ref.jka.variants import Coefficients, Variant
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from mirrorball.model.steps import Execution, Step
 from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
-from mirrorball.templates import render_model
+from mirrorball.provers.templates import render_model
 from mirrorball_ref.jka.variants import Variant
 
 from .claims import Goal, Property, describe_goal, goal_name, jka_claims

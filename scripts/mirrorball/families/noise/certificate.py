@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from mirrorball.coq import check_theorems
 from mirrorball.model.script import Script
+from mirrorball.provers.coq import check_theorems
 from mirrorball.support.errors import CheckFailedError
 
 from .coq_terms import HEADER, coq_goal, coq_script

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from mirrorball.model.script import Content, Field, Mix, Operation, Protection, Script
-from mirrorball.templates import render_model
+from mirrorball.provers.templates import render_model
 from mirrorball_ref.pattern import Role, Token
 
 from .goals import Goal, Property, When, describe_goal, goal_name, keys_in_play

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from mirrorball.coq import check_theorems
 from mirrorball.model.script import Content, Mix
 from mirrorball.model.steps import Step
+from mirrorball.provers.coq import check_theorems
 from mirrorball_ref.pattern import Token
 
 from .attacker import OWN_EPHEMERAL

@@ -1,0 +1,1 @@
+"""Writes the C core's assembly, constants and tables."""
