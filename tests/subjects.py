@@ -4,11 +4,11 @@ import os
 
 from mirrorball.families.lookup import protocol_from
 from mirrorball.families.noise.protocol import DiscoProtocol
-from mirrorball.groundwork import lay_groundwork
 from mirrorball.model.analysis import Analysis
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.results import recorded_testimony
+from mirrorball.workflows.groundwork import lay_groundwork
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.notation import parse_pattern
 

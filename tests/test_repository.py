@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from mirrorball.cli import mirrorball
-from mirrorball.generated import generated_files
-from mirrorball.report.site import README_PICTURE, readme_picture
+from mirrorball.render.html.site import README_PICTURE, readme_picture
+from mirrorball.workflows.regenerate import generated_files
 from outside_data import ROOT
 
 PAGES = (ROOT / "README.md", *(ROOT / "docs").rglob("*.md"))

@@ -5,9 +5,9 @@ import pytest
 from mirrorball.families.agreement.cancellation import compare_neighbours
 from mirrorball.families.agreement.claims import P1, P2, Goal, Property, Threat
 from mirrorball.families.agreement.late_identity import late_identity_attack
-from mirrorball.groundwork import lay_groundwork
 from mirrorball.model.claims import Verdict
 from mirrorball.provers.interface import Finding
+from mirrorball.workflows.groundwork import lay_groundwork
 from mirrorball_ref.jka.variants import VARIANTS
 from subjects import from_ledger, protocol
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from mirrorball.groundwork import lay_groundwork
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger, unpack
 from mirrorball.provers.interface import OUTPUT, Finding, LemmaResult, UnusableOutputError
 from mirrorball.provers.traces import outline
+from mirrorball.workflows.groundwork import lay_groundwork
 from subjects import from_ledger, protocol
 
 

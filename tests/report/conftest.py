@@ -1,7 +1,7 @@
 import pytest
 
 from mirrorball.commands.report import publish
-from mirrorball.report.contents import Request
+from mirrorball.workflows.report.contents import Request
 from mirrorball_ref.dialects import SPEC
 
 

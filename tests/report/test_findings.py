@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.model.analysis import Analysis
-from mirrorball.report.dossier import dossiers_for
-from mirrorball.report.findings import Rank, findings
-from mirrorball.report.sequence_chart import marked_bytes, sequence_chart
-from mirrorball.report.site import site_files
-from mirrorball.report.tables import comparisons, differences_from_spec
+from mirrorball.render.html.sequence_chart import marked_bytes, sequence_chart
+from mirrorball.render.html.site import site_files
+from mirrorball.workflows.report.findings import Rank, findings
+from mirrorball.workflows.report.protocol_report import dossiers_for
+from mirrorball.workflows.report.tables import comparisons, differences_from_spec
 from subjects import protocol
 
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from mirrorball.report import folder
-from mirrorball.report.folder import MANIFEST, write_report
 from mirrorball.support.errors import BadInputError
+from mirrorball.workflows.report import folder
+from mirrorball.workflows.report.folder import MANIFEST, write_report
 
 
 def listing(path):

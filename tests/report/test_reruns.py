@@ -7,9 +7,9 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from mirrorball import pipeline
 from mirrorball.families.lookup import argument_for, protocol_from
-from mirrorball.report.vector_status import shipped_batches
+from mirrorball.workflows import analyze as pipeline
+from mirrorball.workflows.report.vector_status import shipped_batches
 from mirrorball_ref.dialects import SPEC
 from subjects import protocol
 

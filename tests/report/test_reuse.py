@@ -1,14 +1,14 @@
 import re
 
-from mirrorball import pipeline
 from mirrorball.conformance.check import Result
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.runner import Run
-from mirrorball.report import vector_status
 from mirrorball.support import reuse
 from mirrorball.support.programs import COQC, Program
 from mirrorball.support.reuse import Shelf
+from mirrorball.workflows import analyze as pipeline
+from mirrorball.workflows.report import vector_status
 
 
 def test_a_result_is_reused_only_while_nothing_has_changed(

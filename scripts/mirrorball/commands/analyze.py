@@ -2,15 +2,15 @@ from collections.abc import Sequence
 
 import click
 
-from mirrorball import pipeline
-from mirrorball.display.analysis_json import analysis_json
-from mirrorball.display.analysis_text import show_analyses
-from mirrorball.display.console import show_json
 from mirrorball.families.lookup import claim_from, protocols_from
 from mirrorball.model.claims import Verdict
 from mirrorball.provers import PROVERS
 from mirrorball.provers.runner import RunOptions
+from mirrorball.render.json.analysis import analysis_json
+from mirrorball.render.text.analysis import show_analyses
+from mirrorball.render.text.console import show_json
 from mirrorball.support.errors import CheckFailedError
+from mirrorball.workflows import analyze as pipeline
 from mirrorball_ref.dialects import Dialect
 
 from .options import dialect_option, json_option, run_options

@@ -5,16 +5,6 @@ from typing import Any
 
 import click
 
-from mirrorball.attack_file import attack_file, rerun
-from mirrorball.display.attacks import (
-    execution_json,
-    show_execution,
-    show_prover_trace,
-    show_trials,
-    trial_json,
-)
-from mirrorball.display.console import say, show_json
-from mirrorball.exhibits import Exhibit, exhibits
 from mirrorball.families.agreement.cancellation import NEIGHBOURS, Trial, compare_neighbours
 from mirrorball.families.agreement.protocol import JkaProtocol
 from mirrorball.families.lookup import protocol_from
@@ -23,7 +13,17 @@ from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger, Stored
 from mirrorball.provers.interface import Finding
 from mirrorball.provers.results import recorded_testimony
+from mirrorball.render.text.attacks import (
+    execution_json,
+    show_execution,
+    show_prover_trace,
+    show_trials,
+    trial_json,
+)
+from mirrorball.render.text.console import say, show_json
 from mirrorball.support.errors import BadInputError, CheckFailedError
+from mirrorball.workflows.attack import Exhibit, exhibits
+from mirrorball.workflows.attack_file import attack_file, rerun
 from mirrorball_ref.dialects import Dialect
 
 from .options import dialect_option, json_option

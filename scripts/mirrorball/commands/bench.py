@@ -7,8 +7,8 @@ from mirrorball.bench.host import time_rows
 from mirrorball.bench.record import record
 from mirrorball.bench.rows import ROWS
 from mirrorball.bench.simulated import measure
-from mirrorball.display.bench import show_host, show_profile, show_simulated
-from mirrorball.display.console import progress, show_json
+from mirrorball.render.text.bench import show_host, show_profile, show_simulated
+from mirrorball.render.text.console import progress, show_json
 from mirrorball.support.errors import BadInputError
 from mirrorball.targets import SIMULATED
 

@@ -8,9 +8,9 @@ from mirrorball.conformance.check import check_vectors
 from mirrorball.conformance.format import AnyVector, load_vectors
 from mirrorball.conformance.generate import generate_vectors
 from mirrorball.conformance.must_fail import must_fail_vectors
-from mirrorball.display.console import progress
-from mirrorball.display.vectors import junit, report
 from mirrorball.families.lookup import patterns_from
+from mirrorball.render.text.console import progress
+from mirrorball.render.text.vectors import junit, report
 from mirrorball.support.files import write_atomically
 from mirrorball.support.paths import VECTORS
 from mirrorball.targets.adapter import Adapter

@@ -1,6 +1,6 @@
 import click
 
-from mirrorball.display.console import new_table, say, show
+from mirrorball.render.text.console import new_table, say, show
 from mirrorball.support.paths import cache_folder
 from mirrorball.support.programs import PROGRAMS, PROVERIF, TAMARIN
 

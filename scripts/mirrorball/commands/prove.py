@@ -3,12 +3,9 @@ from typing import Any
 
 import click
 
-from mirrorball.display.console import new_table, say, show
 from mirrorball.families.lookup import claim_from, protocols_from, suggestion
 from mirrorball.families.noise.protocol import DiscoProtocol
-from mirrorball.groundwork import Groundwork
 from mirrorball.model.analysis import Analysis
-from mirrorball.pipeline import run_with_progress, search_and_check
 from mirrorball.protocol import Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
@@ -16,7 +13,10 @@ from mirrorball.provers.interface import Finding
 from mirrorball.provers.results import Testimony
 from mirrorball.provers.runner import Run, RunOptions
 from mirrorball.provers.selection import jobs_for
+from mirrorball.render.text.console import new_table, say, show
 from mirrorball.support.errors import BadInputError, CheckFailedError
+from mirrorball.workflows.analyze import run_with_progress, search_and_check
+from mirrorball.workflows.groundwork import Groundwork
 from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.jka.variants import VARIANTS

@@ -1,9 +1,9 @@
 import click
 
-from mirrorball.display.console import say
-from mirrorball.generated import generated_files
-from mirrorball.report.site import README_PICTURE, readme_picture
+from mirrorball.render.html.site import README_PICTURE, readme_picture
+from mirrorball.render.text.console import say
 from mirrorball.support.files import write_atomically
+from mirrorball.workflows.regenerate import generated_files
 
 
 @click.command(epilog="Example: mirrorball regenerate")

@@ -3,14 +3,14 @@ from pathlib import Path
 
 import click
 
-from mirrorball.display.report import show_report
 from mirrorball.provers import PROVERS
 from mirrorball.provers.runner import RunOptions
-from mirrorball.report.contents import Contents, Request, gather
-from mirrorball.report.folder import require_room, write_report
-from mirrorball.report.site import FRONT_PAGE, site_files
+from mirrorball.render.html.site import FRONT_PAGE, site_files
+from mirrorball.render.text.report import show_report
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.targets import TARGETS
+from mirrorball.workflows.report.contents import Contents, Request, gather
+from mirrorball.workflows.report.folder import require_room, write_report
 from mirrorball_ref.dialects import Dialect
 
 from .options import dialect_option, out_option, run_options

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
-from mirrorball.display.console import say
 from mirrorball.provers.runner import RunOptions
-from mirrorball.report.contents import Request
+from mirrorball.render.text.console import say
 from mirrorball.support.errors import MissingProgramError
+from mirrorball.workflows.report.contents import Request
 from mirrorball_ref.dialects import SPEC
 
 from .options import out_option

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from mirrorball.groundwork import Groundwork
 from mirrorball.provers.results import Testimony
+from mirrorball.workflows.groundwork import Groundwork
 
 from .claims import Claim, Verdict
 

@@ -12,7 +12,7 @@ from mirrorball.model.script import Content
 from mirrorball_ref.strobe import SECURITY_BITS
 
 from .contents import Contents
-from .dossier import Dossier
+from .protocol_report import Dossier
 
 
 class Rank(IntEnum):

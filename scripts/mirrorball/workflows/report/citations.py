@@ -11,7 +11,7 @@ from mirrorball.provers import PROVERS
 from mirrorball.provers.coq import coq_version
 from mirrorball.provers.interface import Finding
 
-from .dossier import Dossier, ModelText
+from .protocol_report import Dossier, ModelText
 from .reruns import rerun
 
 _LEMMA = {

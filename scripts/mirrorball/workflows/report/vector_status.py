@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from mirrorball.conformance.check import check_vectors, with_status
 from mirrorball.conformance.format import AnyVector, Vector, load_vectors
 from mirrorball.conformance.generate import generate_vectors
-from mirrorball.display.console import progress
+from mirrorball.render.text.console import progress
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.programs import CC, CLANG, LLD
@@ -17,7 +17,7 @@ from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import DIALECTS, SPEC, Dialect
 from mirrorball_ref.notation import pattern_name
 
-from .dossier import Dossier
+from .protocol_report import Dossier
 from .reruns import command
 
 NATIVE_TARGETS = ("reference", "host")

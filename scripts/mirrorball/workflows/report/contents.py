@@ -14,7 +14,7 @@ from mirrorball.support.reuse import Shelf
 from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import DIALECTS, Dialect
 
-from .dossier import Dossier, dossiers_for, with_fresh_runs
+from .protocol_report import Dossier, dossiers_for, with_fresh_runs
 from .vector_status import NATIVE_TARGETS, Status, generated_batches, shipped_batches, statuses_of
 
 # Between them these meet each difference that a dialect makes to a verdict.

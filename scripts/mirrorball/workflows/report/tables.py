@@ -11,7 +11,7 @@ from mirrorball.families.noise.leak_sets import PROPERTIES
 from mirrorball.model.script import Content
 from mirrorball_ref.dialects import SPEC
 
-from .dossier import Dossier
+from .protocol_report import Dossier
 
 
 @dataclass(frozen=True)

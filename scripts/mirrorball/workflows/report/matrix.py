@@ -13,7 +13,7 @@ from mirrorball.families.noise.claims import (
 )
 from mirrorball_ref.pattern import Role
 
-from .dossier import Dossier
+from .protocol_report import Dossier
 
 _PAYLOAD_CLAIMS = (
     *(f"source-{grade}" for grade in SOURCE_GRADES),

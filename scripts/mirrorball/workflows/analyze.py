@@ -5,8 +5,6 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from mirrorball.display.console import progress
-from mirrorball.groundwork import Groundwork, lay_groundwork
 from mirrorball.model.analysis import Analysis
 from mirrorball.protocol import Protocol
 from mirrorball.provers import PROVERS
@@ -15,8 +13,11 @@ from mirrorball.provers.jobs import Job
 from mirrorball.provers.results import Testimony, recorded_testimony
 from mirrorball.provers.runner import Run, RunOptions, run_jobs
 from mirrorball.provers.selection import jobs_for
+from mirrorball.render.text.console import progress
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.parallel import in_parallel
+
+from .groundwork import Groundwork, lay_groundwork
 
 
 def search_and_check(protocols: Sequence[Protocol[Any]], with_coq: bool) -> list[Groundwork]:

@@ -2,7 +2,7 @@
 
 import shlex
 
-from .dossier import Dossier
+from .protocol_report import Dossier
 
 
 def command(*words: str) -> str:

@@ -12,21 +12,21 @@ from markupsafe import Markup
 
 from mirrorball.bench.record import recorded
 from mirrorball.conformance.flags import NOTES
-from mirrorball.display.analysis_text import JKA_CAVEAT, TITLES, d_repeats, summary_lines
 from mirrorball.families.agreement.cancellation import try_cancellation
 from mirrorball.families.agreement.protocol import JkaProtocol
+from mirrorball.render.text.analysis import JKA_CAVEAT, TITLES, d_repeats, summary_lines
 from mirrorball.support.paths import DOCS, PROOFS
+from mirrorball.workflows.report import tables
+from mirrorball.workflows.report.citations import citations, freshness
+from mirrorball.workflows.report.contents import Contents
+from mirrorball.workflows.report.findings import findings
+from mirrorball.workflows.report.matrix import grids
+from mirrorball.workflows.report.reruns import command, rerun
+from mirrorball.workflows.report.vector_status import SIMULATED_PATTERN
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.jka.variants import VARIANTS
 
-from . import tables
-from .citations import citations, freshness
-from .contents import Contents
-from .findings import findings
-from .matrix import grids
-from .reruns import command, rerun
 from .sequence_chart import marked_bytes, sequence_chart
-from .vector_status import SIMULATED_PATTERN
 
 FRONT_PAGE = "index.html"
 README_PICTURE = DOCS / "p05-attack.svg"

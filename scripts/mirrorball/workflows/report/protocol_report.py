@@ -7,26 +7,26 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-from mirrorball.display.console import progress
-from mirrorball.exhibits import exhibits, side_attacks
 from mirrorball.families.agreement.protocol import JkaProtocol
 from mirrorball.families.lookup import argument_for
 from mirrorball.families.noise.grades import Hiding, identity_hiding
 from mirrorball.families.noise.protocol import DiscoProtocol
-from mirrorball.groundwork import lay_groundwork
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.script import Script
 from mirrorball.model.steps import Execution
-from mirrorball.pipeline import fresh_testimonies
 from mirrorball.protocol import DEFAULT_SEED, Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.results import recorded_testimony
 from mirrorball.provers.runner import RunOptions
+from mirrorball.render.text.console import progress
 from mirrorball.support.parallel import in_parallel
 from mirrorball.support.paths import MODELS, PROOFS
 from mirrorball.support.programs import COQC
 from mirrorball.support.reuse import Shelf
+from mirrorball.workflows.analyze import fresh_testimonies
+from mirrorball.workflows.attack import exhibits, side_attacks
+from mirrorball.workflows.groundwork import lay_groundwork
 from mirrorball_ref.pattern import Role
 
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from mirrorball.report.contents import Contents
-from mirrorball.report.findings import findings
-from mirrorball.report.site import evidence_lines
+from mirrorball.render.html.site import evidence_lines
+from mirrorball.workflows.report.contents import Contents
+from mirrorball.workflows.report.findings import findings
 
 from .attacks import show_trials
 from .console import new_table, say, show

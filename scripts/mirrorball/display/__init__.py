@@ -1,1 +1,0 @@
-"""How results look, on a terminal and as JSON."""

@@ -1,0 +1,1 @@
+"""Turns results into output. Nothing here runs a prover, an attack or a target."""

@@ -1,0 +1,1 @@
+"""Results for other programs. docs/formats.md describes each."""

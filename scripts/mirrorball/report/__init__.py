@@ -1,1 +1,0 @@
-"""The auditor's report: a static site made from the analysis, the attacks and the vectors."""

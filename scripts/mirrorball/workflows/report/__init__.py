@@ -1,0 +1,1 @@
+"""Gathers, ranks and writes out what the auditor's report shows."""
