@@ -29,7 +29,7 @@ test: lint
 
 # 1,000 random patterns, and every attack of the catalogue replayed in Coq.
 test-long: setup
-	MIRRORBALL_LONG=1 $(BIN)/pytest -q -n auto tests/disco/test_random_patterns.py tests/disco/test_coq.py
+	MIRRORBALL_LONG=1 $(BIN)/pytest -q -n auto tests/families/noise/test_random_patterns.py tests/families/noise/test_coq.py
 
 # Every committed vector on every target.
 vectors: setup

@@ -10,6 +10,7 @@ from hypothesis import settings
 from mirrorball.cli import main
 from mirrorball.provers import PROVERS
 from outside_data import ROOT
+from published_report import published, site  # noqa: F401 (fixtures)
 
 os.environ["MIRRORBALL_CACHE"] = str(ROOT / "build" / "test-cache")
 
