@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -13,10 +12,10 @@ import pytest
 from mirrorball.provers.entries import Ledger, load, unpack
 from mirrorball.provers.interface import OUTPUT
 from outside_data import ROOT
+from processes import COMMAND, wait_for
 
-COMMAND = [sys.executable, "-c", "from mirrorball.cli import main; main()"]
 PROVE = ["prove", "N", "--prover", "proverif"]
-HANG = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(90)']); time.sleep(90)"
+HANG = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(90)', here]).wait()"
 
 
 @pytest.fixture
@@ -44,22 +43,10 @@ def stand_in(tmp_path, only_programs, empty_cache):
     return install
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def survivors(groups):
-    alive = []
-    for process in psutil.process_iter(["status"]):
-        try:
-            if os.getpgid(process.pid) in groups and process.info["status"] != "zombie":
-                alive.append(process)
-        except ProcessLookupError:
-            continue
-    return alive
+def survivors(folder):
+    """The stand-ins, and the children that they started, all of which name this folder."""
+    processes = psutil.process_iter(["cmdline"])
+    return [p for p in processes if str(folder) in " ".join(p.info["cmdline"] or [])]
 
 
 def test_the_cache_is_keyed_by_model_and_version(cli, stand_in):
@@ -86,11 +73,11 @@ def test_the_cache_is_keyed_by_model_and_version(cli, stand_in):
         ("print('rubbish'); sys.exit()", [], "no summary"),
     ],
 )
-def test_a_bad_run_proves_nothing(cli, stand_in, behaviour, option, reason):
-    calls = stand_in(behaviour)
+def test_a_bad_run_proves_nothing(cli, stand_in, tmp_path, behaviour, option, reason):
+    stand_in(behaviour)
     result = cli("analyze", "N", "--prover", "proverif", *option)
     assert reason in result.out and " 0 hold" in result.out
-    wait_for(lambda: not survivors(calls()))
+    wait_for(lambda: not survivors(tmp_path))
     stand_in()
     assert "cached" not in cli(*PROVE).out
 
@@ -102,7 +89,9 @@ def test_a_model_that_cannot_run_proves_nothing(cli, stand_in):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_leaves_no_child_and_the_next_run_resumes(cli, stand_in, empty_cache, stop):
+def test_an_interrupt_leaves_no_child_and_the_next_run_resumes(
+    cli, stand_in, tmp_path, empty_cache, stop
+):
     calls = stand_in(f"if not search: {HANG}")
     run = subprocess.Popen(
         [*COMMAND, *PROVE],
@@ -112,7 +101,7 @@ def test_an_interrupt_leaves_no_child_and_the_next_run_resumes(cli, stand_in, em
     wait_for(lambda: len(calls()) == 2 and list(empty_cache.glob("prover-runs/*.json")))
     run.send_signal(stop)
     assert run.communicate(timeout=60)[1].strip() == b"mirrorball: interrupted"
-    wait_for(lambda: not survivors(calls()))
+    wait_for(lambda: not survivors(tmp_path))
     calls = stand_in()
     assert cli(*PROVE).status == 0 and len(calls()) == 1
 

@@ -36,7 +36,7 @@ def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> tuple
         (folder / model).write_text(job.text, "utf-8")
         usage = supervise(prover.command(model), folder / OUTPUT, limits, is_cancelled)
         files = {path.name: path.read_text("utf-8", "replace") for path in folder.iterdir()}
-    failure = usage.failure
+    failure = f"exited with status {usage.status}" if usage.status else usage.stop
     results = {lemma: LemmaResult(finding=Finding.UNDECIDED) for lemma in job.lemmas}
     if not failure:
         try:

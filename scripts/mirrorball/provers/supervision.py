@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import signal
 import subprocess
 import time
 from collections.abc import Callable, Sequence
@@ -11,7 +10,9 @@ from pathlib import Path
 
 import psutil
 
-_POLL_SECONDS = 0.2
+from mirrorball.support.processes import child_process
+
+_POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class Limits:
 class Usage:
     cpu_seconds: float
     megabytes: int
-    failure: str | None
+    status: int = 0  # its exit status, if it ended by itself
+    stop: str | None = None  # why we ended it, if we did
 
 
 def supervise(
@@ -32,50 +34,45 @@ def supervise(
 ) -> Usage:
     # Tamarin prints mathematical symbols, and dies in any other locale.
     environment = os.environ | {"LC_ALL": "C.UTF-8"}
-    with output.open("wb") as sink:
-        child = subprocess.Popen(
+    deadline = time.monotonic() + limits.seconds
+    cpu_seconds: dict[int, float] = {}  # by process: Tamarin does not wait for its Maude
+    peak = 0
+    with (
+        output.open("wb") as sink,
+        child_process(
             command,
             cwd=output.parent,
             stdin=subprocess.DEVNULL,
             stdout=sink,
             stderr=subprocess.STDOUT,
             env=environment,
-            start_new_session=True,
-        )
-    deadline = time.monotonic() + limits.seconds
-    helpers: dict[int, float] = {}  # the CPU time of Maude, which Tamarin does not wait for
-    peak, failure = 0, None
-    try:
-        while not failure and not os.waitid(
-            os.P_PID, child.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT
-        ):
-            peak = max(peak, _sample(child.pid, helpers))
+        ) as child,
+    ):
+        while True:
+            has_ended, status, usage = os.wait4(child.pid, os.WNOHANG)
+            if has_ended:
+                child.returncode = os.waitstatus_to_exitcode(status)
+                cpu_seconds[child.pid] = usage.ru_utime + usage.ru_stime
+                return Usage(round(sum(cpu_seconds.values()), 2), peak, status=child.returncode)
+            peak = max(peak, _sample(child.pid, cpu_seconds))
             if peak > limits.megabytes:
-                failure = f"stopped at the memory limit of {limits.megabytes} MB"
+                stop = f"stopped at the memory limit of {limits.megabytes} MB"
             elif time.monotonic() > deadline:
-                failure = f"stopped at the time limit of {limits.seconds:g} s"
+                stop = f"stopped at the time limit of {limits.seconds:g} s"
             elif is_cancelled():
-                failure = "interrupted"
+                stop = "interrupted"
             else:
                 time.sleep(_POLL_SECONDS)
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(child.pid, signal.SIGKILL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode and not failure:
-        failure = f"exited with status {child.returncode}"
-    seconds = usage.ru_utime + usage.ru_stime + sum(helpers.values())
-    return Usage(round(seconds, 2), peak, failure)
+                continue
+            return Usage(round(sum(cpu_seconds.values()), 2), peak, stop=stop)
 
 
-def _sample(pid: int, helpers: dict[int, float]) -> int:
-    """Note the helpers' CPU time, and return the megabytes in use."""
+def _sample(pid: int, cpu_seconds: dict[int, float]) -> int:
+    """Note the CPU time of the process and its descendants, and return the megabytes in use."""
     resident = 0
     with contextlib.suppress(psutil.Error):
         parent = psutil.Process(pid)
-        resident = parent.memory_info().rss
-        for helper in parent.children(recursive=True):
-            resident += helper.memory_info().rss
-            helpers[helper.pid] = sum(helper.cpu_times()[:2])
+        for process in (parent, *parent.children(recursive=True)):
+            resident += process.memory_info().rss
+            cpu_seconds[process.pid] = sum(process.cpu_times()[:2])
     return resident // 2**20

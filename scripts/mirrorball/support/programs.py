@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .errors import CheckFailedError, MissingProgramError
+from .processes import child_process
 
 
 @dataclass(frozen=True)
@@ -44,16 +45,16 @@ def run(
 ) -> bytes:
     """Return the output of a command that is expected to succeed."""
     name = Path(command[0]).name
-    try:
-        result = subprocess.run(
-            command, cwd=folder, input=stdin, capture_output=True, timeout=seconds, check=False
-        )
-    except subprocess.TimeoutExpired as error:
-        raise CheckFailedError(f"{name} did not finish in {seconds:.0f} s") from error
-    if result.returncode != 0:
-        detail = result.stderr.decode(errors="replace").strip()[-2000:]
-        raise CheckFailedError(f"{name} failed with status {result.returncode}: {detail}")
-    return result.stdout
+    pipe = subprocess.PIPE
+    with child_process(command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe) as child:
+        try:
+            output, errors = child.communicate(stdin, seconds)
+        except subprocess.TimeoutExpired as error:
+            raise CheckFailedError(f"{name} did not finish in {seconds:.0f} s") from error
+    if child.returncode != 0:
+        detail = errors.decode(errors="replace").strip()[-2000:]
+        raise CheckFailedError(f"{name} failed with status {child.returncode}: {detail}")
+    return output
 
 
 CC = Program(

@@ -5,13 +5,13 @@ import os
 import re
 import select
 import selectors
-import signal
 import subprocess
 import time
 from collections.abc import Sequence
 
 from mirrorball.codegen.c_patterns import pattern_string
 from mirrorball.support.errors import MissingProgramError
+from mirrorball.support.processes import child_process
 
 from .interface import (
     BreakdownError,
@@ -61,6 +61,7 @@ class Adapter:
         self._command = command
         self._seconds = seconds
         self._process: subprocess.Popen[bytes] | None = None
+        self._cleanup = contextlib.ExitStack()
 
     def run(self, operations: Sequence[Operation]) -> list[Outcome]:
         # Output that nobody asked for belongs to the last vector, and must not fail this one.
@@ -82,10 +83,8 @@ class Adapter:
         return outcomes
 
     def close(self) -> None:
-        if process := self._process:
-            self._process = None
-            with process, contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+        self._process = None
+        self._cleanup.close()
 
     def _ask(self, request: str) -> Outcome:
         line = self._exchange(request.encode() + b"\n")
@@ -102,13 +101,10 @@ class Adapter:
         if self._process is None:
             pipe = subprocess.PIPE
             try:
-                self._process = subprocess.Popen(
-                    self._command,
-                    0,
-                    stdin=pipe,
-                    stdout=pipe,
-                    stderr=subprocess.DEVNULL,
-                    start_new_session=True,
+                self._process = self._cleanup.enter_context(
+                    child_process(
+                        self._command, bufsize=0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+                    )
                 )
             except OSError as error:
                 raise MissingProgramError(
