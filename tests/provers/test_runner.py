@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
@@ -62,6 +63,14 @@ def test_the_cache_is_keyed_by_model_and_version(cli, stand_in):
     assert cli(*PROVE, "--no-cache").status == 0 and len(calls()) == 4
     calls = stand_in(version="2.06")
     assert cli(*PROVE).status == 0 and len(calls()) == 2
+
+
+def test_a_damaged_cache_is_run_again(cli, stand_in, empty_cache):
+    calls = stand_in()
+    assert cli(*PROVE).status == 0
+    for path in filter(Path.is_file, empty_cache.rglob("*")):
+        path.write_bytes(path.read_bytes()[:100])
+    assert cli(*PROVE).status == 0 and len(calls()) == 4
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from mirrorball.codegen.c_tables import pinned_initialiser
-from mirrorball.support.builds import cached_build
+from mirrorball.support.cache import cached_build
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
 

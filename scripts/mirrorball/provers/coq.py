@@ -6,7 +6,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from mirrorball.support.builds import cached_build
+from mirrorball.support.cache import cached_build
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import PROOFS
 from mirrorball.support.programs import COQC

@@ -1,15 +1,14 @@
-"""What one run of a prover on one model found, and the folders in which that is kept.
+"""What one run of a prover on one model found, and the ledger in which that is kept.
 
-The ledger (models/ledger) and the user's cache hold the same thing: a JSON entry, and
-beside it an archive of the prover's raw output and graphs. Each file is replaced in one
-step, so neither an interrupt nor a second writer can leave half of one.
+The ledger (models/ledger) holds a JSON entry, and beside it an archive of the prover's raw
+output and graphs. Each file is replaced in one step, so neither an interrupt nor a second
+writer can leave half of one.
 """
 
 import io
 import tarfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -17,7 +16,7 @@ from pydantic import BaseModel, ValidationError
 
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import describe, write_atomically
-from mirrorball.support.paths import MODELS, cache_folder
+from mirrorball.support.paths import MODELS
 
 from .interface import LemmaResult
 
@@ -110,15 +109,3 @@ class Ledger:
     def record(self, stored: Stored) -> None:
         path = self.folder / stored.entry.prover / f"{stored.entry.stem}.json"
         store(path, stored.entry, stored.archive.read_bytes())
-
-
-class Cache:
-    @cached_property
-    def folder(self) -> Path:
-        return cache_folder("prover-runs")
-
-    def find(self, key: str, lemmas: set[str]) -> Stored | None:
-        runs = map(load, sorted(self.folder.glob(f"{key}-*.json")))
-        return next(
-            (s for s in runs if not s.entry.failure and lemmas <= s.entry.lemmas.keys()), None
-        )

@@ -9,10 +9,12 @@ from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from mirrorball.support import cache
 from mirrorball.support.errors import BadInputError, MissingProgramError
+from mirrorball.support.paths import cache_folder
 
 from . import PROVERS
-from .entries import Cache, Stored, store
+from .entries import Entry, Stored, store
 from .jobs import Job, run_job
 from .supervision import Limits
 
@@ -41,22 +43,44 @@ def prover_version(name: str) -> str:
 
 def run_jobs(jobs: Sequence[Job], options: RunOptions) -> Generator[Run, None, None]:
     """Yield each run as it finishes. Closing the iterator stops the provers."""
-    cache = Cache()
     with (_cluster if options.scheduler else _threads)(options) as (pool, is_cancelled, version_of):
         versions = {name: version_of(name) for name in {job.prover for job in jobs}}
         hits, pending = [], {}
         for job in jobs:
-            key = _key(job, versions[job.prover])
-            cached = None if options.ignores_cache else cache.find(key, set(job.lemmas))
-            if cached:
-                hits.append(Run(job, cached, was_cached=True))
+            earlier = None if options.ignores_cache else _find(job, versions[job.prover])
+            if earlier:
+                hits.append(Run(job, _store(job, *earlier), was_cached=True))
             else:
                 pending[pool.submit(run_job, job, options.limits, is_cancelled)] = job
         yield from hits
         for future in as_completed(pending):
             job, (entry, archive) = pending[future], future.result()
-            name = f"{_key(job, entry.version)}-{_digest(*job.lemmas, bool(entry.failure))}.json"
-            yield Run(job, store(cache.folder / name, entry, archive), was_cached=False)
+            if not entry.failure:
+                _keep(job, entry, archive)
+            yield Run(job, _store(job, entry, archive), was_cached=False)
+
+
+def _cached_runs(job: Job, version: str) -> dict[frozenset[str], tuple[str, bytes]]:
+    """Earlier runs on the job's model, by their lemmas. An entry is kept as its JSON."""
+    return cache.find(_key(job, version)) or {}
+
+
+def _find(job: Job, version: str) -> tuple[Entry, bytes] | None:
+    for lemmas, (entry, archive) in _cached_runs(job, version).items():
+        if lemmas.issuperset(job.lemmas):
+            return Entry.model_validate_json(entry), archive
+    return None
+
+
+def _keep(job: Job, entry: Entry, archive: bytes) -> None:
+    runs = _cached_runs(job, entry.version) | {frozenset(job.lemmas): (entry.to_json(), archive)}
+    cache.keep(_key(job, entry.version), runs)
+
+
+def _store(job: Job, entry: Entry, archive: bytes) -> Stored:
+    """Files for the user to look at. They are written afresh, so no later run depends on them."""
+    name = f"{_key(job, entry.version)}-{_digest(*entry.lemmas, bool(entry.failure))}.json"
+    return store(cache_folder("prover-runs") / name, entry, archive)
 
 
 def _digest(*parts: object) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
-from mirrorball.support.builds import cached_build
+from mirrorball.support.cache import cached_build
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG, LLD, Program
 

@@ -10,7 +10,7 @@ from mirrorball.families.lookup import protocol_from, protocols_from
 from mirrorball.protocol import Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.runner import RunOptions
-from mirrorball.support.reuse import Shelf
+from mirrorball.support.reuse import ResultCache
 from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import DIALECTS, Dialect
 
@@ -58,10 +58,10 @@ def _catalogue(dialect: Dialect) -> list[Protocol[Any]]:
 
 
 def _trials(may_reuse: bool) -> list[Trial]:
-    shelf: Shelf[list[Trial]] = Shelf([], [])
-    if not (trials := shelf.find("cancellation") if may_reuse else None):
+    results_cache: ResultCache[list[Trial]] = ResultCache([], [])
+    if not (trials := results_cache.find("cancellation") if may_reuse else None):
         trials = compare_neighbours()
-        shelf.keep("cancellation", trials)
+        results_cache.keep("cancellation", trials)
     return trials
 
 

@@ -23,7 +23,7 @@ from mirrorball.render.text.console import progress
 from mirrorball.support.parallel import in_parallel
 from mirrorball.support.paths import MODELS, PROOFS
 from mirrorball.support.programs import COQC
-from mirrorball.support.reuse import Shelf
+from mirrorball.support.reuse import ResultCache
 from mirrorball.workflows.analyze import fresh_testimonies
 from mirrorball.workflows.attack import exhibits, side_attacks
 from mirrorball.workflows.groundwork import lay_groundwork
@@ -141,18 +141,18 @@ def compile_dossier(protocol: Protocol[Any]) -> Dossier:
 def dossiers_for(protocols: Sequence[Protocol[Any]], may_reuse: bool) -> list[Dossier]:
     """One for each distinct protocol."""
     COQC.require()
-    shelf: Shelf[Dossier] = Shelf([MODELS, PROOFS], [COQC])
+    results_cache: ResultCache[Dossier] = ResultCache([MODELS, PROOFS], [COQC])
     wanted = {f"{argument_for(p)} in {p.dialect_name}": p for p in protocols}
     found = {}
     for question in wanted:
-        if may_reuse and (dossier := shelf.find(question)):
+        if may_reuse and (dossier := results_cache.find(question)):
             dossier.is_reused = True
             found[question] = dossier
     missing = [question for question in wanted if question not in found]
     with closing(in_parallel(compile_dossier, [wanted[q] for q in missing])) as results:
         compiled = progress(results, len(missing), "Analysing")
         for question, dossier in zip(missing, compiled, strict=True):
-            shelf.keep(question, dossier)
+            results_cache.keep(question, dossier)
             found[question] = dossier
     dossiers = [found[question] for question in wanted]
     _name_files(dossiers)

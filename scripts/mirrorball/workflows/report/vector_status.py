@@ -12,7 +12,7 @@ from mirrorball.render.text.console import progress
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.programs import CC, CLANG, LLD
-from mirrorball.support.reuse import Shelf
+from mirrorball.support.reuse import ResultCache
 from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import DIALECTS, SPEC, Dialect
 from mirrorball_ref.notation import pattern_name
@@ -101,16 +101,16 @@ def _check(batch: Batch) -> Status:
 
 
 def statuses_of(batches: Sequence[Batch], may_reuse: bool) -> list[Status]:
-    shelf: Shelf[Status] = Shelf([CORE, VECTORS], [CC, CLANG, LLD])
+    results_cache: ResultCache[Status] = ResultCache([CORE, VECTORS], [CC, CLANG, LLD])
     statuses = []
     for batch in batches:
         question = f"{batch.name}: {batch.command}"
-        if may_reuse and (status := shelf.find(question)):
+        if may_reuse and (status := results_cache.find(question)):
             status = replace(status, is_reused=True)
         else:
             status = _check(batch)
             # A failure may be a time-out, which the next run should not inherit.
             if not status.failures and not status.absence:
-                shelf.keep(question, status)
+                results_cache.keep(question, status)
         statuses.append(status)
     return statuses
