@@ -19,7 +19,9 @@ from mirrorball.commands.regenerate import regenerate
 from mirrorball.commands.report import report
 from mirrorball.commands.summary import summary
 from mirrorball.commands.vectors import vectors
+from mirrorball.render.text.console import checked_output
 from mirrorball.support.errors import BadInputError, MirrorballError
+from mirrorball.support.wording import printable
 from mirrorball_ref.errors import UsageError
 
 _INTERRUPTED = 130
@@ -43,10 +45,11 @@ def mirrorball() -> None:
     """
 
 
-def _fail(message: str, status: int) -> NoReturn:
+def _fail(message: str, status: int, detail: str = "") -> NoReturn:
     # A file's text may reach a message, and must not reach the terminal as control codes.
-    printable = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in message)
-    click.echo(f"mirrorball: {printable}", err=True)
+    click.echo(f"mirrorball: {printable(message)}", err=True)
+    for line in detail.splitlines():
+        click.echo(f"  | {printable(line)}", err=True)
     sys.exit(status)
 
 
@@ -54,7 +57,8 @@ def main(arguments: list[str] | None = None) -> None:
     for stop in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)  # so that provers are stopped too
     try:
-        mirrorball.main(arguments, "mirrorball", standalone_mode=False)
+        with checked_output():
+            mirrorball.main(arguments, "mirrorball", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(error.exit_code)
@@ -63,7 +67,7 @@ def main(arguments: list[str] | None = None) -> None:
     except click.Abort:
         _fail("interrupted", _INTERRUPTED)
     except MirrorballError as error:
-        _fail(str(error), error.exit_status)
+        _fail(str(error), error.exit_status, error.detail)
     except UsageError as error:
         _fail(str(error), BadInputError.exit_status)
     except OSError as error:

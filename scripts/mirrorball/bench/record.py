@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from mirrorball.support.files import write_atomically
 from mirrorball.support.paths import CORE
 
 PATH = CORE / "benchmarks.json"
@@ -28,4 +29,4 @@ def recorded() -> dict[str, dict[str, Figures]]:
 def record(target: str, rows: dict[str, Figures]) -> None:
     targets = recorded()
     targets[target] = targets.get(target, {}) | rows
-    PATH.write_text(_Record(targets=targets).model_dump_json(indent=1) + "\n")
+    write_atomically(PATH, f"{_Record(targets=targets).model_dump_json(indent=1)}\n".encode())

@@ -22,6 +22,7 @@ from mirrorball.render.text.attacks import (
 )
 from mirrorball.render.text.console import say, show_json
 from mirrorball.support.errors import BadInputError, CheckFailedError
+from mirrorball.support.files import write_new
 from mirrorball.workflows.attack import Exhibit, exhibits
 from mirrorball.workflows.attack_file import attack_file, rerun
 from mirrorball_ref.dialects import Dialect
@@ -76,8 +77,7 @@ def _save(path: Path, protocol: Protocol[Any], found: list[Exhibit], seed: bytes
     if not found or found[0].goal is None:
         raise CheckFailedError("there is no attack on a claim to save")
     saved = attack_file(protocol, found[0].goal, found[0].execution.steps, seed)
-    with path.open("x", encoding="utf-8") as file:
-        file.write(saved.model_dump_json(indent=1, exclude_none=True) + "\n")
+    write_new(path, f"{saved.model_dump_json(indent=1, exclude_none=True)}\n".encode())
 
 
 def _traces(protocol: Protocol[Any], exhibit: Exhibit) -> Iterator[tuple[Stored, str]]:

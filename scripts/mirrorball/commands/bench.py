@@ -8,8 +8,9 @@ from mirrorball.bench.record import record
 from mirrorball.bench.rows import ROWS
 from mirrorball.bench.simulated import measure
 from mirrorball.render.text.bench import show_host, show_profile, show_simulated
-from mirrorball.render.text.console import progress, show_json
+from mirrorball.render.text.console import show_json
 from mirrorball.support.errors import BadInputError
+from mirrorball.support.progress import progress
 from mirrorball.targets import SIMULATED
 
 from .options import json_option

@@ -9,10 +9,10 @@ from mirrorball.conformance.format import AnyVector, load_vectors
 from mirrorball.conformance.generate import generate_vectors
 from mirrorball.conformance.must_fail import must_fail_vectors
 from mirrorball.families.lookup import patterns_from
-from mirrorball.render.text.console import progress
 from mirrorball.render.text.vectors import junit, report
 from mirrorball.support.files import write_atomically
 from mirrorball.support.paths import VECTORS
+from mirrorball.support.progress import progress
 from mirrorball.targets.adapter import Adapter
 from mirrorball_ref.dialects import Dialect
 

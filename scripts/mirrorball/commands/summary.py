@@ -20,7 +20,8 @@ def summary(out: Path, no_cache: bool) -> None:
 
     This is what `make` runs. Unlike `report`, it fails if a target could not be checked.
     """
-    say("Analysing the catalogue and checking every target. A first run takes a few minutes.\n")
+    say("Analysing the catalogue and checking every target. A first run takes a few minutes.")
+    say()
     request = Request([], SPEC, with_catalogue=True, options=RunOptions(ignores_cache=no_cache))
     for status in publish(request, out).vectors:
         if status.absence:

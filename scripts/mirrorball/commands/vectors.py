@@ -10,9 +10,9 @@ from mirrorball.conformance.generate import generate_vectors
 from mirrorball.conformance.jka import generate_jka_vector
 from mirrorball.conformance.must_fail import must_fail_vectors
 from mirrorball.families.lookup import pattern_from, patterns_from
-from mirrorball.render.text.console import progress
 from mirrorball.render.text.vectors import report
 from mirrorball.support.errors import BadInputError
+from mirrorball.support.progress import progress
 from mirrorball.targets import SIMULATED, TARGETS
 from mirrorball_ref.dialects import DIALECTS, Dialect
 from mirrorball_ref.jka.variants import VARIANTS

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from os import cpu_count
 from typing import Literal
 
+from mirrorball.support.wording import printable
 from mirrorball.targets.harness import CoreTarget
 from mirrorball.targets.interface import (
     Call,
@@ -57,7 +58,7 @@ class Result:
         name = f"{self.protocol_name}, {self.case}" if self.case else self.protocol_name
         place = f"{self.file}: vector {self.vector} ({name})" if self.file else name
         message = f", message {self.message}" if self.message else ""
-        return f"{place}{message}: {self.reason}. {self.diagnosis or ''}".rstrip()
+        return printable(f"{place}{message}: {self.reason}. {self.diagnosis or ''}".rstrip())
 
 
 def with_status(results: Iterable[Result], status: str) -> list[Result]:

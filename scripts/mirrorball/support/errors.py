@@ -2,7 +2,13 @@
 
 
 class MirrorballError(Exception):
+    """`detail` is what an outside program printed, and may have several lines."""
+
     exit_status = 1
+
+    def __init__(self, message: str, detail: str = "") -> None:
+        super().__init__(message)
+        self.detail = detail
 
 
 class CheckFailedError(MirrorballError):

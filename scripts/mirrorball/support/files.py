@@ -10,11 +10,16 @@ from pydantic import ValidationError
 
 from .errors import BadInputError
 
+_PIECE_BYTES = 2**20
+
 
 def read_text(path: Path, limit: int) -> str:
     try:
+        data = bytearray()
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # In pieces: read(n) allocates n bytes, however short the file is.
+            while len(data) <= limit and (piece := file.read(_PIECE_BYTES)):
+                data += piece
         if len(data) > limit:
             raise BadInputError(f"{path}: the file is over the limit of {limit:,} bytes")
         return data.decode("utf-8-sig")
@@ -56,3 +61,13 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """Never replaces a file, and leaves none behind if the disk fills."""
+    path.touch(exist_ok=False)
+    try:
+        write_atomically(path, data)
+    except OSError:
+        path.unlink()
+        raise

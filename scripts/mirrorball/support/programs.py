@@ -33,7 +33,9 @@ class Program:
     def run(
         self, arguments: Sequence[str | Path], *, folder: Path | None = None, seconds: float = 600
     ) -> str:
-        return run([self.require(), *arguments], folder=folder, seconds=seconds).decode()
+        return run([self.require(), *arguments], folder=folder, seconds=seconds).decode(
+            errors="replace"
+        )
 
 
 def run(
@@ -53,7 +55,7 @@ def run(
             raise CheckFailedError(f"{name} did not finish in {seconds:.0f} s") from error
     if child.returncode != 0:
         detail = errors.decode(errors="replace").strip()[-2000:]
-        raise CheckFailedError(f"{name} failed with status {child.returncode}: {detail}")
+        raise CheckFailedError(f"{name} failed with status {child.returncode}", detail)
     return output
 
 

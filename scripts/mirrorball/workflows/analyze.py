@@ -13,9 +13,9 @@ from mirrorball.provers.jobs import Job
 from mirrorball.provers.results import Testimony, recorded_testimony
 from mirrorball.provers.runner import Run, RunOptions, run_jobs
 from mirrorball.provers.selection import jobs_for
-from mirrorball.render.text.console import progress
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.parallel import in_parallel
+from mirrorball.support.progress import progress
 
 from .groundwork import Groundwork, lay_groundwork
 

@@ -120,10 +120,11 @@ def _compare_patterns(pairs: Sequence[tuple[Analysis, DiscoProtocol]]) -> None:
     show(table)
     say(
         f"Grades are those of Noise 7.7 and 7.8, in the {pairs[0][1].dialect_name} dialect, with "
-        "any psk leaked. DHs are for each party; bytes leave out payloads.\n"
+        "any psk leaked. DHs are for each party; bytes leave out payloads. "
         "'?' marks a lower bound and '*' a case that Noise does not number. "
-        "Analyse one pattern for the details.\n"
+        "Analyse one pattern for the details."
     )
+    say()
 
 
 def _compare_variants(pairs: Sequence[tuple[Analysis, JkaProtocol]]) -> None:

@@ -22,9 +22,10 @@ def show_execution(execution: Execution) -> None:
         if event.outcome:
             say(f"     {event.outcome}")
     if execution.violation:
-        say(f"The attack succeeds: {execution.violation}.\n", "bold red")
+        say(f"The attack succeeds: {execution.violation}.", "bold red")
     else:
-        say("The attack fails.\n", "bold green")
+        say("The attack fails.", "bold green")
+    say()
 
 
 def show_prover_trace(run: Stored, lemma: str, executed: Execution) -> None:
@@ -35,7 +36,8 @@ def show_prover_trace(run: Stored, lemma: str, executed: Execution) -> None:
         say(f"{title}'s recorded trace for {lemma} differs:")
         for number, step in enumerate(trace, start=1):
             say(f"{number:3}. {step}")
-    say(f"Its raw output and graphs: {run.archive}\n", "dim")
+    say(f"Its raw output and graphs: {run.archive}", "dim")
+    say()
 
 
 def show_trials(trials: Sequence[Trial]) -> None:

@@ -49,7 +49,8 @@ def show_profile(name: str, measurement: Measurement) -> None:
     shown = {f: n for f, n in measurement.profile.items() if n >= total * _SMALLEST_SHARE_SHOWN}
     if rest := total - sum(shown.values()):
         shown["the rest"] = rest
-    say(f"\n{name}", "bold")
+    say()
+    say(name, "bold")
     rows = [[function, _number(n), f"{n / total:.1%}"] for function, n in shown.items()]
     _show_numbers(["Function", "Its own cycles", "Share"], rows)
 

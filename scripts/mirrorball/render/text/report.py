@@ -37,4 +37,5 @@ def show_report(contents: Contents, front_page: Path) -> None:
         notes = " (a sample)" * any(status.is_sample for status in statuses)
         notes += " (reused)" * any(status.is_reused for status in statuses)
         say(f"Vectors on {target}: {passed} passed, {failed} failed, {skipped} skipped{notes}")
-    say(f"\nThe report: {front_page.absolute()}", "bold")
+    say()
+    say(f"The report: {front_page.absolute()}", "bold")

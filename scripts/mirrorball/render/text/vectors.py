@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from mirrorball.conformance.check import Result, with_status
 from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.wording import printable
 
 from .console import say, show_json
 
@@ -48,8 +49,8 @@ def junit(results: Sequence[Result]) -> bytes:
         "testsuite", name="mirrorball", tests=str(len(results)), failures=failures, skipped=skipped
     )
     for result in results:
-        name = result.case or result.protocol_name
-        case = ElementTree.SubElement(suite, "testcase", classname=result.protocol_name, name=name)
+        group, name = printable(result.protocol_name), printable(result.case or "")
+        case = ElementTree.SubElement(suite, "testcase", classname=group, name=name or group)
         if result.status != "passed":
             tag = "failure" if result.status == "failed" else "skipped"
             ElementTree.SubElement(case, tag, message=str(result))

@@ -19,10 +19,10 @@ from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.results import recorded_testimony
 from mirrorball.provers.runner import RunOptions
-from mirrorball.render.text.console import progress
 from mirrorball.support.parallel import in_parallel
 from mirrorball.support.paths import MODELS, PROOFS
 from mirrorball.support.programs import COQC
+from mirrorball.support.progress import progress
 from mirrorball.support.reuse import ResultCache
 from mirrorball.workflows.analyze import fresh_testimonies
 from mirrorball.workflows.attack import exhibits, side_attacks

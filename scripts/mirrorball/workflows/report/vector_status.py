@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from mirrorball.conformance.check import check_vectors, with_status
 from mirrorball.conformance.format import AnyVector, Vector, load_vectors
 from mirrorball.conformance.generate import generate_vectors
-from mirrorball.render.text.console import progress
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.programs import CC, CLANG, LLD
+from mirrorball.support.progress import progress
 from mirrorball.support.reuse import ResultCache
 from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import DIALECTS, SPEC, Dialect

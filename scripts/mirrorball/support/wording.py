@@ -1,0 +1,15 @@
+"""Small rules for the text that people read."""
+
+
+def printable(text: str) -> str:
+    """One line, with each control code, line break and lone surrogate spelled as an escape."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def agreeing(count: int, singular: str, plural: str) -> str:
+    """The count, then the words that agree with it: '1 is broken', '2 are broken'."""
+    return f"{count} {singular if count == 1 else plural}"
+
+
+def counted(count: int, noun: str) -> str:
+    return agreeing(count, noun, f"{noun}s")
