@@ -16,26 +16,6 @@ void mb_copy(void *to, const void *from, size_t length) {
     }
 }
 
-#if defined(__GNUC__) && MB_LIMB_BITS == 64
-void mb_wipe(void *memory, size_t length) {
-    __builtin_memset(memory, 0, length);
-    __asm__ volatile("" : : "r"(memory) : "memory"); /* as if the zeros were then read */
-}
-#else
-void mb_wipe(void *memory, size_t length) {
-    volatile uint8_t *out = memory;
-#ifdef MB_HAS_LOOSE_WORD
-    for (; length >= sizeof(mb_loose_word); length -= sizeof(mb_loose_word)) {
-        *(volatile mb_loose_word *)out = 0;
-        out += sizeof(mb_loose_word);
-    }
-#endif
-    for (size_t i = 0; i < length; i++) {
-        out[i] = 0;
-    }
-}
-#endif
-
 /* Only zero borrows, and so sets bit 8. */
 static unsigned byte_is_zero(uint8_t byte) {
     return (unsigned)(mb_opaque((mb_limb)(byte - 1U)) >> 8) & 1U;

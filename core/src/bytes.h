@@ -2,14 +2,7 @@
 #ifndef MB_BYTES_H
 #define MB_BYTES_H
 
-#include "mirrorball.h"
-
-/* Where a word can be loaded from any address, and a state's bytes lie in order. */
-#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ &&                              \
-    (defined(__ARM_FEATURE_UNALIGNED) || defined(__x86_64__))
-#define MB_HAS_LOOSE_WORD
-typedef size_t __attribute__((aligned(1), may_alias)) mb_loose_word;
-#endif
+#include "limbs.h"
 
 void mb_copy(void *to, const void *from, size_t length);
 

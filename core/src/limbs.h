@@ -40,6 +40,13 @@ typedef mb_limb __attribute__((may_alias)) mb_limb_in_word;
 #define MB_HAS_LIMB_IN_WORD
 #endif
 
+/* Where a word can be loaded from any address, and a state's bytes lie in order. */
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ &&                              \
+    (defined(__ARM_FEATURE_UNALIGNED) || defined(__x86_64__))
+#define MB_HAS_LOOSE_WORD
+typedef size_t __attribute__((aligned(1), may_alias)) mb_loose_word;
+#endif
+
 static inline mb_limb mb_limb_at(const uint32_t *words, size_t index) {
 #ifdef MB_HAS_LIMB_IN_WORD
     return ((const mb_limb_in_word *)words)[index];

@@ -1,5 +1,25 @@
 #include "secrecy.h"
 
+#if defined(__GNUC__) && MB_LIMB_BITS == 64
+void mb_wipe(void *memory, size_t length) {
+    __builtin_memset(memory, 0, length);
+    __asm__ volatile("" : : "r"(memory) : "memory"); /* as if the zeros were then read */
+}
+#else
+void mb_wipe(void *memory, size_t length) {
+    volatile uint8_t *out = memory;
+#ifdef MB_HAS_LOOSE_WORD
+    for (; length >= sizeof(mb_loose_word); length -= sizeof(mb_loose_word)) {
+        *(volatile mb_loose_word *)out = 0;
+        out += sizeof(mb_loose_word);
+    }
+#endif
+    for (size_t i = 0; i < length; i++) {
+        out[i] = 0;
+    }
+}
+#endif
+
 /* The tests check that these are deep enough on the simulated targets. */
 #if defined(__MSP430__)
 enum { X25519_STACK_BYTES = 448, RISTRETTO_STACK_BYTES = 2112 };
