@@ -21,15 +21,3 @@ def outside_json(name):
 
 def noise_entry(name):
     return next(p for p in outside_json("noise-rev34.json")["patterns"] if p["name"] == name)
-
-
-def noise_grades(name):
-    """The printed rows, misprints corrected, then the transport rows that Noise leaves out."""
-    entry = noise_entry(name)
-    rows = [(row["source"], row["destination"]) for row in entry["grades"]]
-    rows += [(a["source"], a["destination"]) for a in entry.get("anomalies", []) if "source" in a]
-    if entry["kind"] == "one-way":
-        return rows * 2
-    while len(rows) < len(entry["messages"]) + 2:
-        rows.append(rows[-2])  # unlisted: as the same party's previous payload
-    return rows

@@ -1,7 +1,7 @@
 import pytest
 
 from mirrorball.cli import mirrorball
-from outside_data import noise_grades
+from noise_grades import noise_grades
 
 NK = "NK:\n  <- s\n  ...\n  -> e, es\n  <- e, ee\n"
 

@@ -9,7 +9,8 @@ from mirrorball.model.claims import Verdict
 from mirrorball.provers.interface import Finding
 from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.pattern import Role
-from outside_data import noise_entry, noise_grades
+from noise_grades import HIDING, PAYLOADS, listed_grades, noise_grades
+from outside_data import noise_entry
 from subjects import analysed, from_ledger
 
 
@@ -37,8 +38,8 @@ def test_pattern(name):
     # A psk that has leaked adds nothing, so Noise's grades for the base pattern apply.
     base = name.partition("psk")[0]
     assert grades(coq) == noise_grades(base)
-    for role, grade in noise_entry(base).get("identity_hiding", {}).items():
-        hiding = identity_hiding(coq.protocol.script, coq.verdicts, Role(role))
+    for role, grade in zip(Role, HIDING.get(base, ()), strict=False):
+        hiding = identity_hiding(coq.protocol.script, coq.verdicts, role)
         assert (hiding and hiding.grade) == grade
 
 
@@ -53,3 +54,11 @@ def test_pattern(name):
 )
 def test_what_a_secret_psk_adds(name, dialect, expected):
     assert grades(analysed(name, dialect), with_psk=True) == expected
+
+
+def test_the_stated_grades_are_those_extracted_from_the_specification():
+    for name in PAYLOADS:
+        entry = noise_entry(name)
+        rows = entry["grades"] + [row for row in entry.get("anomalies", []) if "source" in row]
+        assert listed_grades(name) == [(row["source"], row["destination"]) for row in rows]
+        assert HIDING.get(name, ()) == tuple(entry.get("identity_hiding", {}).values())
