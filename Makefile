@@ -4,7 +4,7 @@ TIDY := 2>/dev/null clang-tidy-19 --quiet
 C_FLAGS := -std=c99 -Icore/include -Icore/src -DHARNESS_BYTES=2048
 FIRMWARE_C := core/sim/runtime.c core/sim/qemu_main.c
 
-.PHONY: all setup test-setup lint test test-long vectors fuzz prove sage
+.PHONY: all setup test-setup sage-setup lint test test-long vectors fuzz prove sage
 
 all: setup
 	@$(BIN)/mirrorball summary
@@ -24,7 +24,7 @@ lint: test-setup
 	$(TIDY) core/arch/msp430/*.c -- $(C_FLAGS) --target=msp430 -ffreestanding
 	$(TIDY) $(FIRMWARE_C) core/src/keccak.c -- $(C_FLAGS) --target=thumbv6m-none-eabi -ffreestanding
 
-test: lint
+test: lint sage-setup
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 # 1,000 random patterns, and every attack of the catalogue replayed in Coq.
@@ -47,12 +47,14 @@ prove: setup
 	$(BIN)/mirrorball prove --record --no-cache --prover tamarin --ephemeral-leaks NK XX IK
 
 # Reruns the Sage scripts, which rewrite two files in vectors/ and the plot in docs/.
-sage: .venv-sage/installed
+sage: sage-setup
 	.venv-sage/bin/python sage/run.py findings.sage
 	.venv-sage/bin/python sage/run.py fixed_point.sage
 	.venv-sage/bin/python sage/run.py jka_vectors.sage > .venv-sage/jka.json
 	.venv-sage/bin/python sage/run.py curves_vectors.sage > .venv-sage/curves.json
 	cp .venv-sage/jka.json .venv-sage/curves.json vectors/
+
+sage-setup: .venv-sage/installed
 
 .venv-sage/installed: sage/requirements.txt | setup
 	@echo "Installing passagemath into .venv-sage (2 GB)"

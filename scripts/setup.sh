@@ -16,6 +16,7 @@ any_of() {
     return 1
 }
 has_header() { echo "#include <$1>" | cc -E -; }
+has_coq_library() { test -f "$(coqc -where)/theories/$1"; }
 has_fuzzer_runtime() { find "$(clang-19 -print-resource-dir)" -follow -name '*.fuzzer*.a' | grep .; }
 
 need "python3 python3-venv" python3 -c 'import ensurepip'
@@ -24,6 +25,7 @@ need clang-19 any_of clang-19
 need lld-19 any_of ld.lld-19
 need clang-tidy-19 any_of clang-tidy-19
 need coq any_of coqc
+need libcoq-stdlib has_coq_library Init/Prelude.vo
 if [ "${1:-}" = tests ]; then
     # The -web packages are Debian's recent toolchain.
     need "cargo-web rust-web-clippy ca-certificates" cargo clippy --version
