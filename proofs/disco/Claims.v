@@ -1,5 +1,5 @@
 (** What it means for a goal to hold. *)
-From Mirrorball Require Export Semantics.
+From Mirrorball.Disco Require Export Semantics.
 
 (** When a key may leak, measured from the victim's step. [Early] means at any time. *)
 Inductive when := Never | Late | Early.

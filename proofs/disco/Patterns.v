@@ -1,5 +1,5 @@
 (** Noise patterns, Disco's dialects, and the script of operations that they give. *)
-From Mirrorball Require Export Terms.
+From Mirrorball.Disco Require Export Terms.
 
 Inductive kind := E | S.
 Inductive token := Key (k : kind) | DH (initiator_key responder_key : kind) | Psk.

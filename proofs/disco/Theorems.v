@@ -1,7 +1,7 @@
 (** The results, for every pattern and dialect. Their terms are defined in Terms.v,
     Patterns.v, Semantics.v and Claims.v, and nothing else needs to be read to trust them. *)
-From Mirrorball Require Export Claims Checker Replay.
-From Mirrorball Require Import Keys Soundness SideConditions.
+From Mirrorball.Disco Require Export Claims Checker Replay.
+From Mirrorball.Disco Require Import Keys Soundness SideConditions.
 
 Theorem accepted_goals_hold : forall d p g,
   valid (script_of d p) = true -> check (script_of d p) g = true -> holds (script_of d p) g.

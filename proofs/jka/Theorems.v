@@ -3,8 +3,8 @@
     These are results about one run. They complement the Tamarin and ProVerif proofs, whose
     attacker has many runs but one trick, and neither is a computational proof. *)
 From Coq Require Import Qcanon.
-From Mirrorball Require Export Modules LinearAttacker.
-From Mirrorball Require Import ModuleProofs LinearProofs.
+From Mirrorball.Jka Require Export Modules LinearAttacker.
+From Mirrorball.Jka Require Import ModuleProofs LinearProofs.
 Close Scope Qc_scope.
 Close Scope Q_scope.
 

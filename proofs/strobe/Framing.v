@@ -1,6 +1,6 @@
 (** How Strobe 1.0.2 and our Strobe Lite turn operations into the blocks that enter the state. *)
 From Coq Require Export Bool Arith.
-From Mirrorball Require Export Permutations.
+From Mirrorball.Strobe Require Export Permutations.
 
 (** [data] is what the operation adds to the state: its input for AD, CLR and sent ENC, and
     zeros for a sent MAC. For an operation that overwrites, it is the resulting difference. *)

@@ -1,7 +1,7 @@
 (** Different sequences of operations never feed the state the same blocks. That is what lets
     the Disco proofs treat a state as the list of what it has absorbed. *)
-From Mirrorball Require Export Framing.
-From Mirrorball Require Import Injectivity.
+From Mirrorball.Strobe Require Export Framing.
+From Mirrorball.Strobe Require Import Injectivity.
 
 Theorem strobe_framing_is_injective : forall rate a b,
   strobe_blocks rate a = strobe_blocks rate b -> a = b.

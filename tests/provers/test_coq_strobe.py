@@ -7,7 +7,7 @@ from mirrorball.provers.coq import check_theorems
 from mirrorball.support.paths import VECTORS
 from mirrorball.targets.functions import call
 
-HEADER = "From Mirrorball Require Import Theorems.\nOpen Scope N_scope.\n"
+HEADER = "From Mirrorball.Strobe Require Import Theorems.\nOpen Scope N_scope.\n"
 
 
 def coq_bytes(data):
@@ -20,12 +20,12 @@ def coq_agrees(equations):
         f"Theorem {name} : {left} = {coq_bytes(right)}. Proof. vm_compute. reflexivity. Qed.\n"
         for name, (left, right) in zip(names, equations, strict=True)
     )
-    return check_theorems("strobe", HEADER + text, names).count("Closed")
+    return check_theorems(HEADER + text, names).count("Closed")
 
 
 def test_the_framings_are_injective_with_no_axiom():
     theorems = ["strobe_framing_is_injective", "lite_framing_is_injective"]
-    assert check_theorems("strobe", HEADER, theorems).count("Closed") == 2
+    assert check_theorems(HEADER, theorems).count("Closed") == 2
 
 
 def test_the_permutations():

@@ -1,5 +1,5 @@
 (** The decision procedure. It need not be trusted: Theorems.v shows that it is sound. *)
-From Mirrorball Require Export Claims.
+From Mirrorball.Disco Require Export Claims.
 
 Definition op_eq_dec (a b : op) : {a = b} + {a <> b}.
 Proof. repeat decide equality. Defined.

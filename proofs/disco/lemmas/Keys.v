@@ -1,6 +1,6 @@
 (** Facts about keys and Diffie-Hellman. *)
 From Coq Require Import Lia.
-From Mirrorball Require Export Claims.
+From Mirrorball.Disco Require Export Claims.
 
 Definition key_eq_dec (a b : key) : {a = b} + {a <> b}.
 Proof. repeat decide equality. Defined.

@@ -1,6 +1,6 @@
 (** A bound on what the attacker can know: everything it knows has an [origin]. *)
 From Coq Require Import Lia.
-From Mirrorball Require Export Keys.
+From Mirrorball.Disco Require Export Keys.
 
 Lemma knows_more tr tr' t : incl tr tr' -> knows tr t -> knows tr' t.
 Proof. intros I. induction 1; try (now econstructor; eauto). Qed.

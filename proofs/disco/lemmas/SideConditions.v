@@ -1,6 +1,6 @@
 (** For every valid script: no unknown state encrypts twice, and honest runs complete. *)
 From Coq Require Import Lia.
-From Mirrorball Require Export Views.
+From Mirrorball.Disco Require Export Views.
 
 Definition is_mix (o : op) : bool := match o with MixDH _ _ | MixPsk => true | _ => false end.
 

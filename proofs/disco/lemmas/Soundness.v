@@ -1,6 +1,6 @@
 (** Whatever the checker accepts holds in every run. *)
 From Coq Require Import Lia.
-From Mirrorball Require Export Views Checker.
+From Mirrorball.Disco Require Export Views Checker.
 
 Lemma preceding_spec o ops before :
   preceding o ops = Some before -> forall rest b, ops = rest ++ o :: b -> b = before.

@@ -1,6 +1,6 @@
 (** What is true of an honest session's view in any run of a valid script. *)
 From Coq Require Import Lia.
-From Mirrorball Require Export Knowledge.
+From Mirrorball.Disco Require Export Knowledge.
 
 Lemma same_length_suffix {A} (l1 l2 a b : list A) :
   l1 ++ a = l2 ++ b -> length a = length b -> a = b.

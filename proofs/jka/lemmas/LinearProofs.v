@@ -1,4 +1,4 @@
-From Mirrorball Require Export LinearAttacker.
+From Mirrorball.Jka Require Export LinearAttacker.
 
 Definition secret_eq_dec (a b : secret) : {a = b} + {a <> b}.
 Proof. repeat decide equality. Defined.

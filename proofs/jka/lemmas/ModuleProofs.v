@@ -1,4 +1,4 @@
-From Mirrorball Require Export Modules.
+From Mirrorball.Jka Require Export Modules.
 
 Section Module.
   Variables (m : module) (G : point m).

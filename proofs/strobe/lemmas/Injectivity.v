@@ -1,5 +1,5 @@
 From Coq Require Import Lia.
-From Mirrorball Require Export Framing.
+From Mirrorball.Strobe Require Export Framing.
 
 Lemma unpad mark : mark <> 0%N -> forall i j (a b : list N),
   (a ++ [mark]) ++ repeat 0%N i = (b ++ [mark]) ++ repeat 0%N j -> a = b.

@@ -17,7 +17,7 @@ def doctor() -> None:
     show(table)
     missing = [program for program in PROGRAMS if not program.find()]
     if packages := [p.source.removeprefix(_DEBIAN) for p in missing if _DEBIAN in p.source]:
-        say(f"On Debian: sudo apt-get install {' '.join(packages)}")
+        say(f"On Debian: sudo apt-get install {' '.join(dict.fromkeys(packages))}")
     if {TAMARIN, PROVERIF} & set(missing):
         say("Tamarin and ProVerif are optional. An absent one's results are shown as recorded.")
     if not missing:

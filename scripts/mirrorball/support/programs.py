@@ -69,6 +69,8 @@ QEMU = Program(
     ("qemu-system-arm",), "a second check of Cortex-M", "the Debian package qemu-system-arm"
 )
 COQC = Program(("coqc",), "Coq proofs", "the Debian package coq")
+COQ_MAKEFILE = Program(("coq_makefile",), "compiling the Coq proofs", "the Debian package coq")
+MAKE = Program(("make",), "compiling the Coq proofs", "the Debian package make")
 TAMARIN = Program(
     ("tamarin-prover",), "running Tamarin models", "it from https://tamarin-prover.com"
 )
@@ -78,4 +80,4 @@ PROVERIF = Program(
     "running ProVerif models",
     "it from https://bblanche.gitlabpages.inria.fr/proverif",
 )
-PROGRAMS = (COQC, CC, CLANG, LLD, MSPDEBUG, QEMU, TAMARIN, MAUDE, PROVERIF)
+PROGRAMS = (COQC, COQ_MAKEFILE, MAKE, CC, CLANG, LLD, MSPDEBUG, QEMU, TAMARIN, MAUDE, PROVERIF)

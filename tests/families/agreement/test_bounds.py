@@ -11,7 +11,7 @@ from subjects import analysed
 
 def test_no_top_theorem_uses_an_axiom():
     theorems = re.findall(r"^Theorem (\w+)", (PROOFS / "jka/Theorems.v").read_text(), re.M)
-    output = check_theorems("jka", "From Mirrorball Require Import Theorems.\n", theorems)
+    output = check_theorems("From Mirrorball.Jka Require Import Theorems.\n", theorems)
     assert output.count("Closed") == len(theorems) > 0
 
 

@@ -19,12 +19,12 @@ REPLAYED = [(name, "spec") for name in (NAMES if IS_LONG_RUN else ("NK", "XX", "
 def test_no_top_theorem_uses_an_axiom():
     theorems = re.findall(r"^Theorem (\w+)", (PROOFS / "disco/Theorems.v").read_text(), re.M)
     assert "accepted_goals_hold" in theorems
-    assert check_theorems("disco", HEADER, theorems).count("Closed") == len(theorems)
+    assert check_theorems(HEADER, theorems).count("Closed") == len(theorems)
 
 
 def test_an_assumption_would_be_noticed():
     with pytest.raises(CheckFailedError, match="assumption"):
-        check_theorems("disco", "Parameter wish : False.\nDefinition it := wish.\n", ["it"])
+        check_theorems("Parameter wish : False.\nDefinition it := wish.\n", ["it"])
 
 
 def test_the_kernel_refuses_a_false_mark():
@@ -32,7 +32,7 @@ def test_the_kernel_refuses_a_false_mark():
     text = certificate(subject.script, [goal_of(subject, "payload-1-source-2")])
     forged = re.sub(r"Definition marks := .*", "Definition marks := [true].", text)
     with pytest.raises(CheckFailedError, match="coqc failed"):
-        check_theorems("disco", forged, ["verdicts"])
+        check_theorems(forged, ["verdicts"])
 
 
 def test_coq_checks_validity_for_itself():

@@ -34,5 +34,5 @@ def checked_bounds(variant: Variant) -> dict[str, Bound]:
     if t2_is_bound:
         bounds |= {"ephemeral-leak": _TWO, "public-ephemeral-exposure": _ONE}
     theorems = sorted({bound.theorem for bound in bounds.values()})
-    check_theorems("jka", "From Mirrorball Require Import Theorems.\n", theorems)
+    check_theorems("From Mirrorball.Jka Require Import Theorems.\n", theorems)
     return bounds

@@ -25,7 +25,7 @@ def certificate(script: Script, goals: Sequence[Goal]) -> str:
 
 
 def proved_goals(script: Script, goals: Sequence[Goal]) -> set[Goal]:
-    output = check_theorems("disco", certificate(script, goals), ["verdicts"])
+    output = check_theorems(certificate(script, goals), ["verdicts"])
     marks = re.findall(r"\b(?:true|false)\b", output)
     if len(marks) != len(goals):
         raise CheckFailedError(f"Coq gave {len(marks)} verdicts for {len(goals)} goals")

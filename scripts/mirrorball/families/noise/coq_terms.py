@@ -8,7 +8,7 @@ from mirrorball_ref.pattern import Role, Token
 
 from .goals import Goal, Property, When, keys_in_play
 
-HEADER = "From Mirrorball Require Import Theorems.\n"
+HEADER = "From Mirrorball.Disco Require Import Theorems.\n"
 _KEYING = {
     EphemeralKeying.NEVER: "Never_keys",
     EphemeralKeying.ALWAYS: "Always_keys",

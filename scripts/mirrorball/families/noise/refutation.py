@@ -26,7 +26,7 @@ def refute_in_coq(protocol: DiscoProtocol, attacks: Mapping[Goal, Sequence[Step]
             f"Proof. apply (replayed_attacks_refute _ _ {moves}). vm_compute. reflexivity. Qed.\n"
         )
     every = ", ".join(["I", *(f"attack{index}" for index in range(len(attacks)))])
-    check_theorems("disco", f"{text}Definition attacks := ({every}).\n", ["attacks"])
+    check_theorems(f"{text}Definition attacks := ({every}).\n", ["attacks"])
 
 
 class _Translation:
