@@ -1,7 +1,7 @@
 (** The results, for every pattern and dialect. Their terms are defined in Terms.v,
     Patterns.v, Semantics.v and Claims.v, and nothing else needs to be read to trust them. *)
 From Mirrorball.Disco Require Export Claims Checker Replay.
-From Mirrorball.Disco Require Import Keys Soundness SideConditions.
+From Mirrorball.Disco Require Import Keys Soundness SideConditions Weakening.
 
 Theorem accepted_goals_hold : forall d p g,
   valid (script_of d p) = true -> check (script_of d p) g = true -> holds (script_of d p) g.
@@ -14,6 +14,10 @@ Proof. intros d p. apply valid_never_encrypts_twice. Qed.
 Theorem every_honest_run_completes : forall d p,
   valid (script_of d p) = true -> honest_runs_complete (script_of d p).
 Proof. intros d p. apply valid_honest_runs_complete. Qed.
+
+Theorem implied_goals_hold : forall sc stronger weaker,
+  implies stronger weaker = true -> holds sc stronger -> holds sc weaker.
+Proof. exact implies_sound. Qed.
 
 Theorem diffie_hellman_commutes : forall a b, dh a (public_key b) = dh b (public_key a).
 Proof. exact dh_commutes. Qed.

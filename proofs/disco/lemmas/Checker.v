@@ -1,8 +1,5 @@
 (** The decision procedure. It need not be trusted: Theorems.v shows that it is sound. *)
-From Mirrorball.Disco Require Export Claims.
-
-Definition op_eq_dec (a b : op) : {a = b} + {a <> b}.
-Proof. repeat decide equality. Defined.
+From Mirrorball.Disco Require Export Implication.
 
 Definition unleaked_so_far (w : when) : bool := match w with Early => false | _ => true end.
 Definition unleaked_for_good (w : when) : bool := match w with Never => true | _ => false end.

@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.families.noise.certificate import certificate, proved_goals
-from mirrorball.families.noise.coq_terms import HEADER, coq_goal
+from mirrorball.families.noise.coq_terms import HEADER, coq_goal, coq_list
+from mirrorball.families.noise.leak_sets import every_leak_goal
 from mirrorball.families.noise.refutation import refute_in_coq
 from mirrorball.provers.coq import check_theorems
 from mirrorball.support.errors import CheckFailedError
@@ -73,3 +74,30 @@ def test_a_key_not_yet_used_is_not_assumed_secret():
     subject = protocol("XX")
     text = coq_goal(subject.script, goal_of(subject, "payload-2-source-2"))
     assert text.endswith("(Leaks Early Never Never Never Early)")
+
+
+@pytest.mark.parametrize("name", ["IKpsk2", "X1X1", "Kpsk0"])
+def test_python_takes_one_goal_to_imply_another_exactly_where_coq_does(name):
+    subject = protocol(name)
+    by_field = {}
+    for goal in dict.fromkeys([*subject.goals.values(), *every_leak_goal(subject.script)]):
+        by_field.setdefault(goal.field, []).append(goal)
+    # One goal about each other field, so that the fields are compared too.
+    strangers = [goals[0] for goals in by_field.values()]
+    text = (
+        f"{HEADER}From Coq Require Import NArith.\n"
+        "Definition bits := fold_right (fun b n => (N.b2n b + 2 * n)%N) 0%N.\n"
+    )
+    for index, own in enumerate(by_field.values()):
+        goals = [*own, *strangers]
+        rows = [
+            sum(subject.implies(stronger, weaker) << bit for bit, weaker in enumerate(goals))
+            for stronger in goals
+        ]
+        text += (
+            f"Definition goals{index} := {coq_list(coq_goal(subject.script, g) for g in goals)}.\n"
+            f"Theorem same{index} : map (fun g => bits (map (implies g) goals{index})) goals{index}"
+            f" = {coq_list(f'{row:#x}%N' for row in rows)}.\nProof. vm_compute. reflexivity. Qed.\n"
+        )
+    theorems = [f"same{index}" for index in range(len(by_field))]
+    assert check_theorems(text, theorems).count("Closed") == len(theorems)
