@@ -7,7 +7,7 @@ from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.model.analysis import Analysis
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
-from mirrorball.provers.results import recorded_testimony
+from mirrorball.provers.results import recorded_results
 from mirrorball.workflows.groundwork import lay_groundwork
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.notation import parse_pattern
@@ -27,7 +27,7 @@ def analysed(name, dialect="spec"):
 
 
 def from_ledger(groundwork, provers=tuple(PROVERS)):
-    found = [recorded_testimony(groundwork.protocol, prover, Ledger()) for prover in provers]
+    found = [recorded_results(groundwork.protocol, prover, Ledger()) for prover in provers]
     assert all(found), "the ledger is stale: run `mirrorball prove --record`"
     return Analysis(groundwork, found)
 

@@ -4,8 +4,7 @@ import pytest
 
 from mirrorball.families.lookup import protocols_from
 from mirrorball.families.noise.certificate import proved_goals
-from mirrorball.provers import PROVERS
-from mirrorball.provers import results as testimony
+from mirrorball.provers import PROVERS, results
 from mirrorball.provers.entries import Ledger, unpack
 from mirrorball_ref.dialects import SPEC
 from subjects import protocol
@@ -51,7 +50,9 @@ def test_a_dialect_inherits_nothing_from_a_model_that_differs():
 def test_tamarin_and_coq_agree_on_ephemeral_leaks(name):
     subject = protocol(name)
     subject.add_ephemeral_leaks()
-    said = testimony.Testimony("tamarin", list(Ledger().entries("tamarin", name)), is_recorded=True)
+    said = results.ProverResults(
+        "tamarin", list(Ledger().entries("tamarin", name)), is_recorded=True
+    )
     goals = [goal for goal in subject.goals.values() if goal.leaks.has_ephemeral]
     proved = proved_goals(subject.script, goals)
     assert 0 < len(proved) < len(goals)

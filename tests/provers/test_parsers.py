@@ -9,7 +9,7 @@ from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger, unpack
-from mirrorball.provers.interface import OUTPUT, Finding, LemmaResult, UnusableOutputError
+from mirrorball.provers.interface import OUTPUT, LemmaResult, LemmaStatus, UnusableOutputError
 from mirrorball.provers.traces import outline
 from mirrorball.workflows.groundwork import lay_groundwork
 from subjects import from_ledger, protocol
@@ -23,7 +23,7 @@ def parse(name, lemmas):
 @pytest.mark.parametrize("prover", PROVERS)
 def test_the_three_findings(prover):
     results = parse(f"{prover}-mixed", ["kept", "lost", "open"])
-    assert [r.finding for r in results.values()] == list(Finding)
+    assert [r.finding for r in results.values()] == list(LemmaStatus)
 
 
 @pytest.mark.parametrize(
@@ -63,18 +63,18 @@ def test_output_cut_short_is_refused(prover):
 def test_a_trace_becomes_the_suites_own_steps(prover):
     analysis = from_ledger(lay_groundwork(protocol("IK"), with_coq=False), [prover])
     lemma = "m1_authentication_s"
-    trace = analysis.testimonies[0].lemmas(Finding.REFUTED)[lemma].entry.lemmas[lemma].trace
+    trace = analysis.prover_results[0].lemmas(LemmaStatus.REFUTED)[lemma].entry.lemmas[lemma].trace
     assert outline(trace) == outline(analysis.groundwork.attacks[lemma].steps)
 
 
 def tampered(change):
     """NK's analysis by Tamarin, after `change` has edited each entry."""
     groundwork = lay_groundwork(protocol("NK"), with_coq=False)
-    (testimony,) = from_ledger(groundwork, ["tamarin"]).testimonies
+    (results,) = from_ledger(groundwork, ["tamarin"]).prover_results
     runs = [
-        replace(run, entry=run.entry.model_copy(update=change(run.entry))) for run in testimony.runs
+        replace(run, entry=run.entry.model_copy(update=change(run.entry))) for run in results.runs
     ]
-    return Analysis(groundwork, [replace(testimony, runs=runs)])
+    return Analysis(groundwork, [replace(results, runs=runs)])
 
 
 @pytest.mark.parametrize("update", [{"failure": "timed out"}, {"is_attack_search": True}])
@@ -83,7 +83,7 @@ def test_failed_runs_and_attack_searches_prove_nothing(update):
 
 
 def test_a_proof_of_an_attacked_goal_is_a_disagreement():
-    false_proof = {"m1_authentication": LemmaResult(finding=Finding.PROVED)}
+    false_proof = {"m1_authentication": LemmaResult(finding=LemmaStatus.PROVED)}
     analysis = tampered(lambda entry: {"lemmas": entry.lemmas | false_proof})
     assert (
         "m1_authentication is proved by tamarin but refuted by attack" in analysis.disagreements[0]

@@ -58,9 +58,9 @@ def test_the_filters_leave_exactly_the_matching_cells(page, published):
         return sorted(found)
 
     every = sorted(
-        f"{dossier.page}#{claim} {verdict}"
-        for dossier in published[0].dossiers
-        for claim, verdict in dossier.analysis.verdicts.items()
+        f"{report.page}#{claim} {verdict}"
+        for report in published[0].reports
+        for claim, verdict in report.analysis.verdicts.items()
     )
     assert shown() == every
     page.select_option("[name=verdict]", "broken")

@@ -5,20 +5,20 @@ from typing import Any
 
 import click
 
-from mirrorball.families.agreement.cancellation import NEIGHBOURS, Trial, compare_neighbours
+from mirrorball.families.agreement.cancellation import NEIGHBOURS, Attempt, compare_neighbours
 from mirrorball.families.agreement.protocol import JkaProtocol
 from mirrorball.families.lookup import protocol_from
 from mirrorball.protocol import DEFAULT_SEED, Protocol
 from mirrorball.provers import PROVERS
-from mirrorball.provers.entries import Ledger, Stored
-from mirrorball.provers.interface import Finding
-from mirrorball.provers.results import recorded_testimony
+from mirrorball.provers.entries import Ledger, ProverRun
+from mirrorball.provers.interface import LemmaStatus
+from mirrorball.provers.results import recorded_results
 from mirrorball.render.text.attacks import (
+    attempt_json,
     execution_json,
+    show_attempts,
     show_execution,
     show_prover_trace,
-    show_trials,
-    trial_json,
 )
 from mirrorball.render.text.console import say, show_json
 from mirrorball.support.errors import BadInputError, CheckFailedError
@@ -67,8 +67,8 @@ def attack(
     protocol, seed_bytes = protocol_from(name, dialect), os.fsencode(seed)
     found = exhibits(protocol, claim, seed_bytes, every_way)
     is_neighbour = isinstance(protocol, JkaProtocol) and protocol.name in NEIGHBOURS
-    trials = compare_neighbours(seed_bytes) if is_neighbour and not claim else []
-    _present(protocol, found, trials, as_json, with_traces=bool(claim))
+    attempts = compare_neighbours(seed_bytes) if is_neighbour and not claim else []
+    _present(protocol, found, attempts, as_json, with_traces=bool(claim))
     if save:
         _save(save, protocol, found, seed_bytes)
 
@@ -80,17 +80,17 @@ def _save(path: Path, protocol: Protocol[Any], found: list[Exhibit], seed: bytes
     write_new(path, f"{saved.model_dump_json(indent=1, exclude_none=True)}\n".encode())
 
 
-def _traces(protocol: Protocol[Any], exhibit: Exhibit) -> Iterator[tuple[Stored, str]]:
+def _traces(protocol: Protocol[Any], exhibit: Exhibit) -> Iterator[tuple[ProverRun, str]]:
     for prover in PROVERS if exhibit.goal else ():
-        if testimony := recorded_testimony(protocol, prover, Ledger()):
-            for lemma in testimony.refutations(protocol, exhibit.goal)[:1]:
-                yield testimony.lemmas(Finding.REFUTED)[lemma], lemma
+        if results := recorded_results(protocol, prover, Ledger()):
+            for lemma in results.refutations(protocol, exhibit.goal)[:1]:
+                yield results.lemmas(LemmaStatus.REFUTED)[lemma], lemma
 
 
 def _present(
     protocol: Protocol[Any],
     found: list[Exhibit],
-    trials: list[Trial],
+    attempts: list[Attempt],
     as_json: bool,
     with_traces: bool,
 ) -> None:
@@ -100,7 +100,7 @@ def _present(
             for e in found
         ]
         head = {"format_version": 1, "protocol": protocol.name, "dialect": protocol.dialect_name}
-        show_json(head | {"attacks": attacks, "cancellation": list(map(trial_json, trials))})
+        show_json(head | {"attacks": attacks, "cancellation": list(map(attempt_json, attempts))})
         return
     for exhibit in found:
         say(f"{protocol.name}: {', '.join(exhibit.names)}", "bold")
@@ -110,11 +110,11 @@ def _present(
             show_prover_trace(run, lemma, exhibit.execution)
     if not found:
         say("No attack was found. That proves nothing; `mirrorball analyze` looks for a proof.")
-    for trial in trials:
-        if trial.execution.violation:
-            say(f"The paper's attack (section 4.1), on {trial.variant.name}", "bold")
-            say(f"This variant is ours: {trial.variant.summary}. Mallory sends E2' = M - t*S2.")
-            show_execution(trial.execution)
-    if trials:
+    for attempt in attempts:
+        if attempt.execution.violation:
+            say(f"The paper's attack (section 4.1), on {attempt.variant.name}", "bold")
+            say(f"This variant is ours: {attempt.variant.summary}. Mallory sends E2' = M - t*S2.")
+            show_execution(attempt.execution)
+    if attempts:
         say("The same attack on each variant", "bold")
-        show_trials(trials)
+        show_attempts(attempts)

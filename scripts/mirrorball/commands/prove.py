@@ -9,9 +9,9 @@ from mirrorball.model.analysis import Analysis
 from mirrorball.protocol import Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
-from mirrorball.provers.interface import Finding
-from mirrorball.provers.results import Testimony
-from mirrorball.provers.runner import Run, RunOptions
+from mirrorball.provers.interface import LemmaStatus
+from mirrorball.provers.results import ProverResults
+from mirrorball.provers.runner import FinishedJob, RunOptions
 from mirrorball.provers.selection import jobs_for
 from mirrorball.render.text.console import new_table, say, show
 from mirrorball.support.errors import BadInputError, CheckFailedError
@@ -98,18 +98,18 @@ def _wanted(
     return {*lemmas, *map(protocol.goal_name, goals)} or None
 
 
-def _faults(groundwork: Groundwork, run: Run) -> list[str]:
+def _faults(groundwork: Groundwork, run: FinishedJob) -> list[str]:
     entry = run.stored.entry
     if entry.failure:
         return [f"{entry.prover} on {entry.stem}: {entry.failure} (see {run.stored.archive})"]
-    return Analysis(groundwork, [Testimony(entry.prover, [run.stored], False)]).disagreements
+    return Analysis(groundwork, [ProverResults(entry.prover, [run.stored], False)]).disagreements
 
 
-def _show_runs(runs: Sequence[Run], lists_lemmas: bool) -> None:
-    table = new_table("Model", "Prover", *(f.capitalize() for f in Finding), "CPU s", "MB", "")
+def _show_runs(runs: Sequence[FinishedJob], lists_lemmas: bool) -> None:
+    table = new_table("Model", "Prover", *(f.capitalize() for f in LemmaStatus), "CPU s", "MB", "")
     for run in runs:
         entry = run.stored.entry
-        found = [[n for n in run.job.lemmas if entry.lemmas[n].finding is f] for f in Finding]
+        found = [[n for n in run.job.lemmas if entry.lemmas[n].finding is f] for f in LemmaStatus]
         table.add_row(
             entry.stem,
             entry.prover,

@@ -36,7 +36,7 @@ def shown(payload: bytes) -> str:
     return repr(payload)[1:]
 
 
-class Stage(Generic[SessionT]):
+class Network(Generic[SessionT]):
     """A subclass has a method for each action, such as `_send`, that returns its Event."""
 
     def __init__(self, senders: Sequence[Role]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from mirrorball.provers.results import Testimony
+from mirrorball.provers.results import ProverResults
 from mirrorball.workflows.groundwork import Groundwork
 
 from .claims import Claim, Verdict
@@ -29,10 +29,10 @@ class Decision:
 
 
 class Analysis:
-    def __init__(self, groundwork: Groundwork, testimonies: Sequence[Testimony]) -> None:
+    def __init__(self, groundwork: Groundwork, prover_results: Sequence[ProverResults]) -> None:
         self.groundwork = groundwork
         self.protocol = groundwork.protocol
-        self.testimonies = testimonies
+        self.prover_results = prover_results
 
     @cached_property
     def decisions(self) -> list[Decision]:
@@ -62,16 +62,16 @@ class Analysis:
     def _proofs(self, name: str) -> Iterator[Evidence]:
         if name in self.groundwork.proved_in_coq:
             yield Evidence("coq", (name,))
-        for testimony in self.testimonies:
-            if lemmas := testimony.proofs(self.protocol, self.protocol.goals[name]):
-                yield _cite(testimony, lemmas[0])
+        for results in self.prover_results:
+            if lemmas := results.proofs(self.protocol, self.protocol.goals[name]):
+                yield _cite(results, lemmas[0])
 
     def _refutations(self, name: str) -> Iterator[Evidence]:
         if name in self.groundwork.attacks:
             yield Evidence("attack", (name,))
-        for testimony in self.testimonies:
-            if lemmas := testimony.refutations(self.protocol, self.protocol.goals[name]):
-                yield _cite(testimony, lemmas[0])
+        for results in self.prover_results:
+            if lemmas := results.refutations(self.protocol, self.protocol.goals[name]):
+                yield _cite(results, lemmas[0])
 
     def _decide(self, claim: Claim[Any]) -> Decision:
         sides = [self._evidence[self.protocol.goal_name(goal)] for goal in claim.goals]
@@ -87,13 +87,13 @@ class Analysis:
         else:
             verdict, evidence = Verdict.HOLDS if support else Verdict.UNKNOWN, support
         heard = {item.kind for item in evidence}
-        silent = tuple(t.prover for t in self.testimonies if t.prover not in heard)
+        silent = tuple(t.prover for t in self.prover_results if t.prover not in heard)
         return Decision(claim, verdict, evidence, silent)
 
 
-def _cite(testimony: Testimony, lemma: str) -> Evidence:
-    version = testimony.runs[0].entry.version
-    return Evidence(testimony.prover, (lemma,), testimony.is_recorded, testimony.is_cached, version)
+def _cite(results: ProverResults, lemma: str) -> Evidence:
+    version = results.runs[0].entry.version
+    return Evidence(results.prover, (lemma,), results.is_recorded, results.is_cached, version)
 
 
 def _merge(items: list[Evidence]) -> tuple[Evidence, ...]:

@@ -71,7 +71,7 @@ def unpack(path: Path) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Stored:
+class ProverRun:
     entry: Entry
     path: Path
 
@@ -80,16 +80,16 @@ class Stored:
         return self.path.with_suffix(".tar.xz")
 
 
-def store(path: Path, entry: Entry, archive: bytes) -> Stored:
-    stored = Stored(entry, path)
+def store(path: Path, entry: Entry, archive: bytes) -> ProverRun:
+    stored = ProverRun(entry, path)
     write_atomically(stored.archive, archive)
     write_atomically(path, entry.to_json().encode())
     return stored
 
 
-def load(path: Path) -> Stored:
+def load(path: Path) -> ProverRun:
     try:
-        return Stored(Entry.model_validate_json(path.read_bytes()), path)
+        return ProverRun(Entry.model_validate_json(path.read_bytes()), path)
     except ValidationError as error:
         raise BadInputError(f"{path}: {describe(error)}") from error
 
@@ -98,14 +98,14 @@ class Ledger:
     def __init__(self, folder: Path = MODELS / "ledger") -> None:
         self.folder = folder
 
-    def entries(self, prover: str, protocol: str = "*") -> Iterator[Stored]:
+    def entries(self, prover: str, protocol: str = "*") -> Iterator[ProverRun]:
         return map(load, sorted((self.folder / prover).glob(f"{protocol}.*json")))
 
-    def find(self, prover: str, protocol: str, model_sha256: str) -> Stored | None:
+    def find(self, prover: str, protocol: str, model_sha256: str) -> ProverRun | None:
         """An entry counts only for the very model that it was run on."""
         entries = self.entries(prover, protocol)
         return next((s for s in entries if s.entry.model_sha256 == model_sha256), None)
 
-    def record(self, stored: Stored) -> None:
+    def record(self, stored: ProverRun) -> None:
         path = self.folder / stored.entry.prover / f"{stored.entry.stem}.json"
         store(path, stored.entry, stored.archive.read_bytes())

@@ -12,14 +12,17 @@ from mirrorball.support.programs import Program
 OUTPUT = "output.txt"
 
 
-class Finding(StrEnum):
+class LemmaStatus(StrEnum):
     PROVED = "proved"
     REFUTED = "refuted"
     UNDECIDED = "undecided"
 
 
+Finding = LemmaStatus  # its name in the first release, which outside provers use
+
+
 class LemmaResult(BaseModel):
-    finding: Finding
+    finding: LemmaStatus
     trace: list[Step] = []
 
 

@@ -11,7 +11,7 @@ from mirrorball.protocol import SANITY
 
 from . import PROVERS
 from .entries import Entry, pack
-from .interface import OUTPUT, Finding, LemmaResult, UnusableOutputError
+from .interface import OUTPUT, LemmaResult, LemmaStatus, UnusableOutputError
 from .supervision import Limits, supervise
 
 
@@ -37,11 +37,11 @@ def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> tuple
         usage = supervise(prover.command(model), folder / OUTPUT, limits, is_cancelled)
         files = {path.name: path.read_text("utf-8", "replace") for path in folder.iterdir()}
     failure = f"exited with status {usage.status}" if usage.status else usage.stop
-    results = {lemma: LemmaResult(finding=Finding.UNDECIDED) for lemma in job.lemmas}
+    results = {lemma: LemmaResult(finding=LemmaStatus.UNDECIDED) for lemma in job.lemmas}
     if not failure:
         try:
             found = prover.parse(job.lemmas, files)
-            if not job.is_attack_search and found[SANITY].finding is not Finding.PROVED:
+            if not job.is_attack_search and found[SANITY].finding is not LemmaStatus.PROVED:
                 raise UnusableOutputError("no honest run of the model was shown to complete")
             results = found
         except UnusableOutputError as error:

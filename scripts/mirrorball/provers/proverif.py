@@ -7,13 +7,13 @@ from mirrorball.protocol import SANITY
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.programs import PROVERIF
 
-from .interface import OUTPUT, Finding, LemmaResult, UnusableOutputError
+from .interface import OUTPUT, LemmaResult, LemmaStatus, UnusableOutputError
 from .traces import TraceEvent, to_steps
 
 _RESULT = re.compile(r"^RESULT (?!\().* (is true|is false|cannot be proved)\.$", re.M)
-_FINDINGS = {"is true": Finding.PROVED, "is false": Finding.REFUTED}
+_FINDINGS = {"is true": LemmaStatus.PROVED, "is false": LemmaStatus.REFUTED}
 # ProVerif shows that a run exists by refuting the query that none does.
-_SANITY_FINDINGS = {"is false": Finding.PROVED, "is true": Finding.REFUTED}
+_SANITY_FINDINGS = {"is false": LemmaStatus.PROVED, "is true": LemmaStatus.REFUTED}
 _EVENT = re.compile(r"event (\w+)\((.*)\) at \{\d+\}")
 _LATE_LEAK = re.compile(r"out\(network, ~M\w*\) with ~M\w* = (static_key\(\w+\)) at")
 _SHARED = re.compile(r"exp\(exp\(g,(\w+|static_key\(\w+\))\),(\w+|static_key\(\w+\))\)")
@@ -48,8 +48,8 @@ class ProVerif:
         results = {}
         for name, section, (status,) in zip(lemmas, sections, statuses, strict=True):
             findings = _SANITY_FINDINGS if name == SANITY else _FINDINGS
-            result = LemmaResult(finding=findings.get(status, Finding.UNDECIDED))
-            if result.finding is Finding.REFUTED and name != SANITY:
+            result = LemmaResult(finding=findings.get(status, LemmaStatus.UNDECIDED))
+            if result.finding is LemmaStatus.REFUTED and name != SANITY:
                 result.trace = to_steps(list(_events(section)))
             results[name] = result
         return results

@@ -14,7 +14,7 @@ from mirrorball.support.errors import BadInputError, MissingProgramError
 from mirrorball.support.paths import cache_folder
 
 from . import PROVERS
-from .entries import Entry, Stored, store
+from .entries import Entry, ProverRun, store
 from .jobs import Job, run_job
 from .supervision import Limits
 
@@ -31,9 +31,9 @@ class RunOptions:
 
 
 @dataclass(frozen=True)
-class Run:
+class FinishedJob:
     job: Job
-    stored: Stored
+    stored: ProverRun
     was_cached: bool
 
 
@@ -41,7 +41,7 @@ def prover_version(name: str) -> str:
     return PROVERS[name].version()
 
 
-def run_jobs(jobs: Sequence[Job], options: RunOptions) -> Generator[Run, None, None]:
+def run_jobs(jobs: Sequence[Job], options: RunOptions) -> Generator[FinishedJob, None, None]:
     """Yield each run as it finishes. Closing the iterator stops the provers."""
     with (_cluster if options.scheduler else _threads)(options) as (pool, is_cancelled, version_of):
         versions = {name: version_of(name) for name in {job.prover for job in jobs}}
@@ -49,7 +49,7 @@ def run_jobs(jobs: Sequence[Job], options: RunOptions) -> Generator[Run, None, N
         for job in jobs:
             earlier = None if options.ignores_cache else _find(job, versions[job.prover])
             if earlier:
-                hits.append(Run(job, _store(job, *earlier), was_cached=True))
+                hits.append(FinishedJob(job, _store(job, *earlier), was_cached=True))
             else:
                 pending[pool.submit(run_job, job, options.limits, is_cancelled)] = job
         yield from hits
@@ -57,7 +57,7 @@ def run_jobs(jobs: Sequence[Job], options: RunOptions) -> Generator[Run, None, N
             job, (entry, archive) = pending[future], future.result()
             if not entry.failure:
                 _keep(job, entry, archive)
-            yield Run(job, _store(job, entry, archive), was_cached=False)
+            yield FinishedJob(job, _store(job, entry, archive), was_cached=False)
 
 
 def _cached_runs(job: Job, version: str) -> dict[frozenset[str], tuple[str, bytes]]:
@@ -77,7 +77,7 @@ def _keep(job: Job, entry: Entry, archive: bytes) -> None:
     cache.keep(_key(job, entry.version), runs)
 
 
-def _store(job: Job, entry: Entry, archive: bytes) -> Stored:
+def _store(job: Job, entry: Entry, archive: bytes) -> ProverRun:
     """Files for the user to look at. They are written afresh, so no later run depends on them."""
     name = f"{_key(job, entry.version)}-{_digest(*entry.lemmas, bool(entry.failure))}.json"
     return store(cache_folder("prover-runs") / name, entry, archive)

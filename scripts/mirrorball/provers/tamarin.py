@@ -10,14 +10,14 @@ from mirrorball.protocol import SANITY
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.programs import MAUDE, TAMARIN
 
-from .interface import OUTPUT, Finding, LemmaResult, UnusableOutputError
+from .interface import OUTPUT, LemmaResult, LemmaStatus, UnusableOutputError
 from .traces import TraceEvent, to_steps
 
 _SUMMARY_LINE = re.compile(r"^ +(\w+) \((all-traces|exists-trace)\): (.*) \(\d+ steps\)$", re.M)
 _FINDINGS = {
-    "verified": Finding.PROVED,
-    "falsified - found trace": Finding.REFUTED,
-    "falsified - no trace found": Finding.REFUTED,
+    "verified": LemmaStatus.PROVED,
+    "falsified - found trace": LemmaStatus.REFUTED,
+    "falsified - no trace found": LemmaStatus.REFUTED,
 }
 
 
@@ -56,8 +56,8 @@ class Tamarin:
         graphs = json.loads(files.get("traces.json") or '{"graphs": []}')["graphs"]
         results = {}
         for name, status in printed.items():
-            result = LemmaResult(finding=_FINDINGS.get(status, Finding.UNDECIDED))
-            if result.finding is Finding.REFUTED and name != SANITY:
+            result = LemmaResult(finding=_FINDINGS.get(status, LemmaStatus.UNDECIDED))
+            if result.finding is LemmaStatus.REFUTED and name != SANITY:
                 label = re.compile(rf"-\w+?_{name}(-|$)")
                 graph = next((g for g in graphs if label.search(g["jgLabel"])), None)
                 result.trace = to_steps(_events(graph)) if graph else []

@@ -10,8 +10,8 @@ from mirrorball.protocol import Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.jobs import Job
-from mirrorball.provers.results import Testimony, recorded_testimony
-from mirrorball.provers.runner import Run, RunOptions, run_jobs
+from mirrorball.provers.results import ProverResults, recorded_results
+from mirrorball.provers.runner import FinishedJob, RunOptions, run_jobs
 from mirrorball.provers.selection import jobs_for
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.parallel import in_parallel
@@ -25,7 +25,7 @@ def search_and_check(protocols: Sequence[Protocol[Any]], with_coq: bool) -> list
         return list(progress(results, len(protocols), "Analysing"))
 
 
-def run_with_progress(jobs: Sequence[Job], options: RunOptions) -> list[Run]:
+def run_with_progress(jobs: Sequence[Job], options: RunOptions) -> list[FinishedJob]:
     with closing(run_jobs(jobs, options)) as runs:
         return list(progress(runs, len(jobs), "Proving"))
 
@@ -36,30 +36,32 @@ def analyze(
     """With no prover named: Coq, the attacks, and whatever the ledger holds."""
     groundworks = search_and_check(protocols, with_coq=prover in (None, "coq"))
     if prover in PROVERS and (options.scheduler or PROVERS[prover].program.find()):
-        fresh = zip(groundworks, fresh_testimonies(groundworks, prover, options), strict=True)
-        return [Analysis(groundwork, [testimony]) for groundwork, testimony in fresh]
+        fresh = zip(groundworks, fresh_results(groundworks, prover, options), strict=True)
+        return [Analysis(groundwork, [results]) for groundwork, results in fresh]
     ledger = Ledger()
     names = [name for name in PROVERS if prover in (None, name)]
     analyses = []
     for groundwork in groundworks:
-        found = [recorded_testimony(groundwork.protocol, name, ledger) for name in names]
+        found = [recorded_results(groundwork.protocol, name, ledger) for name in names]
         if prover in PROVERS and not any(found):
             raise MissingProgramError(
                 f"the ledger has nothing for this model of {groundwork.protocol.name}, and "
                 f"{PROVERS[prover].program.absence}"
             )
-        analyses.append(Analysis(groundwork, [testimony for testimony in found if testimony]))
+        analyses.append(Analysis(groundwork, [results for results in found if results]))
     return analyses
 
 
-def fresh_testimonies(
+def fresh_results(
     groundworks: Sequence[Groundwork], prover: str, options: RunOptions
-) -> list[Testimony]:
+) -> list[ProverResults]:
     jobs = [jobs_for(groundwork.protocol, prover, groundwork.attacks) for groundwork in groundworks]
     distinct = list(dict.fromkeys(job for some in jobs for job in some))
     runs = {run.job: run for run in run_with_progress(distinct, options)}
-    testimonies = []
+    prover_results = []
     for its_jobs in jobs:
         is_cached = any(runs[job].was_cached for job in its_jobs)
-        testimonies.append(Testimony(prover, [runs[j].stored for j in its_jobs], False, is_cached))
-    return testimonies
+        prover_results.append(
+            ProverResults(prover, [runs[j].stored for j in its_jobs], False, is_cached)
+        )
+    return prover_results

@@ -6,7 +6,7 @@ from mirrorball.families.agreement.cancellation import compare_neighbours
 from mirrorball.families.agreement.claims import P1, P2, Goal, Property, Threat
 from mirrorball.families.agreement.late_identity import late_identity_attack
 from mirrorball.model.claims import Verdict
-from mirrorball.provers.interface import Finding
+from mirrorball.provers.interface import LemmaStatus
 from mirrorball.workflows.groundwork import lay_groundwork
 from mirrorball_ref.jka.variants import VARIANTS
 from subjects import from_ledger, protocol
@@ -38,15 +38,19 @@ def test_each_prover_decides_every_claim(name):
             is_broken = decision.claim.id in BROKEN[name]
             assert decision.verdict is (Verdict.BROKEN if is_broken else Verdict.HOLDS)
             assert not decision.silent_provers
-        d_repeats = Finding.REFUTED if name == "P01" else Finding.PROVED
-        assert "d_uniqueness" in analysis.testimonies[0].lemmas(d_repeats)
+        d_repeats = LemmaStatus.REFUTED if name == "P01" else LemmaStatus.PROVED
+        assert "d_uniqueness" in analysis.prover_results[0].lemmas(d_repeats)
 
 
 @pytest.mark.parametrize("seed", [b"1", b"2", b"3"])
 def test_the_cancellation_needs_both_tweaks(seed):
     outcomes = {
-        trial.variant.name: (trial.knew_t1, trial.knew_t2, trial.execution.violation is not None)
-        for trial in compare_neighbours(seed)
+        attempt.variant.name: (
+            attempt.knew_t1,
+            attempt.knew_t2,
+            attempt.execution.violation is not None,
+        )
+        for attempt in compare_neighbours(seed)
     }
     assert outcomes == {
         "P05-unbound": (True, True, True),
@@ -57,8 +61,8 @@ def test_the_cancellation_needs_both_tweaks(seed):
 
 
 def test_a_failed_cancellation_is_refused_by_the_real_tag():
-    for trial in compare_neighbours()[1:]:
-        assert "the tag does not verify" in trial.execution.events[-1].outcome
+    for attempt in compare_neighbours()[1:]:
+        assert "the tag does not verify" in attempt.execution.events[-1].outcome
 
 
 @pytest.mark.parametrize("victim", [P1, P2])

@@ -6,7 +6,7 @@ import pytest
 
 from mirrorball.families.noise.grades import identity_hiding, payload_grades
 from mirrorball.model.claims import Verdict
-from mirrorball.provers.interface import Finding
+from mirrorball.provers.interface import LemmaStatus
 from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.pattern import Role
 from noise_grades import HIDING, PAYLOADS, listed_grades, noise_grades
@@ -33,7 +33,7 @@ def test_pattern(name):
         assert alone.verdicts == coq.verdicts
         assert [d.claim.id for d in alone.decisions if d.silent_provers] == []
         supporting = {"sanity", "session_key_secrecy", "handshake_hash_agreement"}
-        assert supporting <= alone.testimonies[0].lemmas(Finding.PROVED).keys()
+        assert supporting <= alone.prover_results[0].lemmas(LemmaStatus.PROVED).keys()
 
     # A psk that has leaked adds nothing, so Noise's grades for the base pattern apply.
     base = name.partition("psk")[0]

@@ -6,7 +6,7 @@ from mirrorball.model.analysis import Analysis
 from mirrorball.render.html.sequence_chart import marked_bytes, sequence_chart
 from mirrorball.render.html.site import site_files
 from mirrorball.workflows.report.findings import Rank, findings
-from mirrorball.workflows.report.protocol_report import dossiers_for
+from mirrorball.workflows.report.protocol_report import protocol_reports
 from mirrorball.workflows.report.tables import comparisons, differences_from_spec
 from subjects import protocol
 
@@ -17,9 +17,9 @@ def contents(published):
 
 
 @pytest.fixture(scope="module")
-def dossiers():
+def reports():
     pairs = [(name, dialect) for name in ("NNpsk0", "IX") for dialect in ("spec", "libdisco")]
-    return dossiers_for([protocol(*pair) for pair in [*pairs, ("P06",)]], may_reuse=True)
+    return protocol_reports([protocol(*pair) for pair in [*pairs, ("P06",)]], may_reuse=True)
 
 
 def about(words, contents):
@@ -27,9 +27,9 @@ def about(words, contents):
     return [([a.text for a in f.links], [a.text for a in f.unaffected]) for f in found]
 
 
-def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(contents, dossiers):
+def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(contents, reports):
     assert about("in clear", contents) == about("can be altered", contents) == []
-    wider = replace(contents, dossiers=[*dossiers, contents.dossiers[1]])
+    wider = replace(contents, reports=[*reports, contents.reports[1]])
     assert about("in clear", wider) == [(["NNpsk0"], ["NNpsk0 (libdisco)"])]
     assert about("different bytes", wider) == [(["IX (libdisco)"], ["IX"])]
     assert about("public ephemeral", wider) == [(["P06"], ["P05"])]
@@ -37,28 +37,28 @@ def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(con
     assert b"<dt>Not affected</dt>" in site_files(wider)["index.html"]
     ranks = [finding.rank for finding in findings(wider)]
     assert ranks == sorted(ranks) and ranks[0] is Rank.HIGH
-    differences = {dossier.title: claims for dossier, claims in differences_from_spec(dossiers)}
+    differences = {report.title: claims for report, claims in differences_from_spec(reports)}
     assert "payload-2-source-1" in differences["IX (libdisco)"]
 
 
-def test_with_no_executed_attack_there_is_no_finding(contents, dossiers):
-    unattacked = [replace(dossier, attacks={}) for dossier in dossiers]
-    assert findings(replace(contents, dossiers=unattacked, trials=[])) == []
+def test_with_no_executed_attack_there_is_no_finding(contents, reports):
+    unattacked = [replace(report, attacks={}) for report in reports]
+    assert findings(replace(contents, reports=unattacked, attempts=[])) == []
 
 
 def test_the_correction_of_the_paper_follows_the_trial(contents):
     assert about("paper's attack", contents)
-    succeeding = [replace(t, execution=contents.trials[0].execution) for t in contents.trials]
-    assert about("paper's attack", replace(contents, trials=succeeding)) == []
+    succeeding = [replace(t, execution=contents.attempts[0].execution) for t in contents.attempts]
+    assert about("paper's attack", replace(contents, attempts=succeeding)) == []
 
 
 def test_disagreements_and_failures_come_first_and_stay_text(contents):
-    dossier = contents.dossiers[0]
-    groundwork = dossier.analysis.groundwork
-    lying = replace(groundwork, proved_in_coq=set(dossier.protocol.goals))
-    split = replace(dossier, analysis=Analysis(lying, dossier.analysis.testimonies))
+    report = contents.reports[0]
+    groundwork = report.analysis.groundwork
+    lying = replace(groundwork, proved_in_coq=set(report.protocol.goals))
+    split = replace(report, analysis=Analysis(lying, report.analysis.prover_results))
     failing = replace(contents.vectors[0], failures=("<script>",))
-    faulty = replace(contents, dossiers=[split], vectors=[failing])
+    faulty = replace(contents, reports=[split], vectors=[failing])
     assert [f.title for f in findings(faulty)[:2]] == ["Sources disagree", "Vectors fail"]
     assert "<script>" in faulty.faults and "disagree" in faulty.faults[0]
     files = site_files(faulty)
@@ -67,16 +67,14 @@ def test_disagreements_and_failures_come_first_and_stay_text(contents):
     assert not any(b"<script>" in data for data in files.values())
 
 
-def test_a_chart_shows_what_was_altered_and_when_a_key_leaked(contents, dossiers):
-    altered = dossiers[3].attacks["payload-2-source-1"]
-    hostile = [
-        m for m in sequence_chart(dossiers[3].protocol, altered).marks if m.tone == "hostile"
-    ]
+def test_a_chart_shows_what_was_altered_and_when_a_key_leaked(contents, reports):
+    altered = reports[3].attacks["payload-2-source-1"]
+    hostile = [m for m in sequence_chart(reports[3].protocol, altered).marks if m.tone == "hostile"]
     assert hostile[0].lines[-1] == "bit 255 of s set"
     pieces = marked_bytes(altered, altered.events[hostile[0].step - 1])
     assert [index for index, (_, differs) in enumerate(pieces) if differs] == [63]
 
-    p05 = contents.dossiers[1]
+    p05 = contents.reports[1]
     marks = sequence_chart(p05.protocol, p05.attacks["app1-strong-forward-secrecy"]).marks
     tones = [mark.tone for mark in sorted(marks, key=lambda mark: mark.y)]
     assert tones == ["honest", "hostile", "honest", "leak", "hostile"]

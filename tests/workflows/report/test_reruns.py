@@ -54,7 +54,7 @@ def test_each_attacks_command_prints_the_bytes_in_its_chart(site, cli):
 
 def test_commands_work_in_a_shell_without_the_users_files(published, site, tmp_path):
     contents = published[0]
-    custom = commands_in((site / contents.dossiers[2].page).read_text())
+    custom = commands_in((site / contents.reports[2].page).read_text())
     assert "The attack succeeds" in pasted(custom[-1], tmp_path)
     status = contents.vectors[-1]
     assert status.command in commands_in((site / "implementations.html").read_text())

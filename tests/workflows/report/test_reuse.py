@@ -3,7 +3,7 @@ import re
 from mirrorball.conformance.check import Result
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
-from mirrorball.provers.runner import Run
+from mirrorball.provers.runner import FinishedJob
 from mirrorball.support import reuse
 from mirrorball.support.programs import COQC, Program
 from mirrorball.support.reuse import ResultCache
@@ -73,7 +73,10 @@ def test_a_target_without_its_tools_is_shown_as_not_checked(cli, tmp_path, only_
 
 def test_a_named_prover_is_run_in_place_of_its_ledger(cli, tmp_path, monkeypatch):
     def run(jobs, _options):
-        return [Run(job, Ledger().find(job.prover, "N", job.model_sha256), False) for job in jobs]
+        return [
+            FinishedJob(job, Ledger().find(job.prover, "N", job.model_sha256), False)
+            for job in jobs
+        ]
 
     monkeypatch.setattr(pipeline, "run_with_progress", run)
     monkeypatch.setattr(PROVERS["proverif"], "program", COQC)  # any program that is installed

@@ -16,7 +16,7 @@ GOAL = Goal(P1, Property.AGREEMENT)
 
 
 @dataclass(frozen=True)
-class Trial:
+class Attempt:
     variant: Variant
     execution: Execution
     knew_t1: bool
@@ -34,18 +34,18 @@ class Trial:
         return "; ".join(obstacles)
 
 
-def try_cancellation(variant: Variant, seed: bytes = DEFAULT_SEED) -> Trial:
+def try_cancellation(variant: Variant, seed: bytes = DEFAULT_SEED) -> Attempt:
     protocol, steps = JkaProtocol(variant), impersonation(variant, GOAL, cancel=True)
-    world = protocol.replay(steps, seed)
-    alice, bob = world.sessions.values()
+    network = protocol.replay(steps, seed)
+    alice, bob = network.sessions.values()
     used_t2 = alice.seen.handed_t2 or tweak(P2, alice.messages[1])
-    return Trial(
+    return Attempt(
         variant,
         protocol.execute(GOAL, steps, seed),
-        knew_t1=world.attacker.victim_ephemeral(alice.seen) == alice.ephemeral.public,
+        knew_t1=network.attacker.victim_ephemeral(alice.seen) == alice.ephemeral.public,
         knew_t2=used_t2 == tweak(P2, bob.messages[1]),
     )
 
 
-def compare_neighbours(seed: bytes = DEFAULT_SEED) -> list[Trial]:
+def compare_neighbours(seed: bytes = DEFAULT_SEED) -> list[Attempt]:
     return [try_cancellation(VARIANTS[name], seed) for name in NEIGHBOURS]

@@ -1,26 +1,26 @@
 """Decides, from what the honest parties really saw, whether a run breaks a goal."""
 
 from .claims import P1, Goal, Property
-from .network import APP1, APP2, Session, World
+from .network import APP1, APP2, JkaNetwork, Session
 
 
-def violation(world: World, goal: Goal) -> str | None:
+def violation(network: JkaNetwork, goal: Goal) -> str | None:
     accepts = goal.property in (Property.AGREEMENT, Property.NO_REPLAY)
     number = APP2 if accepts and goal.victim is P1 else APP1
-    for victim in world.sessions.values():
+    for victim in network.sessions.values():
         is_concerned = victim.role is goal.victim and number in victim.times
-        if is_concerned and _is_covered(world, goal, victim, number):
-            found = _harm(world, goal.property, victim, number)
+        if is_concerned and _is_covered(network, goal, victim, number):
+            found = _harm(network, goal.property, victim, number)
             if found:
                 return found
     return None
 
 
-def _is_covered(world: World, goal: Goal, victim: Session, number: int) -> bool:
+def _is_covered(network: JkaNetwork, goal: Goal, victim: Session, number: int) -> bool:
     """Whether everything that befell the victim's keys is within the goal's threat."""
     threat, ephemeral = goal.threat, victim.ephemeral.public
     # E2 is message 2. E1 is message 1 or, if committed to, the start of message 3.
-    index = 1 if victim.role is P1 else 2 * world.variant.is_committed
+    index = 1 if victim.role is P1 else 2 * network.variant.is_committed
     keys = {
         "s": victim.seen.statics[victim.role],
         "rs": victim.seen.statics[victim.role.peer],
@@ -28,32 +28,32 @@ def _is_covered(world: World, goal: Goal, victim: Session, number: int) -> bool:
         "re": victim.messages[index][: len(ephemeral)],
     }
     for name, key in keys.items():
-        if key in world.leak_times and name not in threat.early:
-            is_late = world.leak_times[key] > victim.times[number]
+        if key in network.leak_times and name not in threat.early:
+            is_late = network.leak_times[key] > victim.times[number]
             if not (is_late and name in threat.late):
                 return False
-    honest = [session.ephemeral.public for session in world.sessions.values()]
+    honest = [session.ephemeral.public for session in network.sessions.values()]
     return (
-        (ephemeral not in world.exposed or "exposed" in threat.early)
+        (ephemeral not in network.exposed or "exposed" in threat.early)
         and (honest.count(ephemeral) == 1 or "repeated" in threat.early)
         and (keys["re"] in honest or not threat.is_passive)
     )
 
 
-def _harm(world: World, property: Property, victim: Session, number: int) -> str | None:
+def _harm(network: JkaNetwork, property: Property, victim: Session, number: int) -> str | None:
     key = victim.party.session_key
     alike = [
         session
-        for session in world.sessions.values()
+        for session in network.sessions.values()
         if session is not victim and number in session.times and session.party.session_key == key
     ]
     twins = [session for session in alike if session.role is victim.role]
     app = f"app{number - 2}"
     match property:
-        case Property.KEY_SECRECY if world.learned.get((victim.name, "session-key")) == key:
+        case Property.KEY_SECRECY if network.learned.get((victim.name, "session-key")) == key:
             return f"Mallory has {victim.name}'s session key"
         case Property.APP1_SECRECY if (
-            world.learned.get((victim.name, "payload")) == victim.payloads[APP1]
+            network.learned.get((victim.name, "payload")) == victim.payloads[APP1]
         ):
             return f"Mallory has {victim.name}'s app1"
         case Property.AGREEMENT | Property.NO_REPLAY if not any(

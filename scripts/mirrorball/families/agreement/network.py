@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mirrorball.families.network import Stage, derive, required, shown
+from mirrorball.families.network import Network, derive, required, shown
 from mirrorball.model.steps import Event, Step, StepError
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
@@ -36,7 +36,7 @@ class Session:
         return self.seen.messages
 
 
-class World(Stage[Session]):
+class JkaNetwork(Network[Session]):
     def __init__(self, variant: Variant, seed: bytes) -> None:
         super().__init__([P1, P2, P1, P2])
         self.variant = variant

@@ -10,7 +10,7 @@ from mirrorball_ref.jka.variants import Variant
 
 from .claims import Goal, Property, describe_goal, goal_name, jka_claims
 from .judge import violation
-from .network import World
+from .network import JkaNetwork
 from .plans import plans
 
 D_UNIQUENESS = "d_uniqueness"
@@ -64,17 +64,17 @@ class JkaProtocol(Protocol[Goal]):
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
         return plans(self.variant, goal)
 
-    def replay(self, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> World:
+    def replay(self, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> JkaNetwork:
         return _replay(self.variant, tuple(steps), seed)
 
     def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
-        world = self.replay(steps, seed)
-        return Execution(tuple(world.events), violation(world, goal))
+        network = self.replay(steps, seed)
+        return Execution(tuple(network.events), violation(network, goal))
 
 
 @lru_cache(maxsize=64)
-def _replay(variant: Variant, steps: tuple[Step, ...], seed: bytes) -> World:
+def _replay(variant: Variant, steps: tuple[Step, ...], seed: bytes) -> JkaNetwork:
     """Several goals are judged on the same run."""
-    world = World(variant, seed)
-    world.run(steps)
-    return world
+    network = JkaNetwork(variant, seed)
+    network.run(steps)
+    return network

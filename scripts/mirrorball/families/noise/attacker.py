@@ -27,12 +27,12 @@ class Attacker:
     def take_psks(self, psks: Sequence[bytes]) -> None:
         self._psks = psks
 
-    def follow(self, statics: Mapping[Role, bytes], messages: Sequence[bytes]) -> "Shadow":
+    def follow(self, statics: Mapping[Role, bytes], messages: Sequence[bytes]) -> "SessionCopy":
         """Retrace a session from the messages that it sent and was given."""
-        shadow = Shadow(self._script, self._private, self._psks, statics)
+        copy = SessionCopy(self._script, self._private, self._psks, statics)
         for number, message in enumerate(messages, start=1):
-            shadow.read(number, message)
-        return shadow
+            copy.read(number, message)
+        return copy
 
 
 def alter(script: Script, number: int, message: bytes, content: Content) -> bytes:
@@ -45,7 +45,7 @@ def alter(script: Script, number: int, message: bytes, content: Content) -> byte
     return message[:top] + bytes([message[top] | 0x80]) + message[top + 1 :]
 
 
-class Shadow:
+class SessionCopy:
     """Mallory's copy of both ends of a session.
 
     For a secret that she cannot compute she absorbs a guess. Her forgeries are then

@@ -8,70 +8,70 @@ from mirrorball_ref.pattern import Role
 
 from .goals import Goal, Property, When, keys_in_play
 from .keys import canonical
-from .network import Session, World
+from .network import DiscoNetwork, Session
 
 
-def violation(world: World, goal: Goal) -> str | None:
-    for victim in world.sessions.values():
+def violation(network: DiscoNetwork, goal: Goal) -> str | None:
+    for victim in network.sessions.values():
         is_concerned = victim.role is goal.victim() and goal.field.message in victim.times
-        if is_concerned and _is_covered(world, goal, victim):
+        if is_concerned and _is_covered(network, goal, victim):
             secrecy = goal.property is Property.SECRECY
-            found = (_disclosure if secrecy else _deception)(world, goal, victim)
+            found = (_disclosure if secrecy else _deception)(network, goal, victim)
             if found:
                 return found
     return None
 
 
-def _is_covered(world: World, goal: Goal, victim: Session) -> bool:
+def _is_covered(network: DiscoNetwork, goal: Goal, victim: Session) -> bool:
     """Whether the goal promises this session anything, given its peer and what leaked."""
-    honest_statics = {key for s in world.sessions.values() for key in s.statics.values()}
-    honest_ephemerals = {session.ephemeral.public for session in world.sessions.values()}
-    for name in keys_in_play(world.script, goal.field, victim.role):
-        key = "psk" if name == "psk" else _key(world, victim, name)
+    honest_statics = {key for s in network.sessions.values() for key in s.statics.values()}
+    honest_ephemerals = {session.ephemeral.public for session in network.sessions.values()}
+    for name in keys_in_play(network.script, goal.field, victim.role):
+        key = "psk" if name == "psk" else _key(network, victim, name)
         if name == "peer_static" and key not in honest_statics:
             return False
         if name == "peer_ephemeral" and goal.is_passive and key not in honest_ephemerals:
             return False
-        if key in world.leak_times:
-            is_early = world.leak_times[key] < victim.times[goal.field.message]
+        if key in network.leak_times:
+            is_early = network.leak_times[key] < victim.times[goal.field.message]
             if getattr(goal.leaks, name) < (When.EARLY if is_early else When.LATE):
                 return False
     return True
 
 
-def _key(world: World, victim: Session, name: str) -> bytes:
+def _key(network: DiscoNetwork, victim: Session, name: str) -> bytes:
     side, kind = name.split("_")
     owner: Role = victim.role if side == "own" else victim.role.peer
-    field = world.script.key_field(owner, Content(kind[0]))
+    field = network.script.key_field(owner, Content(kind[0]))
     assert field is not None
     return canonical(victim.view[field])
 
 
-def _disclosure(world: World, goal: Goal, victim: Session) -> str | None:
-    if world.learned.get((victim.name, goal.field)) != victim.view[goal.field]:
+def _disclosure(network: DiscoNetwork, goal: Goal, victim: Session) -> str | None:
+    if network.learned.get((victim.name, goal.field)) != victim.view[goal.field]:
         return None
     what = "static key" if goal.field.content is Content.S else "payload"
     return f"Mallory has the {what} that {victim.name} sent in message {goal.field.message}"
 
 
-def _transcript(world: World, session: Session, last: Field) -> list[tuple[Field, bytes]]:
+def _transcript(network: DiscoNetwork, session: Session, last: Field) -> list[tuple[Field, bytes]]:
     """The handshake so far, and `last`. The other direction's transport has its own state."""
     return [
         (field, value)
         for field, value in session.view.items()
         if field == last
-        or (field.message <= last.message and not world.script.is_transport(field.message))
+        or (field.message <= last.message and not network.script.is_transport(field.message))
     ]
 
 
-def _deception(world: World, goal: Goal, victim: Session) -> str | None:
+def _deception(network: DiscoNetwork, goal: Goal, victim: Session) -> str | None:
     number = goal.field.message
-    transcript = _transcript(world, victim, goal.field)
+    transcript = _transcript(network, victim, goal.field)
     alike = [
         session
-        for session in world.sessions.values()
-        if session.times.get(number, len(world.events)) < victim.times[number]
-        and _transcript(world, session, goal.field) == transcript
+        for session in network.sessions.values()
+        if session.times.get(number, len(network.events)) < victim.times[number]
+        and _transcript(network, session, goal.field) == transcript
     ]
     senders = [session for session in alike if session.role is not victim.role]
     accepted = f"{victim.name} accepted payload {number}"

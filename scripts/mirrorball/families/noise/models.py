@@ -13,7 +13,7 @@ _VARIABLES = {"own_static": "s", "own_ephemeral": "e", "peer_static": "rs", "pee
 
 
 @dataclass(frozen=True)
-class Step:
+class ModelOperation:
     """One operation at one party. `before` and `after` name the Strobe state around it."""
 
     operation: Operation
@@ -48,7 +48,7 @@ class Turn:
     is_transport: bool
     held: list[str]  # the variables that it has beforehand
     kept: list[str] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ModelOperation] = field(default_factory=list)
     state: str = "state"
     is_last: bool = False
 
@@ -58,20 +58,22 @@ class Turn:
         return [name for name in self.kept if name.startswith("clear")]
 
 
-def _step(operation: Operation, role: Role, before: str, after: str) -> Step:
+def _step(operation: Operation, role: Role, before: str, after: str) -> ModelOperation:
     if isinstance(operation, Mix):
         token = operation.token
         if token is Token.PSK:
-            return Step(operation, "psk", f"psk{operation.psk_index}", "", before, after)
+            return ModelOperation(operation, "psk", f"psk{operation.psk_index}", "", before, after)
         own, remote = token.key_of(role), token.key_of(role.peer)
-        return Step(operation, "dh", own, f"r{remote}", before, after)
+        return ModelOperation(operation, "dh", own, f"r{remote}", before, after)
     if operation.protection is Protection.UNABSORBED:
         after = before
     if operation.content is Content.PAYLOAD:
-        return Step(operation, "payload", f"payload{operation.message}", "", before, after)
+        return ModelOperation(
+            operation, "payload", f"payload{operation.message}", "", before, after
+        )
     if operation.sender is role:
-        return Step(operation, "own", operation.content, "", before, after)
-    return Step(operation, "remote", f"r{operation.content}", "", before, after)
+        return ModelOperation(operation, "own", operation.content, "", before, after)
+    return ModelOperation(operation, "remote", f"r{operation.content}", "", before, after)
 
 
 def turns_of(script: Script, role: Role, last_message: int) -> list[Turn]:

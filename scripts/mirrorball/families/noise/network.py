@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mirrorball.families.network import Stage, derive, required, shown
+from mirrorball.families.network import Network, derive, required, shown
 from mirrorball.model.script import Content, Field, Script
 from mirrorball.model.steps import Event, Step, StepError
 from mirrorball.targets.interface import Start
@@ -29,7 +29,7 @@ class Session:
     times: dict[int, int] = field(default_factory=dict)  # when it sent or accepted each message
 
 
-class World(Stage[Session]):
+class DiscoNetwork(Network[Session]):
     """Every session shares the same psks. `secret` is the payload that gets random bytes."""
 
     def __init__(self, script: Script, seed: bytes, secret: Field | None) -> None:
@@ -89,8 +89,8 @@ class World(Stage[Session]):
 
     def _forge(self, step: Step) -> Event:
         session, number = self._turn(step, is_sending=False)
-        shadow = self._attacker.follow(session.statics, session.messages)
-        return self._receive(step, shadow.forge(number, low_order=step.detail == "low-order"))
+        copy = self._attacker.follow(session.statics, session.messages)
+        return self._receive(step, copy.forge(number, low_order=step.detail == "low-order"))
 
     def _receive(self, step: Step, message: bytes) -> Event:
         session = self._session(step)
@@ -130,8 +130,8 @@ class World(Stage[Session]):
         session = self._session(step)
         number = required(step.message if step.message in session.times else None, step, "message")
         wanted = self.script.field(number, self._content(step, number))
-        shadow = self._attacker.follow(session.statics, session.messages[:number])
-        plaintext = shadow.plaintexts.get(wanted)
+        copy = self._attacker.follow(session.statics, session.messages[:number])
+        plaintext = copy.plaintexts.get(wanted)
         if plaintext is None:
             return Event(step, outcome="she cannot decrypt it")
         self.learned[session.name, wanted] = plaintext

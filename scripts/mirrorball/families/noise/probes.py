@@ -14,7 +14,7 @@ from mirrorball_ref.pattern import Role
 
 from .attacker import OWN_EPHEMERAL, Attacker
 from .keys import RememberingKeyPair
-from .network import World
+from .network import DiscoNetwork
 from .plans import relay, start
 
 _INITIATOR, _RESPONDER = Role
@@ -61,46 +61,46 @@ def successful_probes(
 
 
 def _guessing(
-    script: Script, world: World, probe: Probe, guesses: dict[Role, RememberingKeyPair]
+    script: Script, network: DiscoNetwork, probe: Probe, guesses: dict[Role, RememberingKeyPair]
 ) -> tuple[Attacker, dict[Role, bytes]]:
     """Mallory with only these guesses. For any other static key she uses a key of her own."""
     attacker = Attacker(script)
-    attacker.take_psks(world.psks)
+    attacker.take_psks(network.psks)
     if probe.private in guesses:
         attacker.take_private_key(guesses[probe.private].private)
     return attacker, {role: guesses.get(role, OWN_EPHEMERAL).public for role in Role}
 
 
-def _record(script: Script, world: World, probe: Probe) -> None:
+def _record(script: Script, network: DiscoNetwork, probe: Probe) -> None:
     if not probe.is_active:
-        world.run(relay(script, len(script.pattern.messages)))
+        network.run(relay(script, len(script.pattern.messages)))
         return
-    world.run([start(_RESPONDER)])
-    (bob,) = world.sessions.values()
-    attacker, statics = _guessing(script, world, probe, {})
+    network.run([start(_RESPONDER)])
+    (bob,) = network.sessions.values()
+    attacker, statics = _guessing(script, network, probe, {})
     for number in range(1, len(script.pattern.messages) + 1):
         if script.sender(number) is _RESPONDER:
-            world.run([Step(action="send", session=bob.name, message=number)])
+            network.run([Step(action="send", session=bob.name, message=number)])
             continue
         message = attacker.follow(statics, bob.messages).forge(number, low_order=False)
-        world.give(Step(action="forge", session=bob.name, message=number), message)
+        network.give(Step(action="forge", session=bob.name, message=number), message)
         if len(bob.messages) < number:
             return
 
 
 def _run(script: Script, probe: Probe, seed: bytes) -> Execution:
-    world = World(script, seed, secret=None)
-    _record(script, world, probe)
-    bob = next(session for session in world.sessions.values() if session.role is _RESPONDER)
-    right = {role: world.static_key(start(role).party or "") for role in probe.subjects}
+    network = DiscoNetwork(script, seed, secret=None)
+    _record(script, network, probe)
+    bob = next(session for session in network.sessions.values() if session.role is _RESPONDER)
+    right = {role: network.static_key(start(role).party or "") for role in probe.subjects}
     wrong = [right | {r: RememberingKeyPair(derive(seed, "someone else"))} for r in probe.subjects]
 
     def opens(guesses: dict[Role, RememberingKeyPair]) -> bool:
-        attacker, statics = _guessing(script, world, probe, guesses)
+        attacker, statics = _guessing(script, network, probe, guesses)
         return any(
             field.is_encrypted for field in attacker.follow(statics, bob.messages).plaintexts
         )
 
     works = opens(right) and not any(map(opens, wrong))
     finding = f"A tag verifies under the right guess and under no wrong one: {probe}"
-    return Execution(tuple(world.events), finding if works else None)
+    return Execution(tuple(network.events), finding if works else None)

@@ -14,7 +14,7 @@ from .goals import Goal, Property, When, describe_goal, goal_name
 from .judge import violation
 from .leak_sets import every_leak_goal
 from .models import disco_model
-from .network import World
+from .network import DiscoNetwork
 from .plans import plans
 
 
@@ -73,11 +73,13 @@ class DiscoProtocol(Protocol[Goal]):
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
         return plans(self.script, goal)
 
-    def replay(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> World:
-        world = World(self.script, seed, goal.field if goal.property is Property.SECRECY else None)
-        world.run(steps)
-        return world
+    def replay(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> DiscoNetwork:
+        network = DiscoNetwork(
+            self.script, seed, goal.field if goal.property is Property.SECRECY else None
+        )
+        network.run(steps)
+        return network
 
     def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
-        world = self.replay(goal, steps, seed)
-        return Execution(tuple(world.events), violation(world, goal))
+        network = self.replay(goal, steps, seed)
+        return Execution(tuple(network.events), violation(network, goal))

@@ -11,7 +11,7 @@ from .attacker import OWN_EPHEMERAL
 from .coq_terms import HEADER, coq_goal, coq_list, coq_operation, coq_role, coq_script
 from .goals import Goal, Property
 from .keys import LOW_ORDER_POINT, canonical
-from .network import Session, World
+from .network import DiscoNetwork, Session
 from .protocol import DiscoProtocol
 
 
@@ -30,25 +30,25 @@ def refute_in_coq(protocol: DiscoProtocol, attacks: Mapping[Goal, Sequence[Step]
 
 
 class _Translation:
-    def __init__(self, world: World, goal: Goal) -> None:
-        self._world = world
+    def __init__(self, network: DiscoNetwork, goal: Goal) -> None:
+        self._network = network
         self._secret = goal.field if goal.property is Property.SECRECY else None
-        named = (name for e in world.events for name in (e.step.party, e.step.peer) if name)
+        named = (name for e in network.events for name in (e.step.party, e.step.peer) if name)
         self._parties = list(dict.fromkeys(named))
         self._keys = {OWN_EPHEMERAL.public: "Owned 0"}
         for number, party in enumerate(self._parties):
-            self._keys[world.static_key(party).public] = f"Static {number}"
-        for session in world.sessions.values():
+            self._keys[network.static_key(party).public] = f"Static {number}"
+        for session in network.sessions.values():
             self._keys[session.ephemeral.public] = f"Ephemeral {self._session(session)}"
         self._payloads: dict[bytes, str] = {}
 
     def _session(self, session: Session) -> str:
-        serial = list(self._world.sessions).index(session.name)
+        serial = list(self._network.sessions).index(session.name)
         return f"(Session {self._parties.index(session.owner)} {coq_role(session.role)} {serial})"
 
     def moves(self) -> Iterator[str]:
-        for step in (event.step for event in self._world.events):
-            session = self._world.sessions.get(step.session or "")
+        for step in (event.step for event in self._network.events):
+            session = self._network.sessions.get(step.session or "")
             if step.action == "leak":
                 yield from (f"Reveal ({key})" for key in self._leaked(step, session))
             elif session and step.action == "start":
@@ -59,12 +59,12 @@ class _Translation:
 
     def _leaked(self, step: Step, session: Session | None) -> list[str]:
         if step.detail == "psk":
-            return [f"PreShared {index}" for index in range(self._world.script.pattern.psk_count)]
-        pair = session.ephemeral if session else self._world.static_key(step.party or "")
+            return [f"PreShared {index}" for index in range(self._network.script.pattern.psk_count)]
+        pair = session.ephemeral if session else self._network.static_key(step.party or "")
         return [self._keys[pair.public]]
 
     def _acts(self, session: Session, message: int) -> Iterator[str]:
-        script = self._world.script
+        script = self._network.script
         for operation in script.message(message):
             if isinstance(operation, Mix):
                 is_psk = operation.token is Token.PSK

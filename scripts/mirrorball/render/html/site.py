@@ -61,14 +61,12 @@ def _render(template: str, **values: object) -> str:
 
 
 def evidence_lines(contents: Contents) -> list[str]:
-    reused = [dossier for dossier in contents.dossiers if dossier.is_reused]
-    when = "in an earlier run" if len(reused) == len(contents.dossiers) else "now or earlier"
-    lines = summary_lines(
-        [d.analysis for d in contents.dossiers], when if reused else "in this run"
-    )
+    reused = [report for report in contents.reports if report.is_reused]
+    when = "in an earlier run" if len(reused) == len(contents.reports) else "now or earlier"
+    lines = summary_lines([d.analysis for d in contents.reports], when if reused else "in this run")
     if reused:
         lines.append(
-            f"Reused: the proofs and attacks of {len(reused)} of {len(contents.dossiers)} "
+            f"Reused: the proofs and attacks of {len(reused)} of {len(contents.reports)} "
             "protocols, since no source or tool has changed. --no-cache runs them again."
         )
     return lines
@@ -82,18 +80,21 @@ def _files(contents: Contents) -> Iterator[tuple[str, str]]:
         FRONT_PAGE,
         page(
             "index",
-            counts=Counter(v for d in contents.dossiers for v in d.analysis.verdicts.values()),
+            counts=Counter(v for d in contents.reports for v in d.analysis.verdicts.values()),
             evidence=evidence_lines(contents)[1:],
             findings=findings(contents),
-            grids=list(grids(contents.dossiers)),
+            grids=list(grids(contents.reports)),
         ),
     )
-    for dossier in contents.dossiers:
-        yield dossier.page, page("protocol", "../", dossier=dossier)
-        yield dossier.attacks_page, page("attacks", "../", dossier=dossier)
-        yield from ((dossier.model_file(model), model.text) for model in dossier.models)
-    if contents.trials:
-        yield "p05.html", page("p05", trials=[(t, JkaProtocol(t.variant)) for t in contents.trials])
+    for report in contents.reports:
+        yield report.page, page("protocol", "../", report=report)
+        yield report.attacks_page, page("attacks", "../", report=report)
+        yield from ((report.model_file(model), model.text) for model in report.models)
+    if contents.attempts:
+        yield (
+            "p05.html",
+            page("p05", attempts=[(t, JkaProtocol(t.variant)) for t in contents.attempts]),
+        )
     yield (
         "implementations.html",
         page("implementations", dialects=DIALECTS.values(), faults=NOTES, sample=SIMULATED_PATTERN),
@@ -116,6 +117,6 @@ def site_files(contents: Contents) -> dict[str, bytes]:
 
 
 def readme_picture() -> str:
-    trial = try_cancellation(VARIANTS["P05-unbound"])
-    chart = sequence_chart(JkaProtocol(trial.variant), trial.execution)
-    return _render("picture.svg", chart=chart, label=trial.execution.violation)
+    attempt = try_cancellation(VARIANTS["P05-unbound"])
+    chart = sequence_chart(JkaProtocol(attempt.variant), attempt.execution)
+    return _render("picture.svg", chart=chart, label=attempt.execution.violation)

@@ -7,7 +7,7 @@ from mirrorball.families.noise.goals import key_name
 from mirrorball.families.noise.grades import identity_hiding, payload_grades
 from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.model.analysis import Analysis
-from mirrorball.provers.interface import Finding
+from mirrorball.provers.interface import LemmaStatus
 from mirrorball_ref.pattern import Role
 
 
@@ -35,10 +35,10 @@ def analysis_json(analysis: Analysis) -> dict[str, Any]:
     if analysis.groundwork.algebra:
         result["one_run_algebra"] = {c: asdict(b) for c, b in analysis.groundwork.algebra.items()}
     result["supporting_lemmas"] = [
-        {"name": name, "prover": testimony.prover, "recorded": testimony.is_recorded, "finding": f}
-        for testimony in analysis.testimonies
-        for f in Finding
-        for name in testimony.lemmas(f)
+        {"name": name, "prover": results.prover, "recorded": results.is_recorded, "finding": f}
+        for results in analysis.prover_results
+        for f in LemmaStatus
+        for name in results.lemmas(f)
         if name not in protocol.goals
     ]
     return result

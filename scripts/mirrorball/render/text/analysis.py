@@ -15,7 +15,7 @@ from mirrorball.model.analysis import Analysis, Decision
 from mirrorball.model.claims import Verdict
 from mirrorball.model.script import Content, Mix, Script
 from mirrorball.provers import PROVERS
-from mirrorball.provers.interface import Finding
+from mirrorball.provers.interface import LemmaStatus
 from mirrorball_ref.pattern import Role
 
 from .console import new_table, say, show
@@ -146,9 +146,9 @@ def _cell(analysis: Analysis, claim: str) -> Text:
 def d_repeats(analysis: Analysis) -> str:
     answers = {
         answer
-        for finding, answer in ((Finding.PROVED, "no"), (Finding.REFUTED, "yes"))
-        for testimony in analysis.testimonies
-        if D_UNIQUENESS in testimony.lemmas(finding)
+        for finding, answer in ((LemmaStatus.PROVED, "no"), (LemmaStatus.REFUTED, "yes"))
+        for results in analysis.prover_results
+        if D_UNIQUENESS in results.lemmas(finding)
     }
     return answers.pop() if len(answers) == 1 else "unknown"
 
@@ -187,22 +187,22 @@ def summary_lines(analyses: Sequence[Analysis], coq_ran: str = "just now") -> li
     if cited["coq"]:
         lines.append(f"Coq: {cited['coq']} claims proved, checked by the kernel {coq_ran}.")
     for name, prover in PROVERS.items():
-        testimonies = [t for a in analyses for t in a.testimonies if t.prover == name]
-        if not testimonies:
+        prover_results = [t for a in analyses for t in a.prover_results if t.prover == name]
+        if not prover_results:
             continue
         how = "run just now"
-        if testimonies[0].is_recorded:
+        if prover_results[0].is_recorded:
             how = "recorded in the ledger, not run"
-        elif any(testimony.is_cached for testimony in testimonies):
+        elif any(results.is_cached for results in prover_results):
             how = "run on this machine, some from the cache"
         silent = sum(name in decision.silent_provers for decision in decisions)
-        version = testimonies[0].runs[0].entry.version
+        version = prover_results[0].runs[0].entry.version
         undecided = f" and {silent} undecided" if silent else ""
         lines.append(f"{prover.title} {version}: {cited[name]} claims decided{undecided}, {how}.")
         lines += [
             f"{prover.title} on {run.entry.stem}: {run.entry.failure}; see {run.archive}"
-            for testimony in testimonies
-            for run in testimony.runs
+            for results in prover_results
+            for run in results.runs
             if run.entry.failure
         ]
     return lines

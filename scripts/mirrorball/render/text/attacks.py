@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mirrorball.families.agreement.cancellation import Trial
+from mirrorball.families.agreement.cancellation import Attempt
 from mirrorball.model.steps import Execution
 from mirrorball.provers import PROVERS
-from mirrorball.provers.entries import Stored
+from mirrorball.provers.entries import ProverRun
 from mirrorball.provers.traces import outline
 
 from .console import new_table, say, show
@@ -28,7 +28,7 @@ def show_execution(execution: Execution) -> None:
     say()
 
 
-def show_prover_trace(run: Stored, lemma: str, executed: Execution) -> None:
+def show_prover_trace(run: ProverRun, lemma: str, executed: Execution) -> None:
     title, trace = PROVERS[run.entry.prover].title, run.entry.lemmas[lemma].trace
     if outline(trace) == outline(executed.steps):
         say(f"{title}'s recorded trace for {lemma} makes the same moves.")
@@ -40,14 +40,14 @@ def show_prover_trace(run: Stored, lemma: str, executed: Execution) -> None:
     say()
 
 
-def show_trials(trials: Sequence[Trial]) -> None:
+def show_attempts(attempts: Sequence[Attempt]) -> None:
     table = new_table("Variant", "Knows t1", "Knows t2", "Attack", "Why")
-    for trial in trials:
+    for attempt in attempts:
         table.add_row(
-            trial.variant.name + " (ours)" * trial.variant.is_ours,
-            *("yes" if knew else "no" for knew in (trial.knew_t1, trial.knew_t2)),
-            "succeeds" if trial.execution.violation else "fails",
-            trial.reason,
+            attempt.variant.name + " (ours)" * attempt.variant.is_ours,
+            *("yes" if knew else "no" for knew in (attempt.knew_t1, attempt.knew_t2)),
+            "succeeds" if attempt.execution.violation else "fails",
+            attempt.reason,
         )
     show(table)
 
@@ -68,5 +68,7 @@ def execution_json(execution: Execution) -> dict[str, Any]:
     }
 
 
-def trial_json(trial: Trial) -> dict[str, Any]:
-    return {"variant": trial.variant.name, "reason": trial.reason} | execution_json(trial.execution)
+def attempt_json(attempt: Attempt) -> dict[str, Any]:
+    return {"variant": attempt.variant.name, "reason": attempt.reason} | execution_json(
+        attempt.execution
+    )

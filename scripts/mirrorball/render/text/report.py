@@ -6,14 +6,14 @@ from mirrorball.render.html.site import evidence_lines
 from mirrorball.workflows.report.contents import Contents
 from mirrorball.workflows.report.findings import findings
 
-from .attacks import show_trials
+from .attacks import show_attempts
 from .console import new_table, say, show
 
 
 def show_report(contents: Contents, front_page: Path) -> None:
-    count = len(contents.dossiers)
+    count = len(contents.reports)
     others = sum(
-        d.protocol.dialect_name not in (None, contents.dialect.name) for d in contents.dossiers
+        d.protocol.dialect_name not in (None, contents.dialect.name) for d in contents.reports
     )
     samples = f", and of {others} patterns in other dialects" * (others > 0)
     say(f"Analysis of {count - others} protocol{'s' * (count - others != 1)}{samples}", "bold")
@@ -24,9 +24,9 @@ def show_report(contents: Contents, front_page: Path) -> None:
     for finding in findings(contents):
         table.add_row(finding.rank.name.lower(), finding.title, str(len(finding.links)))
     show(table)
-    if contents.trials:
+    if contents.attempts:
         say("The JKA paper's attack on P05", "bold")
-        show_trials(contents.trials)
+        show_attempts(contents.attempts)
     for target in dict.fromkeys(status.target for status in contents.vectors):
         statuses = [status for status in contents.vectors if status.target == target]
         if absence := next((status.absence for status in statuses if status.absence), None):

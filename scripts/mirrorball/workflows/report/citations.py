@@ -9,9 +9,9 @@ from mirrorball.model.analysis import Decision, Evidence
 from mirrorball.model.claims import Verdict
 from mirrorball.provers import PROVERS
 from mirrorball.provers.coq import coq_version
-from mirrorball.provers.interface import Finding
+from mirrorball.provers.interface import LemmaStatus
 
-from .protocol_report import Dossier, ModelText
+from .protocol_report import ModelText, ProtocolReport
 from .reruns import rerun
 
 _LEMMA = {
@@ -21,7 +21,7 @@ _LEMMA = {
 
 
 @dataclass(frozen=True)
-class Lemma:
+class CitedLemma:
     name: str
     text: str
     remark: str
@@ -33,7 +33,7 @@ class Citation:
     source: str
     freshness: str
     command: str
-    lemmas: tuple[Lemma, ...] = ()
+    lemmas: tuple[CitedLemma, ...] = ()
     attack_link: str | None = None
 
 
@@ -42,59 +42,59 @@ def lemma_texts(model: ModelText) -> dict[str, str]:
     return {match[1]: match[0] for match in _LEMMA[model.prover].finditer(model.text)}
 
 
-def freshness(dossier: Dossier) -> str:
-    when = f"{dossier.made:%Y-%m-%d %H:%M} UTC"
-    return f"reused from a run at {when}" if dossier.is_reused else f"fresh, run at {when}"
+def freshness(report: ProtocolReport) -> str:
+    when = f"{report.made:%Y-%m-%d %H:%M} UTC"
+    return f"reused from a run at {when}" if report.is_reused else f"fresh, run at {when}"
 
 
-def citations(dossier: Dossier, decision: Decision) -> list[Citation]:
+def citations(report: ProtocolReport, decision: Decision) -> list[Citation]:
     cite = {"attack": _attack, "coq": _coq}
-    return [cite.get(item.kind, _prover)(dossier, decision, item) for item in decision.evidence]
+    return [cite.get(item.kind, _prover)(report, decision, item) for item in decision.evidence]
 
 
-def _analyze(dossier: Dossier, decision: Decision, prover: str) -> str:
+def _analyze(report: ProtocolReport, decision: Decision, prover: str) -> str:
     holds = decision.verdict is Verdict.HOLDS
     check = ("--require", decision.claim.id) if holds else ("--claims",)
-    return rerun(dossier, "analyze", "--prover", prover, *check)
+    return rerun(report, "analyze", "--prover", prover, *check)
 
 
-def _attack(dossier: Dossier, decision: Decision, _evidence: Evidence) -> Citation:
+def _attack(report: ProtocolReport, decision: Decision, _evidence: Evidence) -> Citation:
     name = decision.claim.id
-    command = rerun(dossier, "attack", name)
-    return Citation("Executed attack", freshness(dossier), command, (), dossier.attack_link(name))
+    command = rerun(report, "attack", name)
+    return Citation("Executed attack", freshness(report), command, (), report.attack_link(name))
 
 
-def _coq(dossier: Dossier, decision: Decision, evidence: Evidence) -> Citation:
-    script = dossier.script
+def _coq(report: ProtocolReport, decision: Decision, evidence: Evidence) -> Citation:
+    script = report.script
     assert script is not None  # Coq decides no claim about JKA
     lemmas = tuple(
-        Lemma(
+        CitedLemma(
             name,
-            f"holds ({coq_script(script)})\n  ({coq_goal(script, dossier.protocol.goals[name])})",
+            f"holds ({coq_script(script)})\n  ({coq_goal(script, report.protocol.goals[name])})",
             "proved, as an instance of the theorem certify",
         )
         for name in evidence.lemmas
     )
-    command = _analyze(dossier, decision, "coq")
-    return Citation(f"Coq {coq_version()}", freshness(dossier), command, lemmas)
+    command = _analyze(report, decision, "coq")
+    return Citation(f"Coq {coq_version()}", freshness(report), command, lemmas)
 
 
-def _prover(dossier: Dossier, decision: Decision, evidence: Evidence) -> Citation:
-    testimony = next(t for t in dossier.analysis.testimonies if t.prover == evidence.kind)
-    proved, refuted = testimony.lemmas(Finding.PROVED), testimony.lemmas(Finding.REFUTED)
-    own = {dossier.protocol.goal_name(goal) for goal in decision.claim.goals}
+def _prover(report: ProtocolReport, decision: Decision, evidence: Evidence) -> Citation:
+    results = next(t for t in report.analysis.prover_results if t.prover == evidence.kind)
+    proved, refuted = results.lemmas(LemmaStatus.PROVED), results.lemmas(LemmaStatus.REFUTED)
+    own = {report.protocol.goal_name(goal) for goal in decision.claim.goals}
     lemmas = []
     for name in evidence.lemmas:
         run = refuted.get(name) or proved[name]
-        model = next(m for m in dossier.models if m.sha256 == run.entry.model_sha256)
+        model = next(m for m in report.models if m.sha256 == run.entry.model_sha256)
         remark, link = ("refuted", "weaker") if name in refuted else ("proved", "stronger")
         remark += f"; it is {link} than the claim, and so decides it" * (name not in own)
-        lemmas.append(Lemma(name, lemma_texts(model)[name], remark, dossier.model_file(model)))
+        lemmas.append(CitedLemma(name, lemma_texts(model)[name], remark, report.model_file(model)))
     how = "reused from a run on this machine" if evidence.cached else "fresh"
-    is_patched = any(run.entry.patches for run in testimony.runs)
+    is_patched = any(run.entry.patches for run in results.runs)
     return Citation(
         f"{PROVERS[evidence.kind].title} {evidence.version}{', patched' * is_patched}",
         "recorded in the ledger, not run" if evidence.recorded else how,
-        _analyze(dossier, decision, evidence.kind),
+        _analyze(report, decision, evidence.kind),
         tuple(lemmas),
     )

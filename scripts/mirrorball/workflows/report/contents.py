@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from mirrorball.families.agreement.cancellation import NEIGHBOURS, Trial, compare_neighbours
+from mirrorball.families.agreement.cancellation import NEIGHBOURS, Attempt, compare_neighbours
 from mirrorball.families.lookup import protocol_from, protocols_from
 from mirrorball.protocol import Protocol
 from mirrorball.provers import PROVERS
@@ -14,8 +14,14 @@ from mirrorball.support.reuse import ResultCache
 from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import DIALECTS, Dialect
 
-from .protocol_report import Dossier, dossiers_for, with_fresh_runs
-from .vector_status import NATIVE_TARGETS, Status, generated_batches, shipped_batches, statuses_of
+from .protocol_report import ProtocolReport, protocol_reports, with_fresh_runs
+from .vector_status import (
+    NATIVE_TARGETS,
+    BatchResult,
+    generated_batches,
+    shipped_batches,
+    statuses_of,
+)
 
 # Between them these meet each difference that a dialect makes to a verdict.
 DIALECT_SAMPLES = ("XX", "IX", "NNpsk0")
@@ -34,15 +40,15 @@ class Request:
 @dataclass(frozen=True)
 class Contents:
     dialect: Dialect
-    dossiers: list[Dossier]
-    trials: list[Trial]
-    vectors: list[Status]
+    reports: list[ProtocolReport]
+    attempts: list[Attempt]
+    vectors: list[BatchResult]
     made: datetime
 
     @property
     def faults(self) -> list[str]:
         """What makes the command exit 1. A broken claim is not among them."""
-        disagreements = (line for each in self.dossiers for line in each.analysis.disagreements)
+        disagreements = (line for each in self.reports for line in each.analysis.disagreements)
         failures = (line for status in self.vectors for line in status.failures)
         return [*(f"sources disagree on {line}" for line in disagreements), *failures]
 
@@ -57,12 +63,12 @@ def _catalogue(dialect: Dialect) -> list[Protocol[Any]]:
     return [*protocols_from([], dialect), *samples]
 
 
-def _trials(may_reuse: bool) -> list[Trial]:
-    results_cache: ResultCache[list[Trial]] = ResultCache([], [])
-    if not (trials := results_cache.find("cancellation") if may_reuse else None):
-        trials = compare_neighbours()
-        results_cache.keep("cancellation", trials)
-    return trials
+def _attempts(may_reuse: bool) -> list[Attempt]:
+    results_cache: ResultCache[list[Attempt]] = ResultCache([], [])
+    if not (attempts := results_cache.find("cancellation") if may_reuse else None):
+        attempts = compare_neighbours()
+        results_cache.keep("cancellation", attempts)
+    return attempts
 
 
 def gather(request: Request) -> Contents:
@@ -71,20 +77,20 @@ def gather(request: Request) -> Contents:
     may_reuse = not request.options.ignores_cache
     named = [protocol_from(name, request.dialect) for name in request.names]
     catalogue = _catalogue(request.dialect) if request.with_catalogue else []
-    dossiers = dossiers_for([*named, *catalogue], may_reuse)
+    reports = protocol_reports([*named, *catalogue], may_reuse)
     for prover in request.provers:
-        dossiers = with_fresh_runs(dossiers, prover, request.options)
+        reports = with_fresh_runs(reports, prover, request.options)
 
     targets = [*dict.fromkeys(request.targets or (TARGETS if catalogue else NATIVE_TARGETS))]
     batches = list(shipped_batches(targets)) if catalogue else []
-    for dossier in dossiers:
-        if not catalogue or dossier.argument != dossier.protocol.name:
-            batches += generated_batches(dossier, targets)
-    is_about_p05 = any(not d.script and d.protocol.name in NEIGHBOURS for d in dossiers)
+    for report in reports:
+        if not catalogue or report.argument != report.protocol.name:
+            batches += generated_batches(report, targets)
+    is_about_p05 = any(not d.script and d.protocol.name in NEIGHBOURS for d in reports)
     return Contents(
         request.dialect,
-        dossiers,
-        _trials(may_reuse) if is_about_p05 else [],
+        reports,
+        _attempts(may_reuse) if is_about_p05 else [],
         statuses_of(batches, may_reuse),
         datetime.now(UTC),
     )

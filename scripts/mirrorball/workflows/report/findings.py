@@ -12,7 +12,7 @@ from mirrorball.model.script import Content
 from mirrorball_ref.strobe import SECURITY_BITS
 
 from .contents import Contents
-from .protocol_report import Dossier
+from .protocol_report import ProtocolReport
 
 
 class Rank(IntEnum):
@@ -40,7 +40,7 @@ class Finding:
     unaffected: Sequence[Link] = ()
 
 
-Selector = Callable[[Dossier], list[str]]
+Selector = Callable[[ProtocolReport], list[str]]
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,11 @@ class Topic:
 def _altered(detail: str) -> Selector:
     """Attacks in which a later message is accepted although this part of an earlier one changed."""
 
-    def select(dossier: Dossier) -> list[str]:
+    def select(report: ProtocolReport) -> list[str]:
         return [
             name
-            for name, attack in dossier.attacks.items()
-            if name in dossier.analysis.verdicts
+            for name, attack in report.attacks.items()
+            if name in report.analysis.verdicts
             and any((s.action, s.detail) == ("deliver", detail) for s in attack.steps[:-1])
         ]
 
@@ -69,10 +69,10 @@ def _altered(detail: str) -> Selector:
 def _payloads(broken: str, despite: str | None = None) -> Selector:
     """Payloads that lack one claim, though they have another. Any psk stays secret."""
 
-    def select(dossier: Dossier) -> list[str]:
-        if not (script := dossier.script):
+    def select(report: ProtocolReport) -> list[str]:
+        if not (script := report.script):
             return []
-        verdicts, has_psk = dossier.analysis.verdicts, script.pattern.psk_count > 0
+        verdicts, has_psk = report.analysis.verdicts, script.pattern.psk_count > 0
         return [
             payload_claim_id(number, broken, has_psk)
             for number in script.message_numbers
@@ -82,8 +82,8 @@ def _payloads(broken: str, despite: str | None = None) -> Selector:
     return select
 
 
-def _in_clear_after_psk(dossier: Dossier) -> list[str]:
-    if not (script := dossier.script):
+def _in_clear_after_psk(report: ProtocolReport) -> list[str]:
+    if not (script := report.script):
         return []
     fields = (script.field(number, Content.PAYLOAD) for number in script.message_numbers)
     return [
@@ -95,7 +95,7 @@ def _in_clear_after_psk(dossier: Dossier) -> list[str]:
 
 def _named(*names: str) -> Selector:
     """Our own JKA variants are weakened on purpose, so their attacks are no finding."""
-    return lambda dossier: [] if dossier.is_ours else list(names)
+    return lambda report: [] if report.is_ours else list(names)
 
 
 TOPICS = (
@@ -182,7 +182,7 @@ TOPICS = (
     ),
     Topic(
         Rank.LOW,
-        lambda dossier: _payloads("source-1")(dossier) + _payloads("destination-2")(dossier),
+        lambda report: _payloads("source-1")(report) + _payloads("destination-2")(report),
         "A payload may come from anyone, or go to anyone",
         "The peer is anonymous or not yet authenticated, so an active attacker can stand in.",
         "Check each payload's grades on its pattern's page before you rely on it.",
@@ -197,19 +197,19 @@ TOPICS = (
 )
 
 
-def _subject(dossier: Dossier) -> object:
+def _subject(report: ProtocolReport) -> object:
     """A pattern is the same subject in every dialect."""
-    return dossier.script.pattern if dossier.script else dossier.protocol.name
+    return report.script.pattern if report.script else report.protocol.name
 
 
-def _finding(topic: Topic, dossiers: Sequence[Dossier]) -> Iterator[Finding]:
-    shown = {d: [name for name in topic.select(d) if name in d.attacks] for d in dossiers}
-    shown = {dossier: names for dossier, names in shown.items() if names}
+def _finding(topic: Topic, reports: Sequence[ProtocolReport]) -> Iterator[Finding]:
+    shown = {d: [name for name in topic.select(d) if name in d.attacks] for d in reports}
+    shown = {report: names for report, names in shown.items() if names}
     # Another dialect is listed only for what the report's own dialect does not suffer from.
-    firsts = {_subject(dossier): dossier for dossier in reversed(dossiers)}
+    firsts = {_subject(report): report for report in reversed(reports)}
     listed = [d for d in shown if (first := firsts[_subject(d)]) is d or first not in shown]
 
-    def is_immune(other: Dossier) -> bool:
+    def is_immune(other: ProtocolReport) -> bool:
         kin = [
             d for d in listed if _subject(d) == _subject(other) or not (d.script or other.script)
         ]
@@ -222,38 +222,38 @@ def _finding(topic: Topic, dossiers: Sequence[Dossier]) -> Iterator[Finding]:
             topic.title,
             topic.consequence,
             topic.remedy,
-            [Link(dossier.title, dossier.attack_link(shown[dossier][0])) for dossier in listed],
-            unaffected=[Link(other.title, other.page) for other in filter(is_immune, dossiers)],
+            [Link(report.title, report.attack_link(shown[report][0])) for report in listed],
+            unaffected=[Link(other.title, other.page) for other in filter(is_immune, reports)],
         )
 
 
 def _doubts(contents: Contents) -> Iterator[Finding]:
     remedy = "Rely on none of these results until the cause is found."
-    if split := [d for d in contents.dossiers if d.analysis.disagreements]:
-        links = [Link(dossier.title, dossier.page) for dossier in split]
+    if split := [d for d in contents.reports if d.analysis.disagreements]:
+        links = [Link(report.title, report.page) for report in split]
         consequence = f"{split[0].analysis.disagreements[0]}. One of them is wrong."
         yield Finding(Rank.FAULT, "Sources disagree", consequence, remedy, links, "Protocols")
     if failed := [status for status in contents.vectors if status.failures]:
         links = [Link(f"{s.name} on {s.target}", "implementations.html#vectors") for s in failed]
         yield Finding(Rank.FAULT, "Vectors fail", failed[0].failures[0], remedy, links, "Checks")
-    if open_ := [d for d in contents.dossiers if Verdict.UNKNOWN in d.analysis.verdicts.values()]:
+    if open_ := [d for d in contents.reports if Verdict.UNKNOWN in d.analysis.verdicts.values()]:
         yield Finding(
             Rank.MEDIUM,
             "Some claims are unknown",
             "They have neither an undisputed proof nor an undisputed attack.",
             "Treat them as broken, or run Tamarin and ProVerif on them with --prover.",
-            [Link(dossier.title, f"{dossier.page}#claims") for dossier in open_],
+            [Link(report.title, f"{report.page}#claims") for report in open_],
             "Protocols",
         )
 
 
 def _cancellation(contents: Contents) -> Iterator[Finding]:
-    for trial in contents.trials:
-        if trial.variant.name == "P05" and not trial.execution.violation:
+    for attempt in contents.attempts:
+        if attempt.variant.name == "P05" and not attempt.execution.violation:
             yield Finding(
                 Rank.CORRECTION,
                 "The JKA paper's attack does not work on P05 as printed",
-                f"Mallory must know t when she picks E2', but {trial.reason}.",
+                f"Mallory must know t when she picks E2', but {attempt.reason}.",
                 "Keep both the commitment and the hashing of the received E2, as P04 does.",
                 [
                     Link(
@@ -261,14 +261,14 @@ def _cancellation(contents: Contents) -> Iterator[Finding]:
                         f"{each.variant.name}{' (ours)' * each.variant.is_ours}",
                         f"p05.html#{each.variant.name}",
                     )
-                    for each in contents.trials
+                    for each in contents.attempts
                 ],
                 "The attack",
             )
 
 
 def _short_ratchets(contents: Contents) -> Iterator[Finding]:
-    for dialect in dict.fromkeys(d.script.dialect for d in contents.dossiers if d.script):
+    for dialect in dict.fromkeys(d.script.dialect for d in contents.reports if d.script):
         rate = dialect.permutation.rate
         if not dialect.is_lite and 8 * rate < SECURITY_BITS:
             yield Finding(
@@ -287,6 +287,6 @@ def findings(contents: Contents) -> list[Finding]:
         *_doubts(contents),
         *_cancellation(contents),
         *_short_ratchets(contents),
-        *(finding for topic in TOPICS for finding in _finding(topic, contents.dossiers)),
+        *(finding for topic in TOPICS for finding in _finding(topic, contents.reports)),
     ]
     return sorted(found, key=lambda finding: finding.rank)

@@ -13,7 +13,7 @@ from mirrorball.families.noise.claims import (
 )
 from mirrorball_ref.pattern import Role
 
-from .protocol_report import Dossier
+from .protocol_report import ProtocolReport
 
 _PAYLOAD_CLAIMS = (
     *(f"source-{grade}" for grade in SOURCE_GRADES),
@@ -29,8 +29,8 @@ _HIDING_CLAIMS = {
 
 
 @dataclass(frozen=True)
-class Row:
-    dossier: Dossier
+class GridRow:
+    report: ProtocolReport
     note: str
     groups: list[dict[str, str | None]]  # for each column of each group, its claim if it has one
 
@@ -39,32 +39,32 @@ class Row:
 class Grid:
     family: str
     groups: list[tuple[str, Sequence[str]]]  # each heading, and its columns
-    rows: list[Row]
+    rows: list[GridRow]
 
 
-def _row(dossier: Dossier, note: str, groups: list[dict[str, str]]) -> Row:
-    verdicts = dossier.analysis.verdicts
+def _row(report: ProtocolReport, note: str, groups: list[dict[str, str]]) -> GridRow:
+    verdicts = report.analysis.verdicts
     present = [{k: claim if claim in verdicts else None for k, claim in g.items()} for g in groups]
-    return Row(dossier, note, present)
+    return GridRow(report, note, present)
 
 
-def _disco_rows(dossier: Dossier, payloads: range, has_psk: bool) -> Iterator[Row]:
+def _disco_rows(report: ProtocolReport, payloads: range, has_psk: bool) -> Iterator[GridRow]:
     notes = {False: "psk leaked", True: "psk secret"} if has_psk else {False: ""}
     for with_psk, note in notes.items():
         groups = [{k: payload_claim_id(n, k, with_psk) for k in _PAYLOAD_CLAIMS} for n in payloads]
-        yield _row(dossier, note, [*groups, {} if with_psk else _HIDING_CLAIMS])
+        yield _row(report, note, [*groups, {} if with_psk else _HIDING_CLAIMS])
 
 
-def grids(dossiers: Sequence[Dossier]) -> Iterator[Grid]:
-    if julias := [dossier for dossier in dossiers if not dossier.script]:
+def grids(reports: Sequence[ProtocolReport]) -> Iterator[Grid]:
+    if julias := [report for report in reports if not report.script]:
         claims = {claim.id: claim.id for claim in CLAIMS}
         yield Grid("JKA", [("Claim", list(claims))], [_row(d, "", [claims]) for d in julias])
-    if scripts := {dossier: dossier.script for dossier in dossiers if dossier.script}:
+    if scripts := {report: report.script for report in reports if report.script}:
         payloads = max((script.message_numbers for script in scripts.values()), key=len)
         rows = [
             row
-            for dossier, script in scripts.items()
-            for row in _disco_rows(dossier, payloads, script.pattern.psk_count > 0)
+            for report, script in scripts.items()
+            for row in _disco_rows(report, payloads, script.pattern.psk_count > 0)
         ]
         groups = [(f"Payload {number}", _PAYLOAD_CLAIMS) for number in payloads]
         yield Grid("Disco", [*groups, ("Identity", list(_HIDING_CLAIMS))], rows)

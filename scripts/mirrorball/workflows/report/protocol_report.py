@@ -17,14 +17,14 @@ from mirrorball.model.steps import Execution
 from mirrorball.protocol import DEFAULT_SEED, Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
-from mirrorball.provers.results import recorded_testimony
+from mirrorball.provers.results import recorded_results
 from mirrorball.provers.runner import RunOptions
 from mirrorball.support.parallel import in_parallel
 from mirrorball.support.paths import MODELS, PROOFS
 from mirrorball.support.programs import COQC
 from mirrorball.support.progress import progress
 from mirrorball.support.reuse import ResultCache
-from mirrorball.workflows.analyze import fresh_testimonies
+from mirrorball.workflows.analyze import fresh_results
 from mirrorball.workflows.attack import exhibits, side_attacks
 from mirrorball.workflows.groundwork import lay_groundwork
 from mirrorball_ref.pattern import Role
@@ -39,7 +39,7 @@ class ModelText:
 
 
 @dataclass(eq=False)
-class Dossier:
+class ProtocolReport:
     analysis: Analysis
     attacks: dict[str, Execution]  # by the name that `mirrorball attack` takes
     models: list[ModelText]
@@ -111,10 +111,10 @@ class Dossier:
         return f"models/{self.slug}{kind}{PROVERS[model.prover].suffix}"
 
 
-def compile_dossier(protocol: Protocol[Any]) -> Dossier:
+def report_on(protocol: Protocol[Any]) -> ProtocolReport:
     groundwork = lay_groundwork(protocol, with_coq=True)
-    recorded = (recorded_testimony(protocol, prover, Ledger()) for prover in PROVERS)
-    analysis = Analysis(groundwork, [testimony for testimony in recorded if testimony])
+    recorded = (recorded_results(protocol, prover, Ledger()) for prover in PROVERS)
+    analysis = Analysis(groundwork, [results for results in recorded if results])
     names = [
         *(d.claim.id for d in analysis.decisions if any(e.kind == "attack" for e in d.evidence)),
         *side_attacks(protocol, DEFAULT_SEED),
@@ -133,51 +133,53 @@ def compile_dossier(protocol: Protocol[Any]) -> Dossier:
         for model in protocol.models(prover)
         if model.lemmas
     ]
-    dossier = Dossier(analysis, attacks, models, datetime.now(UTC))
-    _ = dossier.hiding  # it runs attacks, so it is kept too
-    return dossier
+    report = ProtocolReport(analysis, attacks, models, datetime.now(UTC))
+    _ = report.hiding  # it runs attacks, so it is kept too
+    return report
 
 
-def dossiers_for(protocols: Sequence[Protocol[Any]], may_reuse: bool) -> list[Dossier]:
+def protocol_reports(protocols: Sequence[Protocol[Any]], may_reuse: bool) -> list[ProtocolReport]:
     """One for each distinct protocol."""
     COQC.require()
-    results_cache: ResultCache[Dossier] = ResultCache([MODELS, PROOFS], [COQC])
+    results_cache: ResultCache[ProtocolReport] = ResultCache([MODELS, PROOFS], [COQC])
     wanted = {f"{argument_for(p)} in {p.dialect_name}": p for p in protocols}
     found = {}
     for question in wanted:
-        if may_reuse and (dossier := results_cache.find(question)):
-            dossier.is_reused = True
-            found[question] = dossier
+        if may_reuse and (report := results_cache.find(question)):
+            report.is_reused = True
+            found[question] = report
     missing = [question for question in wanted if question not in found]
-    with closing(in_parallel(compile_dossier, [wanted[q] for q in missing])) as results:
+    with closing(in_parallel(report_on, [wanted[q] for q in missing])) as results:
         compiled = progress(results, len(missing), "Analysing")
-        for question, dossier in zip(missing, compiled, strict=True):
-            results_cache.keep(question, dossier)
-            found[question] = dossier
-    dossiers = [found[question] for question in wanted]
-    _name_files(dossiers)
-    return dossiers
+        for question, report in zip(missing, compiled, strict=True):
+            results_cache.keep(question, report)
+            found[question] = report
+    reports = [found[question] for question in wanted]
+    _name_files(reports)
+    return reports
 
 
-def _name_files(dossiers: Sequence[Dossier]) -> None:
+def _name_files(reports: Sequence[ProtocolReport]) -> None:
     """Users' patterns may share a name, and some file systems ignore case."""
     taken = set()
-    for dossier in dossiers:
-        dialect = dossier.protocol.dialect_name
-        stem = dossier.protocol.name + (f"-{dialect}" if dialect not in (None, "spec") else "")
-        dossier.slug, copies = stem, 1
-        while dossier.slug.lower() in taken:
+    for report in reports:
+        dialect = report.protocol.dialect_name
+        stem = report.protocol.name + (f"-{dialect}" if dialect not in (None, "spec") else "")
+        report.slug, copies = stem, 1
+        while report.slug.lower() in taken:
             copies += 1
-            dossier.slug = f"{stem}-{copies}"
-        taken.add(dossier.slug.lower())
+            report.slug = f"{stem}-{copies}"
+        taken.add(report.slug.lower())
 
 
-def with_fresh_runs(dossiers: Sequence[Dossier], prover: str, options: RunOptions) -> list[Dossier]:
+def with_fresh_runs(
+    reports: Sequence[ProtocolReport], prover: str, options: RunOptions
+) -> list[ProtocolReport]:
     """The prover is run, and takes the place of its entries in the ledger."""
-    fresh = fresh_testimonies([each.analysis.groundwork for each in dossiers], prover, options)
+    fresh = fresh_results([each.analysis.groundwork for each in reports], prover, options)
     renewed = []
-    for dossier, testimony in zip(dossiers, fresh, strict=True):
-        others = [other for other in dossier.analysis.testimonies if other.prover != prover]
-        analysis = Analysis(dossier.analysis.groundwork, [*others, testimony])
-        renewed.append(replace(dossier, analysis=analysis))
+    for report, results in zip(reports, fresh, strict=True):
+        others = [other for other in report.analysis.prover_results if other.prover != prover]
+        analysis = Analysis(report.analysis.groundwork, [*others, results])
+        renewed.append(replace(report, analysis=analysis))
     return renewed

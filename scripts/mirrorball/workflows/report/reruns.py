@@ -2,14 +2,14 @@
 
 import shlex
 
-from .protocol_report import Dossier
+from .protocol_report import ProtocolReport
 
 
 def command(*words: str) -> str:
     return shlex.join(["mirrorball", *words])
 
 
-def rerun(dossier: Dossier, verb: str, *words: str) -> str:
-    dialect = dossier.protocol.dialect_name
+def rerun(report: ProtocolReport, verb: str, *words: str) -> str:
+    dialect = report.protocol.dialect_name
     options = ["--dialect", dialect] if dialect and dialect != "spec" else []
-    return command(verb, dossier.argument, *words, *options)
+    return command(verb, report.argument, *words, *options)

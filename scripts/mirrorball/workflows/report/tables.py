@@ -11,7 +11,7 @@ from mirrorball.families.noise.leak_sets import PROPERTIES
 from mirrorball.model.script import Content
 from mirrorball_ref.dialects import SPEC
 
-from .protocol_report import Dossier
+from .protocol_report import ProtocolReport
 
 
 @dataclass(frozen=True)
@@ -23,15 +23,15 @@ class Payload:
     leaks: dict[str, list[tuple[str, str | None]]]  # by property: each least set, and its attack
 
 
-def payloads(dossier: Dossier) -> Iterator[Payload]:
-    if not (script := dossier.script):
+def payloads(report: ProtocolReport) -> Iterator[Payload]:
+    if not (script := report.script):
         return
     for number in script.message_numbers:
         leaks: dict[str, list[tuple[str, str | None]]] = {name: [] for name in PROPERTIES}
-        for goal in dossier.analysis.groundwork.breaking_leaks:
+        for goal in report.analysis.groundwork.breaking_leaks:
             if goal.field.message == number:
-                name = dossier.protocol.goal_name(goal)
-                link = dossier.attack_link(name) if name in dossier.attacks else None
+                name = report.protocol.goal_name(goal)
+                link = report.attack_link(name) if name in report.attacks else None
                 text = describe_leaks(goal.leaks, goal.victim())
                 leaks[goal.property].append((text if any(goal.leaks) else "needs no leak", link))
         cases = (False, True) if script.pattern.psk_count else (False,)
@@ -39,21 +39,20 @@ def payloads(dossier: Dossier) -> Iterator[Payload]:
             number,
             script.heading(number) + " (transport)" * script.is_transport(number),
             script.field(number, Content.PAYLOAD).protection.value,
-            [payload_grades(dossier.analysis.verdicts, number, with_psk) for with_psk in cases],
+            [payload_grades(report.analysis.verdicts, number, with_psk) for with_psk in cases],
             {name: sorted(sets, key=lambda each: len(each[0])) for name, sets in leaks.items()},
         )
 
 
-def differences_from_spec(dossiers: Sequence[Dossier]) -> Iterator[tuple[Dossier, list[str]]]:
+def differences_from_spec(
+    reports: Sequence[ProtocolReport],
+) -> Iterator[tuple[ProtocolReport, list[str]]]:
     """For each pattern analysed both in `spec` and in another dialect, the claims that differ."""
-    specified = {d.script.pattern: d for d in dossiers if d.script and d.script.dialect == SPEC}
-    for dossier in dossiers:
-        if (
-            dossier.script
-            and (base := specified.get(dossier.script.pattern, dossier)) is not dossier
-        ):
-            ours, theirs = dossier.analysis.verdicts, base.analysis.verdicts
-            yield dossier, [claim for claim in ours if ours[claim] is not theirs.get(claim)]
+    specified = {d.script.pattern: d for d in reports if d.script and d.script.dialect == SPEC}
+    for report in reports:
+        if report.script and (base := specified.get(report.script.pattern, report)) is not report:
+            ours, theirs = report.analysis.verdicts, base.analysis.verdicts
+            yield report, [claim for claim in ours if ours[claim] is not theirs.get(claim)]
 
 
 @dataclass(frozen=True)

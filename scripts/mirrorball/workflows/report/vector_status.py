@@ -17,7 +17,7 @@ from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import DIALECTS, SPEC, Dialect
 from mirrorball_ref.notation import pattern_name
 
-from .protocol_report import Dossier
+from .protocol_report import ProtocolReport
 from .reruns import command
 
 NATIVE_TARGETS = ("reference", "host")
@@ -38,7 +38,7 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Status:
+class BatchResult:
     name: str
     target: str
     command: str
@@ -75,17 +75,17 @@ def shipped_batches(targets: Sequence[str]) -> Iterator[Batch]:
                 yield Batch(name, target, dialect, sample, line, is_sample=True)
 
 
-def generated_batches(dossier: Dossier, targets: Sequence[str]) -> Iterator[Batch]:
-    if script := dossier.script:
+def generated_batches(report: ProtocolReport, targets: Sequence[str]) -> Iterator[Batch]:
+    if script := report.script:
         vectors = dict(enumerate(generate_vectors(script.pattern, script.dialect), start=1))
-        make = command("vectors", "generate", dossier.argument, "--dialect", script.dialect.name)
+        make = command("vectors", "generate", report.argument, "--dialect", script.dialect.name)
         for target in targets:
             line = f"{make} | {command('vectors', 'check', '/dev/stdin', '--target', target)}"
-            yield Batch(dossier.slug, target, script.dialect, vectors, line)
+            yield Batch(report.slug, target, script.dialect, vectors, line)
 
 
-def _check(batch: Batch) -> Status:
-    status = Status(batch.name, batch.target, batch.command, batch.is_sample)
+def _check(batch: Batch) -> BatchResult:
+    status = BatchResult(batch.name, batch.target, batch.command, batch.is_sample)
     checks = check_vectors(batch.name, batch.vectors, batch.dialect, TARGETS[batch.target])
     try:
         description = f"Checking {batch.name} on {batch.target}"
@@ -100,8 +100,8 @@ def _check(batch: Batch) -> Status:
     )
 
 
-def statuses_of(batches: Sequence[Batch], may_reuse: bool) -> list[Status]:
-    results_cache: ResultCache[Status] = ResultCache([CORE, VECTORS], [CC, CLANG, LLD])
+def statuses_of(batches: Sequence[Batch], may_reuse: bool) -> list[BatchResult]:
+    results_cache: ResultCache[BatchResult] = ResultCache([CORE, VECTORS], [CC, CLANG, LLD])
     statuses = []
     for batch in batches:
         question = f"{batch.name}: {batch.command}"
