@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from mirrorball.cli import main
-from mirrorball.provers import PROVERS
+from mirrorball.provers import PROVERS, optional_provers
 from outside_data import ROOT
 from published_report import published, site  # noqa: F401 (fixtures)
 
@@ -27,7 +27,7 @@ def pytest_runtest_setup(item):
 
 
 def pytest_terminal_summary(terminalreporter):
-    for prover in PROVERS.values():
+    for prover in map(PROVERS.get, optional_provers()):
         live = "a sample was also run" if prover.program.find() else "it is absent, so none was run"
         terminalreporter.write_line(f"{prover.title}'s results are recorded in the ledger; {live}.")
 

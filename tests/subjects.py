@@ -5,7 +5,6 @@ import os
 from mirrorball.families.lookup import protocol_from
 from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.model.analysis import Analysis
-from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.results import recorded_results
 from mirrorball.workflows.groundwork import lay_groundwork
@@ -26,7 +25,7 @@ def analysed(name, dialect="spec"):
     return Analysis(lay_groundwork(protocol(name, dialect), with_coq=True), [])
 
 
-def from_ledger(groundwork, provers=tuple(PROVERS)):
+def from_ledger(groundwork, provers=("tamarin", "proverif")):
     found = [recorded_results(groundwork.protocol, prover, Ledger()) for prover in provers]
     assert all(found), "the ledger is stale: run `mirrorball prove --record`"
     return Analysis(groundwork, found)

@@ -1,43 +1,16 @@
 """What the analysis needs to know of a protocol, whichever family it belongs to."""
 
-import hashlib
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Generic
 
 from mirrorball.model.claims import Claim, GoalT
+from mirrorball.model.prover_model import SANITY as SANITY
+from mirrorball.model.prover_model import Model as Model
 from mirrorball.model.steps import Execution, Step
 
-SANITY = "sanity"
 DEFAULT_SEED = b"mirrorball"
-_COMMENTS = {
-    "tamarin": re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL),
-    "proverif": re.compile(r"\(\*.*?\*\)", re.DOTALL),
-}
-
-
-@dataclass(frozen=True)
-class Model:
-    prover: str
-    lemmas: tuple[str, ...]  # in the order in which they appear
-    render: Callable[[Collection[str]], str]  # the model with only those lemmas
-    # Such a model has a weaker attacker: its attacks count, and its proofs do not.
-    is_attack_search: bool = False
-
-    @cached_property
-    def text(self) -> str:
-        return self.render(self.lemmas)
-
-    def code(self, text: str) -> str:
-        """`text` without its comments or layout."""
-        return " ".join(_COMMENTS[self.prover].sub(" ", text).split())
-
-    @cached_property
-    def sha256(self) -> str:
-        return hashlib.sha256(self.code(self.text).encode()).hexdigest()
 
 
 class Protocol(ABC, Generic[GoalT]):

@@ -4,17 +4,19 @@ import pytest
 
 from mirrorball.families.lookup import protocols_from
 from mirrorball.families.noise.certificate import proved_goals
-from mirrorball.provers import PROVERS, results
+from mirrorball.provers import PROVERS, optional_provers, results
 from mirrorball.provers.entries import Ledger, unpack
 from mirrorball_ref.dialects import SPEC
 from subjects import protocol
 
-ENTRIES = [stored for prover in PROVERS for stored in Ledger().entries(prover)]
+ENTRIES = [stored for prover in optional_provers() for stored in Ledger().entries(prover)]
 
 
 def test_every_protocol_has_an_entry_from_each_prover():
     recorded = {(s.entry.prover, s.entry.protocol) for s in ENTRIES if not s.entry.is_attack_search}
-    assert recorded == {(prover, p.name) for prover in PROVERS for p in protocols_from([], SPEC)}
+    assert recorded == {
+        (prover, p.name) for prover in optional_provers() for p in protocols_from([], SPEC)
+    }
 
 
 @pytest.mark.parametrize("stored", ENTRIES, ids=lambda s: f"{s.entry.prover}-{s.entry.stem}")

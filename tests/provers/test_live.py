@@ -31,7 +31,7 @@ def finding(name, prover, lemma, replacements=(), *, dialect="spec", attacked=()
     for old, new in replacements:
         assert old in text
         text = text.replace(old, new)
-    entry, _ = run_job(replace(job, text=text), Limits(seconds=600), lambda: False)
+    entry = run_job(replace(job, text=text), Limits(seconds=600), lambda: False).entry
     assert entry.failure is None
     return entry.lemmas[lemma].finding
 

@@ -7,7 +7,7 @@ import pytest
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
-from mirrorball.provers import PROVERS
+from mirrorball.provers import PROVERS, optional_provers
 from mirrorball.provers.entries import Ledger, unpack
 from mirrorball.provers.interface import OUTPUT, LemmaResult, LemmaStatus, UnusableOutputError
 from mirrorball.provers.traces import outline
@@ -20,7 +20,7 @@ def parse(name, lemmas):
     return PROVERS[name.split("-")[0]].parse(lemmas, {OUTPUT: text})
 
 
-@pytest.mark.parametrize("prover", PROVERS)
+@pytest.mark.parametrize("prover", optional_provers())
 def test_the_three_findings(prover):
     results = parse(f"{prover}-mixed", ["kept", "lost", "open"])
     assert [r.finding for r in results.values()] == list(LemmaStatus)
@@ -43,13 +43,13 @@ def test_trouble_never_reads_as_a_proof(name):
         parse(name, ["kept", "lost", "open"])
 
 
-@pytest.mark.parametrize("prover", PROVERS)
+@pytest.mark.parametrize("prover", optional_provers())
 def test_output_for_other_lemmas_is_refused(prover):
     with pytest.raises(UnusableOutputError):
         parse(f"{prover}-mixed", ["kept", "lost"])
 
 
-@pytest.mark.parametrize("prover", PROVERS)
+@pytest.mark.parametrize("prover", optional_provers())
 def test_output_cut_short_is_refused(prover):
     stored = next(s for s in Ledger().entries(prover, "NK") if s.entry.stem == "NK")
     text = unpack(stored.archive)[OUTPUT]
@@ -59,7 +59,7 @@ def test_output_cut_short_is_refused(prover):
             PROVERS[prover].parse(list(stored.entry.lemmas), {OUTPUT: text[:end]})
 
 
-@pytest.mark.parametrize("prover", PROVERS)
+@pytest.mark.parametrize("prover", optional_provers())
 def test_a_trace_becomes_the_suites_own_steps(prover):
     analysis = from_ledger(lay_groundwork(protocol("IK"), with_coq=False), [prover])
     lemma = "m1_authentication_s"

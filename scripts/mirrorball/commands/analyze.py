@@ -20,7 +20,7 @@ from .options import dialect_option, json_option, run_options
 @click.argument("names", metavar="[PROTOCOL]...", nargs=-1)
 @click.option(
     "--prover",
-    type=click.Choice(["coq", *PROVERS]),
+    type=click.Choice(list(PROVERS)),
     help="Use only this prover: run if it is installed, else from the ledger.",
 )
 @dialect_option()

@@ -9,7 +9,7 @@ from mirrorball.families.agreement.cancellation import NEIGHBOURS, Attempt, comp
 from mirrorball.families.agreement.protocol import JkaProtocol
 from mirrorball.families.lookup import protocol_from
 from mirrorball.protocol import DEFAULT_SEED, Protocol
-from mirrorball.provers import PROVERS
+from mirrorball.provers import optional_provers
 from mirrorball.provers.entries import Ledger, ProverRun
 from mirrorball.provers.interface import LemmaStatus
 from mirrorball.provers.results import recorded_results
@@ -81,7 +81,7 @@ def _save(path: Path, protocol: Protocol[Any], found: list[Exhibit], seed: bytes
 
 
 def _traces(protocol: Protocol[Any], exhibit: Exhibit) -> Iterator[tuple[ProverRun, str]]:
-    for prover in PROVERS if exhibit.goal else ():
+    for prover in optional_provers() if exhibit.goal else ():
         if results := recorded_results(protocol, prover, Ledger()):
             for lemma in results.refutations(protocol, exhibit.goal)[:1]:
                 yield results.lemmas(LemmaStatus.REFUTED)[lemma], lemma

@@ -7,7 +7,7 @@ from mirrorball.families.lookup import claim_from, protocols_from, suggestion
 from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.model.analysis import Analysis
 from mirrorball.protocol import Protocol
-from mirrorball.provers import PROVERS
+from mirrorball.provers import PROVERS, optional_provers
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.interface import LemmaStatus
 from mirrorball.provers.results import ProverResults
@@ -57,7 +57,7 @@ def prove(
         raise BadInputError("--record needs whole runs, so it cannot go with --claim or --lemma")
     if record and not set(names) <= {*NAMES, *VARIANTS}:
         raise BadInputError("the ledger is for the catalogue, so --record takes only its names")
-    provers = provers or list(PROVERS)
+    provers = provers or optional_provers()
     if not options.scheduler:
         for prover in provers:
             PROVERS[prover].program.require()
@@ -90,7 +90,7 @@ def _wanted(
 ) -> set[str] | None:
     for goal in filter(None, map(protocol.find_goal, lemmas)):
         protocol.add_goal(goal)
-    known = protocol.models(next(iter(PROVERS)))[0].lemmas
+    known = protocol.models(optional_provers()[0])[0].lemmas
     for lemma in lemmas:
         if lemma not in known:
             raise BadInputError(f"{protocol.name} has no lemma {lemma!r}{suggestion(lemma, known)}")

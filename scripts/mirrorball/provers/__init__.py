@@ -1,7 +1,24 @@
-"""Running Tamarin and ProVerif, and keeping what they said."""
+"""Running Coq, Tamarin and ProVerif, and keeping what they said."""
 
-from .interface import Prover
+from .coq import Coq
+from .interface import Language, Prover
 from .proverif import ProVerif
 from .tamarin import Tamarin
 
-PROVERS: dict[str, Prover] = {prover.name: prover for prover in (Tamarin(), ProVerif())}
+_OURS: tuple[Prover, ...] = (Coq(), Tamarin(), ProVerif())
+PROVERS: dict[str, Prover] = {prover.name: prover for prover in _OURS}
+# It runs afresh in every analysis that names no other, so its results are never recorded.
+DEFAULT_PROVER = Coq.name
+
+
+def optional_provers() -> list[str]:
+    """Those whose results come from the ledger unless they are asked for."""
+    return [name for name in PROVERS if name != DEFAULT_PROVER]
+
+
+def language_of(name: str) -> Language:
+    """A prover written for the first release has no `language`, and reads one of ours."""
+    prover = PROVERS[name]
+    if hasattr(prover, "language"):
+        return prover.language
+    return next(ours.language for ours in _OURS if ours.suffix == prover.suffix)

@@ -1,53 +1,60 @@
-"""Compiles a Coq development into the cache, and has the kernel check files against it."""
+"""Coq: how to run it on a model, and how to read what it prints.
 
-import os
+A model proves one theorem, prints that theorem's assumptions, and then prints a boolean for each
+of its lemmas: true where the theorem shows that the lemma holds.
+"""
+
 import re
-import shutil
 import tempfile
-from functools import cache
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from mirrorball.support.cache import cached_build
 from mirrorball.support.errors import CheckFailedError
-from mirrorball.support.paths import PROOFS
-from mirrorball.support.programs import COQ_MAKEFILE, COQC, MAKE
+from mirrorball.support.paths import MODELS
+from mirrorball.support.programs import COQC
+
+from .coq_libraries import coq_version, load_path
+from .interface import OUTPUT, Language, LemmaResult, LemmaStatus, UnusableOutputError
 
 _CLOSED = "Closed under the global context"
-_REQUIRED = re.compile(r"^From Mirrorball\.(\w+) Require", re.M)
+_MARKS = re.compile(r"^ *= (\[[^\]]*\])\s+: list bool$", re.MULTILINE)
+_STATUSES = {"true": LemmaStatus.PROVED, "false": LemmaStatus.UNDECIDED}
 
 
-@cache
-def coq_version() -> str:
-    return COQC.run(["-print-version"]).split()[0]
+class Coq:
+    name = "coq"
+    title = "Coq"
+    suffix = ".v"
+    program = COQC
+    language = Language(
+        MODELS / "coq" / "templates",
+        comment=re.compile(r"\(\*.*?\*\)", re.DOTALL),
+        lemma=re.compile(r"^ *\(\* (\w+):[^\n]*\*\)\n[^\n]*?(?= ::$)", re.MULTILINE),
+        runs_a_checker=True,
+        load_path=load_path,
+    )
+
+    def version(self) -> str:
+        return coq_version()
+
+    def command(self, model: str) -> list[str]:
+        return [COQC.require(), "-q", "-noglob", model]
+
+    def parse(self, lemmas: Sequence[str], files: Mapping[str, str]) -> dict[str, LemmaResult]:
+        if fault := _audit_fault(files[OUTPUT], theorems=1):
+            raise UnusableOutputError(fault)
+        printed = _MARKS.search(files[OUTPUT])
+        marks = re.findall("true|false", printed[1]) if printed else []
+        if len(marks) != len(lemmas):
+            raise UnusableOutputError("Coq's results do not match the model's lemmas")
+        statuses = (_STATUSES[mark] for mark in marks)
+        return {name: LemmaResult(finding=s) for name, s in zip(lemmas, statuses, strict=True)}
 
 
-@cache
-def library(name: str) -> Path:
-    """The folder in which Mirrorball.<name> is compiled, from proofs/<name>."""
-    source = PROOFS / name.lower()
-    files = [source / "_CoqProject", *source.rglob("*.v")]
-
-    def build(folder: Path) -> None:
-        shutil.copytree(source, folder, ignore=_all_but_sources, dirs_exist_ok=True)
-        COQ_MAKEFILE.run(["-f", "_CoqProject", "-o", "Makefile"], folder=folder)
-        MAKE.run([f"-j{os.cpu_count() or 1}"], folder=folder, seconds=3600)
-        if unbuilt := [v.name for v in folder.rglob("*.v") if not v.with_suffix(".vo").exists()]:
-            raise CheckFailedError(f"coqc reported no error, but did not compile {unbuilt[0]}")
-
-    return cached_build(f"coq-{name.lower()}", files, coq_version(), build)
-
-
-def _all_but_sources(_folder: str, names: list[str]) -> list[str]:
-    """An editor may have left compiled files among them."""
-    return [name for name in names if Path(name).suffix not in ("", ".v") or name[0] == "."]
-
-
-def load_path(text: str) -> list[str]:
-    """The arguments with which coqc finds the libraries that `text` requires."""
-    arguments = []
-    for name in sorted(set(_REQUIRED.findall(text))):
-        arguments += ["-Q", str(library(name)), f"Mirrorball.{name}"]
-    return arguments
+def _audit_fault(output: str, theorems: int) -> str | None:
+    if re.search("^(Axioms|Section Variables):", output, re.MULTILINE):
+        return "a Coq theorem rests on an assumption"
+    return None if output.count(_CLOSED) == theorems else "Coq printed no result"
 
 
 def check_theorems(text: str, theorems: list[str]) -> str:
@@ -56,6 +63,6 @@ def check_theorems(text: str, theorems: list[str]) -> str:
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "Instance.v").write_text(text + audit)
         output = COQC.run(["-q", "-noglob", *load_path(text), "Instance.v"], folder=Path(folder))
-    if output.count(_CLOSED) != len(theorems):
-        raise CheckFailedError(f"a Coq theorem rests on an assumption: {output[-500:]}")
+    if fault := _audit_fault(output, len(theorems)):
+        raise CheckFailedError(fault, output[-500:])
     return output

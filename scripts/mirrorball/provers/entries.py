@@ -74,6 +74,7 @@ def unpack(path: Path) -> dict[str, str]:
 class ProverRun:
     entry: Entry
     path: Path
+    has_crashed: bool = False
 
     @property
     def archive(self) -> Path:

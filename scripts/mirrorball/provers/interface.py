@@ -1,7 +1,10 @@
 """What the runner needs from a prover."""
 
-from collections.abc import Mapping, Sequence
-from enum import StrEnum
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from pathlib import Path
 from typing import Protocol
 
 from pydantic import BaseModel
@@ -27,16 +30,47 @@ class LemmaResult(BaseModel):
 
 
 class UnusableOutputError(Exception):
-    """Nothing in this output may be believed."""
+    """Nothing in this output may be believed, and the prover counts as having crashed."""
+
+
+class ProverWarningError(UnusableOutputError):
+    """The prover ran to its end, but doubts the model. That decides nothing, and is no crash."""
+
+
+class AttackSearch(Enum):
+    """Which attacks a prover finds only in a second model, one with a weaker attacker."""
+
+    NONE = auto()
+    LATE_LEAKS = auto()
+    ALL = auto()
+
+
+@dataclass(frozen=True)
+class Language:
+    """How a prover's models are written."""
+
+    templates: Path  # a folder with disco.j2 and jka.j2
+    comment: re.Pattern[str]
+    lemma: re.Pattern[str]  # matches the text of one lemma, with its name as group 1
+    attack_search: AttackSearch = AttackSearch.NONE
+    # A model only runs a checker that is proved sound. That is fast enough for every goal and
+    # every set of leaks, and it refutes nothing.
+    runs_a_checker: bool = False
+    # The arguments with which the prover finds the libraries that a model's text imports.
+    load_path: Callable[[str], list[str]] = lambda _text: []
 
 
 class Prover(Protocol):
+    """To add a prover, write a class with these members and list it in PROVERS."""
+
     name: str
     title: str
     suffix: str
     program: Program
+    language: Language
 
-    def version(self) -> str: ...
+    def version(self) -> str:
+        """Raises MissingProgramError if what is installed is too old to use."""
 
     def command(self, model: str) -> list[str]:
         """Run in a folder of its own, with its output sent to the file OUTPUT."""

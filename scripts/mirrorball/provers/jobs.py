@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from mirrorball.protocol import SANITY
+from mirrorball.model.prover_model import SANITY
 
-from . import PROVERS
-from .entries import Entry, pack
-from .interface import OUTPUT, LemmaResult, LemmaStatus, UnusableOutputError
+from . import PROVERS, language_of
+from .entries import Entry
+from .interface import OUTPUT, LemmaResult, LemmaStatus, ProverWarningError, UnusableOutputError
 from .supervision import Limits, supervise
 
 
@@ -27,25 +27,31 @@ class Job:
     text: str
 
 
-def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> tuple[Entry, bytes]:
-    """Return the entry and the archive of raw output."""
+@dataclass(frozen=True)
+class JobOutput:
+    entry: Entry
+    files: dict[str, str]  # the model as it was run, and all that the prover wrote
+    has_crashed: bool
+
+
+def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> JobOutput:
     prover = PROVERS[job.prover]
     version = prover.version()
+    model = f"model{prover.suffix}"
+    command = [*prover.command(model), *language_of(job.prover).load_path(job.text)]
     with tempfile.TemporaryDirectory() as name:
-        folder, model = Path(name), f"model{prover.suffix}"
+        folder = Path(name)
         (folder / model).write_text(job.text, "utf-8")
-        usage = supervise(prover.command(model), folder / OUTPUT, limits, is_cancelled)
-        files = {path.name: path.read_text("utf-8", "replace") for path in folder.iterdir()}
-    failure = f"exited with status {usage.status}" if usage.status else usage.stop
+        usage = supervise(command, folder / OUTPUT, limits, is_cancelled)
+        written = (path for path in folder.iterdir() if not path.suffix.startswith(".vo"))
+        files = {path.name: path.read_text("utf-8", "replace") for path in written}
     results = {lemma: LemmaResult(finding=LemmaStatus.UNDECIDED) for lemma in job.lemmas}
+    failure, has_crashed = usage.stop, False
     if not failure:
         try:
-            found = prover.parse(job.lemmas, files)
-            if not job.is_attack_search and found[SANITY].finding is not LemmaStatus.PROVED:
-                raise UnusableOutputError("no honest run of the model was shown to complete")
-            results = found
+            results = _read_output(job, usage.status, files)
         except UnusableOutputError as error:
-            failure = str(error)
+            failure, has_crashed = str(error), not isinstance(error, ProverWarningError)
     entry = Entry(
         protocol=job.protocol,
         dialect=job.dialect,
@@ -61,4 +67,13 @@ def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> tuple
         failure=failure,
         lemmas=results,
     )
-    return entry, pack(files)
+    return JobOutput(entry, files, has_crashed)
+
+
+def _read_output(job: Job, status: int, files: dict[str, str]) -> dict[str, LemmaResult]:
+    if status:
+        raise UnusableOutputError(f"exited with status {status}")
+    results = PROVERS[job.prover].parse(job.lemmas, files)
+    if not job.is_attack_search and results[SANITY].finding is not LemmaStatus.PROVED:
+        raise ProverWarningError("no honest run of the model was shown to complete")
+    return results

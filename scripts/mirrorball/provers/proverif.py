@@ -3,11 +3,20 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from mirrorball.protocol import SANITY
+from mirrorball.model.prover_model import SANITY
 from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.paths import MODELS
 from mirrorball.support.programs import PROVERIF
 
-from .interface import OUTPUT, LemmaResult, LemmaStatus, UnusableOutputError
+from .interface import (
+    OUTPUT,
+    AttackSearch,
+    Language,
+    LemmaResult,
+    LemmaStatus,
+    ProverWarningError,
+    UnusableOutputError,
+)
 from .traces import TraceEvent, to_steps
 
 _RESULT = re.compile(r"^RESULT (?!\().* (is true|is false|cannot be proved)\.$", re.M)
@@ -24,6 +33,12 @@ class ProVerif:
     title = "ProVerif"
     suffix = ".pv"
     program = PROVERIF
+    language = Language(
+        MODELS / "proverif" / "templates",
+        comment=re.compile(r"\(\*.*?\*\)", re.DOTALL),
+        lemma=re.compile(r"^\(\* (\w+):[^\n]*\*\)\nquery .*?\.$", re.MULTILINE | re.DOTALL),
+        attack_search=AttackSearch.LATE_LEAKS,  # it cannot rebuild their traces in the full model
+    )
 
     def version(self) -> str:
         found = re.search(r"(?i)proverif (\d\S*?)\.? ", PROVERIF.run(["-help"]))
@@ -40,7 +55,7 @@ class ProVerif:
         if not found:
             raise UnusableOutputError("ProVerif printed no summary")
         if warning := re.search(r"^Warning: (?!identifier \w+ rebound).*", output, re.M):
-            raise UnusableOutputError(f"ProVerif says: {warning[0]}")
+            raise ProverWarningError(f"ProVerif says: {warning[0]}")
         sections = output.split("\n-- Query ")[1:]
         statuses = [_RESULT.findall(section) for section in sections]
         if [len(status) for status in statuses] != [1] * len(lemmas):

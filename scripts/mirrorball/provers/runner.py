@@ -7,14 +7,14 @@ import uuid
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mirrorball.support import cache
 from mirrorball.support.errors import BadInputError, MissingProgramError
 from mirrorball.support.paths import cache_folder
 
 from . import PROVERS
-from .entries import Entry, ProverRun, store
+from .entries import Entry, ProverRun, pack, store
 from .jobs import Job, run_job
 from .supervision import Limits
 
@@ -54,10 +54,12 @@ def run_jobs(jobs: Sequence[Job], options: RunOptions) -> Generator[FinishedJob,
                 pending[pool.submit(run_job, job, options.limits, is_cancelled)] = job
         yield from hits
         for future in as_completed(pending):
-            job, (entry, archive) = pending[future], future.result()
+            job, output = pending[future], future.result()
+            entry, archive = output.entry, pack(output.files)
             if not entry.failure:
                 _keep(job, entry, archive)
-            yield FinishedJob(job, _store(job, entry, archive), was_cached=False)
+            run = replace(_store(job, entry, archive), has_crashed=output.has_crashed)
+            yield FinishedJob(job, run, was_cached=False)
 
 
 def _cached_runs(job: Job, version: str) -> dict[frozenset[str], tuple[str, bytes]]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from mirrorball.protocol import SANITY, Protocol
 
+from . import language_of
 from .jobs import Job
 
 
@@ -35,8 +36,13 @@ def jobs_for(
     wanted: Collection[str] | None = None,
 ) -> list[Job]:
     """By default, the frontier and the supporting lemmas."""
-    full, *searches = protocol.models(prover)
-    if wanted is None and protocol.has_ephemeral_leaks:
+    models = protocol.models(prover)
+    if not models:
+        return []
+    full, *searches = models
+    if wanted is None and language_of(prover).runs_a_checker:
+        wanted = full.lemmas
+    elif wanted is None and protocol.has_ephemeral_leaks:
         claimed = {protocol.goal_name(goal) for claim in protocol.claims for goal in claim.goals}
         wanted = frontier(protocol, attacked) - claimed
     elif wanted is None:

@@ -6,13 +6,23 @@ from collections.abc import Mapping, Sequence
 from graphlib import TopologicalSorter
 from typing import Any
 
-from mirrorball.protocol import SANITY
-from mirrorball.support.errors import CheckFailedError
+from mirrorball.model.prover_model import SANITY
+from mirrorball.support.errors import CheckFailedError, MissingProgramError
+from mirrorball.support.paths import MODELS
 from mirrorball.support.programs import MAUDE, TAMARIN
 
-from .interface import OUTPUT, LemmaResult, LemmaStatus, UnusableOutputError
+from .interface import (
+    OUTPUT,
+    AttackSearch,
+    Language,
+    LemmaResult,
+    LemmaStatus,
+    ProverWarningError,
+    UnusableOutputError,
+)
 from .traces import TraceEvent, to_steps
 
+_OLDEST = (1, 10)
 _SUMMARY_LINE = re.compile(r"^ +(\w+) \((all-traces|exists-trace)\): (.*) \(\d+ steps\)$", re.M)
 _FINDINGS = {
     "verified": LemmaStatus.PROVED,
@@ -26,16 +36,28 @@ class Tamarin:
     title = "Tamarin"
     suffix = ".spthy"
     program = TAMARIN
+    language = Language(
+        MODELS / "tamarin" / "templates",
+        comment=re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL),
+        lemma=re.compile(r'^lemma (\w+)[^"]*"[^"]*"', re.MULTILINE),
+        attack_search=AttackSearch.ALL,  # in the full model an attack can take it minutes
+    )
 
     def version(self) -> str:
         MAUDE.require()
         text = TAMARIN.run(["--version"])
-        found = re.search(r"Tamarin version (\S+)\s+Maude version (\S+)", text)
-        if not found:
+        tamarin = re.search(r"(?:Tamarin version|tamarin-prover) ((\d+)\.(\d+)[\w.-]*)", text)
+        if tamarin and (int(tamarin[2]), int(tamarin[3])) < _OLDEST:
+            raise MissingProgramError(
+                f"Tamarin {tamarin[1]} is too old for the models, which need "
+                f"{_OLDEST[0]}.{_OLDEST[1]} or later; install {TAMARIN.source}"
+            )
+        maude = re.search(r"Maude version (\S+)", text)
+        if not (tamarin and maude):
             raise CheckFailedError(
                 "`tamarin-prover --version` did not name its version and Maude's"
             )
-        return f"{found[1]} with Maude {found[2]}"
+        return f"{tamarin[1]} with Maude {maude[1]}"
 
     def command(self, model: str) -> list[str]:
         traces = ["--output-json=traces.json", "--output-dot=traces.dot"]
@@ -49,11 +71,14 @@ class Tamarin:
         if not found:
             raise UnusableOutputError("Tamarin printed no summary")
         if "WARNING" in summary or "All wellformedness checks were successful" not in output:
-            raise UnusableOutputError("the model failed Tamarin's wellformedness checks")
+            raise ProverWarningError("the model failed Tamarin's wellformedness checks")
         printed = {name: status for name, _, status in _SUMMARY_LINE.findall(summary)}
         if list(printed) != list(lemmas):
             raise UnusableOutputError("Tamarin's summary does not list the model's lemmas")
-        graphs = json.loads(files.get("traces.json") or '{"graphs": []}')["graphs"]
+        try:
+            graphs = json.loads(files.get("traces.json") or '{"graphs": []}')["graphs"]
+        except ValueError as error:
+            raise UnusableOutputError("Tamarin's traces are not JSON") from error
         results = {}
         for name, status in printed.items():
             result = LemmaResult(finding=_FINDINGS.get(status, LemmaStatus.UNDECIDED))

@@ -1,19 +1,22 @@
-"""Renders the model templates in models/<prover>/templates."""
+"""Renders a prover's model from its templates."""
 
 import operator
 from functools import cache
+from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from mirrorball.support.paths import MODELS
 
+from . import language_of
+
 
 @cache
-def _environment() -> Environment:
+def _environment(templates: Path) -> Environment:
     # Nothing is escaped: the only text from users is a pattern's name, which the parser
     # has limited to letters, digits and '+'.
     environment = Environment(
-        loader=FileSystemLoader(MODELS),
+        loader=FileSystemLoader([templates, MODELS]),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -25,4 +28,4 @@ def _environment() -> Environment:
 
 
 def render_model(prover: str, template: str, **values: object) -> str:
-    return _environment().get_template(f"{prover}/templates/{template}").render(**values)
+    return _environment(language_of(prover).templates).get_template(template).render(**values)

@@ -7,7 +7,7 @@ from typing import Any
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.protocol import Protocol
-from mirrorball.provers import PROVERS
+from mirrorball.provers import PROVERS, optional_provers
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.jobs import Job
 from mirrorball.provers.results import ProverResults, recorded_results
@@ -35,15 +35,15 @@ def analyze(
 ) -> list[Analysis]:
     """With no prover named: Coq, the attacks, and whatever the ledger holds."""
     groundworks = search_and_check(protocols, with_coq=prover in (None, "coq"))
-    if prover in PROVERS and (options.scheduler or PROVERS[prover].program.find()):
+    if prover in optional_provers() and (options.scheduler or PROVERS[prover].program.find()):
         fresh = zip(groundworks, fresh_results(groundworks, prover, options), strict=True)
         return [Analysis(groundwork, [results]) for groundwork, results in fresh]
     ledger = Ledger()
-    names = [name for name in PROVERS if prover in (None, name)]
+    names = [name for name in optional_provers() if prover in (None, name)]
     analyses = []
     for groundwork in groundworks:
         found = [recorded_results(groundwork.protocol, name, ledger) for name in names]
-        if prover in PROVERS and not any(found):
+        if prover in optional_provers() and not any(found):
             raise MissingProgramError(
                 f"the ledger has nothing for this model of {groundwork.protocol.name}, and "
                 f"{PROVERS[prover].program.absence}"

@@ -11,7 +11,7 @@ from mirrorball.conformance.generate import generate_vectors
 from mirrorball.conformance.must_fail import must_fail_vectors
 from mirrorball.conformance.primitives import primitive_vectors
 from mirrorball.families.lookup import patterns_from, protocols_from
-from mirrorball.provers import PROVERS
+from mirrorball.provers import PROVERS, optional_provers
 from mirrorball.support.paths import CORE, MODELS, VECTORS
 from mirrorball_ref.dialects import DIALECTS, SPEC
 
@@ -35,5 +35,6 @@ def generated_files() -> Iterator[tuple[Path, str]]:
         vectors = [vector for pattern in patterns for vector in generate_vectors(pattern, dialect)]
         yield VECTORS / "disco" / f"{dialect.name}.json", dump_vectors(dialect.name, vectors)
     for protocol in protocols_from([], SPEC):
-        for name, prover in PROVERS.items():
-            yield MODELS / name / f"{protocol.name}{prover.suffix}", protocol.models(name)[0].text
+        for prover in optional_provers():
+            name = protocol.name + PROVERS[prover].suffix
+            yield MODELS / prover / name, protocol.models(prover)[0].text

@@ -23,7 +23,7 @@ _TWO = Bound(
 _NONE = Bound("eavesdropping_never_works", "no value of the coefficients gives D away")
 
 
-def checked_bounds(variant: Variant) -> dict[str, Bound]:
+def bounds_of(variant: Variant) -> dict[str, Bound]:
     """By claim. A bound is left out where the attacker can know the coefficient in time."""
     if variant.coefficients is None:
         return {}
@@ -33,6 +33,14 @@ def checked_bounds(variant: Variant) -> dict[str, Bound]:
         bounds |= {"responder-auth": _ONE, "kci": _ONE}
     if t2_is_bound:
         bounds |= {"ephemeral-leak": _TWO, "public-ephemeral-exposure": _ONE}
-    theorems = sorted({bound.theorem for bound in bounds.values()})
+    return bounds
+
+
+def bound_theorems(variant: Variant) -> list[str]:
+    return sorted({bound.theorem for bound in bounds_of(variant).values()})
+
+
+def checked_bounds(variant: Variant) -> dict[str, Bound]:
+    bounds, theorems = bounds_of(variant), bound_theorems(variant)
     check_theorems("From Mirrorball.Jka Require Import Theorems.\n", theorems)
     return bounds

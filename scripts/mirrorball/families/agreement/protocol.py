@@ -5,9 +5,12 @@ from functools import lru_cache, partial
 
 from mirrorball.model.steps import Execution, Step
 from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
+from mirrorball.provers import language_of
+from mirrorball.provers.interface import AttackSearch
 from mirrorball.provers.templates import render_model
 from mirrorball_ref.jka.variants import Variant
 
+from .algebra import bound_theorems
 from .claims import Goal, Property, describe_goal, goal_name, jka_claims
 from .judge import violation
 from .network import JkaNetwork
@@ -43,6 +46,13 @@ class JkaProtocol(Protocol[Goal]):
         )
 
     def models(self, prover: str) -> list[Model]:
+        language = language_of(prover)
+        model = partial(Model, prover, comment=language.comment)
+        if language.runs_a_checker:
+            theorems = bound_theorems(self.variant)
+            render_bounds = partial(self._render_bounds, prover)
+            return [model((SANITY, *theorems), render_bounds)] if theorems else []
+
         def render(selected: Collection[str], attack_search: bool = False) -> str:
             goals = {name: goal for name, goal in self.goals.items() if name in selected}
             return render_model(
@@ -56,10 +66,15 @@ class JkaProtocol(Protocol[Goal]):
                 describe=describe_goal,
             )
 
-        return [
-            Model(prover, (SANITY, D_UNIQUENESS, *self.goals), render),
-            Model(prover, tuple(self.goals), partial(render, attack_search=True), True),
-        ]
+        models = [model((SANITY, D_UNIQUENESS, *self.goals), render)]
+        if language.attack_search is not AttackSearch.NONE:
+            search = partial(render, attack_search=True)
+            models.append(model(tuple(self.goals), search, is_attack_search=True))
+        return models
+
+    def _render_bounds(self, prover: str, selected: Collection[str]) -> str:
+        theorems = [name for name in bound_theorems(self.variant) if name in selected]
+        return render_model(prover, "jka.j2", variant=self.variant, theorems=theorems)
 
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
         return plans(self.variant, goal)

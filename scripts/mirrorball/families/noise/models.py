@@ -1,12 +1,13 @@
 """Lays a script out as each role's turns, which the provers' templates then render."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from mirrorball.model.script import Content, Field, Mix, Operation, Protection, Script
 from mirrorball.provers.templates import render_model
 from mirrorball_ref.pattern import Role, Token
 
+from .coq_terms import coq_goal, coq_script
 from .goals import Goal, Property, When, describe_goal, goal_name, keys_in_play
 
 _VARIABLES = {"own_static": "s", "own_ephemeral": "e", "peer_static": "rs", "peer_ephemeral": "re"}
@@ -163,4 +164,18 @@ def disco_model(
         final_keys={role: event_keys(script, last, role) for role in Role},
         event_keys=event_keys,
         sealed_event=sealed_event,
+    )
+
+
+def checker_model(
+    script: Script, prover: str, goals: Mapping[str, Goal], selected: Collection[str]
+) -> str:
+    chosen = set(selected)
+    stated = [
+        (name, describe_goal(goal), coq_goal(script, goal))
+        for name, goal in goals.items()
+        if name in chosen
+    ]
+    return render_model(
+        prover, "disco.j2", script=script, script_term=coq_script(script), goals=stated
     )

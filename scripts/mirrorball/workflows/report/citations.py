@@ -8,7 +8,7 @@ from mirrorball.families.noise.coq_terms import coq_goal, coq_script
 from mirrorball.model.analysis import Decision, Evidence
 from mirrorball.model.claims import Verdict
 from mirrorball.provers import PROVERS
-from mirrorball.provers.coq import coq_version
+from mirrorball.provers.coq_libraries import coq_version
 from mirrorball.provers.interface import LemmaStatus
 
 from .protocol_report import ModelText, ProtocolReport

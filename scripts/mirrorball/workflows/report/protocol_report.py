@@ -15,7 +15,7 @@ from mirrorball.model.analysis import Analysis
 from mirrorball.model.script import Script
 from mirrorball.model.steps import Execution
 from mirrorball.protocol import DEFAULT_SEED, Protocol
-from mirrorball.provers import PROVERS
+from mirrorball.provers import PROVERS, optional_provers
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.results import recorded_results
 from mirrorball.provers.runner import RunOptions
@@ -113,7 +113,7 @@ class ProtocolReport:
 
 def report_on(protocol: Protocol[Any]) -> ProtocolReport:
     groundwork = lay_groundwork(protocol, with_coq=True)
-    recorded = (recorded_results(protocol, prover, Ledger()) for prover in PROVERS)
+    recorded = (recorded_results(protocol, prover, Ledger()) for prover in optional_provers())
     analysis = Analysis(groundwork, [results for results in recorded if results])
     names = [
         *(d.claim.id for d in analysis.decisions if any(e.kind == "attack" for e in d.evidence)),
@@ -129,7 +129,7 @@ def report_on(protocol: Protocol[Any]) -> ProtocolReport:
     }
     models = [
         ModelText(prover, model.is_attack_search, model.sha256, model.text)
-        for prover in PROVERS
+        for prover in optional_provers()
         for model in protocol.models(prover)
         if model.lemmas
     ]

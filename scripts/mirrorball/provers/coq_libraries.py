@@ -1,0 +1,55 @@
+"""Compiles the Coq libraries of proofs/ into the cache."""
+
+import os
+import re
+import shutil
+from functools import cache
+from pathlib import Path
+
+from mirrorball.support.cache import cached_build
+from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.paths import PROOFS
+from mirrorball.support.programs import COQ_MAKEFILE, COQC, MAKE
+
+_REQUIRED = re.compile(r"^From Mirrorball\.(\w+) Require", re.M)
+
+
+def coq_version() -> str:
+    return _version_at(COQC.require())
+
+
+@cache
+def _version_at(_path: str) -> str:
+    found = re.match(r"\d+\.\S+", COQC.run(["-print-version"]))
+    if not found:
+        raise CheckFailedError("`coqc -print-version` did not name its version")
+    return found[0]
+
+
+@cache
+def _library(name: str, version: str) -> Path:
+    """The folder in which Mirrorball.<name> is compiled, from proofs/<name>."""
+    source = PROOFS / name.lower()
+    files = [source / "_CoqProject", *source.rglob("*.v")]
+
+    def build(folder: Path) -> None:
+        shutil.copytree(source, folder, ignore=_all_but_sources, dirs_exist_ok=True)
+        COQ_MAKEFILE.run(["-f", "_CoqProject", "-o", "Makefile"], folder=folder)
+        MAKE.run([f"-j{os.cpu_count() or 1}"], folder=folder, seconds=3600)
+        if unbuilt := [v.name for v in folder.rglob("*.v") if not v.with_suffix(".vo").exists()]:
+            raise CheckFailedError(f"coqc reported no error, but did not compile {unbuilt[0]}")
+
+    return cached_build(f"coq-{name.lower()}", files, version, build)
+
+
+def _all_but_sources(_folder: str, names: list[str]) -> list[str]:
+    """An editor may have left compiled files among them."""
+    return [name for name in names if Path(name).suffix not in ("", ".v") or name[0] == "."]
+
+
+def load_path(text: str) -> list[str]:
+    """The arguments with which coqc finds the libraries that `text` requires."""
+    arguments = []
+    for name in sorted(set(_REQUIRED.findall(text))):
+        arguments += ["-Q", str(_library(name, coq_version())), f"Mirrorball.{name}"]
+    return arguments
