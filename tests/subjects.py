@@ -1,13 +1,13 @@
 """Short ways for tests to name what they analyse."""
 
 import os
+from dataclasses import replace
 
 from mirrorball.families.lookup import protocol_from
 from mirrorball.families.noise.protocol import DiscoProtocol
-from mirrorball.model.analysis import Analysis
-from mirrorball.provers.entries import Ledger
-from mirrorball.provers.results import recorded_results
-from mirrorball.workflows.groundwork import lay_groundwork
+from mirrorball.model.results import LemmaStatus
+from mirrorball.provers.results import default_results, recorded_results
+from mirrorball.workflows.analyze import search_for_attacks
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.notation import parse_pattern
 
@@ -21,14 +21,21 @@ def protocol(name, dialect="spec"):
     return protocol_from(name, DIALECTS[dialect])
 
 
-def analysed(name, dialect="spec"):
-    return Analysis(lay_groundwork(protocol(name, dialect), with_coq=True), [])
+def by_coq(subject):
+    return replace(search_for_attacks(subject), prover_results=default_results(subject))
 
 
-def from_ledger(groundwork, provers=("tamarin", "proverif")):
-    found = [recorded_results(groundwork.protocol, prover, Ledger()) for prover in provers]
-    assert all(found), "the ledger is stale: run `mirrorball prove --record`"
-    return Analysis(groundwork, found)
+def from_ledger(subject, provers=("tamarin", "proverif"), attacked=None):
+    """`attacked` is an analysis whose attacks can be used again."""
+    results = recorded_results(subject, provers)
+    assert len(results) == len(provers), "the ledger is stale: run `mirrorball prove --record`"
+    return replace(attacked or search_for_attacks(subject), prover_results=results)
+
+
+def proved_in_coq(subject):
+    """The names of the goals, with every set of leaks among them."""
+    (results,) = default_results(subject)
+    return results.lemmas(LemmaStatus.PROVED).keys()
 
 
 def goal_of(subject, claim_id):

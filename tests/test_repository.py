@@ -7,8 +7,7 @@ import sys
 import pytest
 
 from mirrorball.cli import mirrorball
-from mirrorball.render.html.site import README_PICTURE, readme_picture
-from mirrorball.workflows.regenerate import generated_files
+from mirrorball.commands.regenerate import every_generated_file
 from outside_data import ROOT
 
 PAGES = (ROOT / "README.md", *(ROOT / "docs").rglob("*.md"))
@@ -22,7 +21,7 @@ SHOWN = sorted(
 
 
 def test_generated_files_are_current_and_say_what_they_are():
-    for path, text in (*generated_files(), (README_PICTURE, readme_picture())):
+    for path, text in every_generated_file():
         assert path.read_text() == text, f"{path} is stale: run `mirrorball regenerate`"
         assert "generated" in text.splitlines()[0].lower()
 

@@ -1,23 +1,40 @@
-"""What the analysis needs to know of a protocol, whichever family it belongs to."""
+"""The base class for a family of protocols. It is an extension point, so its path is fixed."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Generic
 
-from mirrorball.model.claims import Claim, GoalT
-from mirrorball.model.prover_model import SANITY as SANITY
-from mirrorball.model.prover_model import Model as Model
-from mirrorball.model.steps import Execution, Step
+from .model.claims import Claim, GoalT
+from .model.protocol import AnyProtocol
+from .model.prover_model import SANITY, Model
+from .model.steps import DEFAULT_SEED, Attack, Execution, Step
 
-DEFAULT_SEED = b"mirrorball"
+__all__ = ["DEFAULT_SEED", "SANITY", "Claim", "Execution", "GoalT", "Model", "Protocol", "Step"]
 
 
-class Protocol(ABC, Generic[GoalT]):
-    name: str
-    dialect_name: str | None
+class Protocol(AnyProtocol, Generic[GoalT]):
+    """A subclass sets `name`, `dialect_name` and `claims`, and writes the abstract methods."""
+
     claims: Sequence[Claim[GoalT]]
-    has_ephemeral_leaks = False  # whether goals with those were added beyond the claims'
+
+    @abstractmethod
+    def goal_name(self, goal: GoalT) -> str: ...
+
+    @abstractmethod
+    def describe(self, goal: GoalT) -> str: ...
+
+    @abstractmethod
+    def implies(self, stronger: GoalT, weaker: GoalT) -> bool:
+        """Whether `weaker` holds wherever `stronger` does. Verdicts rest on it, so prove it."""
+
+    @abstractmethod
+    def plans(self, goal: GoalT) -> Iterator[list[Step]]:
+        """The attacks worth trying, simplest first."""
+
+    @abstractmethod
+    def execute(self, goal: GoalT, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
+        """Run the steps against the reference's parties, and judge them by the goal."""
 
     @cached_property
     def goals(self) -> dict[str, GoalT]:
@@ -28,30 +45,7 @@ class Protocol(ABC, Generic[GoalT]):
         return self.goals.get(name)
 
     def add_goal(self, goal: GoalT) -> None:
-        """Put a goal that belongs to no claim into the models too."""
         self.goals[self.goal_name(goal)] = goal
-
-    @abstractmethod
-    def goal_name(self, goal: GoalT) -> str: ...
-
-    @abstractmethod
-    def describe(self, goal: GoalT) -> str: ...
-
-    @abstractmethod
-    def implies(self, stronger: GoalT, weaker: GoalT) -> bool:
-        """Whether, by their definitions alone, `weaker` holds wherever `stronger` does."""
-
-    @abstractmethod
-    def models(self, prover: str) -> list[Model]:
-        """The full model, then any attack search."""
-
-    @abstractmethod
-    def plans(self, goal: GoalT) -> Iterator[list[Step]]:
-        """The attacks worth trying, simplest first."""
-
-    @abstractmethod
-    def execute(self, goal: GoalT, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
-        """Run the steps against the reference's parties, and judge them by the goal."""
 
     def attacks(self, goal: GoalT, seed: bytes = DEFAULT_SEED) -> Iterator[Execution]:
         executions = (self.execute(goal, plan, seed) for plan in self.plans(goal))
@@ -65,3 +59,51 @@ class Protocol(ABC, Generic[GoalT]):
             shorter = self.execute(goal, [step for step in attack.steps if step is not leak], seed)
             attack = shorter if shorter.violation else attack
         return attack
+
+    # The rest turns names into goals and back.
+
+    @cached_property
+    def named_claims(self) -> Sequence[Claim[str]]:
+        return [
+            Claim(claim.id, claim.statement, tuple(map(self.goal_name, claim.goals)))
+            for claim in self.claims
+        ]
+
+    @property
+    def goal_names(self) -> Sequence[str]:
+        return list(self.goals)
+
+    def has_goal(self, name: str) -> bool:
+        return self.find_goal(name) is not None
+
+    def include_goal(self, name: str) -> None:
+        self.add_goal(self._goal(name))
+
+    def implications(self) -> Mapping[str, Sequence[str]]:
+        implications = {name: [name] for name in self.goals}
+        for name, weaker in self.goals.items():
+            for other, stronger in self.goals.items():
+                if other != name and self.implies(stronger, weaker):
+                    implications[name].append(other)
+        return implications
+
+    def search(self, goal: str) -> Execution | None:
+        return self.find_attack(self._goal(goal))
+
+    def attacks_on(self, goal: str, seed: bytes) -> Iterator[Attack]:
+        typed = self._goal(goal)
+        for execution in self.attacks(typed, seed):
+            yield self._attack(goal, self.without_needless_leaks(typed, execution, seed))
+
+    def rerun(self, goal: str, steps: Sequence[Step], seed: bytes) -> Attack:
+        return self._attack(goal, self.execute(self._goal(goal), steps, seed))
+
+    def _goal(self, name: str) -> GoalT:
+        goal = self.find_goal(name)
+        if goal is None:
+            raise KeyError(name)
+        return goal
+
+    def _attack(self, goal: str, execution: Execution) -> Attack:
+        description = self.describe(self._goal(goal))
+        return Attack((goal,), description, execution, self.labels(execution), goal)

@@ -12,7 +12,8 @@ def saved(cli, tmp_path):
 
 def test_p05_shows_the_run_and_the_four_outcomes(cli):
     out = cli("attack", "P05").out
-    run, table = out.split("The paper's attack (section 4.1), on P05-unbound")[1].split("The same")
+    assert out.startswith("The paper's attack (section 4.1), on P05-unbound")
+    run, table = out.split("P05: ")[0].split("The same attack on each")
     assert "A1 accepts app2 'from Mallory'" in run
     outcomes = {row.split()[0]: "succeeds" in row for row in table.splitlines() if row[:2] == "P0"}
     assert outcomes == {"P05-unbound": True, "P04-unbound": False, "P05": False, "P04": False}

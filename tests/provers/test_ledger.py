@@ -3,11 +3,14 @@
 import pytest
 
 from mirrorball.families.lookup import protocols_from
-from mirrorball.families.noise.certificate import proved_goals
-from mirrorball.provers import PROVERS, optional_provers, results
+from mirrorball.model.analysis import Analysis
+from mirrorball.model.claims import Claim, Verdict
+from mirrorball.model.results import Origin
+from mirrorball.provers import PROVERS, optional_provers
 from mirrorball.provers.entries import Ledger, unpack
+from mirrorball.provers.results import results_of
 from mirrorball_ref.dialects import SPEC
-from subjects import protocol
+from subjects import protocol, proved_in_coq
 
 ENTRIES = [stored for prover in optional_provers() for stored in Ledger().entries(prover)]
 
@@ -52,12 +55,12 @@ def test_a_dialect_inherits_nothing_from_a_model_that_differs():
 def test_tamarin_and_coq_agree_on_ephemeral_leaks(name):
     subject = protocol(name)
     subject.add_ephemeral_leaks()
-    said = results.ProverResults(
-        "tamarin", list(Ledger().entries("tamarin", name)), is_recorded=True
-    )
-    goals = [goal for goal in subject.goals.values() if goal.leaks.has_ephemeral]
-    proved = proved_goals(subject.script, goals)
-    assert 0 < len(proved) < len(goals)
-    for goal in goals:
-        findings = (bool(said.proofs(subject, goal)), bool(said.refutations(subject, goal)))
-        assert findings == (goal in proved, goal not in proved), subject.describe(goal)
+    runs = list(Ledger().entries("tamarin", name))
+    goals = [name for name, goal in subject.goals.items() if goal.leaks.has_ephemeral]
+    claims = [Claim(goal, "", (goal,)) for goal in goals]
+    results = results_of("tamarin", runs, Origin.RECORDED)
+    proved = proved_in_coq(subject)
+    assert 0 < len(proved & set(goals)) < len(goals)
+    for decision in Analysis(name, claims, subject.implications(), {}, results).decisions:
+        assert decision.evidence, decision.claim.id
+        assert (decision.verdict is Verdict.HOLDS) == (decision.claim.id in proved)

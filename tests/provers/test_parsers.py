@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
+from mirrorball.model.results import LemmaResult, LemmaStatus
 from mirrorball.provers import PROVERS, optional_provers
 from mirrorball.provers.entries import Ledger, unpack
-from mirrorball.provers.interface import OUTPUT, LemmaResult, LemmaStatus, UnusableOutputError
+from mirrorball.provers.interface import OUTPUT, UnusableOutputError
 from mirrorball.provers.traces import outline
-from mirrorball.workflows.groundwork import lay_groundwork
 from subjects import from_ledger, protocol
 
 
@@ -61,20 +60,20 @@ def test_output_cut_short_is_refused(prover):
 
 @pytest.mark.parametrize("prover", optional_provers())
 def test_a_trace_becomes_the_suites_own_steps(prover):
-    analysis = from_ledger(lay_groundwork(protocol("IK"), with_coq=False), [prover])
+    analysis = from_ledger(protocol("IK"), [prover])
     lemma = "m1_authentication_s"
     trace = analysis.prover_results[0].lemmas(LemmaStatus.REFUTED)[lemma].entry.lemmas[lemma].trace
-    assert outline(trace) == outline(analysis.groundwork.attacks[lemma].steps)
+    assert outline(trace) == outline(analysis.attacks[lemma].steps)
 
 
 def tampered(change):
     """NK's analysis by Tamarin, after `change` has edited each entry."""
-    groundwork = lay_groundwork(protocol("NK"), with_coq=False)
-    (results,) = from_ledger(groundwork, ["tamarin"]).prover_results
+    analysis = from_ledger(protocol("NK"), ["tamarin"])
+    (results,) = analysis.prover_results
     runs = [
         replace(run, entry=run.entry.model_copy(update=change(run.entry))) for run in results.runs
     ]
-    return Analysis(groundwork, [replace(results, runs=runs)])
+    return replace(analysis, prover_results=[replace(results, runs=runs)])
 
 
 @pytest.mark.parametrize("update", [{"failure": "timed out"}, {"is_attack_search": True}])
@@ -92,5 +91,7 @@ def test_a_proof_of_an_attacked_goal_is_a_disagreement():
 
 
 def test_a_trace_without_an_executed_attack_is_not_enough():
-    groundwork = replace(lay_groundwork(protocol("NK"), with_coq=False), attacks={})
-    assert from_ledger(groundwork).verdicts["payload-1-source-1"] is Verdict.UNKNOWN
+    assert (
+        replace(from_ledger(protocol("NK")), attacks={}).verdicts["payload-1-source-1"]
+        is Verdict.UNKNOWN
+    )

@@ -74,18 +74,24 @@ def test_a_damaged_cache_is_run_again(cli, stand_in, empty_cache):
 
 
 @pytest.mark.parametrize(
-    ("behaviour", "option", "reason"),
+    ("behaviour", "option", "reason", "status"),
     [
-        (HANG, ["--timeout", 1], "time limit of 1 s"),
-        ("hoard = b'x' * 2**28; time.sleep(90)", ["--memory", 100], "memory limit of 100 MB"),
-        ("print((here / str(search)).read_text(), flush=True); os.abort()", [], "status -6"),
-        ("print('rubbish'); sys.exit()", [], "no summary"),
+        (HANG, ["--timeout", 1], "time limit of 1 s", 0),
+        ("hoard = b'x' * 2**28; time.sleep(90)", ["--memory", 100], "memory limit of 100 MB", 0),
+        ("print('Warning: odd')", [], "ProVerif says", 0),
+        ("print((here / str(search)).read_text(), flush=True); os.abort()", [], "status -6", 1),
+        ("sys.exit(137)", [], "status 137", 1),
+        ("print('rubbish'); sys.exit()", [], "no summary", 1),
+        ("os.write(1, bytes(range(256))); sys.exit()", [], "no summary", 1),
     ],
 )
-def test_a_bad_run_proves_nothing(cli, stand_in, tmp_path, behaviour, option, reason):
+def test_a_bad_run_proves_nothing_and_a_crash_is_an_error(
+    cli, stand_in, tmp_path, behaviour, option, reason, status
+):
     stand_in(behaviour)
     result = cli("analyze", "N", "--prover", "proverif", *option)
     assert reason in result.out and " 0 hold" in result.out
+    assert result.status == status and (reason in result.err) == bool(status)
     wait_for(lambda: not survivors(tmp_path))
     stand_in()
     assert "cached" not in cli(*PROVE).out

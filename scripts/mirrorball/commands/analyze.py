@@ -2,25 +2,22 @@ from collections.abc import Sequence
 
 import click
 
-from mirrorball.families.lookup import claim_from, protocols_from
-from mirrorball.model.claims import Verdict
 from mirrorball.provers import PROVERS
 from mirrorball.provers.runner import RunOptions
 from mirrorball.render.json.analysis import analysis_json
 from mirrorball.render.text.analysis import show_analyses
 from mirrorball.render.text.console import show_json
-from mirrorball.support.errors import CheckFailedError
-from mirrorball.workflows import analyze as pipeline
+from mirrorball.workflows import analyze as workflow
 from mirrorball_ref.dialects import Dialect
 
-from .options import dialect_option, json_option, run_options
+from .options import Registered, dialect_option, fail_on, json_option, run_options
 
 
 @click.command(epilog="Example: mirrorball analyze XX IK --require payload-2-source-2")
 @click.argument("names", metavar="[PROTOCOL]...", nargs=-1)
 @click.option(
     "--prover",
-    type=click.Choice(list(PROVERS)),
+    type=Registered(PROVERS),
     help="Use only this prover: run if it is installed, else from the ledger.",
 )
 @dialect_option()
@@ -42,21 +39,9 @@ def analyze(
     A PROTOCOL is a name such as XX or P04, or a file in Noise notation. With none, the whole
     catalogue is analysed.
     """
-    protocols = protocols_from(names, dialect)
-    for protocol in protocols:
-        for claim in require:
-            claim_from(protocol, claim)
-    analyses = pipeline.analyze(protocols, prover, options)
+    analysed = workflow.analyze(names, dialect, prover, require, options)
     if as_json:
-        show_json([analysis_json(analysis) for analysis in analyses])
+        show_json(list(map(analysis_json, analysed)))
     else:
-        show_analyses(analyses, lists_claims)
-    faults = [f"sources disagree on {line}" for a in analyses for line in a.disagreements]
-    faults += [
-        f"{analysis.protocol.name}: {claim} is required but is {analysis.verdicts[claim]}"
-        for analysis in analyses
-        for claim in require
-        if analysis.verdicts[claim] is not Verdict.HOLDS
-    ]
-    if faults:
-        raise CheckFailedError("; ".join(faults))
+        show_analyses(analysed, lists_claims)
+    fail_on(workflow.faults_of(analysed, require))

@@ -2,17 +2,25 @@ import click
 
 from mirrorball.families.lookup import protocol_from
 from mirrorball.provers import PROVERS
+from mirrorball.support.errors import BadInputError
 from mirrorball_ref.dialects import Dialect
 
-from .options import dialect_option
+from .options import Registered, dialect_option
 
 
 @click.command(epilog="Example: mirrorball model XX --prover tamarin > XX.spthy")
 @click.argument("name", metavar="PROTOCOL")
-@click.option("--prover", type=click.Choice(list(PROVERS)), required=True)
+@click.option("--prover", type=Registered(PROVERS), required=True)
 @dialect_option()
 @click.option("--attack-search", is_flag=True, help="The variant that finds attacks sooner.")
 def model(name: str, prover: str, dialect: Dialect, attack_search: bool) -> None:
-    """Print a standalone Tamarin or ProVerif model."""
+    """Print a Coq, Tamarin or ProVerif model.
+
+    Tamarin's and ProVerif's stand alone. Coq's needs the libraries in `mirrorball path proofs`.
+    """
     models = protocol_from(name, dialect).models(prover)
-    click.echo(next(m.text for m in models if m.is_attack_search == attack_search), nl=False)
+    chosen = [model for model in models if model.is_attack_search == attack_search]
+    if not chosen:
+        kind = "attack search" if attack_search else "model"
+        raise BadInputError(f"there is no {kind} of {name} for {prover}")
+    click.echo(chosen[0].text, nl=False)

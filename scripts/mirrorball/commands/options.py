@@ -1,6 +1,6 @@
-"""Options that several commands share."""
+"""What several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,26 @@ import click
 
 from mirrorball.provers.runner import RunOptions
 from mirrorball.provers.supervision import Limits
+from mirrorball.support.errors import CheckFailedError
 from mirrorball_ref.dialects import DIALECTS, Dialect
 
 Command = Callable[..., None]
+_FAULTS_SHOWN = 5
+
+
+class Registered(click.Choice[str]):
+    """A key of PROVERS or TARGETS, which another program may add to after importing us."""
+
+    def __init__(self, registry: Mapping[str, object]) -> None:
+        super().__init__(())
+        self.choices = registry.keys()  # type: ignore[assignment]
+
+
+def fail_on(faults: Sequence[str]) -> None:
+    if faults:
+        hidden = len(faults) - _FAULTS_SHOWN
+        more = f" (and {hidden} more)" if hidden > 0 else ""
+        raise CheckFailedError("; ".join(faults[:_FAULTS_SHOWN]) + more)
 
 
 def _to_dialect(

@@ -7,15 +7,13 @@ from mirrorball.provers import PROVERS
 from mirrorball.provers.runner import RunOptions
 from mirrorball.render.html.site import FRONT_PAGE, site_files
 from mirrorball.render.text.report import show_report
-from mirrorball.support.errors import CheckFailedError
 from mirrorball.targets import TARGETS
+from mirrorball.workflows.report.compose import compose
 from mirrorball.workflows.report.contents import Contents, Request, gather
 from mirrorball.workflows.report.folder import require_room, write_report
 from mirrorball_ref.dialects import Dialect
 
-from .options import dialect_option, out_option, run_options
-
-_FAULTS_SHOWN = 5
+from .options import Registered, dialect_option, fail_on, out_option, run_options
 
 
 @click.command(epilog="Example: mirrorball report XX IK mine.noise --out audit")
@@ -26,14 +24,14 @@ _FAULTS_SHOWN = 5
 @click.option(
     "--target",
     "targets",
-    type=click.Choice(list(TARGETS)),
+    type=Registered(TARGETS),
     multiple=True,
     help="Check vectors here.  [default: reference and host; with the catalogue, simulators too]",
 )
 @click.option(
     "--prover",
     "provers",
-    type=click.Choice(list(PROVERS)),
+    type=Registered(PROVERS),
     multiple=True,
     help="Run this prover, in place of its entries in the ledger.",
 )
@@ -58,10 +56,8 @@ def report(
 def publish(request: Request, out: Path) -> Contents:
     """A report that shows a fault is still written, and the command then fails."""
     require_room(out, [FRONT_PAGE])  # before minutes of work
-    contents = gather(request)
-    write_report(out, site_files(contents))
-    show_report(contents, out / FRONT_PAGE)
-    if faults := contents.faults:
-        more = f" (and {len(faults) - _FAULTS_SHOWN} more)" * (len(faults) > _FAULTS_SHOWN)
-        raise CheckFailedError("; ".join(faults[:_FAULTS_SHOWN]) + more)
-    return contents
+    report = compose(gather(request))
+    write_report(out, site_files(report))
+    show_report(report, out / FRONT_PAGE)
+    fail_on(report.contents.faults)
+    return report.contents

@@ -18,7 +18,7 @@ from mirrorball_ref.dialects import DIALECTS, Dialect
 from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.notation import pattern_name
 
-from .options import dialect_option, json_option
+from .options import Registered, dialect_option, json_option
 
 
 @click.group()
@@ -54,7 +54,7 @@ def generate(names: Sequence[str], dialect: Dialect, must_fail: bool, as_header:
     "paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
 @dialect_option(None, "Disco's dialect.  [default: the file's own, or else spec]")
-@click.option("--target", type=click.Choice(list(TARGETS)), default="reference", show_default=True)
+@click.option("--target", type=Registered(TARGETS), default="reference", show_default=True)
 @click.option(
     "--pattern", "only", metavar="NAME", multiple=True, help="Only this pattern's vectors."
 )

@@ -1,20 +1,18 @@
-"""Finds the protocol that a user names."""
+"""Finds the protocol that a user names. A new family is listed here, and nowhere above."""
 
 import difflib
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from mirrorball.model.claims import Claim
-from mirrorball.protocol import Protocol
+from mirrorball.model.protocol import AnyProtocol
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import read_text
 from mirrorball_ref.catalogue import NAMES, find_pattern, named_pattern
-from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.errors import PatternError
+from mirrorball_ref.dialects import DIALECTS, Dialect
+from mirrorball_ref.errors import PatternError, UsageError
 from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.notation import MAX_NAME_LENGTH, parse_pattern
 from mirrorball_ref.pattern import Pattern
@@ -23,6 +21,9 @@ from .agreement.protocol import JkaProtocol
 from .noise.protocol import DiscoProtocol
 
 MAX_PATTERN_FILE_BYTES = 16_384
+CATALOGUE = (*NAMES, *VARIANTS)
+# Between them these meet each difference that a dialect makes to a verdict.
+_DIALECT_SAMPLES = ("XX", "IX", "NNpsk0")
 
 
 def suggestion(name: str, known: Sequence[str]) -> str:
@@ -47,20 +48,9 @@ def pattern_from(name: str) -> Pattern:
     if pattern is None:
         if name in VARIANTS:
             raise BadInputError(f"{name} is a JKA variant, and this needs a Noise pattern")
-        hint = suggestion(name, [*NAMES, *VARIANTS])
+        hint = suggestion(name, CATALOGUE)
         raise BadInputError(f"{name[:100]!r} is neither a protocol's name nor a file{hint}")
     return pattern
-
-
-def argument_for(protocol: Protocol[Any]) -> str:
-    """A PROTOCOL argument that names it anywhere, with no need of the file that it came from."""
-    if not isinstance(protocol, DiscoProtocol):
-        return protocol.name
-    pattern = protocol.script.pattern
-    with suppress(PatternError):  # a user's pattern may be called NNpsk9
-        if find_pattern(pattern.name) == pattern:
-            return pattern.name
-    return f"{pattern.name}: {'; '.join(pattern.lines())}"
 
 
 def patterns_from(names: Sequence[str], dialect: Dialect) -> list[Pattern]:
@@ -71,19 +61,37 @@ def patterns_from(names: Sequence[str], dialect: Dialect) -> list[Pattern]:
     return patterns or list(filter(dialect.supports, map(named_pattern, NAMES)))
 
 
-def protocol_from(name: str, dialect: Dialect) -> Protocol[Any]:
+def protocol_from(name: str, dialect: Dialect) -> AnyProtocol:
     if name in VARIANTS:
         return JkaProtocol(VARIANTS[name])
     return DiscoProtocol(pattern_from(name), dialect)
 
 
-def protocols_from(names: Sequence[str], dialect: Dialect) -> list[Protocol[Any]]:
+def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:
     names = names or [*(pattern.name for pattern in patterns_from([], dialect)), *VARIANTS]
     return [protocol_from(name, dialect) for name in names]
 
 
-def claim_from(protocol: Protocol[Any], name: str) -> Claim[Any]:
-    claims = {claim.id: claim for claim in protocol.claims}
+def dialect_samples() -> list[AnyProtocol]:
+    patterns = list(map(named_pattern, _DIALECT_SAMPLES))
+    return [
+        DiscoProtocol(pattern, dialect)
+        for dialect in DIALECTS.values()
+        for pattern in filter(dialect.supports, patterns)
+    ]
+
+
+def saved_protocol(name: str, dialect: str | None, notation: str | None) -> AnyProtocol:
+    """The protocol that had this `name`, `dialect_name` and `notation`."""
+    if notation is not None and dialect in DIALECTS:
+        return DiscoProtocol(parse_pattern(notation, name), DIALECTS[dialect])
+    if notation is None and name in VARIANTS:
+        return JkaProtocol(VARIANTS[name])
+    raise UsageError("the file names neither a JKA variant, nor a pattern and a known dialect")
+
+
+def claim_from(protocol: AnyProtocol, name: str) -> Claim[str]:
+    claims = {claim.id: claim for claim in protocol.named_claims}
     if name not in claims:
         hint = suggestion(name, list(claims)) or "; `analyze --claims` lists them"
         raise BadInputError(f"{protocol.name} has no claim {name[:100]!r}{hint}")

@@ -1,19 +1,19 @@
 """The evidence rule: a claim holds by a proof, is broken by an executed attack, or is unknown."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
-
-from mirrorball.provers.results import ProverResults
-from mirrorball.workflows.groundwork import Groundwork
 
 from .claims import Claim, Verdict
+from .results import LemmaStatus, Origin, ProverResults
+from .steps import Execution
+
+ATTACK = "attack"
 
 
 @dataclass(frozen=True)
 class Evidence:
-    kind: str  # coq, tamarin, proverif or attack
+    kind: str  # a prover's name, or ATTACK
     lemmas: tuple[str, ...]
     recorded: bool = False
     cached: bool = False
@@ -22,21 +22,29 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Decision:
-    claim: Claim[Any]
+    claim: Claim[str]
     verdict: Verdict
     evidence: tuple[Evidence, ...]
     silent_provers: tuple[str, ...]  # asked, but with neither a proof nor a trace
 
+    @property
+    def is_attacked(self) -> bool:
+        return any(item.kind == ATTACK for item in self.evidence)
 
+
+@dataclass(frozen=True)
 class Analysis:
-    def __init__(self, groundwork: Groundwork, prover_results: Sequence[ProverResults]) -> None:
-        self.groundwork = groundwork
-        self.protocol = groundwork.protocol
-        self.prover_results = prover_results
+    """The evidence about one protocol, and the verdicts that follow. Goals go by their names."""
+
+    protocol_name: str
+    claims: Sequence[Claim[str]]
+    implications: Mapping[str, Sequence[str]]  # for each goal: itself, then those that imply it
+    attacks: Mapping[str, Execution]  # by goal
+    prover_results: Sequence[ProverResults] = ()
 
     @cached_property
     def decisions(self) -> list[Decision]:
-        return [self._decide(claim) for claim in self.protocol.claims]
+        return [self._decide(claim) for claim in self.claims]
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict]:
@@ -45,63 +53,85 @@ class Analysis:
     @cached_property
     def disagreements(self) -> list[str]:
         return [
-            f"{self.protocol.name}: {name} is proved by {_kinds(proofs)} "
-            f"but refuted by {_kinds(refutations)}"
-            for name, (proofs, refutations) in self._evidence.items()
-            if proofs and refutations
+            f"{self.protocol_name}: {goal} is proved by {_kinds(self._proofs[goal])} "
+            f"but refuted by {_kinds(self._refutations[goal])}"
+            for goal in self.implications
+            if self._is_disputed(goal)
         ]
 
+    @property
+    def crashes(self) -> list[str]:
+        runs = (run for results in self.prover_results for run in results.runs)
+        return [run.trouble for run in runs if run.has_crashed]
+
+    @property
+    def faults(self) -> list[str]:
+        """What makes a command exit 1. A broken claim is not among them."""
+        return [*(f"sources disagree on {line}" for line in self.disagreements), *self.crashes]
+
+    def results_from(self, prover: str) -> ProverResults | None:
+        return next((each for each in self.prover_results if each.prover == prover), None)
+
+    def refuted_lemma(self, results: ProverResults, goal: str) -> str | None:
+        """A refuted lemma that would follow from the goal: the goal itself, if that is one."""
+        refuted = results.lemmas(LemmaStatus.REFUTED)
+        weaker = [other for other, stronger in self.implications.items() if goal in stronger]
+        return next((name for name in (goal, *weaker) if name in refuted), None)
+
     @cached_property
-    def _evidence(self) -> dict[str, tuple[list[Evidence], list[Evidence]]]:
-        """For each goal, what is for it and what is against it."""
-        return {
-            name: (list(self._proofs(name)), list(self._refutations(name)))
-            for name in self.protocol.goals
-        }
-
-    def _proofs(self, name: str) -> Iterator[Evidence]:
-        if name in self.groundwork.proved_in_coq:
-            yield Evidence("coq", (name,))
+    def _proofs(self) -> dict[str, list[Evidence]]:
+        proofs: dict[str, list[Evidence]] = {goal: [] for goal in self.implications}
         for results in self.prover_results:
-            if lemmas := results.proofs(self.protocol, self.protocol.goals[name]):
-                yield _cite(results, lemmas[0])
+            proved = results.lemmas(LemmaStatus.PROVED)
+            for goal, stronger_goals in self.implications.items():
+                if lemma := next((name for name in stronger_goals if name in proved), None):
+                    proofs[goal].append(_cite(results, lemma))
+        return proofs
 
-    def _refutations(self, name: str) -> Iterator[Evidence]:
-        if name in self.groundwork.attacks:
-            yield Evidence("attack", (name,))
-        for results in self.prover_results:
-            if lemmas := results.refutations(self.protocol, self.protocol.goals[name]):
-                yield _cite(results, lemmas[0])
+    @cached_property
+    def _refutations(self) -> dict[str, list[Evidence]]:
+        refutations: dict[str, list[Evidence]] = {goal: [] for goal in self.implications}
+        for goal, found in refutations.items():
+            if goal in self.attacks:
+                found.append(Evidence(ATTACK, (goal,)))
+            for results in self.prover_results:
+                if results.can_refute and (lemma := self.refuted_lemma(results, goal)):
+                    found.append(_cite(results, lemma))
+        return refutations
 
-    def _decide(self, claim: Claim[Any]) -> Decision:
-        sides = [self._evidence[self.protocol.goal_name(goal)] for goal in claim.goals]
-        against = _merge([item for _, refutations in sides for item in refutations])
+    def _is_disputed(self, goal: str) -> bool:
+        return bool(self._proofs[goal] and self._refutations[goal])
+
+    def _decide(self, claim: Claim[str]) -> Decision:
+        against = _merge([item for goal in claim.goals for item in self._refutations[goal]])
+        proofs = [item for goal in claim.goals for item in self._proofs[goal]]
         # A prover is cited for a claim only if it proves every goal by itself.
-        complete = set.intersection(*({item.kind for item in proofs} for proofs, _ in sides))
-        support = _merge([item for proofs, _ in sides for item in proofs if item.kind in complete])
-        if any(proofs and refutations for proofs, refutations in sides):
+        provers_by_goal = [{item.kind for item in self._proofs[goal]} for goal in claim.goals]
+        complete = set.intersection(*provers_by_goal)
+        support = _merge([item for item in proofs if item.kind in complete])
+        if any(map(self._is_disputed, claim.goals)):
             verdict, evidence = Verdict.UNKNOWN, support + against
         elif against:
-            is_executed = any(item.kind == "attack" for item in against)
+            is_executed = any(item.kind == ATTACK for item in against)
             verdict, evidence = Verdict.BROKEN if is_executed else Verdict.UNKNOWN, against
         else:
             verdict, evidence = Verdict.HOLDS if support else Verdict.UNKNOWN, support
         heard = {item.kind for item in evidence}
-        silent = tuple(t.prover for t in self.prover_results if t.prover not in heard)
-        return Decision(claim, verdict, evidence, silent)
+        asked = (results.prover for results in self.prover_results if results.can_refute)
+        return Decision(claim, verdict, evidence, tuple(p for p in asked if p not in heard))
 
 
 def _cite(results: ProverResults, lemma: str) -> Evidence:
-    version = results.runs[0].entry.version
-    return Evidence(results.prover, (lemma,), results.is_recorded, results.is_cached, version)
+    recorded, cached = results.origin is Origin.RECORDED, results.origin is Origin.CACHED
+    return Evidence(results.prover, (lemma,), recorded, cached, results.version)
 
 
 def _merge(items: list[Evidence]) -> tuple[Evidence, ...]:
+    """One item for each kind, with all of that kind's lemmas."""
     merged: dict[str, Evidence] = {}
     for item in items:
         earlier = merged[item.kind].lemmas if item.kind in merged else ()
-        lemmas = tuple(dict.fromkeys(earlier + item.lemmas))
-        merged[item.kind] = Evidence(item.kind, lemmas, item.recorded, item.cached, item.version)
+        merged[item.kind] = replace(item, lemmas=tuple(dict.fromkeys(earlier + item.lemmas)))
     return tuple(merged.values())
 
 

@@ -1,4 +1,4 @@
-"""Claims, their verdicts, and the rule by which evidence decides them."""
+"""Claims and their verdicts."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass

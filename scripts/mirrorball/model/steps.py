@@ -1,12 +1,13 @@
 """The one form in which attacks are saved, rerun and shown, whoever found them."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, assert_never
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from mirrorball_ref.pattern import Role
 
+DEFAULT_SEED = b"mirrorball"  # the honest parties' keys derive from a seed
 Action = Literal["start", "send", "deliver", "forge", "leak", "learn"]
 _NAME = r"^[A-Za-z][A-Za-z0-9]{0,19}$"
 
@@ -45,6 +46,8 @@ class Step(BaseModel):
                 return f"{owner}'s {detail} leaks" if owner else f"The {detail} leaks"
             case "learn":
                 return f"Mallory tries for {self.session}'s {detail} at message {self.message}"
+            case _:
+                assert_never(self.action)
 
 
 _DETAILS: dict[tuple[str, str | None], str] = {
@@ -80,6 +83,17 @@ class Execution:
     @property
     def steps(self) -> list[Step]:
         return [event.step for event in self.events]
+
+
+@dataclass(frozen=True)
+class Attack:
+    """An execution, with what a reader needs in order to follow it."""
+
+    names: tuple[str, ...]  # what `mirrorball attack` calls it: mostly, the claims that it breaks
+    description: str  # of the goal that it was tried against
+    execution: Execution
+    labels: tuple[str, ...]  # for each event, what the message that it moves is made of
+    goal: str | None = None  # None for an attack outside the claims
 
 
 class StepError(Exception):

@@ -9,12 +9,13 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from mirrorball.model.results import LemmaResult, LemmaStatus
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import MODELS
 from mirrorball.support.programs import COQC
 
 from .coq_libraries import coq_version, load_path
-from .interface import OUTPUT, Language, LemmaResult, LemmaStatus, UnusableOutputError
+from .interface import OUTPUT, Language, UnusableOutputError
 
 _CLOSED = "Closed under the global context"
 _MARKS = re.compile(r"^ *= (\[[^\]]*\])\s+: list bool$", re.MULTILINE)

@@ -1,6 +1,6 @@
-"""What one run of a prover on one model found, and the ledger in which that is kept.
+"""The ledger, which keeps what Tamarin and ProVerif found for machines that lack them.
 
-The ledger (models/ledger) holds a JSON entry, and beside it an archive of the prover's raw
+For each run, models/ledger holds a JSON entry, and beside it an archive of the prover's raw
 output and graphs. Each file is replaced in one step, so neither an interrupt nor a second
 writer can leave half of one.
 """
@@ -8,50 +8,14 @@ writer can leave half of one.
 import io
 import tarfile
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
+from mirrorball.model.results import Entry, ProverRun
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import describe, write_atomically
 from mirrorball.support.paths import MODELS
-
-from .interface import LemmaResult
-
-
-class Entry(BaseModel):
-    generated_by: str = "mirrorball prove"
-    format_version: Literal[1] = 1
-    protocol: str
-    dialect: str | None
-    prover: str
-    version: str
-    patches: str | None
-    machine: str
-    model_sha256: str
-    is_attack_search: bool
-    has_ephemeral_leaks: bool = False
-    cpu_seconds: float
-    peak_megabytes: int
-    failure: str | None = None
-    lemmas: dict[str, LemmaResult]
-
-    @property
-    def stem(self) -> str:
-        dialect = [self.dialect] if self.dialect not in (None, "spec") else []
-        kinds = ["ephemeral"] * self.has_ephemeral_leaks + ["attacks"] * self.is_attack_search
-        return ".".join([self.protocol, *map(str, dialect), *kinds])
-
-    def to_json(self) -> str:
-        """One lemma a line."""
-        head = self.model_dump_json(exclude={"lemmas"})[:-1]
-        lemmas = ",\n".join(
-            f'"{name}":{result.model_dump_json(exclude_defaults=True)}'
-            for name, result in self.lemmas.items()
-        )
-        return f'{head},"lemmas":{{\n{lemmas}\n}}}}\n'
 
 
 def pack(files: Mapping[str, str]) -> bytes:
@@ -70,27 +34,19 @@ def unpack(path: Path) -> dict[str, str]:
         return {name: file.read().decode() for name, file in members if file}
 
 
-@dataclass(frozen=True)
-class ProverRun:
-    entry: Entry
-    path: Path
-    has_crashed: bool = False
-
-    @property
-    def archive(self) -> Path:
-        return self.path.with_suffix(".tar.xz")
+def _archive_beside(path: Path) -> Path:
+    return path.with_suffix(".tar.xz")
 
 
 def store(path: Path, entry: Entry, archive: bytes) -> ProverRun:
-    stored = ProverRun(entry, path)
-    write_atomically(stored.archive, archive)
+    write_atomically(_archive_beside(path), archive)
     write_atomically(path, entry.to_json().encode())
-    return stored
+    return ProverRun(entry, _archive_beside(path))
 
 
 def load(path: Path) -> ProverRun:
     try:
-        return ProverRun(Entry.model_validate_json(path.read_bytes()), path)
+        return ProverRun(Entry.model_validate_json(path.read_bytes()), _archive_beside(path))
     except ValidationError as error:
         raise BadInputError(f"{path}: {describe(error)}") from error
 
@@ -104,9 +60,10 @@ class Ledger:
 
     def find(self, prover: str, protocol: str, model_sha256: str) -> ProverRun | None:
         """An entry counts only for the very model that it was run on."""
-        entries = self.entries(prover, protocol)
-        return next((s for s in entries if s.entry.model_sha256 == model_sha256), None)
+        runs = self.entries(prover, protocol)
+        return next((run for run in runs if run.entry.model_sha256 == model_sha256), None)
 
-    def record(self, stored: ProverRun) -> None:
-        path = self.folder / stored.entry.prover / f"{stored.entry.stem}.json"
-        store(path, stored.entry, stored.archive.read_bytes())
+    def record(self, run: ProverRun) -> None:
+        assert run.archive is not None
+        path = self.folder / run.entry.prover / f"{run.entry.stem}.json"
+        store(path, run.entry, run.archive.read_bytes())

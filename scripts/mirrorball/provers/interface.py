@@ -3,30 +3,17 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+from enum import Enum, auto
 from pathlib import Path
 from typing import Protocol
 
-from pydantic import BaseModel
-
-from mirrorball.model.steps import Step
+from mirrorball.model.results import LemmaResult, LemmaStatus
 from mirrorball.support.programs import Program
 
 OUTPUT = "output.txt"
 
 
-class LemmaStatus(StrEnum):
-    PROVED = "proved"
-    REFUTED = "refuted"
-    UNDECIDED = "undecided"
-
-
 Finding = LemmaStatus  # its name in the first release, which outside provers use
-
-
-class LemmaResult(BaseModel):
-    finding: LemmaStatus
-    trace: list[Step] = []
 
 
 class UnusableOutputError(Exception):

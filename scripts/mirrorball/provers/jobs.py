@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mirrorball.model.prover_model import SANITY
+from mirrorball.model.results import Entry, LemmaResult, LemmaStatus
 
 from . import PROVERS, language_of
-from .entries import Entry
-from .interface import OUTPUT, LemmaResult, LemmaStatus, ProverWarningError, UnusableOutputError
+from .interface import OUTPUT, ProverWarningError, UnusableOutputError
 from .supervision import Limits, supervise
 
 

@@ -4,19 +4,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from mirrorball.model.prover_model import SANITY
+from mirrorball.model.results import LemmaResult, LemmaStatus
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import MODELS
 from mirrorball.support.programs import PROVERIF
 
-from .interface import (
-    OUTPUT,
-    AttackSearch,
-    Language,
-    LemmaResult,
-    LemmaStatus,
-    ProverWarningError,
-    UnusableOutputError,
-)
+from .interface import OUTPUT, AttackSearch, Language, ProverWarningError, UnusableOutputError
 from .traces import TraceEvent, to_steps
 
 _RESULT = re.compile(r"^RESULT (?!\().* (is true|is false|cannot be proved)\.$", re.M)

@@ -1,47 +1,39 @@
-"""What one prover has to say about one protocol, whether just now or in the ledger."""
+"""Gets one prover's results for a protocol: from the ledger, from a run, or from the runner's."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
-from mirrorball.protocol import Protocol
+from mirrorball.model.protocol import AnyProtocol
+from mirrorball.model.results import Origin, ProverResults, ProverRun
+from mirrorball.support.errors import CheckFailedError
 
-from .entries import Ledger, ProverRun
-from .interface import LemmaStatus
-
-
-@dataclass(frozen=True)
-class ProverResults:
-    prover: str
-    runs: list[ProverRun]
-    is_recorded: bool
-    is_cached: bool = False
-
-    def lemmas(self, finding: LemmaStatus) -> dict[str, ProverRun]:
-        """A failed run says nothing, and an attack search proves nothing."""
-        return {
-            name: run
-            for run in self.runs
-            if not run.entry.failure
-            and not (run.entry.is_attack_search and finding is LemmaStatus.PROVED)
-            for name, result in run.entry.lemmas.items()
-            if result.finding is finding
-        }
-
-    def proofs(self, protocol: Protocol[Any], goal: object) -> list[str]:
-        """The proved lemmas from which the goal follows."""
-        goals = protocol.goals
-        proved: Iterable[str] = self.lemmas(LemmaStatus.PROVED)
-        return [name for name in proved if name in goals and protocol.implies(goals[name], goal)]
-
-    def refutations(self, protocol: Protocol[Any], goal: object) -> list[str]:
-        """The refuted lemmas that would follow from the goal."""
-        goals = protocol.goals
-        refuted: Iterable[str] = self.lemmas(LemmaStatus.REFUTED)
-        return [name for name in refuted if name in goals and protocol.implies(goal, goals[name])]
+from . import DEFAULT_PROVER, PROVERS, language_of
+from .entries import Ledger
+from .interface import OUTPUT
+from .jobs import run_job
+from .selection import jobs_for
+from .supervision import Limits
 
 
-def recorded_results(protocol: Protocol[Any], prover: str, ledger: Ledger) -> ProverResults | None:
-    found = (ledger.find(prover, protocol.name, model.sha256) for model in protocol.models(prover))
-    runs = [run for run in found if run]
-    return ProverResults(prover, runs, is_recorded=True) if runs else None
+def results_of(prover: str, runs: Sequence[ProverRun], origin: Origin) -> list[ProverResults]:
+    """Empty if there are no runs."""
+    can_refute = not language_of(prover).runs_a_checker
+    return [ProverResults(prover, PROVERS[prover].title, runs, origin, can_refute)] if runs else []
+
+
+def recorded_results(protocol: AnyProtocol, provers: Sequence[str]) -> list[ProverResults]:
+    ledger, results = Ledger(), []
+    for prover in provers:
+        found = [ledger.find(prover, protocol.name, m.sha256) for m in protocol.models(prover)]
+        results += results_of(prover, [run for run in found if run], Origin.RECORDED)
+    return results
+
+
+def default_results(protocol: AnyProtocol) -> list[ProverResults]:
+    """Runs the default prover here and now. Every analysis rests on it, so a failure is fatal."""
+    runs = []
+    for job in jobs_for(protocol, DEFAULT_PROVER, attacked=()):
+        output = run_job(job, Limits(), is_cancelled=lambda: False)
+        runs.append(ProverRun(output.entry))
+        if output.entry.failure:
+            raise CheckFailedError(runs[-1].trouble, output.files[OUTPUT][-500:])
+    return results_of(DEFAULT_PROVER, runs, Origin.FRESH)

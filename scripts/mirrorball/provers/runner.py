@@ -9,12 +9,13 @@ from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
+from mirrorball.model.results import Entry, ProverRun
 from mirrorball.support import cache
 from mirrorball.support.errors import BadInputError, MissingProgramError
 from mirrorball.support.paths import cache_folder
 
 from . import PROVERS
-from .entries import Entry, ProverRun, pack, store
+from .entries import pack, store
 from .jobs import Job, run_job
 from .supervision import Limits
 
@@ -33,7 +34,7 @@ class RunOptions:
 @dataclass(frozen=True)
 class FinishedJob:
     job: Job
-    stored: ProverRun
+    run: ProverRun
     was_cached: bool
 
 

@@ -1,63 +1,68 @@
 """Chooses the lemmas that a prover is given."""
 
 from collections.abc import Collection
-from typing import Any
 
-from mirrorball.protocol import SANITY, Protocol
+from mirrorball.model.protocol import AnyProtocol
+from mirrorball.model.prover_model import SANITY, Model
 
 from . import language_of
 from .jobs import Job
 
 
-def frontier(protocol: Protocol[Any], attacked: Collection[str]) -> set[str]:
+def frontier(protocol: AnyProtocol, attacked: Collection[str]) -> set[str]:
     """The strongest goals with no known attack and the weakest with one, which imply the rest.
 
     The attacks only save work. If one were missed, the prover would refute that goal, and
     whatever rested on it would stay unknown.
     """
-    goals = protocol.goals
+    implications = protocol.implications()
+    implied = set()
+    for weaker, stronger_goals in implications.items():
+        for stronger in set(stronger_goals) - {weaker}:
+            if weaker in attacked and stronger in attacked:
+                implied.add(stronger)
+            elif weaker not in attacked and stronger not in attacked:
+                implied.add(weaker)
+    return implications.keys() - implied
 
-    def is_implied(name: str) -> bool:
-        return any(
-            protocol.implies(goals[name], goals[other])
-            if name in attacked
-            else protocol.implies(goals[other], goals[name])
-            for other in goals
-            if other != name and (other in attacked) == (name in attacked)
-        )
 
-    return {name for name in goals if not is_implied(name)}
+def _default_lemmas(protocol: AnyProtocol, full: Model, attacked: Collection[str]) -> set[str]:
+    if language_of(full.prover).runs_a_checker:
+        return set(full.lemmas)
+    if protocol.has_ephemeral_leaks:
+        claimed = {goal for claim in protocol.named_claims for goal in claim.goals}
+        return frontier(protocol, attacked) - claimed
+    supporting = set(full.lemmas) - set(protocol.goal_names)
+    return frontier(protocol, attacked) | supporting
 
 
 def jobs_for(
-    protocol: Protocol[Any],
+    protocol: AnyProtocol,
     prover: str,
     attacked: Collection[str],
     wanted: Collection[str] | None = None,
 ) -> list[Job]:
-    """By default, the frontier and the supporting lemmas."""
+    """An attack search gets the attacked goals that it can, and the full model gets the rest."""
     models = protocol.models(prover)
     if not models:
         return []
     full, *searches = models
-    if wanted is None and language_of(prover).runs_a_checker:
-        wanted = full.lemmas
-    elif wanted is None and protocol.has_ephemeral_leaks:
-        claimed = {protocol.goal_name(goal) for claim in protocol.claims for goal in claim.goals}
-        wanted = frontier(protocol, attacked) - claimed
-    elif wanted is None:
-        wanted = frontier(protocol, attacked) | (set(full.lemmas) - protocol.goals.keys())
-    remaining = {SANITY, *wanted}
+    remaining = {SANITY, *(_default_lemmas(protocol, full, attacked) if wanted is None else wanted)}
     jobs = []
     for model in (*searches, full):
-        lemmas = tuple(
-            name
-            for name in model.lemmas
-            if name in remaining and (name in attacked or not model.is_attack_search)
-        )
+        eligible = remaining.intersection(attacked) if model.is_attack_search else remaining
+        lemmas = tuple(name for name in model.lemmas if name in eligible)
         remaining -= set(lemmas)
         if lemmas:
-            identity = (protocol.name, protocol.dialect_name, prover, model.sha256)
-            kind = (model.is_attack_search, protocol.has_ephemeral_leaks)
-            jobs.append(Job(*identity, *kind, lemmas, model.render(lemmas)))
+            job = Job(
+                protocol=protocol.name,
+                dialect=protocol.dialect_name,
+                prover=prover,
+                model_sha256=model.sha256,
+                is_attack_search=model.is_attack_search,
+                has_ephemeral_leaks=protocol.has_ephemeral_leaks,
+                lemmas=lemmas,
+                text=model.text if lemmas == model.lemmas else model.render(lemmas),
+            )
+            jobs.append(job)
     return jobs

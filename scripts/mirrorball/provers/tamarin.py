@@ -7,19 +7,12 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from mirrorball.model.prover_model import SANITY
+from mirrorball.model.results import LemmaResult, LemmaStatus
 from mirrorball.support.errors import CheckFailedError, MissingProgramError
 from mirrorball.support.paths import MODELS
 from mirrorball.support.programs import MAUDE, TAMARIN
 
-from .interface import (
-    OUTPUT,
-    AttackSearch,
-    Language,
-    LemmaResult,
-    LemmaStatus,
-    ProverWarningError,
-    UnusableOutputError,
-)
+from .interface import OUTPUT, AttackSearch, Language, ProverWarningError, UnusableOutputError
 from .traces import TraceEvent, to_steps
 
 _OLDEST = (1, 10)

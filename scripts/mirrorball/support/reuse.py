@@ -30,7 +30,7 @@ class ResultCache(Generic[T]):
     def _read_contents(self) -> str:
         code = [path for package in _PACKAGES for path in package.rglob("*.py")]
         data = [path for folder in self._folders for path in folder.rglob("*")]
-        return cache.files_digest([*code, *data])
+        return cache.files_digest({*code, *data})
 
     def _key(self, question: str) -> str:
         return hashlib.sha256(ascii((self._contents, self._tools, question)).encode()).hexdigest()

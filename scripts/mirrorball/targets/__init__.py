@@ -6,8 +6,14 @@ from .interface import Target
 from .machine import SimulatedTarget
 from .msp430 import Msp430
 from .reference import Reference
+from .toolchain import host_note
 
 SIMULATED: dict[str, SimulatedTarget] = {
     target.name: target for target in (Msp430(), CORTEX_M0PLUS, CORTEX_M4)
 }
 TARGETS: dict[str, Target] = {"reference": Reference(), "host": Host(), **SIMULATED}
+
+
+def target_note(target: Target) -> str | None:
+    """What a pass on this target leaves unchecked, because of the machine that we are on."""
+    return host_note() if isinstance(target, Host) else None

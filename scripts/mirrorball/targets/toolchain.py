@@ -41,12 +41,24 @@ def _version(program: Program) -> str:
 
 
 @cache
-def host_architecture() -> str | None:
-    """x86_64 if this processor can run that assembly. Any other gets the portable C."""
-    if "x86_64-linux" not in CC.run(["-dumpmachine"]).replace("-pc-", "-"):
-        return None
+def host_assembly_obstacle() -> str | None:
+    """Why this machine cannot run the x86-64 assembly, if it cannot."""
+    system = CC.run(["-dumpmachine"]).strip()
+    if not (system.startswith("x86_64-") and "-linux" in system):
+        return f"the compiler builds for {system}"
     macros = CC.run(["-march=native", "-dM", "-E", "-x", "c", "/dev/null"])
-    return "x86_64" if "__ADX__" in macros and "__BMI2__" in macros else None
+    lacking = [feature for feature in ("ADX", "BMI2") if f"__{feature}__" not in macros]
+    return f"this processor lacks {' and '.join(lacking)}" if lacking else None
+
+
+def host_architecture() -> str | None:
+    """None stands for the portable C."""
+    return None if host_assembly_obstacle() else "x86_64"
+
+
+def host_note() -> str | None:
+    obstacle = host_assembly_obstacle() if CC.find() else None
+    return obstacle and f"On host the portable C runs, and not the x86-64 assembly: {obstacle}"
 
 
 def host_program(sources: Sequence[Path], flags: Sequence[str], compiler: Program = CC) -> Path:

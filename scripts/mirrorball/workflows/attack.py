@@ -1,70 +1,86 @@
 """Collects the attacks that `mirrorball attack` shows for a protocol."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
 
-from mirrorball.families.agreement import late_identity
-from mirrorball.families.agreement.protocol import JkaProtocol
-from mirrorball.families.lookup import claim_from
-from mirrorball.families.noise.probes import successful_probes
-from mirrorball.families.noise.protocol import DiscoProtocol
-from mirrorball.model.steps import Execution
-from mirrorball.protocol import Protocol
-from mirrorball_ref.pattern import Role
-
-
-@dataclass
-class Exhibit:
-    names: list[str]  # the claims that it breaks
-    description: str
-    execution: Execution
-    goal: Any = None  # None for an attack outside the claims
+from mirrorball.families.lookup import claim_from, protocol_from
+from mirrorball.model.analysis import Analysis
+from mirrorball.model.explanation import CaseStudy
+from mirrorball.model.protocol import AnyProtocol
+from mirrorball.model.results import LemmaStatus, ProverRun
+from mirrorball.model.steps import Attack, Step
+from mirrorball.provers import optional_provers
+from mirrorball.provers.results import recorded_results
+from mirrorball.provers.traces import outline
+from mirrorball_ref.dialects import Dialect
 
 
-def side_attacks(protocol: Protocol[Any], seed: bytes) -> dict[str, Iterator[Exhibit]]:
-    """Attacks that are about no claim, by the name that asks for them."""
+@dataclass(frozen=True)
+class RecordedTrace:
+    """A prover's own attack on the same goal, or on a weaker one."""
 
-    def probes(disco: DiscoProtocol, role: Role) -> Iterator[Exhibit]:
-        for probe, execution in successful_probes(disco.script, role, seed):
-            yield Exhibit([f"{role.value}-candidates"], str(probe), execution)
-
-    def late_s1(jka: JkaProtocol) -> Iterator[Exhibit]:
-        description = "a responder that, unlike the reference, learns S1 after it has sent E2"
-        execution = late_identity.late_identity_attack(jka.variant, seed)
-        yield Exhibit([late_identity.NAME], description, execution)
-
-    if isinstance(protocol, DiscoProtocol):
-        known = filter(protocol.script.pattern.is_known_beforehand, Role)
-        return {f"{role.value}-candidates": probes(protocol, role) for role in known}
-    if isinstance(protocol, JkaProtocol) and protocol.variant.coefficients:
-        return {late_identity.NAME: late_s1(protocol)}
-    return {}
+    prover_title: str
+    lemma: str
+    run: ProverRun
+    makes_the_same_moves: bool
 
 
-def exhibits(
-    protocol: Protocol[Any], name: str | None, seed: bytes, every_way: bool
-) -> list[Exhibit]:
-    """`name` is a claim, a goal or a side attack. With none, an attack on each broken claim."""
+@dataclass(frozen=True)
+class FoundAttacks:
+    protocol: AnyProtocol
+    attacks: Sequence[Attack]
+    traces: dict[Attack, list[RecordedTrace]] = field(default_factory=dict)
+    case_study: CaseStudy | None = None
+
+
+def attack_protocol(
+    argument: str, dialect: Dialect, target: str | None, seed: bytes, every_way: bool
+) -> FoundAttacks:
+    protocol = protocol_from(argument, dialect)
+    attacks = find_attacks(protocol, target, seed, every_way)
+    if target:
+        traces = {attack: list(_recorded_traces(protocol, attack)) for attack in attacks}
+        return FoundAttacks(protocol, attacks, traces)
+    case_study = protocol.case_study(seed) if protocol.case_study else None
+    return FoundAttacks(protocol, attacks, case_study=case_study)
+
+
+def find_attacks(
+    protocol: AnyProtocol, target: str | None, seed: bytes, every_way: bool
+) -> list[Attack]:
+    """`target` is a claim, a goal or a side attack. With none, an attack on each broken claim."""
     limit = None if every_way else 1
-    sides = side_attacks(protocol, seed)
-    if name in sides:
-        return list(islice(sides[name], limit))
-    if name is None:
-        targets = {claim.id: claim.goals for claim in protocol.claims}
-    elif goal := protocol.find_goal(name):
-        targets = {name: (goal,)}
+    side_attacks = protocol.side_attacks(seed)
+    if target is None:
+        goals = {claim.id: claim.goals for claim in protocol.named_claims}
+    elif target in side_attacks:
+        return list(islice(side_attacks[target], limit))
+    elif protocol.has_goal(target):
+        goals = {target: (target,)}
     else:
-        targets = {name: claim_from(protocol, name).goals}
+        goals = {target: claim_from(protocol, target).goals}
 
-    distinct: dict[object, Exhibit] = {}
-    for target, goals in targets.items():
-        attacks = ((goal, attack) for goal in goals for attack in protocol.attacks(goal, seed))
-        for goal, found in islice(attacks, limit):
-            attack = protocol.without_needless_leaks(goal, found, seed)
-            exhibit = Exhibit([], protocol.describe(goal), attack, goal)
-            names = distinct.setdefault(tuple(attack.steps), exhibit).names
-            names += [target] * (target not in names)
-    extras = [] if name else [e for found in sides.values() for e in islice(found, limit)]
-    return [*distinct.values(), *extras]
+    distinct: dict[tuple[Step, ...], Attack] = {}
+    for name, its_goals in goals.items():
+        attacks = (attack for goal in its_goals for attack in protocol.attacks_on(goal, seed))
+        for attack in islice(attacks, limit):
+            steps = tuple(attack.execution.steps)
+            first = distinct.get(steps, replace(attack, names=()))
+            distinct[steps] = replace(first, names=tuple(dict.fromkeys([*first.names, name])))
+    found = list(distinct.values())
+    if target is None:
+        found += [attack for some in side_attacks.values() for attack in islice(some, limit)]
+    return found
+
+
+def _recorded_traces(protocol: AnyProtocol, attack: Attack) -> Iterator[RecordedTrace]:
+    if attack.goal is None:
+        return
+    recorded = recorded_results(protocol, optional_provers())
+    analysis = Analysis(protocol.name, [], protocol.implications(), {}, recorded)
+    for results in recorded:
+        if lemma := analysis.refuted_lemma(results, attack.goal):
+            run = results.lemmas(LemmaStatus.REFUTED)[lemma]
+            is_same = outline(run.entry.lemmas[lemma].trace) == outline(attack.execution.steps)
+            yield RecordedTrace(results.title, lemma, run, is_same)

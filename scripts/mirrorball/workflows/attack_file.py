@@ -1,21 +1,18 @@
 """An attack, saved so that anyone can rerun it."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from mirrorball.families.agreement.protocol import JkaProtocol
-from mirrorball.families.noise.protocol import DiscoProtocol
-from mirrorball.model.steps import Execution, Step, StepError
-from mirrorball.protocol import Protocol
-from mirrorball.support.errors import BadInputError
-from mirrorball.support.files import describe, read_json
+from mirrorball.families.lookup import saved_protocol
+from mirrorball.model.steps import Step, StepError
+from mirrorball.support.errors import BadInputError, CheckFailedError
+from mirrorball.support.files import describe, read_json, write_new
 from mirrorball.support.hexadecimal import Hex
-from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.errors import UsageError
-from mirrorball_ref.jka.variants import VARIANTS
-from mirrorball_ref.notation import parse_pattern
+
+from .attack import FoundAttacks
 
 MAX_FILE_BYTES = 1_000_000
 MAX_STEPS = 200
@@ -31,38 +28,31 @@ class AttackFile(BaseModel):
     steps: list[Step] = Field(max_length=MAX_STEPS)
 
 
-def attack_file(
-    protocol: Protocol[Any], goal: object, steps: list[Step], seed: bytes
-) -> AttackFile:
-    lines = protocol.script.pattern.lines() if isinstance(protocol, DiscoProtocol) else []
-    return AttackFile(
+def save(path: Path, found: FoundAttacks, seed: bytes) -> None:
+    """The first of the attacks goes into a new file."""
+    attack = found.attacks[0] if found.attacks else None
+    if attack is None or attack.goal is None:
+        raise CheckFailedError("there is no attack on a claim to save")
+    saved = AttackFile(
         format_version=1,
-        protocol=protocol.name,
-        dialect=protocol.dialect_name,
-        pattern="\n".join(lines) or None,
-        goal=protocol.goal_name(goal),
+        protocol=found.protocol.name,
+        dialect=found.protocol.dialect_name,
+        pattern=found.protocol.notation,
+        goal=attack.goal,
         seed=seed,
-        steps=steps,
+        steps=attack.execution.steps,
     )
+    write_new(path, f"{saved.model_dump_json(indent=1, exclude_none=True)}\n".encode())
 
 
-def rerun(path: Path) -> tuple[Protocol[Any], object, Execution]:
+def rerun(path: Path) -> FoundAttacks:
     try:
         saved = AttackFile.model_validate(read_json(path, MAX_FILE_BYTES))
-        protocol = _protocol_of(saved)
-        goal = protocol.find_goal(saved.goal)
-        if goal is None:
+        protocol = saved_protocol(saved.protocol, saved.dialect, saved.pattern)
+        if not protocol.has_goal(saved.goal):
             raise UsageError(f"{protocol.name} has no goal {saved.goal[:80]!r}")
-        return protocol, goal, protocol.execute(goal, saved.steps, saved.seed)
+        return FoundAttacks(protocol, [protocol.rerun(saved.goal, saved.steps, saved.seed)])
     except ValidationError as error:
         raise BadInputError(f"{path}: {describe(error)}") from error
     except (UsageError, StepError) as error:
         raise BadInputError(f"{path}: {error}") from error
-
-
-def _protocol_of(saved: AttackFile) -> Protocol[Any]:
-    if saved.pattern is not None and saved.dialect in DIALECTS:
-        return DiscoProtocol(parse_pattern(saved.pattern, saved.protocol), DIALECTS[saved.dialect])
-    if saved.pattern is None and saved.protocol in VARIANTS:
-        return JkaProtocol(VARIANTS[saved.protocol])
-    raise UsageError("the file names neither a JKA variant, nor a pattern and a known dialect")

@@ -10,7 +10,8 @@ from mirrorball.conformance.format import dump_vectors, json_schema
 from mirrorball.conformance.generate import generate_vectors
 from mirrorball.conformance.must_fail import must_fail_vectors
 from mirrorball.conformance.primitives import primitive_vectors
-from mirrorball.families.lookup import patterns_from, protocols_from
+from mirrorball.families.lookup import patterns_from, protocol_from, protocols_from
+from mirrorball.model.steps import DEFAULT_SEED, Attack
 from mirrorball.provers import PROVERS, optional_provers
 from mirrorball.support.paths import CORE, MODELS, VECTORS
 from mirrorball_ref.dialects import DIALECTS, SPEC
@@ -38,3 +39,12 @@ def generated_files() -> Iterator[tuple[Path, str]]:
         for prover in optional_provers():
             name = protocol.name + PROVERS[prover].suffix
             yield MODELS / prover / name, protocol.models(prover)[0].text
+
+
+def readme_attack() -> Attack:
+    """The JKA paper's attack, on the variant where it works."""
+    study = protocol_from("P05", SPEC).case_study
+    assert study is not None
+    return next(
+        case.attack for case in study(DEFAULT_SEED).cases if case.attack.execution.violation
+    )

@@ -6,8 +6,7 @@ from mirrorball.families.agreement.cancellation import compare_neighbours
 from mirrorball.families.agreement.claims import P1, P2, Goal, Property, Threat
 from mirrorball.families.agreement.late_identity import late_identity_attack
 from mirrorball.model.claims import Verdict
-from mirrorball.provers.interface import LemmaStatus
-from mirrorball.workflows.groundwork import lay_groundwork
+from mirrorball.model.results import LemmaStatus
 from mirrorball_ref.jka.variants import VARIANTS
 from subjects import from_ledger, protocol
 
@@ -30,9 +29,8 @@ BROKEN = {
 
 @pytest.mark.parametrize("name", VARIANTS)
 def test_each_prover_decides_every_claim(name):
-    groundwork = lay_groundwork(protocol(name), with_coq=False)
     for prover in ("tamarin", "proverif"):
-        analysis = from_ledger(groundwork, [prover])
+        analysis = from_ledger(protocol(name), [prover])
         assert len(analysis.verdicts) == (9 if name == "P01" else 12)
         for decision in analysis.decisions:
             is_broken = decision.claim.id in BROKEN[name]

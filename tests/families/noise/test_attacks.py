@@ -2,12 +2,10 @@ import pytest
 
 from mirrorball.families.noise.goals import Goal, Leaks, Property, When, describe_leaks
 from mirrorball.families.noise.leak_sets import every_leak_goal
-from mirrorball.families.noise.probes import successful_probes
 from mirrorball.model.claims import Verdict
 from mirrorball.model.script import Content
 from mirrorball.model.steps import Step
-from mirrorball_ref.pattern import Role
-from subjects import analysed, goal_of, protocol
+from subjects import by_coq, goal_of, protocol
 
 
 def attack(name, claim, dialect="spec"):
@@ -32,11 +30,11 @@ def test_unabsorbed_cleartext_can_be_altered(dialect):
 def test_an_equivalent_encoding_is_no_false_proof():
     # The static key is the only cleartext here, so nothing else can break agreement.
     pattern = "<- s; ...; -> e, s, es, ss; <- e, ee, se"
-    broken = analysed(pattern, "libdisco")
+    broken = by_coq(protocol(pattern, "libdisco"))
     assert broken.verdicts["payload-2-source-1"] is Verdict.BROKEN
     found = attack(pattern, "payload-2-source-1", "libdisco")
     assert "static-key" in [step.detail for step in found.steps]
-    assert analysed(pattern).verdicts["payload-2-source-1"] is Verdict.HOLDS
+    assert by_coq(protocol(pattern)).verdicts["payload-2-source-1"] is Verdict.HOLDS
 
 
 def test_replay_and_reflection():
@@ -85,7 +83,8 @@ def test_attacks_do_not_depend_on_the_keys():
 
 
 def test_minimal_leak_sets():
-    found = analysed("IK").groundwork.breaking_leaks
+    subject = protocol("IK")
+    found = subject.breaking_leaks(by_coq(subject))
     assert {
         describe_leaks(goal.leaks, goal.victim())
         for goal in found
@@ -100,13 +99,13 @@ def test_minimal_leak_sets():
 
 @pytest.mark.parametrize("name", ["K", "NK", "KNpsk2"])
 def test_an_attack_exists_exactly_above_the_minimal_sets(name):
-    groundwork = analysed(name).groundwork
-    subject = groundwork.protocol
+    subject = protocol(name)
+    least_sets = subject.breaking_leaks(by_coq(subject))
     for goal in every_leak_goal(subject.script):
         if goal.field.message <= 2:
             is_above = any(
                 least.property is goal.property and subject.implies(goal, least)
-                for least in groundwork.breaking_leaks
+                for least in least_sets
             )
             assert (subject.find_attack(goal) is not None) == is_above, subject.describe(goal)
 
@@ -118,15 +117,6 @@ def test_a_late_leak_does_not_imply_an_early_one():
         Goal(field, Property.SECRECY, Leaks(peer_static=w)) for w in (When.LATE, When.EARLY)
     )
     assert subject.implies(early, late) and not subject.implies(late, early)
-
-
-def test_candidate_checks_need_the_weakness():
-    def grades(name, role):
-        return [probe.grade for probe, _ in successful_probes(protocol(name).script, role)]
-
-    assert grades("NK", Role.RESPONDER) == [3]
-    assert grades("NK1", Role.RESPONDER) == [9]
-    assert grades("XX", Role.RESPONDER) == []
 
 
 def test_steps_read_as_sentences():

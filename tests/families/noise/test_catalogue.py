@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.families.noise.grades import identity_hiding, payload_grades
+from mirrorball.families.noise.grades import payload_grades
+from mirrorball.families.noise.hiding import identity_hiding
 from mirrorball.model.claims import Verdict
-from mirrorball.provers.interface import LemmaStatus
+from mirrorball.model.results import LemmaStatus
 from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.pattern import Role
 from noise_grades import HIDING, PAYLOADS, listed_grades, noise_grades
 from outside_data import noise_entry
-from subjects import analysed, from_ledger
+from subjects import by_coq, from_ledger, protocol
 
 
-def grades(analysis, with_psk=False):
-    numbers = analysis.protocol.script.message_numbers
+def grades(subject, analysis, with_psk=False):
+    numbers = subject.script.message_numbers
     found = [payload_grades(analysis.verdicts, number, with_psk) for number in numbers]
     assert all(each.is_exact for each in found)
     return [(each.source, each.destination) for each in found]
@@ -23,23 +24,25 @@ def grades(analysis, with_psk=False):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_pattern(name):
-    coq = analysed(name)
+    subject = protocol(name)
+    coq = by_coq(subject)
     assert Verdict.UNKNOWN not in coq.verdicts.values()
-    assert all(coq.groundwork.breaking_leaks.values())
-    assert from_ledger(coq.groundwork).disagreements == []
+    assert set(subject.breaking_leaks(coq).values()) == {Verdict.BROKEN}
+    recorded = from_ledger(subject, attacked=coq).prover_results
+    assert replace(coq, prover_results=[*coq.prover_results, *recorded]).disagreements == []
 
-    for prover in ("tamarin", "proverif"):
-        alone = from_ledger(replace(coq.groundwork, proved_in_coq=set()), [prover])
+    for results in recorded:
+        alone = replace(coq, prover_results=[results])
         assert alone.verdicts == coq.verdicts
         assert [d.claim.id for d in alone.decisions if d.silent_provers] == []
         supporting = {"sanity", "session_key_secrecy", "handshake_hash_agreement"}
-        assert supporting <= alone.prover_results[0].lemmas(LemmaStatus.PROVED).keys()
+        assert supporting <= results.lemmas(LemmaStatus.PROVED).keys()
 
     # A psk that has leaked adds nothing, so Noise's grades for the base pattern apply.
     base = name.partition("psk")[0]
-    assert grades(coq) == noise_grades(base)
+    assert grades(subject, coq) == noise_grades(base)
     for role, grade in zip(Role, HIDING.get(base, ()), strict=False):
-        hiding = identity_hiding(coq.protocol.script, coq.verdicts, role)
+        hiding = identity_hiding(subject, subject.script, coq, role)
         assert (hiding and hiding.grade) == grade
 
 
@@ -53,7 +56,8 @@ def test_pattern(name):
     ],
 )
 def test_what_a_secret_psk_adds(name, dialect, expected):
-    assert grades(analysed(name, dialect), with_psk=True) == expected
+    subject = protocol(name, dialect)
+    assert grades(subject, by_coq(subject), with_psk=True) == expected
 
 
 def test_the_stated_grades_are_those_extracted_from_the_specification():

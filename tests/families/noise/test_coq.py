@@ -3,8 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.families.noise.certificate import certificate, proved_goals
-from mirrorball.families.noise.coq_terms import HEADER, coq_goal, coq_list
+from mirrorball.families.noise.coq_terms import HEADER, coq_goal, coq_list, coq_script
 from mirrorball.families.noise.leak_sets import every_leak_goal
 from mirrorball.families.noise.refutation import refute_in_coq
 from mirrorball.provers.coq import check_theorems
@@ -12,7 +11,7 @@ from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import PROOFS
 from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.pattern import Message, Role, Token
-from subjects import IS_LONG_RUN, analysed, goal_of, protocol
+from subjects import IS_LONG_RUN, by_coq, goal_of, protocol, proved_in_coq
 
 REPLAYED = [(name, "spec") for name in (NAMES if IS_LONG_RUN else ("NK", "XX", "IK", "NNpsk0"))]
 
@@ -30,25 +29,30 @@ def test_an_assumption_would_be_noticed():
 
 def test_the_kernel_refuses_a_false_mark():
     subject = protocol("IK")
-    text = certificate(subject.script, [goal_of(subject, "payload-1-source-2")])
+    text = subject.models("coq")[0].render(
+        [subject.goal_name(goal_of(subject, "payload-1-source-2"))]
+    )
+    assert "= [true; false]" in check_theorems(text.replace("Print Assumptions verdicts.", ""), [])
     forged = re.sub(r"Definition marks := .*", "Definition marks := [true].", text)
     with pytest.raises(CheckFailedError, match="coqc failed"):
-        check_theorems(forged, ["verdicts"])
+        check_theorems(forged, [])
 
 
 def test_coq_checks_validity_for_itself():
     subject = protocol("K")
     without_es = (Message(Role.INITIATOR, (Token.E, Token.SS)),)
-    script = replace(subject.script, pattern=replace(subject.script.pattern, messages=without_es))
-    with pytest.raises(CheckFailedError, match="coqc failed"):
-        proved_goals(script, [goal_of(subject, "payload-1-source-1")])
+    invalid = replace(subject.script.pattern, messages=without_es)
+    subject.script = replace(subject.script, pattern=invalid)
+    with pytest.raises(CheckFailedError, match="exited with status 1"):
+        proved_in_coq(subject)
+    assert "= false" in check_theorems(f"{HEADER}Compute valid ({coq_script(subject.script)}).", [])
 
 
 @pytest.mark.parametrize(("name", "dialect"), [*REPLAYED, ("IX", "libdisco")])
 def test_executed_attacks_refute_their_goals_in_coq(name, dialect):
-    groundwork = analysed(name, dialect).groundwork
-    subject = groundwork.protocol
-    goals = {*(subject.goals[each] for each in groundwork.attacks), *groundwork.breaking_leaks}
+    subject = protocol(name, dialect)
+    analysis = by_coq(subject)
+    goals = {*map(subject.find_goal, analysis.attacks), *subject.breaking_leaks(analysis)}
     assert goals
     refute_in_coq(subject, {goal: subject.find_attack(goal).steps for goal in goals})
 

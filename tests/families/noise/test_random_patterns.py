@@ -6,14 +6,13 @@ from hypothesis import strategies as st
 
 from mirrorball.conformance.check import check_vectors
 from mirrorball.conformance.generate import generate_vectors
-from mirrorball.families.noise.certificate import proved_goals
 from mirrorball.families.noise.protocol import DiscoProtocol
 from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.errors import PatternError
 from mirrorball_ref.pattern import Message, Pattern, Role, Token
 from mirrorball_ref.validity import check_validity
-from subjects import IS_LONG_RUN
+from subjects import IS_LONG_RUN, proved_in_coq
 
 SHARDS = 4
 
@@ -52,10 +51,9 @@ def test_each_goal_is_either_proved_or_attacked(shard):
     @given(patterns(), st.sampled_from(["spec", "spec", "libdisco", "disco-rs"]))
     def check(pattern, dialect):
         subject = DiscoProtocol(pattern, DIALECTS[dialect])
-        goals = list(subject.goals.values())
-        proved = proved_goals(subject.script, goals)
-        for goal in goals:
-            assert (subject.find_attack(goal) is None) == (goal in proved), subject.describe(goal)
+        proved = proved_in_coq(subject)
+        for goal in subject.goals:
+            assert (subject.search(goal) is None) == (goal in proved), goal
 
     check()
 

@@ -2,12 +2,15 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.model.analysis import Analysis
+from mirrorball.families.agreement import cancellation
+from mirrorball.model.explanation import Rank
+from mirrorball.model.results import LemmaResult
 from mirrorball.render.html.sequence_chart import marked_bytes, sequence_chart
 from mirrorball.render.html.site import site_files
-from mirrorball.workflows.report.findings import Rank, findings
+from mirrorball.workflows.report.compose import compose
+from mirrorball.workflows.report.findings import findings
 from mirrorball.workflows.report.protocol_report import protocol_reports
-from mirrorball.workflows.report.tables import comparisons, differences_from_spec
+from mirrorball.workflows.report.tables import differences_from_spec, peer_comparisons
 from subjects import protocol
 
 
@@ -23,7 +26,7 @@ def reports():
 
 
 def about(words, contents):
-    found = [finding for finding in findings(contents) if words in finding.title]
+    found = [finding for finding in findings(contents) if words in finding.topic.title]
     return [([a.text for a in f.links], [a.text for a in f.unaffected]) for f in found]
 
 
@@ -34,8 +37,8 @@ def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(con
     assert about("different bytes", wider) == [(["IX (libdisco)"], ["IX"])]
     assert about("public ephemeral", wider) == [(["P06"], ["P05"])]
     assert about("talk to itself", wider) == [(["NNpsk0"], [])]
-    assert b"<dt>Not affected</dt>" in site_files(wider)["index.html"]
-    ranks = [finding.rank for finding in findings(wider)]
+    assert b"<dt>Not affected</dt>" in site_files(compose(wider))["index.html"]
+    ranks = [finding.topic.rank for finding in findings(wider)]
     assert ranks == sorted(ranks) and ranks[0] is Rank.HIGH
     differences = {report.title: claims for report, claims in differences_from_spec(reports)}
     assert "payload-2-source-1" in differences["IX (libdisco)"]
@@ -43,25 +46,30 @@ def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(con
 
 def test_with_no_executed_attack_there_is_no_finding(contents, reports):
     unattacked = [replace(report, attacks={}) for report in reports]
-    assert findings(replace(contents, reports=unattacked, attempts=[])) == []
+    assert findings(replace(contents, reports=unattacked, case_studies=[])) == []
 
 
-def test_the_correction_of_the_paper_follows_the_trial(contents):
+def test_the_correction_of_the_paper_follows_the_attempts(contents, monkeypatch):
     assert about("paper's attack", contents)
-    succeeding = [replace(t, execution=contents.attempts[0].execution) for t in contents.attempts]
-    assert about("paper's attack", replace(contents, attempts=succeeding)) == []
+    attempts = cancellation.compare_neighbours()
+    succeeding = [replace(each, execution=attempts[0].execution) for each in attempts]
+    monkeypatch.setattr(cancellation, "compare_neighbours", lambda _seed: succeeding)
+    study = cancellation.cancellation_study(b"")
+    assert about("paper's attack", replace(contents, case_studies=[study])) == []
 
 
 def test_disagreements_and_failures_come_first_and_stay_text(contents):
     report = contents.reports[0]
-    groundwork = report.analysis.groundwork
-    lying = replace(groundwork, proved_in_coq=set(report.protocol.goals))
-    split = replace(report, analysis=Analysis(lying, report.analysis.prover_results))
+    coq, *recorded = report.analysis.prover_results
+    lies = dict.fromkeys(report.protocol.goals, LemmaResult(finding="proved"))
+    run = replace(coq.runs[0], entry=coq.runs[0].entry.model_copy(update={"lemmas": lies}))
+    analysis = replace(report.analysis, prover_results=[replace(coq, runs=[run]), *recorded])
+    split = replace(report, analysed=replace(report.analysed, analysis=analysis))
     failing = replace(contents.vectors[0], failures=("<script>",))
     faulty = replace(contents, reports=[split], vectors=[failing])
-    assert [f.title for f in findings(faulty)[:2]] == ["Sources disagree", "Vectors fail"]
+    assert [f.topic.title for f in findings(faulty)[:2]] == ["Sources disagree", "Vectors fail"]
     assert "<script>" in faulty.faults and "disagree" in faulty.faults[0]
-    files = site_files(faulty)
+    files = site_files(compose(faulty))
     assert b'title="payload-1-source-2: unknown"' in files["index.html"]
     assert b"&lt;script&gt;" in files["index.html"]
     assert not any(b"<script>" in data for data in files.values())
@@ -69,19 +77,19 @@ def test_disagreements_and_failures_come_first_and_stay_text(contents):
 
 def test_a_chart_shows_what_was_altered_and_when_a_key_leaked(contents, reports):
     altered = reports[3].attacks["payload-2-source-1"]
-    hostile = [m for m in sequence_chart(reports[3].protocol, altered).marks if m.tone == "hostile"]
+    hostile = [m for m in sequence_chart(altered).marks if m.tone == "hostile"]
     assert hostile[0].lines[-1] == "bit 255 of s set"
-    pieces = marked_bytes(altered, altered.events[hostile[0].step - 1])
+    pieces = marked_bytes(altered.execution, altered.execution.events[hostile[0].step - 1])
     assert [index for index, (_, differs) in enumerate(pieces) if differs] == [63]
 
     p05 = contents.reports[1]
-    marks = sequence_chart(p05.protocol, p05.attacks["app1-strong-forward-secrecy"]).marks
+    marks = sequence_chart(p05.attacks["app1-strong-forward-secrecy"]).marks
     tones = [mark.tone for mark in sorted(marks, key=lambda mark: mark.y)]
     assert tones == ["honest", "hostile", "honest", "leak", "hostile"]
 
 
 def test_the_cores_chart_has_both_sides_of_each_comparison(site):
-    page, compared = (site / "core.html").read_text(), list(comparisons("msp430"))
+    page, compared = (site / "core.html").read_text(), list(peer_comparisons("msp430"))
     assert compared
     for comparison in compared:
         assert all(f"</i>{figure:,}<" in page for figure in comparison.measures["cycles"])

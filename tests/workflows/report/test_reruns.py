@@ -4,11 +4,10 @@ import re
 import shlex
 import subprocess
 import sys
-from functools import cache
 from pathlib import Path
 
-from mirrorball.families.lookup import argument_for, protocol_from
-from mirrorball.workflows import analyze as pipeline
+from mirrorball.families.lookup import protocol_from
+from mirrorball.workflows import analyze
 from mirrorball.workflows.report.vector_status import shipped_batches
 from mirrorball_ref.dialects import SPEC
 from subjects import protocol
@@ -27,11 +26,13 @@ def pasted(line, folder):
 
 def test_every_command_for_a_verdict_gives_that_verdict(site, cli, monkeypatch, only_programs):
     only_programs("coqc")
-    lay = pipeline.lay_groundwork  # once for each protocol, and not for each of its claims
-    laid = cache(lambda name, with_coq: lay(protocol_from(name, SPEC), with_coq))
-    monkeypatch.setattr(
-        pipeline, "lay_groundwork", lambda p, with_coq: laid(argument_for(p), with_coq)
-    )
+    analyse, known = analyze.analyse_locally, {}
+
+    def analyse_once(subject, provers):  # for each protocol, and not for each of its claims
+        key = (subject.argument, *provers)
+        return known.get(key) or known.setdefault(key, analyse(subject, provers))
+
+    monkeypatch.setattr(analyze, "analyse_locally", analyse_once)
     for path in (site / "protocols").iterdir():
         text = path.read_text()
         assert len(commands_in(text)) > text.count('class="badge holds"') > 0
@@ -66,4 +67,4 @@ def test_commands_work_in_a_shell_without_the_users_files(published, site, tmp_p
 def test_a_users_pattern_is_never_taken_for_its_namesake():
     for text in ("XX:; -> e; <- e, ee", "P04:; -> e; <- e, ee", "NNpsk9:; -> e; <- e, ee"):
         mine = protocol(text)
-        assert protocol_from(argument_for(mine), SPEC).script == mine.script
+        assert protocol_from(mine.argument, SPEC).script == mine.script

@@ -7,7 +7,7 @@ from mirrorball.provers.runner import FinishedJob
 from mirrorball.support import reuse
 from mirrorball.support.programs import COQC, Program
 from mirrorball.support.reuse import ResultCache
-from mirrorball.workflows import analyze as pipeline
+from mirrorball.workflows import analyze
 from mirrorball.workflows.report import vector_status
 
 
@@ -73,12 +73,10 @@ def test_a_target_without_its_tools_is_shown_as_not_checked(cli, tmp_path, only_
 
 def test_a_named_prover_is_run_in_place_of_its_ledger(cli, tmp_path, monkeypatch):
     def run(jobs, _options):
-        return [
-            FinishedJob(job, Ledger().find(job.prover, "N", job.model_sha256), False)
-            for job in jobs
-        ]
+        runs = {job: Ledger().find(job.prover, "N", job.model_sha256) for job in jobs}
+        return {job: FinishedJob(job, runs[job], was_cached=False) for job in jobs}
 
-    monkeypatch.setattr(pipeline, "run_with_progress", run)
+    monkeypatch.setattr(analyze, "run_with_progress", run)
     monkeypatch.setattr(PROVERS["proverif"], "program", COQC)  # any program that is installed
     result = cli("report", "N", "--prover", "proverif", "--target", "reference", "--out", tmp_path)
     assert result.status == 0

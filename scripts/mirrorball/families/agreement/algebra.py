@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from mirrorball.provers.coq import check_theorems
 from mirrorball_ref.jka.variants import Coefficients, Variant
 
 
@@ -38,9 +37,3 @@ def bounds_of(variant: Variant) -> dict[str, Bound]:
 
 def bound_theorems(variant: Variant) -> list[str]:
     return sorted({bound.theorem for bound in bounds_of(variant).values()})
-
-
-def checked_bounds(variant: Variant) -> dict[str, Bound]:
-    bounds, theorems = bounds_of(variant), bound_theorems(variant)
-    check_theorems("From Mirrorball.Jka Require Import Theorems.\n", theorems)
-    return bounds

@@ -2,17 +2,28 @@
 
 from dataclasses import dataclass
 
-from mirrorball.model.steps import Execution
+from mirrorball.model.claims import Verdict
+from mirrorball.model.explanation import Case, CaseStudy, Phrase, Rank, Table, Topic, cells
+from mirrorball.model.steps import Attack, Execution
 from mirrorball.protocol import DEFAULT_SEED
 from mirrorball_ref.jka.profile import tweak
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 
-from .claims import P1, P2, Goal, Property
+from .claims import P1, P2, Goal, Property, describe_goal, goal_name
+from .judge import violation
+from .labels import message_label
+from .network import JkaNetwork
 from .plans import impersonation
-from .protocol import JkaProtocol
 
 NEIGHBOURS = ("P05-unbound", "P04-unbound", "P05", "P04")
 GOAL = Goal(P1, Property.AGREEMENT)
+_PUBLISHED = "P05"
+_INTRODUCTION = (
+    "In the Julia Key Agreement, P1 computes D = (t·s1 + e1)(t·S2 + E2), where t = t1 + t2 hashes "
+    "both ephemerals. Mallory picks M = m·G and sends E2' = M - t·S2. The second factor becomes "
+    "M, so she computes D = m·(t·S1 + E1) from public points. To do that she must know t when she "
+    "picks E2'."
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +32,10 @@ class Attempt:
     execution: Execution
     knew_t1: bool
     knew_t2: bool
+
+    @property
+    def succeeds(self) -> bool:
+        return self.execution.violation is not None
 
     @property
     def reason(self) -> str:
@@ -35,13 +50,13 @@ class Attempt:
 
 
 def try_cancellation(variant: Variant, seed: bytes = DEFAULT_SEED) -> Attempt:
-    protocol, steps = JkaProtocol(variant), impersonation(variant, GOAL, cancel=True)
-    network = protocol.replay(steps, seed)
+    network = JkaNetwork(variant, seed)
+    network.run(impersonation(variant, GOAL, cancel=True))
     alice, bob = network.sessions.values()
     used_t2 = alice.seen.handed_t2 or tweak(P2, alice.messages[1])
     return Attempt(
         variant,
-        protocol.execute(GOAL, steps, seed),
+        Execution(tuple(network.events), violation(network, GOAL)),
         knew_t1=network.attacker.victim_ephemeral(alice.seen) == alice.ephemeral.public,
         knew_t2=used_t2 == tweak(P2, bob.messages[1]),
     )
@@ -49,3 +64,37 @@ def try_cancellation(variant: Variant, seed: bytes = DEFAULT_SEED) -> Attempt:
 
 def compare_neighbours(seed: bytes = DEFAULT_SEED) -> list[Attempt]:
     return [try_cancellation(VARIANTS[name], seed) for name in NEIGHBOURS]
+
+
+def cancellation_study(seed: bytes) -> CaseStudy:
+    attempts = compare_neighbours(seed)
+    cases = list(map(_case, attempts))
+    rows = []
+    for attempt, case in zip(attempts, cases, strict=True):
+        knew = ["yes" if each else "no" for each in (attempt.knew_t1, attempt.knew_t2)]
+        outcome = Phrase("succeeds", Verdict.BROKEN) if attempt.succeeds else Phrase("fails")
+        rows.append([*cells(case.title, *knew), [outcome], *cells(case.reason)])
+    table = Table(["Variant", "Knows t1", "Knows t2", "Attack", "Why"], rows)
+    published = attempts[NEIGHBOURS.index(_PUBLISHED)]
+    correction = Topic(
+        Rank.CORRECTION,
+        f"The JKA paper's attack does not work on {_PUBLISHED} as printed",
+        f"Mallory must know t when she picks E2', but {published.reason}.",
+        "Keep both the commitment and the hashing of the received E2, as P04 does.",
+    )
+    return CaseStudy(
+        _PUBLISHED,
+        "The paper's attack (section 4.1)",
+        _INTRODUCTION,
+        table,
+        cases,
+        None if published.succeeds else correction,
+    )
+
+
+def _case(attempt: Attempt) -> Case:
+    variant, execution = attempt.variant, attempt.execution
+    labels = tuple(message_label(variant, step) for step in execution.steps)
+    attack = Attack((goal_name(GOAL),), describe_goal(GOAL), execution, labels, goal_name(GOAL))
+    title = f"{variant.name} (ours)" if variant.is_ours else variant.name
+    return Case(variant.name, title, variant.summary, attack, attempt.reason)

@@ -8,6 +8,7 @@ from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role
 
 P1, P2 = Role.INITIATOR, Role.RESPONDER
+D_UNIQUENESS = "d_uniqueness"  # a lemma that belongs to no claim
 SIDES = {P1: "P1", P2: "P2"}
 
 

@@ -1,27 +1,34 @@
 """A variant of the Julia Key Agreement, as the analysis sees it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 
-from mirrorball.model.steps import Execution, Step
+from mirrorball.model.analysis import Analysis
+from mirrorball.model.explanation import Explanation, Topic
+from mirrorball.model.steps import Attack, Execution, Step
 from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
 from mirrorball.provers import language_of
 from mirrorball.provers.interface import AttackSearch
 from mirrorball.provers.templates import render_model
 from mirrorball_ref.jka.variants import Variant
 
+from . import late_identity
 from .algebra import bound_theorems
-from .claims import Goal, Property, describe_goal, goal_name, jka_claims
+from .cancellation import NEIGHBOURS, cancellation_study
+from .claims import D_UNIQUENESS, Goal, Property, describe_goal, goal_name, jka_claims
+from .explanation import explain_variant
 from .judge import violation
+from .labels import message_label
 from .network import JkaNetwork
 from .plans import plans
-
-D_UNIQUENESS = "d_uniqueness"
+from .topics import TOPICS
 
 
 class JkaProtocol(Protocol[Goal]):
     def __init__(self, variant: Variant) -> None:
-        self.variant = variant
+        self.variant = self.description = variant
+        self.remarks = ["ours"] if variant.is_ours else []
+        self.case_study = cancellation_study if variant.name in NEIGHBOURS else None
         self.name = variant.name
         self.dialect_name = None
         self.claims = jka_claims(variant)
@@ -85,6 +92,27 @@ class JkaProtocol(Protocol[Goal]):
     def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
         network = self.replay(steps, seed)
         return Execution(tuple(network.events), violation(network, goal))
+
+    def side_attacks(self, seed: bytes) -> Mapping[str, Iterator[Attack]]:
+        def late_s1() -> Iterator[Attack]:
+            description = "a responder that, unlike the reference, learns S1 after it has sent E2"
+            execution = late_identity.late_identity_attack(self.variant, seed)
+            yield Attack((late_identity.NAME,), description, execution, self.labels(execution))
+
+        return {late_identity.NAME: late_s1()} if self.variant.coefficients else {}
+
+    def label(self, step: Step) -> str:
+        return message_label(self.variant, step)
+
+    def explain(self, analysis: Analysis) -> Explanation:
+        return explain_variant(self.variant, analysis)
+
+    def weaknesses(
+        self, analysis: Analysis, attacks: Mapping[str, Attack]
+    ) -> Mapping[Topic, Sequence[str]]:
+        """Our own variants are weakened on purpose, so their attacks are no finding."""
+        topics = {} if self.variant.is_ours else TOPICS
+        return {topic: [name for name in topics[topic] if name in attacks] for topic in topics}
 
 
 @lru_cache(maxsize=64)

@@ -1,20 +1,15 @@
-"""Reads the grades of Noise sections 7.7 and 7.8 off the verdicts."""
+"""Reads the grades of Noise section 7.7 off the verdicts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from mirrorball.model.claims import Verdict
-from mirrorball.model.script import Content, Script
-from mirrorball_ref.pattern import Role
 
 from .claims import (
     DESTINATION_GRADES,
-    HIDING_LEVELS,
     SOURCE_GRADES,
-    hiding_claim_id,
     payload_claim_id,
 )
-from .probes import successful_probes
 
 
 @dataclass(frozen=True)
@@ -23,42 +18,20 @@ class Grades:
     destination: int
     is_exact: bool  # or else a higher grade is unknown, and these are lower bounds
 
+    def __str__(self) -> str:
+        return f"{self.source}/{self.destination}{'' if self.is_exact else '?'}"
+
+
+def _grade(verdicts: Mapping[int, Verdict]) -> tuple[int, bool]:
+    """The highest grade that holds, and whether every higher one is broken."""
+    best = max((grade for grade in verdicts if verdicts[grade] is Verdict.HOLDS), default=0)
+    return best, all(verdicts[grade] is Verdict.BROKEN for grade in verdicts if grade > best)
+
 
 def payload_grades(verdicts: Mapping[str, Verdict], message: int, with_psk: bool = False) -> Grades:
-    best, is_exact = [], True
-    for name, grades in (("source", SOURCE_GRADES), ("destination", DESTINATION_GRADES)):
-        found = {g: verdicts[payload_claim_id(message, f"{name}-{g}", with_psk)] for g in grades}
-        best.append(max((g for g in grades if found[g] is Verdict.HOLDS), default=0))
-        is_exact &= all(found[g] is Verdict.BROKEN for g in grades if g > best[-1])
-    return Grades(best[0], best[1], is_exact)
+    def verdict(name: str) -> Verdict:
+        return verdicts[payload_claim_id(message, name, with_psk)]
 
-
-@dataclass(frozen=True)
-class Hiding:
-    grade: int | None
-    description: str
-
-
-def identity_hiding(script: Script, verdicts: Mapping[str, Verdict], role: Role) -> Hiding | None:
-    field = script.key_field(role, Content.S)
-    if field is None:
-        return None
-    if field.message == 0:
-        probe = next((probe for probe, _ in successful_probes(script, role)), None)
-        if probe is None:
-            return Hiding(None, "not sent; no candidate check was found, which proves nothing")
-        return Hiding(probe.grade, f"not sent, but {probe}")
-    found = [verdicts[hiding_claim_id(role, level)] for level in HIDING_LEVELS]
-    if Verdict.UNKNOWN in found:
-        return Hiding(None, "unknown")
-    passive, active, forward = (verdict is Verdict.HOLDS for verdict in found)
-    if forward:
-        return Hiding(8, "encrypted, with forward secrecy, to an authenticated peer")
-    if passive and active:
-        return Hiding(6, "encrypted to a known peer, with weak forward secrecy")
-    if active:
-        return Hiding(4, "encrypted to the peer's static key, without forward secrecy")
-    if passive:
-        grade = 2 if role is Role.INITIATOR else 1
-        return Hiding(grade, "encrypted, with forward secrecy, but to an anonymous peer")
-    return Hiding(0, "readable by an eavesdropper")
+    source, source_is_exact = _grade({n: verdict(f"source-{n}") for n in SOURCE_GRADES})
+    destination, is_exact = _grade({n: verdict(f"destination-{n}") for n in DESTINATION_GRADES})
+    return Grades(source, destination, source_is_exact and is_exact)

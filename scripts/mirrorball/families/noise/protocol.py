@@ -1,32 +1,52 @@
 """A Disco pattern in a dialect, as the analysis sees it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import assert_never
 
+from mirrorball.model.analysis import Analysis
+from mirrorball.model.claims import Verdict
+from mirrorball.model.explanation import Explanation, Topic
+from mirrorball.model.results import LemmaStatus
 from mirrorball.model.script import script_of
-from mirrorball.model.steps import Execution, Step
+from mirrorball.model.steps import Attack, Execution, Step
 from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
-from mirrorball.provers import language_of
+from mirrorball.provers import DEFAULT_PROVER, language_of
 from mirrorball.provers.interface import AttackSearch
+from mirrorball_ref.catalogue import find_pattern
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.errors import PatternError
 from mirrorball_ref.pattern import Pattern, Role, Token
 
 from .claims import disco_claims
+from .explanation import PatternTables
 from .goals import Goal, Property, When, describe_goal, goal_name
+from .hiding import identity_hiding
 from .judge import violation
-from .leak_sets import every_leak_goal
+from .leak_sets import every_leak_goal, minimal_unproved
 from .models import checker_model, disco_model
 from .network import DiscoNetwork
 from .plans import plans
+from .probes import probe_name, successful_probes
+from .topics import weaknesses
 
 
 class DiscoProtocol(Protocol[Goal]):
     def __init__(self, pattern: Pattern, dialect: Dialect) -> None:
-        self.script = script_of(pattern, dialect)
+        self.script = self.description = script_of(pattern, dialect)
+        self.notation = "\n".join(pattern.lines())
         self.name = pattern.name
         self.dialect_name = dialect.name
         self.claims = disco_claims(self.script)
+
+    @cached_property
+    def argument(self) -> str:
+        pattern = self.script.pattern
+        with suppress(PatternError):  # a user's pattern may be called NNpsk9
+            if find_pattern(pattern.name) == pattern:
+                return pattern.name
+        return f"{pattern.name}: {'; '.join(pattern.lines())}"
 
     def goal_name(self, goal: Goal) -> str:
         return goal_name(goal)
@@ -50,6 +70,7 @@ class DiscoProtocol(Protocol[Goal]):
         return describe_goal(goal)
 
     def implies(self, stronger: Goal, weaker: Goal) -> bool:
+        """As `implies` in proofs/disco/Implication.v, which is proved sound."""
         follows = stronger.property is weaker.property or (
             weaker.property is Property.AUTHENTICATION and stronger.property is not Property.SECRECY
         )
@@ -89,6 +110,41 @@ class DiscoProtocol(Protocol[Goal]):
     def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
         network = self.replay(goal, steps, seed)
         return Execution(tuple(network.events), violation(network, goal))
+
+    def side_attacks(self, seed: bytes) -> Mapping[str, Iterator[Attack]]:
+        def probes(role: Role) -> Iterator[Attack]:
+            for probe, execution in successful_probes(self.script, role, seed):
+                yield Attack((probe_name(role),), str(probe), execution, self.labels(execution))
+
+        known = filter(self.script.pattern.is_known_beforehand, Role)
+        return {probe_name(role): probes(role) for role in known}
+
+    def label(self, step: Step) -> str:
+        _arrow, _, tokens = self.script.heading(step.message or 0).partition(" ")
+        return tokens or f"payload {step.message}"
+
+    def explain(self, analysis: Analysis) -> Explanation:
+        hiding = {role: identity_hiding(self, self.script, analysis, role) for role in Role}
+        tables = PatternTables(self.script, analysis, hiding, self.breaking_leaks(analysis))
+        return tables.explanation()
+
+    def breaking_leaks(self, analysis: Analysis) -> dict[Goal, Verdict]:
+        """The least sets of leaks that Coq does not prove harmless. Empty if it has not run."""
+        results = analysis.results_from(DEFAULT_PROVER)
+        if results is None:
+            return {}
+        lemmas = results.lemmas(LemmaStatus.PROVED)
+        proved = {goal for name, goal in self.leak_goals.items() if name in lemmas}
+        verdicts = {}
+        for goal in minimal_unproved(self.leak_goals.values(), proved):
+            is_attacked = goal_name(goal) in analysis.attacks or self.find_attack(goal)
+            verdicts[goal] = Verdict.BROKEN if is_attacked else Verdict.UNKNOWN
+        return verdicts
+
+    def weaknesses(
+        self, analysis: Analysis, attacks: Mapping[str, Attack]
+    ) -> Mapping[Topic, Sequence[str]]:
+        return weaknesses(self.script, analysis.verdicts, attacks)
 
 
 def _is_sought(goal: Goal, search: AttackSearch) -> bool:

@@ -2,18 +2,13 @@
 
 import textwrap
 from dataclasses import dataclass, field
-from typing import Any
+from typing import assert_never
 
-from mirrorball.families.agreement.protocol import JkaProtocol
-from mirrorball.families.noise.protocol import DiscoProtocol
-from mirrorball.model.steps import Event, Execution, Step
-from mirrorball.protocol import Protocol
-from mirrorball_ref.jka.variants import Opening
+from mirrorball.model.steps import Attack, Event, Execution, Step
 from mirrorball_ref.pattern import Role
 
 _ATTACKER = ""  # no session has this name
 _GAP, _MARGIN, _TOP, _LINE, _CHARACTER = 168, 58, 52, 15, 7.2
-_OPENINGS = {Opening.NONCE: "nonce", Opening.EPHEMERAL: "E1", Opening.COMMITMENT: "hash(E1)"}
 _CHANGES = {
     ("deliver", "payload"): "payload altered",
     ("deliver", "static-key"): "bit 255 of s set",
@@ -72,20 +67,6 @@ class Chart:
         self.height += height + 9
 
 
-def _contents(protocol: Protocol[Any], step: Step) -> str:
-    number = step.message or 0
-    if isinstance(protocol, DiscoProtocol):
-        return protocol.script.heading(number)[3:] or f"payload {number}"
-    assert isinstance(protocol, JkaProtocol)
-    variant = protocol.variant
-    if step.detail == "cancel":
-        point = f"E{number}' = M - t·S{number}"
-        return f"hash of {point}" if number == 1 and variant.is_committed else point
-    second = "E2" if variant.has_ephemerals else "nonce"
-    third = "E1, " * variant.is_committed + "app1"
-    return (_OPENINGS[variant.opening], second, third, "app2")[number - 1]
-
-
 def _heads(steps: list[Step], role: Role) -> list[tuple[str, str, str]]:
     return [
         (step.session or "", step.party or "", f"{number}. {step.session}, {role.value}")
@@ -103,23 +84,24 @@ def _empty_chart(steps: list[Step]) -> Chart:
     return Chart(lanes, 2 * _MARGIN + gap * (len(heads) - 1))
 
 
-def sequence_chart(protocol: Protocol[Any], execution: Execution) -> Chart:
+def sequence_chart(attack: Attack) -> Chart:
+    execution = attack.execution
     starts = [step for step in execution.steps if step.action == "start"]
     chart = _empty_chart(execution.steps)
     owners = {step.party: step.session for step in reversed(starts)}
     delivered = set()
     for number, event in enumerate(execution.events, start=1):
-        step, session = event.step, event.step.session or ""
+        step, session, label = event.step, event.step.session or "", attack.labels[number - 1]
         match step.action:
-            case "start" if step.detail:
-                chart.add_note(number, "leak", f"{number}. repeats its randomness", session)
+            case "start":
+                if step.detail:
+                    chart.add_note(number, "leak", f"{number}. repeats its randomness", session)
             case "send":
-                label = f"{number}. {_contents(protocol, step)}"
-                chart.add_arrow(number, "honest", label, session, _ATTACKER)
+                chart.add_arrow(number, "honest", f"{number}. {label}", session, _ATTACKER)
             case "deliver" | "forge":
                 is_replay = (step.source, step.message) in delivered
                 delivered.add((step.source, step.message))
-                _add_input(chart, protocol, number, event, is_replay)
+                _add_input(chart, label, number, event, is_replay)
             case "leak" if lane := step.session or owners.get(step.party):
                 chart.add_arrow(number, "leak", f"{number}. {step}", lane, _ATTACKER)
             case "leak":
@@ -127,21 +109,19 @@ def sequence_chart(protocol: Protocol[Any], execution: Execution) -> Chart:
             case "learn":
                 tone = "hostile" if event.data else "refused"
                 chart.add_note(number, tone, f"{number}. {event.outcome}", _ATTACKER)
+            case _:
+                assert_never(step.action)
     return chart
 
 
-def _add_input(
-    chart: Chart, protocol: Protocol[Any], number: int, event: Event, is_replay: bool
-) -> None:
+def _add_input(chart: Chart, label: str, number: int, event: Event, is_replay: bool) -> None:
     step, session = event.step, event.step.session or ""
     is_forged = step.action == "forge"
-    change = _CHANGES.get(
-        (step.action, step.detail or ""), "replayed" * is_replay * (not is_forged)
-    )
+    replayed = "replayed" if is_replay and not is_forged else ""
+    change = _CHANGES.get((step.action, step.detail or ""), replayed)
     heading = f"{number}. forged:\n" if is_forged else f"{number}. "
-    label = f"{heading}{_contents(protocol, step)}\n{change}"
     tone = "hostile" if is_forged or change else "honest"
-    chart.add_arrow(number, tone, label, _ATTACKER, session)
+    chart.add_arrow(number, tone, f"{heading}{label}\n{change}", _ATTACKER, session)
     if "refuses" in event.outcome:
         chart.add_note(number, "refused", event.outcome, session)
     elif event.outcome:

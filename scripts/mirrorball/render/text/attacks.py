@@ -1,20 +1,40 @@
-"""Attacks as readable exchanges, and as JSON."""
+"""Attacks as readable exchanges."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from mirrorball.families.agreement.cancellation import Attempt
+from mirrorball.model.explanation import CaseStudy
 from mirrorball.model.steps import Execution
-from mirrorball.provers import PROVERS
-from mirrorball.provers.entries import ProverRun
-from mirrorball.provers.traces import outline
+from mirrorball.workflows.attack import FoundAttacks, RecordedTrace
 
-from .console import new_table, say, show
+from .console import say
+from .tables import show_table
 
 _BYTES_IN_A_LINE = 32
 
 
-def show_execution(execution: Execution) -> None:
+def show_attacks(found: FoundAttacks) -> None:
+    if found.case_study:
+        _show_case_study(found.case_study)
+    for attack in found.attacks:
+        say(f"{found.protocol.name}: {', '.join(attack.names)}", "bold")
+        say(f"Against: {attack.description}.")
+        _show_execution(attack.execution)
+        for trace in found.traces.get(attack, ()):
+            _show_trace(trace)
+    if not found.attacks:
+        say("No attack was found. That proves nothing; `mirrorball analyze` looks for a proof.")
+
+
+def _show_case_study(study: CaseStudy) -> None:
+    for case in study.cases:
+        if case.attack.execution.violation:
+            say(f"{study.title}, on {case.title}", "bold")
+            say(study.introduction)
+            say(f"{case.name} is {case.summary}.")
+            _show_execution(case.attack.execution)
+    say("The same attack on each variant", "bold")
+    show_table(study.table)
+
+
+def _show_execution(execution: Execution) -> None:
     for number, event in enumerate(execution.events, start=1):
         say(f"{number:3}. {event.step}")
         for start in range(0, len(event.data), _BYTES_IN_A_LINE):
@@ -28,47 +48,13 @@ def show_execution(execution: Execution) -> None:
     say()
 
 
-def show_prover_trace(run: ProverRun, lemma: str, executed: Execution) -> None:
-    title, trace = PROVERS[run.entry.prover].title, run.entry.lemmas[lemma].trace
-    if outline(trace) == outline(executed.steps):
-        say(f"{title}'s recorded trace for {lemma} makes the same moves.")
+def _show_trace(trace: RecordedTrace) -> None:
+    subject = f"{trace.prover_title}'s recorded trace for {trace.lemma}"
+    if trace.makes_the_same_moves:
+        say(f"{subject} makes the same moves.")
     else:
-        say(f"{title}'s recorded trace for {lemma} differs:")
-        for number, step in enumerate(trace, start=1):
+        say(f"{subject} differs:")
+        for number, step in enumerate(trace.run.entry.lemmas[trace.lemma].trace, start=1):
             say(f"{number:3}. {step}")
-    say(f"Its raw output and graphs: {run.archive}", "dim")
+    say(f"Its raw output and graphs: {trace.run.archive}", "dim")
     say()
-
-
-def show_attempts(attempts: Sequence[Attempt]) -> None:
-    table = new_table("Variant", "Knows t1", "Knows t2", "Attack", "Why")
-    for attempt in attempts:
-        table.add_row(
-            attempt.variant.name + " (ours)" * attempt.variant.is_ours,
-            *("yes" if knew else "no" for knew in (attempt.knew_t1, attempt.knew_t2)),
-            "succeeds" if attempt.execution.violation else "fails",
-            attempt.reason,
-        )
-    show(table)
-
-
-def execution_json(execution: Execution) -> dict[str, Any]:
-    return {
-        "succeeded": execution.violation is not None,
-        "violation": execution.violation,
-        "events": [
-            {
-                "step": event.step.model_dump(mode="json", exclude_none=True),
-                "text": str(event.step),
-                "bytes": event.data.hex(),
-                "outcome": event.outcome,
-            }
-            for event in execution.events
-        ],
-    }
-
-
-def attempt_json(attempt: Attempt) -> dict[str, Any]:
-    return {"variant": attempt.variant.name, "reason": attempt.reason} | execution_json(
-        attempt.execution
-    )

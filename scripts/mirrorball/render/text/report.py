@@ -1,41 +1,48 @@
 """What `report` and `summary` print."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from mirrorball.render.html.site import evidence_lines
-from mirrorball.workflows.report.contents import Contents
-from mirrorball.workflows.report.findings import findings
+from mirrorball.render.summary import evidence_lines
+from mirrorball.support.wording import counted
+from mirrorball.workflows.report.compose import Report
+from mirrorball.workflows.report.vector_status import BatchResult
 
-from .attacks import show_attempts
 from .console import new_table, say, show
+from .tables import show_table
 
 
-def show_report(contents: Contents, front_page: Path) -> None:
-    count = len(contents.reports)
-    others = sum(
-        d.protocol.dialect_name not in (None, contents.dialect.name) for d in contents.reports
-    )
-    samples = f", and of {others} patterns in other dialects" * (others > 0)
-    say(f"Analysis of {count - others} protocol{'s' * (count - others != 1)}{samples}", "bold")
+def show_report(report: Report, front_page: Path) -> None:
+    contents = report.contents
+    dialects = [each.protocol.dialect_name for each in contents.reports]
+    others = sum(dialect not in (None, contents.dialect.name) for dialect in dialects)
+    samples = f", and of {counted(others, 'pattern')} in other dialects" if others else ""
+    say(f"Analysis of {counted(len(dialects) - others, 'protocol')}{samples}", "bold")
     for line in evidence_lines(contents):
         say(line)
     say()
     table = new_table("Rank", "Finding", "Cases")
-    for finding in findings(contents):
-        table.add_row(finding.rank.name.lower(), finding.title, str(len(finding.links)))
+    for finding in report.findings:
+        table.add_row(finding.topic.rank.name.lower(), finding.topic.title, str(len(finding.links)))
     show(table)
-    if contents.attempts:
-        say("The JKA paper's attack on P05", "bold")
-        show_attempts(contents.attempts)
-    for target in dict.fromkeys(status.target for status in contents.vectors):
-        statuses = [status for status in contents.vectors if status.target == target]
-        if absence := next((status.absence for status in statuses if status.absence), None):
-            say(f"Vectors on {target}: not checked. {absence}.")
-            continue
-        passed, skipped = sum(s.passed for s in statuses), sum(s.skipped for s in statuses)
-        failed = sum(len(status.failures) for status in statuses)
-        notes = " (a sample)" * any(status.is_sample for status in statuses)
-        notes += " (reused)" * any(status.is_reused for status in statuses)
-        say(f"Vectors on {target}: {passed} passed, {failed} failed, {skipped} skipped{notes}")
+    for study in contents.case_studies:
+        say(f"{study.title} on {study.protocol_name}", "bold")
+        show_table(study.table)
+    for target in dict.fromkeys(batch.target for batch in contents.vectors):
+        _show_vectors(target, [batch for batch in contents.vectors if batch.target == target])
     say()
     say(f"The report: {front_page.absolute()}", "bold")
+
+
+def _show_vectors(target: str, batches: Sequence[BatchResult]) -> None:
+    if absence := next((batch.absence for batch in batches if batch.absence), None):
+        say(f"Vectors on {target}: not checked. {absence}.")
+        return
+    passed = sum(batch.passed for batch in batches)
+    failed = sum(len(batch.failures) for batch in batches)
+    skipped = sum(batch.skipped for batch in batches)
+    sample = " (a sample)" if any(batch.is_sample for batch in batches) else ""
+    reused = " (reused)" if any(batch.is_reused for batch in batches) else ""
+    say(f"Vectors on {target}: {passed} passed, {failed} failed, {skipped} skipped{sample}{reused}")
+    if batches[0].note:
+        say(f"{batches[0].note}.")

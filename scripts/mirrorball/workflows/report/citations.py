@@ -1,23 +1,14 @@
 """What stands behind a verdict: each source, the text of its lemmas, and how to rerun it."""
 
-import re
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import assert_never
 
-from mirrorball.families.noise.coq_terms import coq_goal, coq_script
 from mirrorball.model.analysis import Decision, Evidence
 from mirrorball.model.claims import Verdict
-from mirrorball.provers import PROVERS
-from mirrorball.provers.coq_libraries import coq_version
-from mirrorball.provers.interface import LemmaStatus
+from mirrorball.model.results import LemmaStatus, Origin, ProverResults
+from mirrorball.provers import DEFAULT_PROVER
 
-from .protocol_report import ModelText, ProtocolReport
-from .reruns import rerun
-
-_LEMMA = {
-    "tamarin": re.compile(r'^lemma (\w+)[^"]*"[^"]*"', re.MULTILINE),
-    "proverif": re.compile(r"^\(\* (\w+):[^\n]*\*\)\nquery .*?\.$", re.MULTILINE | re.DOTALL),
-}
+from .protocol_report import ProtocolReport
 
 
 @dataclass(frozen=True)
@@ -25,7 +16,7 @@ class CitedLemma:
     name: str
     text: str
     remark: str
-    model_file: str | None = None
+    model_file: str
 
 
 @dataclass(frozen=True)
@@ -37,64 +28,48 @@ class Citation:
     attack_link: str | None = None
 
 
-@lru_cache(maxsize=8)
-def lemma_texts(model: ModelText) -> dict[str, str]:
-    return {match[1]: match[0] for match in _LEMMA[model.prover].finditer(model.text)}
+def citations(report: ProtocolReport) -> dict[str, list[Citation]]:
+    """By claim."""
+    return {
+        decision.claim.id: [_cite(report, decision, item) for item in decision.evidence]
+        for decision in report.analysis.decisions
+    }
 
 
-def freshness(report: ProtocolReport) -> str:
-    when = f"{report.made:%Y-%m-%d %H:%M} UTC"
-    return f"reused from a run at {when}" if report.is_reused else f"fresh, run at {when}"
-
-
-def citations(report: ProtocolReport, decision: Decision) -> list[Citation]:
-    cite = {"attack": _attack, "coq": _coq}
-    return [cite.get(item.kind, _prover)(report, decision, item) for item in decision.evidence]
-
-
-def _analyze(report: ProtocolReport, decision: Decision, prover: str) -> str:
-    holds = decision.verdict is Verdict.HOLDS
-    check = ("--require", decision.claim.id) if holds else ("--claims",)
-    return rerun(report, "analyze", "--prover", prover, *check)
-
-
-def _attack(report: ProtocolReport, decision: Decision, _evidence: Evidence) -> Citation:
-    name = decision.claim.id
-    command = rerun(report, "attack", name)
-    return Citation("Executed attack", freshness(report), command, (), report.attack_link(name))
-
-
-def _coq(report: ProtocolReport, decision: Decision, evidence: Evidence) -> Citation:
-    script = report.script
-    assert script is not None  # Coq decides no claim about JKA
-    lemmas = tuple(
-        CitedLemma(
-            name,
-            f"holds ({coq_script(script)})\n  ({coq_goal(script, report.protocol.goals[name])})",
-            "proved, as an instance of the theorem certify",
-        )
-        for name in evidence.lemmas
-    )
-    command = _analyze(report, decision, "coq")
-    return Citation(f"Coq {coq_version()}", freshness(report), command, lemmas)
-
-
-def _prover(report: ProtocolReport, decision: Decision, evidence: Evidence) -> Citation:
-    results = next(t for t in report.analysis.prover_results if t.prover == evidence.kind)
-    proved, refuted = results.lemmas(LemmaStatus.PROVED), results.lemmas(LemmaStatus.REFUTED)
-    own = {report.protocol.goal_name(goal) for goal in decision.claim.goals}
-    lemmas = []
-    for name in evidence.lemmas:
-        run = refuted.get(name) or proved[name]
-        model = next(m for m in report.models if m.sha256 == run.entry.model_sha256)
-        remark, link = ("refuted", "weaker") if name in refuted else ("proved", "stronger")
-        remark += f"; it is {link} than the claim, and so decides it" * (name not in own)
-        lemmas.append(CitedLemma(name, lemma_texts(model)[name], remark, report.model_file(model)))
-    how = "reused from a run on this machine" if evidence.cached else "fresh"
-    is_patched = any(run.entry.patches for run in results.runs)
+def _cite(report: ProtocolReport, decision: Decision, evidence: Evidence) -> Citation:
+    claim, results = decision.claim.id, report.analysis.results_from(evidence.kind)
+    if results is None:
+        command, link = report.command("attack", claim), report.attack_link(claim)
+        return Citation("Executed attack", report.freshness, command, attack_link=link)
+    check = ("--require", claim) if decision.verdict is Verdict.HOLDS else ("--claims",)
+    patched = ", patched" if any(run.entry.patches for run in results.runs) else ""
     return Citation(
-        f"{PROVERS[evidence.kind].title} {evidence.version}{', patched' * is_patched}",
-        "recorded in the ledger, not run" if evidence.recorded else how,
-        _analyze(report, decision, evidence.kind),
-        tuple(lemmas),
+        f"{results.title} {results.version}{patched}",
+        _freshness(report, results),
+        report.command("analyze", "--prover", results.prover, *check),
+        tuple(_lemma(report, decision, results, name) for name in evidence.lemmas),
     )
+
+
+def _freshness(report: ProtocolReport, results: ProverResults) -> str:
+    match results.origin:
+        case Origin.FRESH:
+            return report.freshness if results.prover == DEFAULT_PROVER else "fresh"
+        case Origin.CACHED:
+            return "reused from a run on this machine"
+        case Origin.RECORDED:
+            return Origin.RECORDED.value
+        case _:
+            assert_never(results.origin)
+
+
+def _lemma(
+    report: ProtocolReport, decision: Decision, results: ProverResults, name: str
+) -> CitedLemma:
+    refuted = results.lemmas(LemmaStatus.REFUTED)
+    run = refuted.get(name) or results.lemmas(LemmaStatus.PROVED)[name]
+    model = next(model for model in report.models if model.sha256 == run.entry.model_sha256)
+    remark, relation = ("refuted", "weaker") if name in refuted else ("proved", "stronger")
+    if name not in decision.claim.goals:
+        remark += f"; it is {relation} than the claim, and so decides it"
+    return CitedLemma(name, model.lemmas[name], remark, report.model_file(model))

@@ -1,30 +1,27 @@
 """Does the work that a report shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
 
-from mirrorball.families.agreement.cancellation import NEIGHBOURS, Attempt, compare_neighbours
-from mirrorball.families.lookup import protocol_from, protocols_from
-from mirrorball.protocol import Protocol
-from mirrorball.provers import PROVERS
+from mirrorball.families.lookup import dialect_samples, protocol_from, protocols_from
+from mirrorball.model.explanation import CaseStudy
+from mirrorball.model.steps import DEFAULT_SEED
+from mirrorball.provers import DEFAULT_PROVER, PROVERS
 from mirrorball.provers.runner import RunOptions
 from mirrorball.support.reuse import ResultCache
 from mirrorball.targets import TARGETS
-from mirrorball_ref.dialects import DIALECTS, Dialect
+from mirrorball.workflows.analyze import with_fresh_runs
+from mirrorball_ref.dialects import Dialect
 
-from .protocol_report import ProtocolReport, protocol_reports, with_fresh_runs
+from .protocol_report import ProtocolReport, protocol_reports
 from .vector_status import (
     NATIVE_TARGETS,
     BatchResult,
+    check_batches,
     generated_batches,
     shipped_batches,
-    statuses_of,
 )
-
-# Between them these meet each difference that a dialect makes to a verdict.
-DIALECT_SAMPLES = ("XX", "IX", "NNpsk0")
 
 
 @dataclass(frozen=True)
@@ -41,56 +38,53 @@ class Request:
 class Contents:
     dialect: Dialect
     reports: list[ProtocolReport]
-    attempts: list[Attempt]
+    case_studies: list[CaseStudy]
     vectors: list[BatchResult]
     made: datetime
 
     @property
     def faults(self) -> list[str]:
         """What makes the command exit 1. A broken claim is not among them."""
-        disagreements = (line for each in self.reports for line in each.analysis.disagreements)
-        failures = (line for status in self.vectors for line in status.failures)
-        return [*(f"sources disagree on {line}" for line in disagreements), *failures]
+        faults = [fault for report in self.reports for fault in report.analysis.faults]
+        return faults + [failure for batch in self.vectors for failure in batch.failures]
 
 
-def _catalogue(dialect: Dialect) -> list[Protocol[Any]]:
-    samples = (
-        protocol_from(name, other)
-        for other in DIALECTS.values()
-        for name in DIALECT_SAMPLES
-        if other.has_psk or "psk" not in name
-    )
-    return [*protocols_from([], dialect), *samples]
-
-
-def _attempts(may_reuse: bool) -> list[Attempt]:
-    results_cache: ResultCache[list[Attempt]] = ResultCache([], [])
-    if not (attempts := results_cache.find("cancellation") if may_reuse else None):
-        attempts = compare_neighbours()
-        results_cache.keep("cancellation", attempts)
-    return attempts
+def _case_studies(reports: Sequence[ProtocolReport], may_reuse: bool) -> list[CaseStudy]:
+    cache: ResultCache[CaseStudy] = ResultCache([], [])
+    studies = []
+    for study in dict.fromkeys(filter(None, (report.protocol.case_study for report in reports))):
+        result = cache.find(study.__qualname__) if may_reuse else None
+        if result is None:
+            result = study(DEFAULT_SEED)
+            cache.keep(study.__qualname__, result)
+        studies.append(result)
+    return studies
 
 
 def gather(request: Request) -> Contents:
-    for prover in request.provers if not request.options.scheduler else ():
-        PROVERS[prover].program.require()
+    provers = [prover for prover in request.provers if prover != DEFAULT_PROVER]
+    if not request.options.scheduler:
+        for prover in provers:
+            PROVERS[prover].program.require()
     may_reuse = not request.options.ignores_cache
-    named = [protocol_from(name, request.dialect) for name in request.names]
-    catalogue = _catalogue(request.dialect) if request.with_catalogue else []
-    reports = protocol_reports([*named, *catalogue], may_reuse)
-    for prover in request.provers:
-        reports = with_fresh_runs(reports, prover, request.options)
+    protocols = [protocol_from(name, request.dialect) for name in request.names]
+    if request.with_catalogue:
+        protocols += [*protocols_from([], request.dialect), *dialect_samples()]
+    reports = protocol_reports(protocols, may_reuse)
+    for prover in provers:
+        fresh = with_fresh_runs([report.analysed for report in reports], prover, request.options)
+        reports = [replace(old, analysed=new) for old, new in zip(reports, fresh, strict=True)]
 
-    targets = [*dict.fromkeys(request.targets or (TARGETS if catalogue else NATIVE_TARGETS))]
-    batches = list(shipped_batches(targets)) if catalogue else []
+    default_targets = TARGETS if request.with_catalogue else NATIVE_TARGETS
+    targets = list(dict.fromkeys(request.targets or default_targets))
+    batches = list(shipped_batches(targets)) if request.with_catalogue else []
     for report in reports:
-        if not catalogue or report.argument != report.protocol.name:
+        if report.is_custom or not request.with_catalogue:
             batches += generated_batches(report, targets)
-    is_about_p05 = any(not d.script and d.protocol.name in NEIGHBOURS for d in reports)
     return Contents(
         request.dialect,
         reports,
-        _attempts(may_reuse) if is_about_p05 else [],
-        statuses_of(batches, may_reuse),
+        _case_studies(reports, may_reuse),
+        check_batches(batches, may_reuse),
         datetime.now(UTC),
     )

@@ -1,31 +1,11 @@
-"""Arranges every claim of every protocol in two grids, one for each family."""
+"""Arranges every claim of every protocol in grids, one for each family."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from mirrorball.families.agreement.claims import CLAIMS
-from mirrorball.families.noise.claims import (
-    DESTINATION_GRADES,
-    HIDING_LEVELS,
-    SOURCE_GRADES,
-    hiding_claim_id,
-    payload_claim_id,
-)
-from mirrorball_ref.pattern import Role
+from mirrorball.model.explanation import MatrixRow
 
 from .protocol_report import ProtocolReport
-
-_PAYLOAD_CLAIMS = (
-    *(f"source-{grade}" for grade in SOURCE_GRADES),
-    *(f"destination-{grade}" for grade in DESTINATION_GRADES),
-    "no-replay",
-    "no-reflection",
-)
-_HIDING_CLAIMS = {
-    hiding_claim_id(role, level): hiding_claim_id(role, level)
-    for role in Role
-    for level in HIDING_LEVELS
-}
 
 
 @dataclass(frozen=True)
@@ -38,33 +18,38 @@ class GridRow:
 @dataclass(frozen=True)
 class Grid:
     family: str
-    groups: list[tuple[str, Sequence[str]]]  # each heading, and its columns
+    groups: Mapping[str, Sequence[str]]  # each heading, and its columns
     rows: list[GridRow]
-
-
-def _row(report: ProtocolReport, note: str, groups: list[dict[str, str]]) -> GridRow:
-    verdicts = report.analysis.verdicts
-    present = [{k: claim if claim in verdicts else None for k, claim in g.items()} for g in groups]
-    return GridRow(report, note, present)
-
-
-def _disco_rows(report: ProtocolReport, payloads: range, has_psk: bool) -> Iterator[GridRow]:
-    notes = {False: "psk leaked", True: "psk secret"} if has_psk else {False: ""}
-    for with_psk, note in notes.items():
-        groups = [{k: payload_claim_id(n, k, with_psk) for k in _PAYLOAD_CLAIMS} for n in payloads]
-        yield _row(report, note, [*groups, {} if with_psk else _HIDING_CLAIMS])
+    caveats: list[str]
 
 
 def grids(reports: Sequence[ProtocolReport]) -> Iterator[Grid]:
-    if julias := [report for report in reports if not report.script]:
-        claims = {claim.id: claim.id for claim in CLAIMS}
-        yield Grid("JKA", [("Claim", list(claims))], [_row(d, "", [claims]) for d in julias])
-    if scripts := {report: report.script for report in reports if report.script}:
-        payloads = max((script.message_numbers for script in scripts.values()), key=len)
-        rows = [
-            row
-            for report, script in scripts.items()
-            for row in _disco_rows(report, payloads, script.pattern.psk_count > 0)
-        ]
-        groups = [(f"Payload {number}", _PAYLOAD_CLAIMS) for number in payloads]
-        yield Grid("Disco", [*groups, ("Identity", list(_HIDING_CLAIMS))], rows)
+    """The family with the fewest members comes first, so that a long grid does not bury it."""
+    families: dict[str, list[ProtocolReport]] = {}
+    for report in reports:
+        families.setdefault(report.explanation.family, []).append(report)
+    for family, members in sorted(families.items(), key=lambda item: len(item[1])):
+        rows = [(report, row) for report in members for row in report.explanation.matrix]
+        groups = _columns([row for _, row in rows])
+        caveats = dict.fromkeys(line for report in members for line in report.explanation.caveats)
+        yield Grid(family, groups, [_fit(*each, groups) for each in rows], list(caveats))
+
+
+def _columns(rows: Sequence[MatrixRow]) -> dict[str, list[str]]:
+    """The row with the most groups sets their order."""
+    groups: dict[str, list[str]] = {}
+    for row in sorted(rows, key=lambda row: -len(row.groups)):
+        for heading, claims in row.groups.items():
+            groups[heading] = list(dict.fromkeys([*groups.get(heading, []), *claims]))
+    return groups
+
+
+def _fit(report: ProtocolReport, row: MatrixRow, groups: Mapping[str, Sequence[str]]) -> GridRow:
+    def claim_at(heading: str, column: str) -> str | None:
+        claim = row.groups.get(heading, {}).get(column)
+        return claim if claim in report.analysis.verdicts else None
+
+    fitted = [
+        {column: claim_at(heading, column) for column in groups[heading]} for heading in groups
+    ]
+    return GridRow(report, row.note, fitted)

@@ -7,18 +7,17 @@ from dataclasses import dataclass, replace
 
 from mirrorball.conformance.check import check_vectors, with_status
 from mirrorball.conformance.format import AnyVector, Vector, load_vectors
-from mirrorball.conformance.generate import generate_vectors
+from mirrorball.conformance.sessions import sessions_of
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.programs import CC, CLANG, LLD
 from mirrorball.support.progress import progress
 from mirrorball.support.reuse import ResultCache
-from mirrorball.targets import TARGETS
+from mirrorball.targets import TARGETS, target_note
 from mirrorball_ref.dialects import DIALECTS, SPEC, Dialect
 from mirrorball_ref.notation import pattern_name
 
 from .protocol_report import ProtocolReport
-from .reruns import command
 
 NATIVE_TARGETS = ("reference", "host")
 # `make vectors` plays every pattern on the simulators, which takes much longer.
@@ -47,6 +46,7 @@ class BatchResult:
     failures: tuple[str, ...] = ()
     skips: tuple[tuple[str, int], ...] = ()  # each reason, and how many it applied to
     absence: str | None = None  # the missing program that kept it from being checked
+    note: str | None = None  # what the target could not run on this machine
     is_reused: bool = False
 
     @property
@@ -76,12 +76,16 @@ def shipped_batches(targets: Sequence[str]) -> Iterator[Batch]:
 
 
 def generated_batches(report: ProtocolReport, targets: Sequence[str]) -> Iterator[Batch]:
-    if script := report.script:
-        vectors = dict(enumerate(generate_vectors(script.pattern, script.dialect), start=1))
-        make = command("vectors", "generate", report.argument, "--dialect", script.dialect.name)
-        for target in targets:
-            line = f"{make} | {command('vectors', 'check', '/dev/stdin', '--target', target)}"
-            yield Batch(report.slug, target, script.dialect, vectors, line)
+    protocol = report.protocol
+    if protocol.description is None:
+        return
+    vectors = dict(enumerate(sessions_of(protocol.description), start=1))
+    dialect = DIALECTS[protocol.dialect_name or SPEC.name]
+    generate = ["mirrorball", "vectors", "generate", protocol.argument, "--dialect", dialect.name]
+    for target in targets:
+        check = ["mirrorball", "vectors", "check", "/dev/stdin", "--target", target]
+        line = f"{shlex.join(generate)} | {shlex.join(check)}"
+        yield Batch(report.slug, target, dialect, vectors, line)
 
 
 def _check(batch: Batch) -> BatchResult:
@@ -94,23 +98,25 @@ def _check(batch: Batch) -> BatchResult:
         return replace(status, absence=str(error))
     return replace(
         status,
+        note=target_note(TARGETS[batch.target]),
         passed=len(with_status(results, "passed")),
         failures=tuple(f"{batch.target}: {result}" for result in with_status(results, "failed")),
         skips=tuple(Counter(result.reason for result in with_status(results, "skipped")).items()),
     )
 
 
-def statuses_of(batches: Sequence[Batch], may_reuse: bool) -> list[BatchResult]:
-    results_cache: ResultCache[BatchResult] = ResultCache([CORE, VECTORS], [CC, CLANG, LLD])
-    statuses = []
+def check_batches(batches: Sequence[Batch], may_reuse: bool) -> list[BatchResult]:
+    cache: ResultCache[BatchResult] = ResultCache([CORE, VECTORS], [CC, CLANG, LLD])
+    results = []
     for batch in batches:
-        question = f"{batch.name}: {batch.command}"
-        if may_reuse and (status := results_cache.find(question)):
-            status = replace(status, is_reused=True)
+        # A cache may be shared with a processor on which the target runs other code.
+        question = f"{batch.name}: {batch.command}; {target_note(TARGETS[batch.target])}"
+        if may_reuse and (result := cache.find(question)):
+            result = replace(result, is_reused=True)
         else:
-            status = _check(batch)
+            result = _check(batch)
             # A failure may be a time-out, which the next run should not inherit.
-            if not status.failures and not status.absence:
-                results_cache.keep(question, status)
-        statuses.append(status)
-    return statuses
+            if not result.failures and not result.absence:
+                cache.keep(question, result)
+        results.append(result)
+    return results

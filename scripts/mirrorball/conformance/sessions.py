@@ -1,0 +1,21 @@
+"""The session vectors of a protocol of any family."""
+
+from typing import assert_never
+
+from mirrorball.model.protocol import Description
+from mirrorball.model.script import Script
+from mirrorball_ref.jka.variants import Variant
+
+from .format import Vector
+from .generate import generate_vectors
+from .jka import generate_jka_vector
+
+
+def sessions_of(description: Description) -> list[Vector]:
+    match description:
+        case Script():
+            return list(generate_vectors(description.pattern, description.dialect))
+        case Variant():
+            return [generate_jka_vector(description)]
+        case _:
+            assert_never(description)

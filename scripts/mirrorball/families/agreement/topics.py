@@ -1,0 +1,38 @@
+"""The weaknesses that a variant may have, each with the names of the attacks that would show it."""
+
+from mirrorball.model.explanation import Rank, Topic
+
+from . import late_identity
+
+TOPICS = {
+    Topic(
+        Rank.HIGH,
+        "JKA: a public ephemeral that is seen early or used twice lets the peer be impersonated",
+        "No secret need leak. A device that precomputes an ephemeral and resends it on a retry "
+        "accepts the attacker as its peer.",
+        "Use a variant in which this holds, or make a new ephemeral for every attempt.",
+        spans_family=True,
+    ): ["public-ephemeral-exposure", "ephemeral-reuse"],
+    Topic(
+        Rank.MEDIUM,
+        "JKA: a responder that learns S1 after sending E2 accepts a key that nobody holds",
+        "The attacker names a static key to suit the run. The paper leaves this order open; "
+        "the reference fixes S1 first and is not affected.",
+        "Fix the initiator's static key before sending E2.",
+        spans_family=True,
+    ): [late_identity.NAME],
+    Topic(
+        Rank.MEDIUM,
+        "JKA: app1 lacks strong forward secrecy",
+        "Anyone can answer P1, record app1, and read it once P2's static secret leaks.",
+        "Put nothing in app1 that must outlive that key. Wait for P2's tag.",
+        spans_family=True,
+    ): ["app1-strong-forward-secrecy"],
+    Topic(
+        Rank.LOW,
+        "JKA: some variants do not survive the leak of a key",
+        "A leaked static or ephemeral secret opens sessions, or lets a peer be impersonated.",
+        "Use a variant in which all of these claims hold.",
+        spans_family=True,
+    ): ["kci", "forward-secrecy", "backward-secrecy", "ephemeral-leak"],
+}

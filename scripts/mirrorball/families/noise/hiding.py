@@ -1,0 +1,131 @@
+"""Derives the identity-hiding grades of Noise section 7.8 from proofs and executed attacks.
+
+Noise defines each grade by the easiest way to learn a static key, or to check a guess at it. So we
+find the easiest attack that runs, and give the grade whose definition it meets, if there is one.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mirrorball.model.analysis import Analysis
+from mirrorball.model.claims import Verdict
+from mirrorball.model.protocol import AnyProtocol
+from mirrorball.model.script import Content, Script
+from mirrorball.model.steps import DEFAULT_SEED, Attack
+from mirrorball_ref.pattern import Role
+
+from .claims import HIDING_LEVELS, hiding_claim_id
+from .probes import Probe, probe_name, successful_probes
+
+_INITIATOR, _RESPONDER = Role
+
+
+@dataclass(frozen=True)
+class Hiding:
+    grade: int | None
+    description: str
+    proved: tuple[str, ...] = ()  # the claims that hold, and so rule out easier attacks
+    attack: str | None = None  # the attack that rules out a better grade
+
+
+class _Means(NamedTuple):
+    """What an executed attack on a transmitted key really used."""
+
+    static_key: bool  # the private key of the victim's peer
+    plays: Role | None  # None if Mallory only listens
+
+
+class _Definition(NamedTuple):
+    grade: int
+    description: str
+    holds: frozenset[str]  # the levels of HIDING_LEVELS that are proved
+    easiest: tuple[_Means | None, ...]  # the easiest attack is one of these; None for no attack
+
+
+_TRANSMITTED = (
+    _Definition(0, "readable by an eavesdropper", frozenset(), (_Means(False, None),)),
+    _Definition(
+        1,
+        "encrypted, with forward secrecy, but to an anonymous initiator",
+        frozenset({"passive"}),
+        (_Means(False, _INITIATOR),),
+    ),
+    _Definition(
+        2,
+        "encrypted, with forward secrecy, but to an anonymous responder",
+        frozenset({"passive"}),
+        (_Means(False, _RESPONDER),),
+    ),
+    _Definition(
+        4,
+        "encrypted to the peer's static key, without forward secrecy",
+        frozenset({"active"}),
+        (_Means(True, None),),
+    ),
+    _Definition(
+        6,
+        "encrypted to a known peer, with weak forward secrecy",
+        frozenset({"passive", "active"}),
+        (_Means(True, _INITIATOR), _Means(True, _RESPONDER)),
+    ),
+    _Definition(
+        8,
+        "encrypted, with forward secrecy, to an authenticated peer",
+        frozenset({"passive", "active", "forward"}),
+        (None,),
+    ),
+)
+_NOT_TRANSMITTED = {
+    Probe(plays=None, private=(_RESPONDER,), public=()): 3,
+    Probe(plays=None, private=(_RESPONDER,), public=(_INITIATOR,)): 5,
+    Probe(plays=_INITIATOR, private=(_INITIATOR,), public=()): 7,
+    Probe(plays=_INITIATOR, private=(), public=(_RESPONDER,)): 9,
+}
+
+
+def identity_hiding(
+    protocol: AnyProtocol, script: Script, analysis: Analysis, role: Role
+) -> Hiding | None:
+    """None if the role has no static key."""
+    field = script.key_field(role, Content.S)
+    if field is None:
+        return None
+    return _of_sent_key(protocol, analysis, role) if field.message else _of_known_key(script, role)
+
+
+def _of_known_key(script: Script, role: Role) -> Hiding:
+    for probe, _ in successful_probes(script, role):
+        return Hiding(_NOT_TRANSMITTED.get(probe), f"not sent, but {probe}", (), probe_name(role))
+    return Hiding(None, "not sent; no candidate check was found, which proves nothing")
+
+
+def _of_sent_key(protocol: AnyProtocol, analysis: Analysis, role: Role) -> Hiding:
+    levels = {hiding_claim_id(role, grade): level for grade, level in HIDING_LEVELS.items()}
+    decisions = [decision for decision in analysis.decisions if decision.claim.id in levels]
+    if any(decision.verdict is Verdict.UNKNOWN for decision in decisions):
+        return Hiding(None, "unknown")
+    proved = tuple(each.claim.id for each in decisions if each.verdict is Verdict.HOLDS)
+    means = {
+        decision.claim.id: _means(next(protocol.attacks_on(goal, DEFAULT_SEED)))
+        for decision in decisions
+        for goal in decision.claim.goals
+        if goal in analysis.attacks
+    }
+    easiest = min(means, key=lambda claim: _difficulty(means[claim]), default=None)
+    used = means[easiest] if easiest else None
+    for definition in _TRANSMITTED:
+        if definition.holds == {levels[claim] for claim in proved} and used in definition.easiest:
+            return Hiding(definition.grade, definition.description, proved, easiest)
+    return Hiding(None, "open to an attack that fits none of Noise's grades", proved, easiest)
+
+
+def _difficulty(means: _Means) -> tuple[bool, bool]:
+    return means.static_key, means.plays is not None
+
+
+def _means(attack: Attack) -> _Means:
+    steps = attack.execution.steps
+    roles = {step.session: step.role for step in steps if step.action == "start"}
+    deceived = next((roles[step.session] for step in steps if step.action == "forge"), None)
+    has_static = any((step.action, step.detail) == ("leak", "static") for step in steps)
+    return _Means(has_static, deceived.peer if deceived else None)

@@ -1,0 +1,161 @@
+"""The weaknesses that a pattern may have, and the attacks that would show each."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from mirrorball.model.claims import Verdict
+from mirrorball.model.explanation import Rank, Topic
+from mirrorball.model.script import Content, Script
+from mirrorball.model.steps import Attack
+
+from .claims import payload_claim_id
+from .goals import keys_in_play
+
+
+@dataclass(frozen=True)
+class _Facts:
+    script: Script
+    verdicts: Mapping[str, Verdict]
+    attacks: Mapping[str, Attack]
+
+
+_Selector = Callable[[_Facts], list[str]]
+
+
+def _altered(detail: str) -> _Selector:
+    """Attacks in which a later message is accepted although this part of an earlier one changed."""
+
+    def alters(attack: Attack) -> bool:
+        earlier = attack.execution.steps[:-1]
+        return any((step.action, step.detail) == ("deliver", detail) for step in earlier)
+
+    return lambda facts: [
+        name for name, attack in facts.attacks.items() if name in facts.verdicts and alters(attack)
+    ]
+
+
+def _payloads(broken: str, despite: str | None = None) -> _Selector:
+    """Payloads that lack one claim, though they have another. Any psk stays secret."""
+
+    def select(facts: _Facts) -> list[str]:
+        has_psk = facts.script.pattern.psk_count > 0
+        return [
+            payload_claim_id(number, broken, has_psk)
+            for number in facts.script.message_numbers
+            if not despite
+            or facts.verdicts[payload_claim_id(number, despite, has_psk)] is Verdict.HOLDS
+        ]
+
+    return select
+
+
+def _in_clear_after_psk(facts: _Facts) -> list[str]:
+    script = facts.script
+    fields = (script.field(number, Content.PAYLOAD) for number in script.message_numbers)
+    return [
+        payload_claim_id(field.message, "destination-2", with_psk=True)
+        for field in fields
+        if not field.is_encrypted and "psk" in keys_in_play(script, field, field.sender)
+    ]
+
+
+def _named(*names: str) -> _Selector:
+    return lambda _facts: list(names)
+
+
+def _either(one: _Selector, other: _Selector) -> _Selector:
+    return lambda facts: one(facts) + other(facts)
+
+
+_TOPICS = (
+    (
+        _in_clear_after_psk,
+        Topic(
+            Rank.HIGH,
+            "A psk does not key Disco's state, so a payload travels in clear",
+            "An eavesdropper reads a payload that Noise would encrypt under the psk.",
+            "Leave that payload empty, and send secrets only after the first Diffie-Hellman.",
+        ),
+    ),
+    (
+        _altered("payload"),
+        Topic(
+            Rank.HIGH,
+            "A cleartext payload can be altered, and the handshake still completes",
+            "The dialect does not absorb cleartext, so no later tag covers it. Whatever is "
+            "negotiated there, such as a version, is the attacker's to choose.",
+            "Absorb cleartext with CLR, as specified, or confirm it in a keyed payload.",
+        ),
+    ),
+    (
+        _altered("static-key"),
+        Topic(
+            Rank.MEDIUM,
+            "The parties can finish with different bytes for one static key",
+            "X25519 ignores bit 255, and the dialect does not absorb the key. A log or a deny list "
+            "that compares bytes then sees another identity.",
+            "Absorb the key as the specification does, or refuse keys with bit 255 set.",
+        ),
+    ),
+    (
+        _payloads("no-reflection", despite="source-1"),
+        Topic(
+            Rank.MEDIUM,
+            "A party can be made to talk to itself under a psk",
+            "A device that plays both roles with one psk accepts its own payload as its peer's.",
+            "Use a psk for each direction, or put who plays which role in the prologue.",
+        ),
+    ),
+    (
+        _payloads("no-replay", despite="source-1"),
+        Topic(
+            Rank.MEDIUM,
+            "An authenticated payload can be replayed",
+            "A recorded message is accepted again, so a command in it runs twice.",
+            "Keep commands out of that payload, or put a counter or a time in it.",
+        ),
+    ),
+    (
+        _payloads("source-2", despite="source-1"),
+        Topic(
+            Rank.LOW,
+            "Key-compromise impersonation",
+            "Whoever has the recipient's static key can forge this payload from any sender.",
+            "Act only on payloads of source grade 2.",
+        ),
+    ),
+    (
+        _payloads("destination-5", despite="destination-2"),
+        Topic(
+            Rank.LOW,
+            "A payload to a known peer lacks strong forward secrecy",
+            "A static key that leaks later can open it.",
+            "Send lasting secrets only in payloads of destination grade 5.",
+        ),
+    ),
+    (
+        _either(_payloads("source-1"), _payloads("destination-2")),
+        Topic(
+            Rank.LOW,
+            "A payload may come from anyone, or go to anyone",
+            "The peer is anonymous or not yet authenticated, so an active attacker can stand in.",
+            "Check each payload's grades on its pattern's page before you rely on it.",
+        ),
+    ),
+    (
+        _named("initiator-hidden-active", "responder-hidden-active"),
+        Topic(
+            Rank.LOW,
+            "A static public key can be learned",
+            "An eavesdropper or an active attacker can identify the device, and so track it.",
+            "Choose a pattern that sends the key only to an authenticated peer, or not at all.",
+        ),
+    ),
+)
+
+
+def weaknesses(
+    script: Script, verdicts: Mapping[str, Verdict], attacks: Mapping[str, Attack]
+) -> dict[Topic, list[str]]:
+    facts = _Facts(script, verdicts, attacks)
+    return {topic: [name for name in select(facts) if name in attacks] for select, topic in _TOPICS}

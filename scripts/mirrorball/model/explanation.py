@@ -1,0 +1,116 @@
+"""How a family tabulates and explains its results. Renderers draw these for any family."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from .claims import Verdict
+from .steps import Attack
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    verdict: Verdict | None = None  # which gives it a colour
+    attack: str | None = None  # the name, for `mirrorball attack`, of the attack that shows it
+
+
+Cell = Sequence[Phrase]  # one below another
+
+
+def cells(*texts: str) -> list[Cell]:
+    return [[Phrase(text)] for text in texts]
+
+
+@dataclass(frozen=True)
+class Table:
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    table: Table | None = None
+    notes: Sequence[Phrase] = ()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A protocol's entry in the table that sets several of its family side by side."""
+
+    subject: str  # the heading of the names, such as Pattern
+    entries: Mapping[str, Phrase]  # by heading
+    legend: Sequence[str] = ()
+    is_a_column: bool = False  # for a family with more headings than members
+
+
+@dataclass(frozen=True)
+class MatrixRow:
+    """A row of the report's matrix. Each group of columns maps a column to its claim."""
+
+    groups: Mapping[str, Mapping[str, str]]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    family: str
+    summary: str  # completes "XX is ..."
+    comparison: Comparison
+    matrix: Sequence[MatrixRow]
+    sections: Sequence[Section] = ()  # without a table among them, the claims are listed too
+    caveats: Sequence[str] = ()  # shown wherever the verdicts are
+    claim_notes: Mapping[str, str] = field(default_factory=dict)
+    json: Mapping[str, object] = field(default_factory=dict)  # more members for `analyze --json`
+
+    @property
+    def cited_attacks(self) -> list[str]:
+        phrases: list[Phrase] = []
+        for section in self.sections:
+            rows = section.table.rows if section.table else ()
+            phrases += [phrase for row in rows for cell in row for phrase in cell]
+            phrases += section.notes
+        return [phrase.attack for phrase in phrases if phrase.attack]
+
+
+class Rank(IntEnum):
+    FAULT = 0  # of the suite, so its other results are in doubt
+    HIGH = 1  # a promise fails with no secret leaked
+    MEDIUM = 2  # it fails after a leak, or in one way of deploying the protocol
+    CORRECTION = 3  # of a published result
+    LOW = 4  # a known trade-off, or a narrower margin
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A kind of weakness. It becomes one of the report's findings through attacks that ran."""
+
+    rank: Rank
+    title: str
+    consequence: str
+    remedy: str
+    # Whether any member of the family can stand in for one that has it. If not, only the same
+    # protocol in another dialect can.
+    spans_family: bool = False
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str  # of the protocol that the attack was tried on
+    title: str
+    summary: str  # completes "P05 is ..."
+    attack: Attack
+    reason: str  # why it ends as it does
+
+
+@dataclass(frozen=True)
+class CaseStudy:
+    """One published attack, tried on several protocols."""
+
+    protocol_name: str  # the one that it was published against
+    title: str
+    introduction: str
+    table: Table
+    cases: Sequence[Case]
+    correction: Topic | None  # if the published claim does not stand

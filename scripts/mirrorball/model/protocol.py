@@ -1,0 +1,106 @@
+"""The one interface between a protocol, whatever its family, and all that analyses or shows it.
+
+Goals go by their names here. mirrorball.protocol.Protocol implements most of it for a family that
+has a type for its goals.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from mirrorball_ref.jka.variants import Variant
+
+from .analysis import Analysis
+from .claims import Claim
+from .explanation import CaseStudy, Comparison, Explanation, MatrixRow, Phrase, Topic
+from .prover_model import Model
+from .script import Script
+from .steps import Attack, Execution, Step
+
+Description = Script | Variant  # what the reference's parties are built from
+
+
+class AnyProtocol(ABC):
+    name: str
+    dialect_name: str | None
+    description: Description | None = None
+    notation: str | None = None  # its text, where its family has a notation
+    remarks: Sequence[str] = ()  # words such as "ours" that must go wherever its name does
+    has_ephemeral_leaks = False  # whether goals with those were added beyond the claims'
+    case_study: Callable[[bytes], CaseStudy] | None = None  # given a seed
+
+    @property
+    def argument(self) -> str:
+        """A PROTOCOL argument that names it anywhere, with no need of a file."""
+        return self.name
+
+    # Claims and goals
+
+    @property
+    @abstractmethod
+    def named_claims(self) -> Sequence[Claim[str]]: ...
+
+    @property
+    @abstractmethod
+    def goal_names(self) -> Sequence[str]:
+        """The goals in its models: those of its claims, and any that were included since."""
+
+    @abstractmethod
+    def has_goal(self, name: str) -> bool:
+        """It may have goals that belong to no claim."""
+
+    @abstractmethod
+    def include_goal(self, name: str) -> None:
+        """Put a goal that belongs to no claim into the models too."""
+
+    def add_ephemeral_leaks(self) -> None:  # noqa: B027 (a family need have no such goals)
+        """Include the goals in which ephemeral keys leak, if no claim has them."""
+
+    @abstractmethod
+    def implications(self) -> Mapping[str, Sequence[str]]:
+        """For each of `goal_names`: itself, then the others that imply it."""
+
+    @abstractmethod
+    def models(self, prover: str) -> list[Model]:
+        """The full model, then any attack search. None if the prover has nothing to say."""
+
+    # Attacks
+
+    @abstractmethod
+    def search(self, goal: str) -> Execution | None:
+        """The first run that is found to break the goal."""
+
+    @abstractmethod
+    def attacks_on(self, goal: str, seed: bytes) -> Iterator[Attack]:
+        """Every attack found, each without the leaks that it does not need."""
+
+    @abstractmethod
+    def rerun(self, goal: str, steps: Sequence[Step], seed: bytes) -> Attack:
+        """The steps as they run, whether or not they break the goal."""
+
+    def side_attacks(self, seed: bytes) -> Mapping[str, Iterator[Attack]]:
+        """Attacks that are about no claim, by the name that asks for them."""
+        return {}
+
+    def labels(self, execution: Execution) -> tuple[str, ...]:
+        return tuple(self.label(step) if step.message else "" for step in execution.steps)
+
+    def label(self, step: Step) -> str:
+        """What the step's message is made of, for a chart."""
+        return f"message {step.message}"
+
+    # Results
+
+    def explain(self, analysis: Analysis) -> Explanation:
+        verdicts = {claim: Phrase(verdict, verdict) for claim, verdict in analysis.verdicts.items()}
+        return Explanation(
+            family=type(self).__name__,
+            summary="a protocol from outside the suite",
+            comparison=Comparison("Claim", verdicts, is_a_column=True),
+            matrix=[MatrixRow({"Claim": {claim: claim for claim in verdicts}})],
+        )
+
+    def weaknesses(
+        self, analysis: Analysis, attacks: Mapping[str, Attack]
+    ) -> Mapping[Topic, Sequence[str]]:
+        """For each topic that could concern it, the names of those `attacks` that show it."""
+        return {}
