@@ -9,6 +9,7 @@ from hypothesis import settings
 
 from mirrorball.cli import main
 from mirrorball.provers import PROVERS, optional_provers
+from mirrorball.targets.toolchain import host_note
 from outside_data import ROOT
 from published_report import published, site  # noqa: F401 (fixtures)
 
@@ -20,6 +21,9 @@ settings.load_profile("suite")
 
 
 def pytest_runtest_setup(item):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    if parameters.get("is_portable") is False and host_note():
+        pytest.skip(host_note())
     for mark in item.iter_markers("needs"):
         prover = PROVERS[mark.args[0]]
         if not prover.program.find():
@@ -27,6 +31,8 @@ def pytest_runtest_setup(item):
 
 
 def pytest_terminal_summary(terminalreporter):
+    if note := host_note():
+        terminalreporter.write_line(f"{note}.")
     for prover in map(PROVERS.get, optional_provers()):
         live = "a sample was also run" if prover.program.find() else "it is absent, so none was run"
         terminalreporter.write_line(f"{prover.title}'s results are recorded in the ledger; {live}.")

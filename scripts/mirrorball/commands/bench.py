@@ -1,17 +1,16 @@
 from collections.abc import Sequence
-from dataclasses import asdict
 
 import click
 
 from mirrorball.bench.host import time_rows
-from mirrorball.bench.record import record
 from mirrorball.bench.rows import ROWS
-from mirrorball.bench.simulated import measure
+from mirrorball.render.json.bench import host_json, simulated_json
 from mirrorball.render.text.bench import show_host, show_profile, show_simulated
 from mirrorball.render.text.console import show_json
 from mirrorball.support.errors import BadInputError
-from mirrorball.support.progress import progress
 from mirrorball.targets import SIMULATED
+from mirrorball.targets.toolchain import host_architecture, host_note
+from mirrorball.workflows.bench import measure_rows
 
 from .options import json_option
 
@@ -33,21 +32,13 @@ def bench(names: Sequence[str], target: str, profile: bool, records: bool, as_js
             raise BadInputError("--profile and --record are for the simulated targets")
         times = time_rows(names)
         if as_json:
-            show_json({name: asdict(t) | {"flash": None, "ram": None} for name, t in times.items()})
+            show_json(host_json(times, host_architecture()))
         else:
-            show_host(times)
+            show_host(times, host_note())
         return
-    rows = progress(names, len(names), f"Measuring on {target}")
-    measured = {name: measure(SIMULATED[target], name) for name in rows}
-    if records:
-        record(target, {name: each.figures for name, each in measured.items()})
+    measured = measure_rows(target, names, records)
     if as_json:
-        show_json(
-            {
-                name: each.figures.model_dump() | ({"profile": each.profile} if profile else {})
-                for name, each in measured.items()
-            }
-        )
+        show_json(simulated_json(measured, profile))
         return
     show_simulated(target, measured)
     for name in measured if profile else ():

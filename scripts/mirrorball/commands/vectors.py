@@ -4,21 +4,17 @@ from pathlib import Path
 import click
 
 from mirrorball.conformance.c_header import c_header
-from mirrorball.conformance.check import Result, check_vectors, matching_dialects, with_status
-from mirrorball.conformance.format import Vector, dump_vectors, load_vectors
-from mirrorball.conformance.generate import generate_vectors
-from mirrorball.conformance.jka import generate_jka_vector
+from mirrorball.conformance.format import dump_vectors
 from mirrorball.conformance.must_fail import must_fail_vectors
-from mirrorball.families.lookup import pattern_from, patterns_from
-from mirrorball.render.text.vectors import report
+from mirrorball.render.json.vectors import checked_json
+from mirrorball.render.text.console import show_json
+from mirrorball.render.text.vectors import show_checked
 from mirrorball.support.errors import BadInputError
-from mirrorball.support.progress import progress
-from mirrorball.targets import SIMULATED, TARGETS
-from mirrorball_ref.dialects import DIALECTS, Dialect
-from mirrorball_ref.jka.variants import VARIANTS
-from mirrorball_ref.notation import pattern_name
+from mirrorball.targets import TARGETS
+from mirrorball.workflows.vectors import Checked, check_files, generate_sessions
+from mirrorball_ref.dialects import Dialect
 
-from .options import Registered, dialect_option, json_option
+from .options import Registered, dialect_option, fail_on, json_option
 
 
 @click.group()
@@ -38,14 +34,7 @@ def generate(names: Sequence[str], dialect: Dialect, must_fail: bool, as_header:
     """
     if must_fail and (names or as_header):
         raise BadInputError("--must-fail takes neither a PROTOCOL nor --c-header")
-    if must_fail:
-        made = list(must_fail_vectors(dialect))
-    else:
-        others = [name for name in names if name not in VARIANTS]
-        patterns = patterns_from(others, dialect) if others or not names else []
-        each = progress(patterns, len(patterns), "Generating")
-        made = [vector for pattern in each for vector in generate_vectors(pattern, dialect)]
-        made += (generate_jka_vector(VARIANTS[name]) for name in names if name in VARIANTS)
+    made = list(must_fail_vectors(dialect)) if must_fail else generate_sessions(names, dialect)
     click.echo(c_header(made) if as_header else dump_vectors(dialect.name, made), nl=False)
 
 
@@ -71,25 +60,12 @@ def check(
     as_json: bool,
 ) -> None:
     """Play both sides of each vector on the reference or on the C core."""
-    if independent and target not in SIMULATED:
-        raise BadInputError(f"--independent is for the targets {', '.join(SIMULATED)}")
-    runner = SIMULATED[target].independent if independent else TARGETS[target]
-    names = {pattern_from(name).name for name in only}
-    files = [(path, load_vectors(path)) for path in paths]
-    results: list[Result] = []
-    hints = []
-    for path, file in files:
-        chosen = {
-            number: vector
-            for number, vector in enumerate(file.vectors, start=1)
-            if not names
-            or (isinstance(vector, Vector) and pattern_name(vector.protocol_name) in names)
-        }
-        used = dialect or DIALECTS[file.dialect or "spec"]
-        checks = check_vectors(str(path), chosen, used, runner)
-        found = list(progress(checks, len(chosen), f"Checking on {runner.name}"))
-        results += found
-        if with_status(found, "failed"):
-            others = [name for name in matching_dialects(chosen.values()) if name != used.name]
-            hints += [f"{path} does pass with --dialect {' or '.join(others)}"] * bool(others)
-    report(results, hints, as_json)
+    conclude(check_files(paths, dialect, target, only, independent), as_json)
+
+
+def conclude(checked: Checked, as_json: bool) -> None:
+    if as_json:
+        show_json(checked_json(checked))
+    else:
+        show_checked(checked)
+    fail_on(checked.faults)

@@ -33,6 +33,7 @@ from .format import AnyVector, FunctionVector, Vector
 from .jka import BY_PROTOCOL_NAME, jka_expectations, jka_fault
 from .trace import strobe_trace
 
+STATUSES = ("passed", "failed", "skipped")
 _WORDS = {
     Start: ("start", ""),
     Rekey: ("rekey", ""),

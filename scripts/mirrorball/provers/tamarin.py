@@ -42,8 +42,7 @@ class Tamarin:
         tamarin = re.search(r"(?:Tamarin version|tamarin-prover) ((\d+)\.(\d+)[\w.-]*)", text)
         if tamarin and (int(tamarin[2]), int(tamarin[3])) < _OLDEST:
             raise MissingProgramError(
-                f"Tamarin {tamarin[1]} is too old for the models, which need "
-                f"{_OLDEST[0]}.{_OLDEST[1]} or later; install {TAMARIN.source}"
+                f"Tamarin {tamarin[1]} is too old for the models; install {TAMARIN.source}"
             )
         maude = re.search(r"Maude version (\S+)", text)
         if not (tamarin and maude):

@@ -72,7 +72,7 @@ COQC = Program(("coqc",), "Coq proofs", "the Debian package coq")
 COQ_MAKEFILE = Program(("coq_makefile",), "compiling the Coq proofs", "the Debian package coq")
 MAKE = Program(("make",), "compiling the Coq proofs", "the Debian package make")
 TAMARIN = Program(
-    ("tamarin-prover",), "running Tamarin models", "it from https://tamarin-prover.com"
+    ("tamarin-prover",), "running Tamarin models", "1.10 or later from https://tamarin-prover.com"
 )
 MAUDE = Program(("maude",), "running Tamarin models", "the Debian package maude")
 PROVERIF = Program(

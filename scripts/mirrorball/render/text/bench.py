@@ -55,8 +55,9 @@ def show_profile(name: str, measurement: Measurement) -> None:
     _show_numbers(["Function", "Its own cycles", "Share"], rows)
 
 
-def show_host(times: Mapping[str, Time]) -> None:
+def show_host(times: Mapping[str, Time], note: str | None) -> None:
     say("host, the median call on one core", "bold")
+    say(f"{note}." if note else "The x86-64 assembly runs.")
     rows = [[name, _number(t.cycles), f"{t.nanoseconds / 1000:.1f}"] for name, t in times.items()]
     _show_numbers(["Row", "Counter ticks", "Microseconds"], rows)
     costs = {name: time.nanoseconds for name, time in times.items()}

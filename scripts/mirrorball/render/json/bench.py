@@ -1,0 +1,20 @@
+"""`bench --json`."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from mirrorball.bench.host import Time
+from mirrorball.bench.simulated import Measurement
+
+
+def host_json(times: Mapping[str, Time], architecture: str | None) -> dict[str, object]:
+    common = {"flash": None, "ram": None, "code": architecture or "portable"}
+    return {name: asdict(time) | common for name, time in times.items()}
+
+
+def simulated_json(measured: Mapping[str, Measurement], with_profile: bool) -> dict[str, object]:
+    rows: dict[str, object] = {}
+    for name, measurement in measured.items():
+        profile = {"profile": measurement.profile} if with_profile else {}
+        rows[name] = measurement.figures.model_dump() | profile
+    return rows

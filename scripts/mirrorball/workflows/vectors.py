@@ -1,0 +1,76 @@
+"""Makes vectors, and checks files of them on a target."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mirrorball.conformance.check import Result, check_vectors, matching_dialects, with_status
+from mirrorball.conformance.format import AnyVector, Vector, load_vectors
+from mirrorball.conformance.sessions import sessions_of
+from mirrorball.families.lookup import pattern_from, patterns_from, protocol_from
+from mirrorball.support.errors import BadInputError
+from mirrorball.support.progress import progress
+from mirrorball.targets import SIMULATED, TARGETS, target_note
+from mirrorball_ref.dialects import DIALECTS, SPEC, Dialect
+from mirrorball_ref.notation import pattern_name
+
+
+@dataclass(frozen=True)
+class Checked:
+    results: list[Result]
+    hints: list[str] = field(default_factory=list)
+
+    @property
+    def policies(self) -> list[str]:
+        return sorted({each.reason for each in with_status(self.results, "passed") if each.reason})
+
+    @property
+    def faults(self) -> list[str]:
+        """Empty only if something passed and nothing failed."""
+        if failed := with_status(self.results, "failed"):
+            return [f"{len(failed)} failed; the first is {failed[0]}"]
+        return [] if with_status(self.results, "passed") else ["no vector was checked"]
+
+
+def generate_sessions(names: Sequence[str], dialect: Dialect) -> list[Vector]:
+    """With no names, those of every pattern in the catalogue."""
+    names = names or [pattern.name for pattern in patterns_from([], dialect)]
+    descriptions = [protocol_from(name, dialect).description for name in names]
+    vectors = []
+    for description in progress(descriptions, len(descriptions), "Generating"):
+        vectors += sessions_of(description) if description else []
+    return vectors
+
+
+def check_files(
+    paths: Sequence[Path],
+    dialect: Dialect | None,
+    target_name: str,
+    patterns: Sequence[str],
+    is_independent: bool,
+) -> Checked:
+    """With `patterns`, only their sessions."""
+    if is_independent and target_name not in SIMULATED:
+        raise BadInputError(f"--independent is for the targets {', '.join(SIMULATED)}")
+    target = SIMULATED[target_name].independent if is_independent else TARGETS[target_name]
+    names = {pattern_from(name).name for name in patterns}
+
+    def is_chosen(vector: AnyVector | None) -> bool:
+        return not names or (
+            isinstance(vector, Vector) and pattern_name(vector.protocol_name) in names
+        )
+
+    files = [(path, load_vectors(path)) for path in paths]
+    results: list[Result] = []
+    hints = [note] if (note := target_note(target)) else []
+    for path, file in files:
+        numbered = enumerate(file.vectors, start=1)
+        chosen = {number: vector for number, vector in numbered if is_chosen(vector)}
+        used = dialect or DIALECTS[file.dialect or SPEC.name]
+        checks = check_vectors(str(path), chosen, used, target)
+        found = list(progress(checks, len(chosen), f"Checking on {target.name}"))
+        results += found
+        passing = matching_dialects(chosen.values()) if with_status(found, "failed") else []
+        if others := [name for name in passing if name != used.name]:
+            hints.append(f"{path} does pass with --dialect {' or '.join(others)}")
+    return Checked(results, hints)
