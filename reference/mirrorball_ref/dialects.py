@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import assert_never
 
 from . import strobe_lite
 from .errors import UsageError
@@ -44,9 +45,15 @@ class Dialect:
             raise UsageError(f"{pattern.name} needs a psk, which the {self.name} dialect lacks")
 
     def ephemeral_keys_state(self, pattern: Pattern, psks_absorbed: int) -> bool:
-        if self.ephemeral_keying is EphemeralKeying.BEFORE_LAST_PSK:
-            return psks_absorbed < pattern.psk_count
-        return self.ephemeral_keying is EphemeralKeying.ALWAYS and pattern.psk_count > 0
+        match self.ephemeral_keying:
+            case EphemeralKeying.NEVER:
+                return False
+            case EphemeralKeying.ALWAYS:
+                return pattern.psk_count > 0
+            case EphemeralKeying.BEFORE_LAST_PSK:
+                return psks_absorbed < pattern.psk_count
+            case _:
+                assert_never(self.ephemeral_keying)
 
 
 SPEC = Dialect("spec")

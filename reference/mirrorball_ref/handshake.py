@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import assert_never
 
 from .dialects import SPEC, Dialect
 from .errors import RejectedError, UsageError
@@ -131,26 +132,34 @@ class Handshake:
             self._symmetric.mix_key(public)
 
     def _mix_secret(self, token: Token) -> None:
-        if token is Token.PSK:
-            self._symmetric.mix_key_and_hash(self._psks[self._psks_absorbed])
-            self._psks_absorbed += 1
-        else:
-            own, remote = token.key_of(self.role), token.key_of(self.role.peer)
-            self._symmetric.mix_key(self._own[own].dh(self._remote[remote]))
+        match token:
+            case Token.PSK:
+                self._symmetric.mix_key_and_hash(self._psks[self._psks_absorbed])
+                self._psks_absorbed += 1
+            case Token.EE | Token.ES | Token.SE | Token.SS:
+                own, remote = token.key_of(self.role), token.key_of(self.role.peer)
+                self._symmetric.mix_key(self._own[own].dh(self._remote[remote]))
+            case Token.E | Token.S:
+                raise AssertionError("a public key is no secret")
+            case _:
+                assert_never(token)
 
     def _look_ahead(self, tokens: Sequence[Token]) -> tuple[int, bool]:
         """The bytes that a message adds to its payload, and whether the payload is encrypted."""
         overhead, is_keyed, psks = 0, self._symmetric.is_keyed, self._psks_absorbed
         for token in tokens:
-            if token is Token.E:
-                overhead += KEY_BYTES
-                is_keyed |= self._symmetric.dialect.ephemeral_keys_state(self.pattern, psks)
-            elif token is Token.S:
-                overhead += KEY_BYTES + TAG_BYTES * is_keyed
-            elif token is Token.PSK:
-                psks += 1
-            else:
-                is_keyed = True
+            match token:
+                case Token.E:
+                    overhead += KEY_BYTES
+                    is_keyed |= self._symmetric.dialect.ephemeral_keys_state(self.pattern, psks)
+                case Token.S:
+                    overhead += KEY_BYTES + TAG_BYTES * is_keyed
+                case Token.PSK:
+                    psks += 1
+                case Token.EE | Token.ES | Token.SE | Token.SS:
+                    is_keyed = True
+                case _:
+                    assert_never(token)
         return overhead + TAG_BYTES * is_keyed, is_keyed
 
     def _noise_would_encrypt(self) -> bool:

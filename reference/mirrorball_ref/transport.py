@@ -1,6 +1,7 @@
 """Disco's transport phase in its three modes (Disco revision 6, sections 4 and 7)."""
 
 from enum import StrEnum
+from typing import assert_never
 
 from .errors import RejectedError, UsageError
 from .pattern import Role
@@ -37,15 +38,19 @@ class Transport:
         self._one_way = one_way
         self._ratchet_bytes = symmetric.dialect.ratchet_bytes
         self._next_nonce = dict.fromkeys(Role, 0)
-        if mode is Mode.HALF_DUPLEX:
-            splits = symmetric.dialect.splits_in_half_duplex
-            shared = symmetric.split(Role.INITIATOR) if splits else symmetric.strobe.clone()
-            self._states = dict.fromkeys(Role, shared)
-        else:
-            self._states = {sender: symmetric.split(sender) for sender in Role}
-        if mode is Mode.OUT_OF_ORDER:
-            for state in self._states.values():
-                state.ratchet(0, meta=True)
+        match mode:
+            case Mode.ORDERED:
+                self._states = {sender: symmetric.split(sender) for sender in Role}
+            case Mode.HALF_DUPLEX:
+                splits = symmetric.dialect.splits_in_half_duplex
+                shared = symmetric.split(Role.INITIATOR) if splits else symmetric.strobe.clone()
+                self._states = dict.fromkeys(Role, shared)
+            case Mode.OUT_OF_ORDER:
+                self._states = {sender: symmetric.split(sender) for sender in Role}
+                for state in self._states.values():
+                    state.ratchet(0, meta=True)
+            case _:
+                assert_never(mode)
 
     def send(self, payload: bytes, nonce: int | None = None) -> bytes:
         if len(payload) + TAG_BYTES > MAX_MESSAGE_BYTES:

@@ -123,7 +123,7 @@ def test_the_unaltered_copy_passes_and_writes_junit(cli, tmp_path):
 def test_refusing_low_order_keys_is_a_policy(cli, tmp_path):
     check = "if not any(self._own[own].dh(self._remote[remote])): raise RejectedError('low order')"
     mix = "self._symmetric.mix_key(self._own[own]"
-    result = conform_copy(cli, tmp_path, [("handshake", mix, f"{check}\n            {mix}")])
+    result = conform_copy(cli, tmp_path, [("handshake", mix, f"{check}\n                {mix}")])
     assert (result.status, result.json["policies"]) == (0, ["low-order-key is refused"])
 
 

@@ -67,7 +67,8 @@ def time_rows(names: Sequence[str]) -> dict[str, Time]:
     for _ in range(_ROUNDS):
         for name, row in rows.items():
             samples[name] += (call(name, row) for _ in range(_CALLS_IN_A_TURN))
-    medians = {
-        name: list(map(median_low, zip(*each, strict=True))) for name, each in samples.items()
-    }
-    return {name: Time(ticks or None, elapsed) for name, (ticks, elapsed) in medians.items()}
+    times = {}
+    for name, calls in samples.items():
+        ticks, elapsed = zip(*calls, strict=True)
+        times[name] = Time(median_low(ticks) or None, median_low(elapsed))
+    return times

@@ -90,7 +90,9 @@ def _kind(vector: Any) -> str:
     is_function = isinstance(vector, FunctionVector) or (
         isinstance(vector, dict) and "function" in vector
     )
-    return "" if vector is None else "call" if is_function else "session"
+    if vector is None:
+        return ""
+    return "call" if is_function else "session"
 
 
 AnyVector = Vector | FunctionVector

@@ -1,8 +1,9 @@
 """The bookkeeping that running an attack's steps needs, whatever the protocol."""
 
 import hashlib
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar, assert_never
 
 from mirrorball.model.steps import Event, Step, StepError
 from mirrorball_ref.errors import RejectedError
@@ -36,8 +37,8 @@ def shown(payload: bytes) -> str:
     return repr(payload)[1:]
 
 
-class Network(Generic[SessionT]):
-    """A subclass has a method for each action, such as `_send`, that returns its Event."""
+class Network(ABC, Generic[SessionT]):
+    """The honest sessions, between which Mallory moves every message."""
 
     def __init__(self, senders: Sequence[Role]) -> None:
         self.sessions: dict[str, SessionT] = {}
@@ -49,7 +50,42 @@ class Network(Generic[SessionT]):
         """Stops at the first message that an honest party refuses."""
         for step in steps:
             if not self._was_refused:
-                self.events.append(getattr(self, f"_{step.action}")(step))
+                self.events.append(self._perform(step))
+
+    def _perform(self, step: Step) -> Event:
+        match step.action:
+            case "start":
+                return self._start(step)
+            case "send":
+                return self._send(step)
+            case "deliver":
+                return self._deliver(step)
+            case "forge":
+                return self._forge(step)
+            case "leak":
+                return self._leak(step)
+            case "learn":
+                return self._learn(step)
+            case _:
+                assert_never(step.action)
+
+    @abstractmethod
+    def _start(self, step: Step) -> Event: ...
+
+    @abstractmethod
+    def _send(self, step: Step) -> Event: ...
+
+    @abstractmethod
+    def _deliver(self, step: Step) -> Event: ...
+
+    @abstractmethod
+    def _forge(self, step: Step) -> Event: ...
+
+    @abstractmethod
+    def _leak(self, step: Step) -> Event: ...
+
+    @abstractmethod
+    def _learn(self, step: Step) -> Event: ...
 
     def _newcomer(self, step: Step) -> tuple[str, Role, str, str]:
         """A 'start' step's session, role, party and peer."""

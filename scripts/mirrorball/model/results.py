@@ -43,9 +43,13 @@ class Entry(BaseModel):
 
     @property
     def stem(self) -> str:
-        dialect = [self.dialect] if self.dialect not in (None, "spec") else []
-        kinds = ["ephemeral"] * self.has_ephemeral_leaks + ["attacks"] * self.is_attack_search
-        return ".".join([self.protocol, *map(str, dialect), *kinds])
+        parts = [
+            self.protocol,
+            None if self.dialect == "spec" else self.dialect,
+            "ephemeral" if self.has_ephemeral_leaks else None,
+            "attacks" if self.is_attack_search else None,
+        ]
+        return ".".join(filter(None, parts))
 
     def to_json(self) -> str:
         """One lemma a line."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from functools import cache
+from typing import assert_never
 
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Pattern, Role, Token
@@ -38,7 +39,7 @@ class Field:
     @property
     def overhead(self) -> int:
         key = 0 if self.content is Content.PAYLOAD else KEY_BYTES
-        return key + TAG_BYTES * self.is_encrypted
+        return key + TAG_BYTES if self.is_encrypted else key
 
 
 @dataclass(frozen=True)
@@ -104,20 +105,24 @@ def script_of(pattern: Pattern, dialect: Dialect) -> Script:
     protection, psks = clear, 0
     for number, message in enumerate(pattern.messages, start=1):
         for token in message.tokens:
-            if token is Token.E:
-                operations.append(Field(number, message.sender, Content.E, Protection.ABSORBED))
-                if dialect.ephemeral_keys_state(pattern, psks):
+            match token:
+                case Token.E:
+                    operations.append(Field(number, message.sender, Content.E, Protection.ABSORBED))
+                    if dialect.ephemeral_keys_state(pattern, psks):
+                        protection = Protection.ENCRYPTED
+                case Token.S:
+                    operations.append(Field(number, message.sender, Content.S, protection))
+                case Token.PSK:
+                    operations.append(Mix(number, token, psks))
+                    psks += 1
+                case Token.EE | Token.ES | Token.SE | Token.SS:
+                    operations.append(Mix(number, token))
                     protection = Protection.ENCRYPTED
-            elif token is Token.S:
-                operations.append(Field(number, message.sender, Content.S, protection))
-            elif token is Token.PSK:
-                operations.append(Mix(number, token, psks))
-                psks += 1
-            else:
-                operations.append(Mix(number, token))
-                protection = Protection.ENCRYPTED
+                case _:
+                    assert_never(token)
         operations.append(Field(number, message.sender, Content.PAYLOAD, protection))
-    for index in range(len(pattern.messages), len(pattern.messages) + 2 - pattern.is_one_way):
+    transport_messages = 1 if pattern.is_one_way else 2
+    for index in range(len(pattern.messages), len(pattern.messages) + transport_messages):
         sender = pattern.sender_of(index)
         operations.append(Field(index + 1, sender, Content.PAYLOAD, Protection.ENCRYPTED))
     return Script(pattern, dialect, tuple(operations))

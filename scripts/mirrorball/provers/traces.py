@@ -76,12 +76,11 @@ def outline(steps: Sequence[Step]) -> list[tuple[object, ...]]:
     """What an attack does, whatever its names and interleaving: to compare two of them."""
     roles = {step.session: step.role for step in steps if step.action == "start"}
     parties = {step.party: step.role for step in steps if step.action == "start"}
-    return sorted(
-        (
-            (step.action, roles.get(step.session) or parties.get(step.party), step.message)
-            + ((step.detail,) if step.action == "leak" else ())
-            for step in steps
-            if step.action in ("deliver", "forge", "leak")
-        ),
-        key=str,
-    )
+    moves: list[tuple[object, ...]] = []
+    for step in steps:
+        role = roles.get(step.session) or parties.get(step.party)
+        if step.action == "leak":
+            moves.append((step.action, role, step.detail))
+        elif step.action in ("deliver", "forge"):
+            moves.append((step.action, role, step.message))
+    return sorted(moves, key=str)

@@ -8,6 +8,7 @@ import selectors
 import subprocess
 import time
 from collections.abc import Sequence
+from typing import assert_never
 
 from mirrorball.codegen.c_patterns import pattern_string
 from mirrorball.support.errors import MissingProgramError
@@ -42,13 +43,15 @@ def request_line(operation: Operation) -> str:
             words = ["start", s.dialect.name, name, tokens, s.role.value, s.mode, *map(_hex, keys)]
         case Send(data, nonce) | Receive(data, nonce):
             verb = "send" if isinstance(operation, Send) else "receive"
-            words = [verb, _hex(data), *[str(nonce)] * (nonce is not None)]
+            words = [verb, _hex(data)] if nonce is None else [verb, _hex(data), str(nonce)]
         case Rekey(sender):
             words = ["rekey", sender.value]
         case HandshakeHash():
             words = ["hash"]
         case Call(function, inputs):
             words = ["call", function, *map(_hex, inputs)]
+        case _:
+            assert_never(operation)
     return " ".join(words)
 
 

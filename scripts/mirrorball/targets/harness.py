@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import assert_never
 
 from mirrorball.codegen.c_patterns import pattern_string
 from mirrorball_ref.dialects import DIALECTS
@@ -66,6 +67,8 @@ def _encode(operation: Operation, capacity: int) -> bytes:
             return request(Opcode.HANDSHAKE_HASH)
         case Call(function, inputs):
             return encode_call(function, inputs, capacity)
+        case _:
+            assert_never(operation)
 
 
 class CoreTarget(ABC):

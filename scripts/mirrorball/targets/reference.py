@@ -1,6 +1,7 @@
 """The Python reference as a target."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.handshake import Handshake
@@ -78,3 +79,5 @@ def _perform(party: Party | None, operation: Send | Receive | Rekey | HandshakeH
             return b""
         case HandshakeHash():
             return party.handshake.handshake_hash()
+        case _:
+            assert_never(operation)

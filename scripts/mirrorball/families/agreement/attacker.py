@@ -53,7 +53,7 @@ class Attacker:
         return prefix + Transport(state, seen.role.peer).send(FORGED_PAYLOAD)
 
     def read_app1(self, seen: Observed) -> bytes | None:
-        sealed = seen.messages[2][ELEMENT_BYTES * self._variant.is_committed :]
+        sealed = seen.messages[2][ELEMENT_BYTES if self._variant.is_committed else 0 :]
         try:
             return Transport(self.key_schedule(seen, seen.messages), P2).receive(sealed)
         except RejectedError:

@@ -1,5 +1,7 @@
 """Decides, from what the honest parties really saw, whether a run breaks a goal."""
 
+from typing import assert_never
+
 from .claims import P1, Goal, Property
 from .network import APP1, APP2, JkaNetwork, Session
 
@@ -20,7 +22,8 @@ def _is_covered(network: JkaNetwork, goal: Goal, victim: Session, number: int) -
     """Whether everything that befell the victim's keys is within the goal's threat."""
     threat, ephemeral = goal.threat, victim.ephemeral.public
     # E2 is message 2. E1 is message 1 or, if committed to, the start of message 3.
-    index = 1 if victim.role is P1 else 2 * network.variant.is_committed
+    e1_index = 2 if network.variant.is_committed else 0
+    index = 1 if victim.role is P1 else e1_index
     keys = {
         "s": victim.seen.statics[victim.role],
         "rs": victim.seen.statics[victim.role.peer],
@@ -48,25 +51,32 @@ def _harm(network: JkaNetwork, property: Property, victim: Session, number: int)
         if session is not victim and number in session.times and session.party.session_key == key
     ]
     twins = [session for session in alike if session.role is victim.role]
+    peers = [session for session in alike if session.seen.statics == victim.seen.statics]
     app = f"app{number - 2}"
+
+    def unmatched() -> str | None:
+        senders = [session for session in peers if session.role is not victim.role]
+        is_sent = any(each.payloads[number] == victim.payloads[number] for each in senders)
+        return None if is_sent else f"{victim.name} accepted an {app} that no matching run sent"
+
+    def repeated() -> str | None:
+        return f"{victim.name} and {twins[0].name} share a key, and so an {app}" if twins else None
+
     match property:
-        case Property.KEY_SECRECY if network.learned.get((victim.name, "session-key")) == key:
-            return f"Mallory has {victim.name}'s session key"
-        case Property.APP1_SECRECY if (
-            network.learned.get((victim.name, "payload")) == victim.payloads[APP1]
-        ):
-            return f"Mallory has {victim.name}'s app1"
-        case Property.AGREEMENT | Property.NO_REPLAY if not any(
-            session.role is not victim.role
-            and session.seen.statics == victim.seen.statics
-            and session.payloads[number] == victim.payloads[number]
-            for session in alike
-        ):
-            return f"{victim.name} accepted an {app} that no matching run sent"
-        case Property.NO_REPLAY | Property.KEY_UNIQUENESS if twins:
-            return f"{victim.name} and {twins[0].name} share a key, and so an {app}"
-        case Property.NO_UNKNOWN_KEY_SHARE if any(
-            session.seen.statics != victim.seen.statics for session in alike
-        ):
-            return f"{victim.name} shares its key with a run between other parties"
-    return None
+        case Property.KEY_SECRECY:
+            has_key = network.learned.get((victim.name, "session-key")) == key
+            return f"Mallory has {victim.name}'s session key" if has_key else None
+        case Property.APP1_SECRECY:
+            has_app1 = network.learned.get((victim.name, "payload")) == victim.payloads[APP1]
+            return f"Mallory has {victim.name}'s app1" if has_app1 else None
+        case Property.AGREEMENT:
+            return unmatched()
+        case Property.NO_REPLAY:
+            return unmatched() or repeated()
+        case Property.KEY_UNIQUENESS:
+            return repeated()
+        case Property.NO_UNKNOWN_KEY_SHARE:
+            harm = f"{victim.name} shares its key with a run between other parties"
+            return harm if len(peers) < len(alike) else None
+        case _:
+            assert_never(property)

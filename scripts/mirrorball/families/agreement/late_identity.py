@@ -40,7 +40,7 @@ def late_identity_attack(
     a = coefficient(variant, P1, tweak(P1, _E1), tweak(P2, e2))
     s1 = (pow(a, -1, ORDER) * (point(OWN.public) - point(_E1))).encode()
     seen = Observed(P2, {P1: s1, P2: static.public})
-    revealed = _E1 * variant.is_committed
+    revealed = _E1 if variant.is_committed else b""
     state = Attacker(variant).key_schedule(seen, [opening, e2, revealed])
     message = revealed + Transport(state, P1).send(FORGED_PAYLOAD)
 

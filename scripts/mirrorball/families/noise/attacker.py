@@ -36,13 +36,16 @@ class Attacker:
 
 
 def alter(script: Script, number: int, message: bytes, content: Content) -> bytes:
-    if content is Content.PAYLOAD:
-        start = sum(field.overhead for field in script.fields(number)[:-1])
-        return message[:start] + bytes([message[start] ^ 0x20]) + message[start + 1 :]
+    """Changes one bit: of a payload's first byte, or bit 255 of a static key."""
     fields = script.fields(number)
-    start = sum(field.overhead for field in fields[: fields.index(script.field(number, content))])
-    top = start + KEY_BYTES - 1
-    return message[:top] + bytes([message[top] | 0x80]) + message[top + 1 :]
+    earlier = fields[: fields.index(script.field(number, content))]
+    start = sum(field.overhead for field in earlier)
+    altered = bytearray(message)
+    if content is Content.PAYLOAD:
+        altered[start] ^= 0x20
+    else:
+        altered[start + KEY_BYTES - 1] |= 0x80
+    return bytes(altered)
 
 
 class SessionCopy:

@@ -1,6 +1,7 @@
 """Patterns, dialects and goals in the notation of proofs/disco. No user's text goes in."""
 
 from collections.abc import Iterable
+from typing import assert_never
 
 from mirrorball.model.script import Content, Mix, Operation, Script
 from mirrorball_ref.dialects import EphemeralKeying
@@ -35,9 +36,15 @@ def _bool(value: bool) -> str:
 
 
 def _token(token: Token) -> str:
-    if token is Token.PSK:
-        return "Psk"
-    return f"{'DH' if token.is_dh else 'Key'} {' '.join(token.upper())}"
+    match token:
+        case Token.PSK:
+            return "Psk"
+        case Token.E | Token.S:
+            return f"Key {token.upper()}"
+        case Token.EE | Token.ES | Token.SE | Token.SS:
+            return f"DH {' '.join(token.upper())}"
+        case _:
+            assert_never(token)
 
 
 def coq_script(script: Script) -> str:

@@ -1,6 +1,6 @@
 """One security statement about one field of one message, under one set of leaks.
 
-proofs/Claims.v says precisely what each means; the Tamarin and ProVerif models and the
+proofs/disco/Claims.v says precisely what each means; the Tamarin and ProVerif models and the
 judge of attacks render the same definitions.
 """
 
@@ -112,8 +112,12 @@ def goal_name(goal: Goal) -> str:
     """
     short = dict(zip(Leaks._fields, ("s", "e", "rs", "re", "psk"), strict=True))
     parts = [f"m{goal.field.message}"]
-    parts += ["static"] if goal.field.content is Content.S else []
-    parts += [goal.property.replace("-", "_")] + (["passive"] if goal.is_passive else [])
+    if goal.field.content is Content.S:
+        parts.append("static")
+    parts.append(goal.property.replace("-", "_"))
+    if goal.is_passive:
+        parts.append("passive")
     for key, when in goal.leaks._asdict().items():
-        parts += [short[key], "late"][: {When.NEVER: 0, When.EARLY: 1, When.LATE: 2}[when]]
+        if when is not When.NEVER:
+            parts.append(f"{short[key]}_late" if when is When.LATE else short[key])
     return "_".join(parts)

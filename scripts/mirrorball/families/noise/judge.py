@@ -1,7 +1,9 @@
 """Decides, from what the honest parties really saw, whether a run breaks a goal.
 
-The judge knows nothing of how the attack was planned. It follows proofs/Claims.v.
+The judge knows nothing of how the attack was planned. It follows proofs/disco/Claims.v.
 """
+
+from typing import assert_never
 
 from mirrorball.model.script import Content, Field
 from mirrorball_ref.pattern import Role
@@ -14,12 +16,20 @@ from .network import DiscoNetwork, Session
 def violation(network: DiscoNetwork, goal: Goal) -> str | None:
     for victim in network.sessions.values():
         is_concerned = victim.role is goal.victim() and goal.field.message in victim.times
-        if is_concerned and _is_covered(network, goal, victim):
-            secrecy = goal.property is Property.SECRECY
-            found = (_disclosure if secrecy else _deception)(network, goal, victim)
-            if found:
-                return found
+        is_covered = is_concerned and _is_covered(network, goal, victim)
+        if is_covered and (harm := _harm(network, goal, victim)):
+            return harm
     return None
+
+
+def _harm(network: DiscoNetwork, goal: Goal, victim: Session) -> str | None:
+    match goal.property:
+        case Property.SECRECY:
+            return _disclosure(network, goal, victim)
+        case Property.AUTHENTICATION | Property.NO_REPLAY | Property.NO_REFLECTION:
+            return _deception(network, goal, victim)
+        case _:
+            assert_never(goal.property)
 
 
 def _is_covered(network: DiscoNetwork, goal: Goal, victim: Session) -> bool:
@@ -80,7 +90,8 @@ def _deception(network: DiscoNetwork, goal: Goal, victim: Session) -> str | None
     if goal.property is Property.NO_REPLAY and len(senders) < len(alike):
         earlier = next(session for session in alike if session.role is victim.role)
         return f"{accepted}, which {earlier.name} had already accepted"
-    is_named = (Content.S, victim.statics[victim.role]) in ((f.content, v) for f, v in transcript)
+    named_keys = [value for field, value in transcript if field.content is Content.S]
+    is_named = victim.statics[victim.role] in named_keys
     is_own = all(sender.owner == victim.owner for sender in senders)
     if goal.property is Property.NO_REFLECTION and is_own and not is_named:
         return f"{accepted} as another party's, but it is {victim.owner}'s own"

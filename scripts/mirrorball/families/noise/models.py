@@ -126,16 +126,15 @@ def _lemma(script: Script, goal: Goal) -> Lemma:
     keys = event_keys(script, goal.field, goal.victim())
     when = {_VARIABLES.get(key, key): value for key, value in goal.leaks._asdict().items()}
     timing = {key: when["psk" if key.startswith("psk") else key] for key in keys}
-    is_secrecy = goal.property is Property.SECRECY
-    return Lemma(
-        goal,
-        goal_name(goal),
-        describe_goal(goal),
-        sealed_event(goal.field) if is_secrecy else f"Accepted{goal.field.message}",
-        keys,
-        [key for key in keys if is_secrecy and timing[key] is When.NEVER],
-        [key for key in keys if timing[key] <= When.LATE and (timing[key] or not is_secrecy)],
-    )
+    if goal.property is Property.SECRECY:
+        event = sealed_event(goal.field)
+        never_leaked = [key for key in keys if timing[key] is When.NEVER]
+        not_leaked_yet = [key for key in keys if timing[key] is When.LATE]
+    else:  # a leak after a payload is accepted cannot change who sent it
+        event, never_leaked = f"Accepted{goal.field.message}", []
+        not_leaked_yet = [key for key in keys if timing[key] is not When.EARLY]
+    name, description = goal_name(goal), describe_goal(goal)
+    return Lemma(goal, name, description, event, keys, never_leaked, not_leaked_yet)
 
 
 def disco_model(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import assert_never
 
 from mirrorball.model.script import Content, Field, Script
 from mirrorball.model.steps import Step
@@ -17,25 +18,35 @@ _step = cache(Step)  # plans repeat their steps, and validating one is slow
 
 
 def plans(script: Script, goal: Goal) -> Iterator[list[Step]]:
-    victim, last = goal.victim(), goal.field.message
-    if goal.property is Property.SECRECY:
-        learn = _step(
-            action="learn",
-            session=_SESSIONS[victim],
-            message=last,
-            detail=_DETAILS[goal.field.content],
-        )
-        leaks = _leaks(goal, When.LATE, When.EARLY, has_peer=True)
-        yield [*relay(script, last)[:-1], *leaks, learn]
-        if not goal.is_passive:
-            for impersonation in _impersonations(script, goal):
-                yield [*impersonation, *_leaks(goal, When.LATE), learn]
-        return
-    if goal.property is Property.NO_REPLAY:
-        yield [*relay(script, last), *_replay(script, victim, last)]
-    if goal.property is Property.NO_REFLECTION:
-        yield _reflection(script, last)
+    last = goal.field.message
+    match goal.property:
+        case Property.SECRECY:
+            yield from _disclosures(script, goal)
+        case Property.AUTHENTICATION:
+            yield from _deceptions(script, goal)
+        case Property.NO_REPLAY:
+            yield [*relay(script, last), *_replay(script, goal.victim(), last)]
+            yield from _deceptions(script, goal)
+        case Property.NO_REFLECTION:
+            yield _reflection(script, last)
+            yield from _deceptions(script, goal)
+        case _:
+            assert_never(goal.property)
+
+
+def _disclosures(script: Script, goal: Goal) -> Iterator[list[Step]]:
+    last, detail = goal.field.message, _DETAILS[goal.field.content]
+    learn = _step(action="learn", session=_SESSIONS[goal.victim()], message=last, detail=detail)
+    until_sent = relay(script, last)[:-1]
+    yield [*until_sent, *_leaks(goal, When.LATE, When.EARLY, has_peer=True), learn]
+    if not goal.is_passive:
+        for impersonation in _impersonations(script, goal):
+            yield [*impersonation, *_leaks(goal, When.LATE), learn]
+
+
+def _deceptions(script: Script, goal: Goal) -> Iterator[list[Step]]:
     yield from _impersonations(script, goal)
+    last = goal.field.message
     for number in range(1, last + 1):
         for field in script.fields(number):
             if field.content is not Content.E and not field.is_encrypted:
