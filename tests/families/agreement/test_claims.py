@@ -36,6 +36,7 @@ def test_each_prover_decides_every_claim(name):
             is_broken = decision.claim.id in BROKEN[name]
             assert decision.verdict is (Verdict.BROKEN if is_broken else Verdict.HOLDS)
             assert not decision.silent_provers
+            assert all(set(item.lemmas) <= set(decision.claim.goals) for item in decision.evidence)
         d_repeats = LemmaStatus.REFUTED if name == "P01" else LemmaStatus.PROVED
         assert "d_uniqueness" in analysis.prover_results[0].lemmas(d_repeats)
 

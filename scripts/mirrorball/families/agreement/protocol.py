@@ -15,7 +15,7 @@ from mirrorball_ref.jka.variants import Variant
 from . import late_identity
 from .algebra import bound_theorems
 from .cancellation import NEIGHBOURS, cancellation_study
-from .claims import D_UNIQUENESS, Goal, Property, describe_goal, goal_name, jka_claims
+from .claims import D_UNIQUENESS, Goal, describe_goal, goal_name, jka_claims
 from .explanation import explain_variant
 from .judge import violation
 from .labels import message_label
@@ -40,17 +40,8 @@ class JkaProtocol(Protocol[Goal]):
         return describe_goal(goal)
 
     def implies(self, stronger: Goal, weaker: Goal) -> bool:
-        properties = (stronger.property, weaker.property)
-        strong, weak = stronger.threat, weaker.threat
-        return (
-            stronger.victim is weaker.victim
-            and (
-                len(set(properties)) == 1 or properties == (Property.NO_REPLAY, Property.AGREEMENT)
-            )
-            and strong.is_passive <= weak.is_passive
-            and weak.early <= strong.early
-            and weak.late <= strong.early | strong.late
-        )
+        """No proof relates these goals, so the provers are given every one."""
+        return stronger == weaker
 
     def models(self, prover: str) -> list[Model]:
         language = language_of(prover)
