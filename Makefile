@@ -19,6 +19,7 @@ lint: test-setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	cargo clippy -q --manifest-path reference/hacspec/Cargo.toml --target-dir build/cargo --all-targets -- -D warnings
 	$(TIDY) $(filter-out $(FIRMWARE_C),$(wildcard core/*/*.c)) tests/core/*.c -- $(C_FLAGS)
 	$(TIDY) core/arch/msp430/*.c -- $(C_FLAGS) --target=msp430 -ffreestanding

@@ -3,6 +3,7 @@ import re
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -26,9 +27,28 @@ def test_generated_files_are_current_and_say_what_they_are():
         assert "generated" in text.splitlines()[0].lower()
 
 
-def test_the_reference_imports_nothing_else_of_ours():
-    for path in (ROOT / "reference").rglob("*.py"):
-        assert not re.search(r"^\s*(from|import) mirrorball\b", path.read_text(), re.M)
+def test_few_modules_lie_outside_the_layers_and_the_contract_has_no_exception():
+    assert len(list((ROOT / "scripts" / "mirrorball").glob("*.py"))) <= 5
+    assert "ignore_imports" not in (ROOT / "pyproject.toml").read_text()
+
+
+def test_every_path_that_is_cited_exists():
+    """A citation may leave out the folders above, as `families/lookup.py` does."""
+    listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard"]
+    files = subprocess.check_output(listing, cwd=ROOT, text=True).splitlines()
+    known = {f"/{path}" for name in files for path in (Path(name), *Path(name).parents)}
+    tops = "|".join({name.split("/")[0] for name in files if "/" in name and name[0] != "."})
+    from_the_top = rf"(?:{tops})(?:/[\w+-]+(?:\.\w+)*)+"
+    source_file = r"(?:[\w-]+/)+[\w-]+\.(?:py|v|c|h|S|rs|j2|md|sage)"
+    citation = re.compile(rf"(?<![\w/.<$}}-])({from_the_top}|{source_file})(?![\w{{*])")
+    missing = set()
+    for name in files:
+        if name.startswith(("tests/", "models/ledger/", "vectors/")):
+            continue
+        for cited in citation.findall((ROOT / name).read_text()):
+            if not any(path.endswith(f"/{cited}") for path in known):
+                missing.add(f"{name} cites {cited}")
+    assert missing == set()
 
 
 @pytest.mark.parametrize("command", SHOWN)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from statistics import median_low
 from time import perf_counter_ns
 
-from mirrorball.conformance.generate import fixed_bytes
+from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.support.paths import CORE
 from mirrorball.targets.toolchain import core_sources, host_architecture, host_program
 from mirrorball_ref.dialects import SPEC

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from mirrorball.conformance.generate import fixed_bytes
+from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.machine import Machine, Run, SimulatedTarget
 from mirrorball.targets.toolchain import firmware
 from mirrorball_ref.dialects import DIALECTS, SPEC

@@ -1,27 +1,9 @@
-"""Patterns in the form that the C core reads (core/src/tokens.h)."""
+"""The C core's constants for patterns."""
 
 from collections.abc import Iterable
 
-from mirrorball_ref.pattern import Pattern, Role, Token
-
-_PRE_MESSAGES = {Role.INITIATOR: "I", Role.RESPONDER: "R"}
-_TOKENS = {
-    Token.E: "e",
-    Token.S: "s",
-    Token.PSK: "p",
-    Token.EE: "0",
-    Token.ES: "1",
-    Token.SE: "2",
-    Token.SS: "3",
-}
-
-
-def pattern_string(pattern: Pattern) -> str:
-    pre_messages = "".join(_PRE_MESSAGES[message.sender] for message in pattern.pre_messages)
-    messages = "".join(
-        "".join(_TOKENS[token] for token in message.tokens) + "." for message in pattern.messages
-    )
-    return f"{pattern.name}:{pre_messages}{messages}"
+from mirrorball.model.token_string import pattern_string
+from mirrorball_ref.pattern import Pattern
 
 
 def pattern_header(patterns: Iterable[Pattern]) -> str:

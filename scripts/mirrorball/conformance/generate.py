@@ -1,9 +1,9 @@
 """Runs the reference with fixed keys and records what it sends."""
 
-import hashlib
 from collections.abc import Iterator
 from typing import Any
 
+from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party
 from mirrorball_ref.catalogue import NAMES, named_pattern
@@ -19,10 +19,6 @@ from .trace import strobe_trace
 _TRANSPORT_MESSAGES = 4
 _NONCES = (0, 1, 2**32, RESERVED_NONCE - 1)
 _PREFIX = {Role.INITIATOR: "init", Role.RESPONDER: "resp"}
-
-
-def fixed_bytes(label: str, length: int = 32) -> bytes:
-    return hashlib.shake_128(f"mirrorball vectors: {label}".encode()).digest(length)
 
 
 def generate_vectors(pattern: Pattern, dialect: Dialect) -> Iterator[Vector]:

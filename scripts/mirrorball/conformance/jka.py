@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Call, Receive, Send
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
@@ -11,7 +12,6 @@ from mirrorball_ref.pattern import Role
 
 from .expectations import Expectation
 from .format import Vector, VectorMessage
-from .generate import fixed_bytes
 
 BY_PROTOCOL_NAME = {variant.protocol_name: variant for variant in VARIANTS.values()}
 _SECRETS = ("init_static", "init_ephemeral", "resp_static", "resp_ephemeral")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.functions import STROBE_OPERATIONS, call
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.jka.variants import VARIANTS, Variant
@@ -10,7 +11,6 @@ from mirrorball_ref.strobe import KECCAK, META, XOODOO
 from mirrorball_ref.strobe_lite import DATA_BYTES
 
 from .format import FunctionVector
-from .generate import fixed_bytes
 from .jka import generate_jka_vector
 
 _RECV_MAC, _SEND_MAC, _PRF, _RATCHET = 0x0D, 0x0C, 0x07, 0x04

@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 from typing import assert_never
 
-from mirrorball.codegen.c_patterns import pattern_string
+from mirrorball.model.token_string import pattern_string
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.processes import child_process
 

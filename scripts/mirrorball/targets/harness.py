@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import assert_never
 
-from mirrorball.codegen.c_patterns import pattern_string
+from mirrorball.model.token_string import pattern_string
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.pattern import Role
 from mirrorball_ref.transport import Mode

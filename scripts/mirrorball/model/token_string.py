@@ -1,0 +1,22 @@
+"""A pattern as one word, as the C core (core/src/tokens.h) and the adapters read it."""
+
+from mirrorball_ref.pattern import Pattern, Role, Token
+
+_PRE_MESSAGES = {Role.INITIATOR: "I", Role.RESPONDER: "R"}
+_TOKENS = {
+    Token.E: "e",
+    Token.S: "s",
+    Token.PSK: "p",
+    Token.EE: "0",
+    Token.ES: "1",
+    Token.SE: "2",
+    Token.SS: "3",
+}
+
+
+def pattern_string(pattern: Pattern) -> str:
+    pre_messages = "".join(_PRE_MESSAGES[message.sender] for message in pattern.pre_messages)
+    messages = "".join(
+        "".join(_TOKENS[token] for token in message.tokens) + "." for message in pattern.messages
+    )
+    return f"{pattern.name}:{pre_messages}{messages}"
