@@ -36,7 +36,7 @@ class AttackSearch(Enum):
 class Language:
     """How a prover's models are written."""
 
-    templates: Path  # a folder with disco.j2 and jka.j2
+    templates: Path  # a folder with a template for each family that it covers: disco.j2, jka.j2
     comment: re.Pattern[str]
     lemma: re.Pattern[str]  # matches the text of one lemma, with its name as group 1
     attack_search: AttackSearch = AttackSearch.NONE
@@ -45,6 +45,9 @@ class Language:
     runs_a_checker: bool = False
     # The arguments with which the prover finds the libraries that a model's text imports.
     load_path: Callable[[str], list[str]] = lambda _text: []
+
+    def has_template(self, name: str) -> bool:
+        return (self.templates / name).is_file()
 
 
 class Prover(Protocol):

@@ -45,6 +45,8 @@ class JkaProtocol(Protocol[Goal]):
 
     def models(self, prover: str) -> list[Model]:
         language = language_of(prover)
+        if not language.has_template("jka.j2"):
+            return []
         model = partial(Model, prover, comment=language.comment)
         if language.runs_a_checker:
             theorems = bound_theorems(self.variant)

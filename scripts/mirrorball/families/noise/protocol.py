@@ -83,6 +83,8 @@ class DiscoProtocol(Protocol[Goal]):
 
     def models(self, prover: str) -> list[Model]:
         language = language_of(prover)
+        if not language.has_template("disco.j2"):
+            return []
         model = partial(Model, prover, comment=language.comment)
         if language.runs_a_checker:
             goals = self.goals | self.leak_goals
