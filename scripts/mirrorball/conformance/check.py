@@ -30,7 +30,7 @@ from .diagnosis import diagnose
 from .expectations import Expectation, expectations
 from .flags import NOTES
 from .format import AnyVector, FunctionVector, Vector
-from .jka import BY_PROTOCOL_NAME, jka_expectations, jka_fault
+from .jka import is_agreement, jka_expectations, jka_fault
 from .trace import strobe_trace
 
 STATUSES = ("passed", "failed", "skipped")
@@ -105,9 +105,7 @@ def matching_dialects(vectors: Collection[AnyVector | None]) -> list[str]:
 
 
 def _check(vector: AnyVector, dialect: Dialect, target: Target) -> Result:
-    jka = (
-        vector if isinstance(vector, Vector) and vector.protocol_name in BY_PROTOCOL_NAME else None
-    )
+    jka = vector if isinstance(vector, Vector) and is_agreement(vector) else None
     if jka and isinstance(target, Reference):
         fault = jka_fault(jka)
         return Result("failed", fault[1], fault[0]) if fault else Result("passed")

@@ -19,6 +19,10 @@ _TOO_SHORT = "a JKA vector runs at least to app1, the third message"
 _PAYLOAD_LENGTHS = (5, 167, 0, 11)
 
 
+def is_agreement(vector: Vector) -> bool:
+    return vector.protocol_name in BY_PROTOCOL_NAME
+
+
 def _parties(variant: Variant, keys: dict[str, bytes | None]) -> tuple[Initiator, Responder]:
     def key(name: str) -> bytes:
         value = keys[name]
