@@ -12,10 +12,10 @@ from nacl.exceptions import CryptoError
 from mirrorball.conformance.generate import start_for
 from mirrorball.targets import TARGETS
 from mirrorball.targets.adapter import Adapter
-from mirrorball.targets.functions import STROBE_OPERATIONS, call
 from mirrorball.targets.interface import Call, Receive, Rekey, Send
 from mirrorball_ref.catalogue import NAMES, named_pattern
 from mirrorball_ref.dialects import DIALECTS
+from mirrorball_ref.functions import STROBE_OPERATIONS, call
 from mirrorball_ref.jka.profile import KeyPair
 from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.pattern import Role

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from mirrorball.codegen.c_tables import pinned_columns
 from mirrorball.targets import SIMULATED, TARGETS
-from mirrorball.targets.functions import call
 from mirrorball.targets.host import Host
 from mirrorball.targets.requests import Opcode, request
+from mirrorball_ref.functions import call
 from mirrorball_ref.ristretto255 import IDENTITY, ORDER, G
 from mirrorball_ref.x25519 import KeyPair, P, x25519
 

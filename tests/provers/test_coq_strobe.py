@@ -5,7 +5,7 @@ import pytest
 from mirrorball.conformance.format import load_vectors
 from mirrorball.provers.coq import check_theorems
 from mirrorball.support.paths import VECTORS
-from mirrorball.targets.functions import call
+from mirrorball_ref.functions import call
 
 HEADER = "From Mirrorball.Strobe Require Import Theorems.\nOpen Scope N_scope.\n"
 

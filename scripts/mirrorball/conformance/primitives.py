@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mirrorball.support.fixed_bytes import fixed_bytes
-from mirrorball.targets.functions import STROBE_OPERATIONS, call
 from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.functions import STROBE_OPERATIONS, call
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 from mirrorball_ref.ristretto255 import P
 from mirrorball_ref.strobe import KECCAK, META, XOODOO

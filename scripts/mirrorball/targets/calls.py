@@ -1,4 +1,4 @@
-"""The functions of functions.py as requests to the C core.
+"""The functions of mirrorball_ref/functions.py as requests to the C core.
 
 C takes its fixed-size inputs by pointer, so one of another size cannot be put to it at all.
 """
@@ -6,9 +6,9 @@ C takes its fixed-size inputs by pointer, so one of another size cannot be put t
 from collections.abc import Sequence
 
 from mirrorball_ref.dialects import DIALECTS
+from mirrorball_ref.functions import STROBE_OPERATIONS
 from mirrorball_ref.strobe import META
 
-from .functions import STROBE_OPERATIONS
 from .interface import UnsupportedError
 from .requests import Opcode, request
 

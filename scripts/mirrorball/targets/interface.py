@@ -46,7 +46,7 @@ class HandshakeHash:
 
 @dataclass(frozen=True)
 class Call:
-    """A function of functions.py, outside any session."""
+    """A function of mirrorball_ref/functions.py, outside any session."""
 
     function: str
     inputs: tuple[bytes, ...]

@@ -4,12 +4,22 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
 from mirrorball_ref.transport import Transport
 from mirrorball_ref.x25519 import KeyPair
 
-from .functions import call
-from .interface import Call, HandshakeHash, Operation, Outcome, Receive, Rekey, Send, Start
+from .interface import (
+    Call,
+    HandshakeHash,
+    Operation,
+    Outcome,
+    Receive,
+    Rekey,
+    Send,
+    Start,
+    UnsupportedError,
+)
 
 
 class Party:
@@ -58,6 +68,8 @@ class Reference:
                     party = Party(operation)
                     outcomes.append(Outcome())
                 elif isinstance(operation, Call):
+                    if operation.function not in FUNCTIONS:
+                        raise UnsupportedError(f"the unknown function {operation.function[:40]!r}")
                     outcomes.append(Outcome(call(operation.function, operation.inputs)))
                 else:
                     outcomes.append(Outcome(_perform(party, operation)))

@@ -4,17 +4,15 @@ import inspect
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from mirrorball_ref import ristretto255, toolbox
-from mirrorball_ref.errors import UsageError
-from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
-from mirrorball_ref.jka.profile import KeyPair, tweak
-from mirrorball_ref.jka.variants import VARIANTS, Variant
-from mirrorball_ref.pattern import Role
-from mirrorball_ref.strobe import KECCAK, META, XOODOO, Permutation, Strobe
-from mirrorball_ref.strobe_lite import StrobeLite
-from mirrorball_ref.x25519 import x25519
-
-from .interface import UnsupportedError
+from . import ristretto255, toolbox
+from .errors import UsageError
+from .jka.parties import Initiator, PreHandshake, Responder
+from .jka.profile import KeyPair, tweak
+from .jka.variants import VARIANTS, Variant
+from .pattern import Role
+from .strobe import KECCAK, META, XOODOO, Permutation, Strobe
+from .strobe_lite import StrobeLite
+from .x25519 import x25519
 
 STROBE_OPERATIONS = {
     0x02: "ad",
@@ -82,7 +80,7 @@ def _multiply(scalar: bytes, point: bytes) -> bytes:
     return (int.from_bytes(scalar, "little") * ristretto255.decode(point)).encode()
 
 
-_FUNCTIONS: dict[str, Callable[..., bytes]] = {
+FUNCTIONS: dict[str, Callable[..., bytes]] = {
     "keccak": partial(_permute, KECCAK),
     "xoodoo": partial(_permute, XOODOO),
     "strobe": partial(_strobe, Strobe, KECCAK),
@@ -102,10 +100,10 @@ _FUNCTIONS: dict[str, Callable[..., bytes]] = {
 
 
 def call(function: str, inputs: Sequence[bytes]) -> bytes:
-    if function not in _FUNCTIONS:
-        raise UnsupportedError(f"the unknown function {function[:40]!r}")
+    if function not in FUNCTIONS:
+        raise UsageError(f"the unknown function {function[:40]!r}")
     try:
-        inspect.signature(_FUNCTIONS[function]).bind(*inputs)
+        inspect.signature(FUNCTIONS[function]).bind(*inputs)
     except TypeError as error:
         raise UsageError(f"{function} does not take {len(inputs)} inputs") from error
-    return _FUNCTIONS[function](*inputs)
+    return FUNCTIONS[function](*inputs)
