@@ -2,29 +2,40 @@
 
 import sys
 
-from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
-from mirrorball_ref.pattern import Role
-from mirrorball_ref.strobe import Strobe
+from mirrorball_ref.notation import parse_pattern
+from mirrorball_ref.pattern import Pattern, Role
 from mirrorball_ref.transport import Mode, Transport
 from mirrorball_ref.x25519 import KeyPair
+
+TOKENS = {"e": "e", "s": "s", "p": "psk", "0": "ee", "1": "es", "2": "se", "3": "ss"}
 
 
 def from_hex(word: str) -> bytes:
     return bytes.fromhex(word.strip("-"))
 
 
+def pattern_of(name: str, tokens: str) -> Pattern:
+    """An adapter for fixed patterns can go by the name, and ignore the tokens."""
+    lines = [line for mark, line in (("I", "-> s"), ("R", "<- s")) if mark in tokens] + ["..."]
+    for index, message in enumerate(tokens.lstrip("IR").split(".")[:-1]):
+        arrow = "<-" if index % 2 else "->"
+        lines.append(" ".join([arrow, *(TOKENS[mark] for mark in message)]))
+    return parse_pattern("\n".join(lines), name)
+
+
 class Session:
     def __init__(
-        self, dialect: str, name: str, _tokens: str, role: str, mode: str, *keys: str
+        self, dialect: str, name: str, tokens: str, role: str, mode: str, *keys: str
     ) -> None:
         prologue, static, ephemeral, remote_static, psks = map(from_hex, keys)
         self.mode = Mode(mode)
         self.transport: Transport | None = None
         self.handshake = Handshake(
-            named_pattern(name),
+            pattern_of(name, tokens),
             Role(role),
             dialect=DIALECTS[dialect],
             prologue=prologue,
@@ -49,18 +60,6 @@ class Session:
         return transfer(from_hex(words[0]), *map(int, words[1:]))
 
 
-def run_strobe(name: bytes, *operations: bytes) -> bytes:
-    methods = {2: "ad", 6: "key", 7: "prf", 10: "send_clr", 11: "recv_clr", 14: "send_enc"}
-    methods |= {15: "recv_enc", 12: "send_mac", 13: "recv_mac", 4: "ratchet"}
-    strobe, output = Strobe(name), b""
-    for operation in operations:
-        flags, data = operation[0] & 15, operation[1:]
-        argument = len(data) if flags in (4, 7, 12) else data
-        result = getattr(strobe, methods[flags])(argument, meta=operation[0] > 15)
-        output += result if flags in (7, 12, 14, 15) else b""
-    return output
-
-
 def main() -> None:
     for line in sys.stdin:
         verb, *words = line.split()
@@ -69,8 +68,8 @@ def main() -> None:
                 session, reply = Session(*words), "ok"
             elif verb != "call":
                 reply = f"ok {session.perform(verb, words).hex()}"
-            elif words[0] == "strobe":
-                reply = f"ok {run_strobe(*map(from_hex, words[1:])).hex()}"
+            elif words[0] in FUNCTIONS:
+                reply = f"ok {call(words[0], list(map(from_hex, words[1:]))).hex()}"
             else:
                 reply = "unsupported"
         except (RejectedError, UsageError) as error:

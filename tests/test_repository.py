@@ -52,9 +52,11 @@ def test_every_path_that_is_cited_exists():
 
 
 @pytest.mark.parametrize("command", SHOWN)
-def test_commands_shown_in_the_docs_work(cli, monkeypatch, command):
-    monkeypatch.chdir(ROOT)
-    result = cli(*shlex.split(command))
+def test_commands_shown_in_the_docs_work(cli, monkeypatch, tmp_path, command):
+    """In any folder, and so outside a clone too."""
+    monkeypatch.chdir(tmp_path)
+    command = re.sub(r"\$\(mirrorball path (\w+)\)", lambda found: str(ROOT / found[1]), command)
+    result = cli(*(sys.executable if word == "python" else word for word in shlex.split(command)))
     assert (result.status, result.err) == (0, "")
 
 
@@ -89,5 +91,7 @@ def test_an_installed_wheel_has_all_that_it_needs(tmp_path):
     assert "The attack succeeds" in installed("attack", "NK", "payload-1-source-1")
     check = ("vectors", "check", f"{vectors}/disco/iotdisco.json", "--pattern", "N")
     assert "5 passed" in installed(*check, "--target", "cortex-m4")
+    adapter = [sys.executable, f"{installed('path', 'reference').strip()}/adapter.py"]
+    assert " 0 failed" in installed("conform", "--pattern", "N", "--timeout", "60", "--", *adapter)
     installed("report", "N", "--target", "reference")
     assert "accepted_goals_hold" in (elsewhere / "build/report/soundness.html").read_text()

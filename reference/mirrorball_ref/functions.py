@@ -10,10 +10,11 @@ from .jka.parties import Initiator, PreHandshake, Responder
 from .jka.profile import KeyPair, tweak
 from .jka.variants import VARIANTS, Variant
 from .pattern import Role
-from .strobe import KECCAK, META, XOODOO, Permutation, Strobe
+from .strobe import KECCAK, KECCAK_256, META, XOODOO, Permutation, Strobe
 from .strobe_lite import StrobeLite
 from .x25519 import x25519
 
+MORE = 0x80  # a flag that Strobe itself does not use
 STROBE_OPERATIONS = {
     0x02: "ad",
     0x06: "key",
@@ -34,16 +35,26 @@ def _permute(permutation: Permutation, state: bytes) -> bytes:
     return permutation.apply(state)
 
 
-def _strobe(kind: type[Strobe], permutation: Permutation, name: bytes, *operations: bytes) -> bytes:
-    """Each operation is its flags, then its data. Returns all that they encrypt or squeeze."""
+def _strobe(
+    kind: type[Strobe], permutation: Permutation, name: bytes, *operations: bytes, more: int = 0
+) -> bytes:
+    """Each operation is its flags, then its data. Returns all that they encrypt or squeeze.
+
+    `more` is the flag, if any, that continues the operation before.
+    """
     strobe, output = kind(name, permutation), b""
     for operation in operations:
-        method = STROBE_OPERATIONS.get(operation[0] & ~META) if operation else None
+        method = STROBE_OPERATIONS.get(operation[0] & ~(META | more)) if operation else None
         if method is None:
             raise UsageError("an operation starts with Strobe's flags")
-        data = operation[1:]
+        flags, data = operation[0], operation[1:]
+        options = {"meta": bool(flags & META)}
+        if flags & more:
+            if method == "recv_mac":
+                raise UsageError("a tag is checked whole")
+            options["more"] = True
         argument = len(data) if method in ("prf", "send_mac", "ratchet") else data
-        result = getattr(strobe, method)(argument, meta=bool(operation[0] & META))
+        result = getattr(strobe, method)(argument, **options)
         output += b"" if result is None or method.endswith("clr") else result
     return output
 
@@ -84,6 +95,8 @@ FUNCTIONS: dict[str, Callable[..., bytes]] = {
     "keccak": partial(_permute, KECCAK),
     "xoodoo": partial(_permute, XOODOO),
     "strobe": partial(_strobe, Strobe, KECCAK),
+    "strobe-streamed": partial(_strobe, Strobe, KECCAK, more=MORE),
+    "strobe-256": partial(_strobe, Strobe, KECCAK_256),
     "strobe-xoodoo": partial(_strobe, Strobe, XOODOO),
     "strobe-lite": partial(_strobe, StrobeLite, XOODOO),
     "x25519": x25519,

@@ -1,9 +1,9 @@
-"""Strobe 1.0.2 at the 128-bit security level, over any permutation."""
+"""Strobe 1.0.2 over any permutation. Disco uses the 128-bit security level."""
 
 import copy
 import hmac
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from . import keccak, xoodoo
@@ -20,14 +20,16 @@ class Permutation:
     name: str
     state_bytes: int
     apply: Callable[[bytes], bytes]
+    security_bits: int = SECURITY_BITS
 
     @property
     def rate(self) -> int:
         """Strobe's R: what the capacity and two bytes of padding leave."""
-        return self.state_bytes - SECURITY_BITS // 4 - 2
+        return self.state_bytes - self.security_bits // 4 - 2
 
 
 KECCAK = Permutation("Keccak-f[1600]", keccak.STATE_BYTES, keccak.keccak_f1600)
+KECCAK_256 = replace(KECCAK, security_bits=256)  # for Strobe-256
 XOODOO = Permutation("Xoodoo[12]", xoodoo.STATE_BYTES, xoodoo.xoodoo)
 
 

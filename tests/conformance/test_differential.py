@@ -9,7 +9,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from nacl.bindings import crypto_scalarmult
 from nacl.exceptions import CryptoError
 
+from mirrorball.conformance.format import load_vectors
 from mirrorball.conformance.generate import start_for
+from mirrorball.support.paths import VECTORS
 from mirrorball.targets import TARGETS
 from mirrorball.targets.adapter import Adapter
 from mirrorball.targets.interface import Call, Receive, Rekey, Send
@@ -78,6 +80,14 @@ def test_ristretto255(hacspec, scalar, point):
 @given(operations=strobe_operations([2, 18, 6, 7, 10, 11, 14, 15, 12, 4, 20]))
 def test_strobe_against_strobe_rs(hacspec, strobe_rs, operations):
     agreed([hacspec, strobe_rs], Call("strobe", (b"name", *operations, b"\7" + bytes(32))))
+    agreed([strobe_rs], Call("strobe-256", (b"name", *operations, b"\7" + bytes(32))))
+
+
+def test_the_streamed_vectors_against_strobe_rs(strobe_rs):
+    vectors = load_vectors(VECTORS / "primitives.json").vectors
+    streamed = [each for each in vectors if each.function == "strobe-streamed" and each.output]
+    calls = [Call(each.function, tuple(each.inputs)) for each in streamed]
+    assert len(calls) == 9 and answers(strobe_rs, calls) == [each.output for each in streamed]
 
 
 @given(operations=strobe_operations([f | meta for f in STROBE_OPERATIONS for meta in (0, 16)]))

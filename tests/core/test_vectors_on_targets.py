@@ -14,6 +14,7 @@ from mirrorball_ref.dialects import DIALECTS
 
 CORES = {"host": TARGETS["host"], **SIMULATED}
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+NOT_IN_THE_CORE = ("JKA variant other than P04 and P06", "a form of Strobe that Disco")
 on_every_core = pytest.mark.parametrize("core", CORES.values(), ids=CORES)
 
 
@@ -25,7 +26,7 @@ def results(core, name, wanted=lambda vector: True):
 
 def passes(found):
     """Anything else must have been skipped for a reason that the manual gives."""
-    excuses = ("JKA variant other than P04 and P06", "too large for the memory of msp430")
+    excuses = (*NOT_IN_THE_CORE, "too large for the memory of msp430")
     assert [
         r for r in found if r.status != "passed" and not any(e in r.reason for e in excuses)
     ] == []
@@ -36,7 +37,7 @@ def passes(found):
 @pytest.mark.parametrize("name", ["primitives.json", "curves.json", "jka.json"])
 def test_every_primitive_vector(core, name):
     found = results(core, name)
-    assert passes(found) and all("JKA variant" in r.reason for r in found if r.status == "skipped")
+    assert passes(found) and not any("memory" in result.reason for result in found)
 
 
 @on_every_core

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.functions import MORE, call
 from mirrorball_ref.keccak import keccak_f1600
 from mirrorball_ref.strobe import KECCAK, XOODOO, Strobe
 from outside_data import outside_json
@@ -53,3 +54,13 @@ def test_an_empty_tag_is_refused():
 def test_more_cannot_change_the_operation():
     with pytest.raises(UsageError):
         Strobe(b"test").key(b"k", more=True)
+
+
+@given(pieces=st.lists(st.binary(max_size=200), min_size=1, max_size=4))
+def test_an_operation_in_pieces_is_the_whole_operation(pieces):
+    send_enc, squeeze = 0x0E, b"\7" + bytes(8)
+    streamed = [bytes([send_enc | (MORE if n else 0)]) + piece for n, piece in enumerate(pieces)]
+    whole = bytes([send_enc]) + b"".join(pieces)
+    assert call("strobe-streamed", [b"", *streamed, squeeze]) == call(
+        "strobe", [b"", whole, squeeze]
+    )

@@ -1,4 +1,4 @@
-//! The strobe-rs crate behind `call strobe`, as an outside oracle for the tests.
+//! The strobe-rs crate behind `strobe`, `strobe-streamed` and `strobe-256`, as an outside oracle for the tests.
 
 use strobe_rs::{SecParam, Strobe};
 
@@ -9,23 +9,29 @@ fn from_hex(word: &str) -> Vec<u8> {
 
 fn main() {
     for line in std::io::stdin().lines().map_while(Result::ok) {
-        let mut inputs = line.split_whitespace().skip(2).map(from_hex);
-        let mut strobe = Strobe::new(&inputs.next().expect("a name"), SecParam::B128);
+        let mut words = line.split_whitespace().skip(1);
+        let level = match words.next() {
+            Some("strobe-256") => SecParam::B256,
+            _ => SecParam::B128,
+        };
+        let mut inputs = words.map(from_hex);
+        let mut strobe = Strobe::new(&inputs.next().expect("a name"), level);
         print!("ok ");
         for operation in inputs {
-            let (flags, mut data) = (operation[0], operation[1..].to_vec());
+            let (flags, mut data) = (operation[0] & 0x7F, operation[1..].to_vec());
+            let more = operation[0] & 0x80 != 0;
             match flags {
-                0x02 => strobe.ad(&data, false),
-                0x12 => strobe.meta_ad(&data, false),
-                0x06 => strobe.key(&data, false),
-                0x07 => strobe.prf(&mut data, false),
-                0x0A => strobe.send_clr(&data, false),
-                0x0B => strobe.recv_clr(&data, false),
-                0x0E => strobe.send_enc(&mut data, false),
-                0x0F => strobe.recv_enc(&mut data, false),
-                0x0C => strobe.send_mac(&mut data, false),
-                0x04 => strobe.ratchet(data.len(), false),
-                0x14 => strobe.meta_ratchet(data.len(), false),
+                0x02 => strobe.ad(&data, more),
+                0x12 => strobe.meta_ad(&data, more),
+                0x06 => strobe.key(&data, more),
+                0x07 => strobe.prf(&mut data, more),
+                0x0A => strobe.send_clr(&data, more),
+                0x0B => strobe.recv_clr(&data, more),
+                0x0E => strobe.send_enc(&mut data, more),
+                0x0F => strobe.recv_enc(&mut data, more),
+                0x0C => strobe.send_mac(&mut data, more),
+                0x04 => strobe.ratchet(data.len(), more),
+                0x14 => strobe.meta_ratchet(data.len(), more),
                 _ => panic!("no test sends the flags {flags}"),
             }
             if [0x07, 0x0C, 0x0E, 0x0F].contains(&flags) {

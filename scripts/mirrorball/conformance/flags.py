@@ -24,6 +24,7 @@ NOTES = {
     "nonce-after-rekey": "A rekey must not reset the nonce (dissononce #3).",
     "empty-mac": "An empty tag must be refused. StrobeGo accepts it.",
     "empty-ratchet": "meta_RATCHET(0) is legal, and out-of-order mode needs it. StrobeGo panics.",
+    "streamed": "An operation in pieces gives what it does whole, and cannot change its flags.",
     "bad-commitment": "E1 is not the point that P1 committed to.",
     "bad-point": "The point is the identity, or is not the canonical encoding of an element.",
 }

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball_ref.errors import RejectedError, UsageError
-from mirrorball_ref.functions import STROBE_OPERATIONS, call
+from mirrorball_ref.functions import MORE, STROBE_OPERATIONS, call
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 from mirrorball_ref.ristretto255 import P
-from mirrorball_ref.strobe import KECCAK, META, XOODOO
+from mirrorball_ref.strobe import KECCAK, KECCAK_256, META, XOODOO
 from mirrorball_ref.strobe_lite import DATA_BYTES
 
 from .format import FunctionVector
@@ -33,10 +33,12 @@ def primitive_vectors() -> Iterator[FunctionVector]:
         yield _vector(function, "counting", bytes(range(size)))
     for function, rate in (
         ("strobe", KECCAK.rate),
+        ("strobe-256", KECCAK_256.rate),
         ("strobe-xoodoo", XOODOO.rate),
         ("strobe-lite", DATA_BYTES),
     ):
         yield from _strobe_vectors(function, rate)
+    yield from _streamed_vectors()
     yield from _toolbox_vectors()
     for variant in VARIANTS.values():
         yield from _jka_vectors(variant)
@@ -60,6 +62,19 @@ def _strobe_vectors(function: str, rate: int) -> Iterator[FunctionVector]:
     yield _vector(function, "empty-mac", b"vectors", bytes([_RECV_MAC]), flag="empty-mac")
     ratchet = bytes([_RATCHET | META])
     yield _vector(function, "empty-ratchet", b"vectors", ratchet, squeeze, flag="empty-ratchet")
+
+
+def _streamed_vectors() -> Iterator[FunctionVector]:
+    """Each operation in pieces, some empty and one ending with a block."""
+    lengths = (1, 0, KECCAK.rate - 1, 2, KECCAK.rate)
+    for flags, name in STROBE_OPERATIONS.items():
+        if flags != _RECV_MAC:
+            first, *rest = (fixed_bytes(f"piece {n}", length) for n, length in enumerate(lengths))
+            pieces = [bytes([flags]) + first, *(bytes([flags | MORE]) + piece for piece in rest)]
+            squeeze = bytes([_PRF]) + bytes(32)
+            yield _vector("strobe-streamed", name, b"vectors", *pieces, squeeze, flag="streamed")
+    changed = (bytes([_SEND_MAC, 0]), bytes([_PRF | MORE, 0]))
+    yield _vector("strobe-streamed", "changed", b"vectors", *changed, flag="streamed")
 
 
 def _flipped(data: bytes) -> bytes:

@@ -40,6 +40,8 @@ def encode_call(function: str, inputs: Sequence[bytes], capacity: int) -> bytes:
             raise malformed
         dialect = list(DIALECTS).index(_STROBE_DIALECTS[function])
         return request(Opcode.STROBE, bytes([dialect]), *inputs, b"")
+    if function in ("strobe-streamed", "strobe-256"):
+        raise UnsupportedError("a form of Strobe that Disco, and so the C core, does not use")
     if function not in _FUNCTIONS:
         raise UnsupportedError(f"the unknown function {function[:40]!r}")
     opcode, sizes = _FUNCTIONS[function]
