@@ -19,6 +19,8 @@ PSK_BYTES = 32
 class Handshake:
     """One party's run of a pattern. Pass `ephemeral` only to reproduce a vector."""
 
+    max_message_bytes = MAX_MESSAGE_BYTES  # raised only to make a message that must be refused
+
     def __init__(
         self,
         pattern: Pattern,
@@ -70,8 +72,8 @@ class Handshake:
         """`allow_cleartext` consents to a payload that Noise would encrypt going in clear."""
         tokens = self._message_from(self.role).tokens
         overhead, is_keyed = self._look_ahead(tokens)
-        if overhead + len(payload) > MAX_MESSAGE_BYTES:
-            raise UsageError(f"a message is at most {MAX_MESSAGE_BYTES} bytes long")
+        if overhead + len(payload) > self.max_message_bytes:
+            raise UsageError(f"a message is at most {self.max_message_bytes} bytes long")
         if payload and not is_keyed and self._noise_would_encrypt() and not allow_cleartext:
             raise UsageError(
                 "Noise would encrypt this payload, but Disco sends it in clear; "
@@ -112,7 +114,7 @@ class Handshake:
         return Transport(self._symmetric, self.role, mode, one_way=self.pattern.is_one_way)
 
     def _read(self, tokens: Sequence[Token], message: bytes) -> bytes:
-        if not self._look_ahead(tokens)[0] <= len(message) <= MAX_MESSAGE_BYTES:
+        if not self._look_ahead(tokens)[0] <= len(message) <= self.max_message_bytes:
             raise RejectedError(f"this message cannot be {len(message)} bytes long")
         for token in tokens:
             if token is Token.E:

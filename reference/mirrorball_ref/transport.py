@@ -25,6 +25,8 @@ class Transport:
     Those sent must increase. The application must drop those that it has already received.
     """
 
+    max_message_bytes = MAX_MESSAGE_BYTES  # raised only to make a message that must be refused
+
     def __init__(
         self,
         symmetric: SymmetricState,
@@ -53,8 +55,8 @@ class Transport:
                 assert_never(mode)
 
     def send(self, payload: bytes, nonce: int | None = None) -> bytes:
-        if len(payload) + TAG_BYTES > MAX_MESSAGE_BYTES:
-            raise UsageError(f"a message is at most {MAX_MESSAGE_BYTES} bytes long")
+        if len(payload) + TAG_BYTES > self.max_message_bytes:
+            raise UsageError(f"a message is at most {self.max_message_bytes} bytes long")
         state, nonce = self._state(self._role, nonce)
         if nonce is not None:
             if nonce < self._next_nonce[self._role]:
@@ -65,8 +67,8 @@ class Transport:
     def receive(self, message: bytes, nonce: int | None = None) -> bytes:
         state, nonce = self._state(self._role.peer, nonce)
         try:
-            if len(message) > MAX_MESSAGE_BYTES:
-                raise RejectedError(f"the message is over {MAX_MESSAGE_BYTES} bytes long")
+            if len(message) > self.max_message_bytes:
+                raise RejectedError(f"the message is over {self.max_message_bytes} bytes long")
             payload = state.open(message)
         except RejectedError:
             # The forgery has entered the state, which only out-of-order mode can discard.

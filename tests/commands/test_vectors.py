@@ -176,16 +176,50 @@ def test_must_fail_vectors_of_each_dialect_are_explained_and_pass(cli, check, di
     assert check(content, "--target", "host", "--json").json["passed"] == len(identifiers)
 
 
-def test_the_c_header_holds_the_same_bytes(cli, nk, tmp_path):
-    (tmp_path / "v.h").write_text(cli("vectors", "generate", "NK", "--c-header").out)
-    (tmp_path / "main.c").write_text(
-        '#include "v.h"\n#include <stdio.h>\n'
-        "int main(void) { vector_bytes b = vectors[4].messages[5].ciphertext;"
-        " return !fwrite(b.bytes, 1, b.length, stdout); }\n"
+def printed_by_c(folder, header, statements, *flags):
+    (folder / "v.h").write_text(header)
+    (folder / "main.c").write_text(
+        f'#include "v.h"\n#include <stdio.h>\nint main(void) {{ {statements} return 0; }}\n'
     )
-    CC.run([*C_FLAGS, tmp_path / "main.c", "-o", tmp_path / "main"])
-    assert run([tmp_path / "main"]).hex() == nk["vectors"][4]["messages"][5]["ciphertext"]
+    CC.run([*C_FLAGS, "-O0", *flags, folder / "main.c", "-o", folder / "main"])
+    return run([folder / "main"])
+
+
+def test_the_c_header_holds_the_same_bytes(cli, nk, tmp_path):
+    header = cli("vectors", "generate", "NK", "--c-header").out
+    code = (
+        "vector_bytes b = vectors[4].messages[5].ciphertext; fwrite(b.bytes, 1, b.length, stdout);"
+    )
+    assert (
+        printed_by_c(tmp_path, header, code).hex() == nk["vectors"][4]["messages"][5]["ciphertext"]
+    )
+
+
+def test_the_c_header_says_what_must_fail(cli, tmp_path):
+    generate = ("vectors", "generate", "N", "P01", "--must-fail")
+    code = """
+        for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++) {
+            const vector_message *last = &vectors[i].messages[vectors[i].message_count - 1];
+            printf("%s %d %d %d\\n", vectors[i].id, vectors[i].side, last->sender, last->expect);
+        }
+        for (size_t i = 0; i < sizeof vector_calls / sizeof *vector_calls; i++) {
+            printf("%s %d\\n", vector_calls[i].id, vector_calls[i].expect);
+        }"""
+    numbers = {"initiator": 1, "responder": 2, "success": 0, "failure": 1, "either": 2}
+    expected = []
+    for vector in cli(*generate).json["vectors"]:
+        if "function" in vector:
+            expected.append(f"{vector['id']} 1")
+        elif "long" not in vector["id"]:
+            last = vector["messages"][-1]
+            words = (vector["side"], last["sender"], last.get("expect", "success"))
+            expected.append(" ".join([vector["id"], *(str(numbers[word]) for word in words)]))
+    header = cli(*generate, "--c-header").out
+    assert (
+        printed_by_c(tmp_path, header, code, "-DVECTORS_SHORT_ONLY").decode().splitlines()
+        == expected
+    )
 
 
 def test_the_committed_vectors_stay_small():
-    assert sum(path.stat().st_size for path in VECTORS.rglob("*.json")) < 10_000_000
+    assert sum(path.stat().st_size for path in VECTORS.rglob("*.json")) < 5_000_000

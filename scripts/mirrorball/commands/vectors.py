@@ -5,13 +5,12 @@ import click
 
 from mirrorball.conformance.c_header import c_header
 from mirrorball.conformance.format import dump_vectors
-from mirrorball.conformance.must_fail import must_fail_vectors
 from mirrorball.render.json.vectors import checked_json
 from mirrorball.render.text.console import show_json
 from mirrorball.render.text.vectors import show_checked
-from mirrorball.support.errors import BadInputError
 from mirrorball.targets import TARGETS
-from mirrorball.workflows.vectors import Checked, check_files, generate_sessions
+from mirrorball.workflows import vectors as workflow
+from mirrorball.workflows.vectors import Checked, check_files
 from mirrorball_ref.dialects import Dialect
 
 from .options import Registered, dialect_option, fail_on, json_option
@@ -30,11 +29,10 @@ def vectors() -> None:
 def generate(names: Sequence[str], dialect: Dialect, must_fail: bool, as_header: bool) -> None:
     """Print vectors from the reference, the same every time.
 
-    With no PROTOCOL, those of every Disco pattern in the catalogue.
+    With no PROTOCOL: the sessions of every Disco pattern in the catalogue, or with --must-fail
+    one case of each kind.
     """
-    if must_fail and (names or as_header):
-        raise BadInputError("--must-fail takes neither a PROTOCOL nor --c-header")
-    made = list(must_fail_vectors(dialect)) if must_fail else generate_sessions(names, dialect)
+    made = workflow.generate(names, dialect, must_fail)
     click.echo(c_header(made) if as_header else dump_vectors(dialect.name, made), nl=False)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from mirrorball.targets.interface import (
     Call,
@@ -49,17 +50,17 @@ def expectations(vector: AnyVector, dialect: Dialect) -> list[Expectation]:
                 vector.function, None, call, vector.output or b"", expect, tuple(vector.flags)
             )
         ]
-    pattern = _pattern_of(vector, dialect)
+    pattern = _pattern_of(vector.protocol_name, vector.pattern_notation, dialect)
     dialect.require_support(pattern)
     roles = [vector.side] if vector.side else Role
     return [each for role in roles for each in _side(vector, pattern, dialect, role)]
 
 
-def _pattern_of(vector: Vector, dialect: Dialect) -> Pattern:
-    name = pattern_name(vector.protocol_name)
-    notation = vector.pattern_notation
+@lru_cache(maxsize=256)
+def _pattern_of(protocol_name: str, notation: str | None, dialect: Dialect) -> Pattern:
+    name = pattern_name(protocol_name)
     pattern = parse_pattern(notation, name) if notation else find_pattern(name)
-    if pattern is None or dialect.protocol_name(pattern) != vector.protocol_name:
+    if pattern is None or dialect.protocol_name(pattern) != protocol_name:
         raise UsageError(f"unknown protocol name in the {dialect.name} dialect")
     return pattern
 

@@ -1,30 +1,114 @@
 """What each flag on a vector tests, and who has been seen to get it wrong."""
 
-NOTES = {
-    "altered-tag": "One bit of a tag is flipped. disco-c and IoTDisco accept any transport tag.",
-    "altered-ciphertext": "One bit of a ciphertext is flipped.",
-    "altered-cleartext": "The peer was given an altered cleartext payload, which must change its "
-    "tags. libdisco and disco-rs do not authenticate cleartext.",
-    "equivalent-key": "One party is given a cleartext static key with bit 255 set, which X25519 "
-    "ignores. Unless its bytes are absorbed, as they are not in libdisco and disco-rs, the "
-    "parties disagree on the key.",
-    "truncated": "The message is cut short, or too short to hold a tag.",
-    "reordered": "An ordered channel is given its second message first.",
-    "replayed": "An ordered channel is given one message twice.",
-    "after-failure": "A bad tag ends an ordered channel, so even a good message must now fail.",
-    "wrong-prologue": "The peer has another prologue.",
-    "wrong-psk": "The peer has another psk.",
-    "low-order-key": "The peer's ephemeral has low order. Noise allows accepting or refusing it.",
-    "longest-message": "A message of exactly 65,535 bytes is legal. disco-c and disco-rs abort or "
-    "panic near that limit.",
-    "too-long": "A message over 65,535 bytes must be refused.",
-    "reserved-nonce": "The nonce 2^64 - 1 is reserved and must be refused (snow #150).",
-    "nonce-after-failure": "A failed message must not advance the nonce (noise-c #29).",
-    "wide-nonce": "The nonce is 64 bits wide, not 32 (Noise Explorer #1), and big-endian.",
-    "nonce-after-rekey": "A rekey must not reset the nonce (dissononce #3).",
-    "empty-mac": "An empty tag must be refused. StrobeGo accepts it.",
-    "empty-ratchet": "meta_RATCHET(0) is legal, and out-of-order mode needs it. StrobeGo panics.",
-    "streamed": "An operation in pieces gives what it does whole, and cannot change its flags.",
-    "bad-commitment": "E1 is not the point that P1 committed to.",
-    "bad-point": "The point is the identity, or is not the canonical encoding of an element.",
+from typing import NamedTuple
+
+
+class Flag(NamedTuple):
+    fault: str  # what an implementation that fails it does
+    note: str
+    is_seen_to_crash: bool = False  # and so the note explains a crash too
+
+
+FLAGS = {
+    "altered-tag": Flag(
+        "accepts a wrong tag",
+        "One byte of a tag is wrong. disco-c and IoTDisco accept any transport tag.",
+    ),
+    "cancelling-tag": Flag(
+        "lets errors in a tag cancel",
+        "Two bytes of a tag are wrong, so that XOR or addition cancels the errors.",
+    ),
+    "altered-ciphertext": Flag(
+        "accepts an altered ciphertext", "One bit of a ciphertext is flipped."
+    ),
+    "altered-cleartext": Flag(
+        "does not authenticate cleartext",
+        "A cleartext payload was altered on its way, which must change the later tags. "
+        "libdisco and disco-rs do not authenticate cleartext.",
+    ),
+    "substituted-key": Flag(
+        "does not authenticate a key", "A public key was replaced on its way, or beforehand."
+    ),
+    "equivalent-key": Flag(
+        "does not absorb a key's bytes",
+        "One party is given a cleartext key with bit 255 set, which X25519 ignores. Unless its "
+        "bytes are absorbed, as a static key's are not in libdisco and disco-rs, the parties "
+        "disagree on the key.",
+    ),
+    "truncated": Flag(
+        "accepts a short message", "The message is cut short, or too short to hold a tag."
+    ),
+    "extended": Flag("accepts bytes after the tag", "A byte is added to the message."),
+    "reordered": Flag(
+        "accepts messages out of order", "An ordered channel is given its second message first."
+    ),
+    "replayed": Flag(
+        "accepts a replay", "The message is an earlier one, of this session or of another."
+    ),
+    "reflected": Flag("accepts its own message", "A party is given a message that it sent itself."),
+    "after-failure": Flag(
+        "goes on after a bad tag",
+        "A bad tag ends an ordered channel, so even a good message must now fail.",
+    ),
+    "before-rekey": Flag(
+        "keeps the key that a rekey erases", "The message was sealed before the rekey."
+    ),
+    "wrong-prologue": Flag("ignores the prologue", "The peer has another prologue."),
+    "wrong-psk": Flag("ignores a psk", "The peer has another psk."),
+    "low-order-key": Flag(
+        "mishandles a low-order key",
+        "The peer's ephemeral has low order. Noise allows accepting or refusing it.",
+    ),
+    "longest-message": Flag(
+        "fails on the longest message",
+        "A message of exactly 65,535 bytes is legal. disco-c and disco-rs abort or panic near "
+        "that limit.",
+        is_seen_to_crash=True,
+    ),
+    "too-long": Flag("allows too long a message", "A message over 65,535 bytes must be refused."),
+    "late-datagram": Flag(
+        "refuses a late message",
+        "Out of order, a message that arrives after one with a higher nonce must be accepted.",
+    ),
+    "wrong-nonce": Flag(
+        "ignores part of the nonce", "The message was sealed under a nonce that differs in one bit."
+    ),
+    "reserved-nonce": Flag(
+        "uses the reserved nonce", "The nonce 2^64 - 1 is reserved and must be refused (snow #150)."
+    ),
+    "counted-nonce": Flag(
+        "loses count of its nonces", "A message with no nonce takes the one after the last."
+    ),
+    "nonce-after-failure": Flag(
+        "advances the nonce on a failure",
+        "A failed message must not advance the nonce (noise-c #29).",
+    ),
+    "wide-nonce": Flag(
+        "has a narrow nonce",
+        "The nonce is 64 bits wide, not 32 (Noise Explorer #1), and big-endian.",
+    ),
+    "nonce-after-rekey": Flag(
+        "resets the nonce on a rekey", "A rekey must not reset the nonce (dissononce #3)."
+    ),
+    "empty-mac": Flag("accepts an empty tag", "An empty tag must be refused. StrobeGo accepts it."),
+    "empty-ratchet": Flag(
+        "fails on an empty ratchet",
+        "meta_RATCHET(0) is legal, and out-of-order mode needs it. StrobeGo panics.",
+        is_seen_to_crash=True,
+    ),
+    "streamed": Flag(
+        "mishandles an operation in pieces",
+        "An operation in pieces gives what it does whole, and cannot change its flags.",
+    ),
+    "bad-commitment": Flag(
+        "accepts a wrong commitment", "E1 is not the point that P1 committed to."
+    ),
+    "bad-point": Flag(
+        "accepts a bad point",
+        "The point is the identity, or is not the canonical encoding of an element.",
+    ),
+    "identity-secret": Flag(
+        "accepts the identity as D", "The keys are chosen so that D is the identity."
+    ),
 }
+NOTES = {name: flag.note for name, flag in FLAGS.items()}

@@ -77,6 +77,10 @@ class Vector(BaseModel):
     messages: list[VectorMessage] = Field(min_length=1)
     strobe_trace: list[StrobeStep] = Field([], description="the initiator's, for debugging")
 
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(flag for message in self.messages for flag in message.flags))
+
 
 class FunctionVector(BaseModel):
     function: str
@@ -137,8 +141,7 @@ def _as_json(vector: AnyVector) -> dict[str, Any]:
 
 def dump_vectors(dialect: str, vectors: Sequence[AnyVector]) -> str:
     """One vector a line, so that a change shows as a short diff."""
-    flagged = (each for v in vectors for each in (v.messages if isinstance(v, Vector) else [v]))
-    notes = {flag: NOTES[flag] for each in flagged for flag in each.flags}
+    notes = {flag: NOTES[flag] for vector in vectors for flag in vector.flags}
     head = {"generated_by": "mirrorball vectors generate", "format_version": 1, "dialect": dialect}
     lines = ",\n".join(json.dumps(_as_json(vector)) for vector in vectors)
     return f'{json.dumps(head | {"notes": notes})[:-1]}, "vectors": [\n{lines}\n]}}\n'

@@ -1,17 +1,17 @@
 """Runs the reference with fixed keys and records what it sends."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Start
-from mirrorball.targets.reference import Party
+from mirrorball.targets.reference import Party, RememberingKeyPair
 from mirrorball_ref.catalogue import NAMES, named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Pattern, Role, Token
 from mirrorball_ref.strobe_lite import DATA_BYTES
 from mirrorball_ref.transport import RESERVED_NONCE, Mode
-from mirrorball_ref.x25519 import KeyPair
 
 from .format import Vector, VectorMessage
 from .trace import strobe_trace
@@ -47,7 +47,7 @@ def start_for(
         prologue,
         static=key(role, Token.S),
         ephemeral=key(role, Token.E),
-        remote_static=KeyPair(known).public if known else None,
+        remote_static=RememberingKeyPair(known).public if known else None,
         psks=tuple(fixed_bytes(f"psk {index}") for index in range(pattern.psk_count)),
     )
 
@@ -63,7 +63,7 @@ def _vector(
 ) -> Vector:
     prologue = fixed_bytes("prologue", lengths[0])
     starts = [start_for(pattern, dialect, role, mode, prologue) for role in Role]
-    parties = {start.role: Party(start) for start in starts}
+    parties = {start.role: Party(start, RememberingKeyPair) for start in starts}
     messages = []
     for index in range(len(pattern.messages) + _TRANSPORT_MESSAGES):
         in_transport = index - len(pattern.messages)
@@ -85,13 +85,18 @@ def _vector(
     return vector_of(starts, case, messages, handshake_hash=handshake_hash)
 
 
+@cache
+def _is_in_the_catalogue(pattern: Pattern) -> bool:
+    return pattern.name in NAMES and pattern == named_pattern(pattern.name)
+
+
 def vector_of(
     starts: list[Start], case: str, messages: list[VectorMessage], **fields: Any
 ) -> Vector:
     pattern, dialect, mode = starts[0].pattern, starts[0].dialect, starts[0].mode
     if mode is not Mode.ORDERED:
         fields["mode"] = mode
-    if pattern.name not in NAMES or pattern != named_pattern(pattern.name):
+    if not _is_in_the_catalogue(pattern):
         fields["pattern_notation"] = "\n".join(pattern.lines())
     for start in starts:
         for name in ("prologue", "static", "ephemeral", "remote_static"):

@@ -12,6 +12,7 @@ from mirrorball_ref.strobe_lite import DATA_BYTES
 
 from .format import FunctionVector
 from .jka import generate_jka_vector
+from .must_fail.jka import honest_run, identity_secret_cases
 
 _RECV_MAC, _SEND_MAC, _PRF, _RATCHET = 0x0D, 0x0C, 0x07, 0x04
 
@@ -127,6 +128,8 @@ def _jka_vectors(variant: Variant) -> Iterator[FunctionVector]:
             third,
             flag="bad-commitment",
         )
+    if variant.coefficients:
+        yield next(identity_secret_cases(honest_run(variant)))
     bad_points = {"identity": 0, "non-canonical": P + 3, "negative": 1}
     for case, value in bad_points.items() if variant.has_ephemerals else ():
         point = value.to_bytes(32, "little")

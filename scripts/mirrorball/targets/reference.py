@@ -1,13 +1,14 @@
 """The Python reference as a target."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import assert_never
 
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
 from mirrorball_ref.transport import Transport
-from mirrorball_ref.x25519 import KeyPair
+from mirrorball_ref.x25519 import KeyPair, x25519
 
 from .interface import (
     Call,
@@ -20,6 +21,15 @@ from .interface import (
     Start,
     UnsupportedError,
 )
+
+_remembered_x25519 = lru_cache(maxsize=4096)(x25519)
+
+
+class RememberingKeyPair(KeyPair):
+    """For work that repeats its keys: must-fail cases, and the search for attacks."""
+
+    def dh(self, public: bytes) -> bytes:
+        return _remembered_x25519(self.private, public)
 
 
 class Party:
@@ -65,7 +75,7 @@ class Reference:
             try:
                 if isinstance(operation, Start):
                     party = None
-                    party = Party(operation)
+                    party = Party(operation, RememberingKeyPair)
                     outcomes.append(Outcome())
                 elif isinstance(operation, Call):
                     if operation.function not in FUNCTIONS:

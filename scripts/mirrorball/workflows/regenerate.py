@@ -8,7 +8,7 @@ from mirrorball.codegen.c_patterns import pattern_header
 from mirrorball.codegen.c_tables import constants_source
 from mirrorball.conformance.format import dump_vectors, json_schema
 from mirrorball.conformance.generate import generate_vectors
-from mirrorball.conformance.must_fail import must_fail_vectors
+from mirrorball.conformance.must_fail import must_fail_sample
 from mirrorball.conformance.primitives import primitive_vectors
 from mirrorball.families.lookup import patterns_from, protocol_from, protocols_from
 from mirrorball.model.steps import DEFAULT_SEED, Attack
@@ -26,7 +26,7 @@ def generated_files() -> Iterator[tuple[Path, str]]:
     yield from assembly_files()
     yield VECTORS / "schema.json", json_schema()
     yield VECTORS / "primitives.json", dump_vectors(SPEC.name, list(primitive_vectors()))
-    yield VECTORS / "must-fail.json", dump_vectors(SPEC.name, list(must_fail_vectors(SPEC)))
+    yield VECTORS / "must-fail.json", dump_vectors(SPEC.name, list(must_fail_sample(SPEC)))
     for dialect in DIALECTS.values():
         patterns = [
             pattern

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mirrorball.conformance.check import Result, check_vectors, matching_dialects, with_status
 from mirrorball.conformance.format import AnyVector, Vector, load_vectors
+from mirrorball.conformance.must_fail import must_fail_sample, must_fail_vectors
 from mirrorball.conformance.sessions import sessions_of
 from mirrorball.families.lookup import pattern_from, patterns_from, protocol_from
 from mirrorball.support.errors import BadInputError
@@ -32,13 +33,18 @@ class Checked:
         return [] if with_status(self.results, "passed") else ["no vector was checked"]
 
 
-def generate_sessions(names: Sequence[str], dialect: Dialect) -> list[Vector]:
-    """With no names, those of every pattern in the catalogue."""
+def generate(names: Sequence[str], dialect: Dialect, must_fail: bool) -> list[AnyVector]:
+    """With no names: sessions of every pattern in the catalogue, or a sample of must-fail cases."""
+    if must_fail and not names:
+        return list(must_fail_sample(dialect))
     names = names or [pattern.name for pattern in patterns_from([], dialect)]
-    descriptions = [protocol_from(name, dialect).description for name in names]
-    vectors = []
+    protocols = [protocol_from(name, dialect) for name in names]
+    descriptions = [protocol.description for protocol in protocols if protocol.description]
+    if must_fail:
+        return list(must_fail_vectors(descriptions))
+    vectors: list[AnyVector] = []
     for description in progress(descriptions, len(descriptions), "Generating"):
-        vectors += sessions_of(description) if description else []
+        vectors += sessions_of(description)
     return vectors
 
 

@@ -1,0 +1,89 @@
+"""A session between two of the reference's parties, from which one side's vectors are cut."""
+
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any, Self
+
+from mirrorball.conformance.format import Vector, VectorMessage
+from mirrorball.conformance.generate import start_for, vector_of
+from mirrorball.model.script import Script
+from mirrorball.targets.reference import Party, RememberingKeyPair
+from mirrorball_ref.errors import RejectedError
+from mirrorball_ref.pattern import Role
+from mirrorball_ref.transport import Mode
+from mirrorball_ref.x25519 import KeyPair
+
+PAYLOAD = b"payload"
+PAYLOADS = {"empty": b"", "full": PAYLOAD}
+
+
+class Conversation:
+    """`options` are those of a VectorMessage, such as `nonce` and `flags`."""
+
+    def __init__(self, script: Script, mode: Mode) -> None:
+        self.script = script
+        self._starts = {
+            role: start_for(script.pattern, script.dialect, role, mode) for role in Role
+        }
+        self.parties = {role: Party(self._starts[role], RememberingKeyPair) for role in Role}
+        self._seen: dict[Role, list[VectorMessage]] = {role: [] for role in Role}
+
+    def change(
+        self, role: Role, key_pair: type[KeyPair] = RememberingKeyPair, **changes: Any
+    ) -> Self:
+        """Before the first message: `role` starts with other keys, or another prologue."""
+        self._starts[role] = replace(self._starts[role], **changes)
+        self.parties[role] = Party(self._starts[role], key_pair)
+        return self
+
+    def copy(self) -> Self:
+        unchanging = [self.script, self.script.pattern, self.script.dialect]
+        unchanging += [*self._starts.values(), *(m for seen in self._seen.values() for m in seen)]
+        return deepcopy(self, {id(each): each for each in unchanging})
+
+    def send(self, sender: Role, payload: bytes = PAYLOAD, /, **options: Any) -> bytes:
+        wire = self.parties[sender].send(payload, options.get("nonce"))
+        self.note(sender, sender, payload, wire, **options)
+        return wire
+
+    def deliver(self, recipient: Role, wire: bytes, **options: Any) -> Self:
+        payload = self.parties[recipient].receive(wire, options.get("nonce"))
+        return self.note(recipient, recipient.peer, payload, wire, **options)
+
+    def exchange(self, number: int, payload: bytes = PAYLOAD) -> Self:
+        sender = self.script.sender(number)
+        return self.deliver(sender.peer, self.send(sender, payload))
+
+    def shake_hands(self) -> Self:
+        for number in range(1, len(self.script.pattern.messages) + 1):
+            self.exchange(number)
+        return self
+
+    def rekey(self, role: Role) -> Self:
+        """The role's next message must have `rekey_before`."""
+        for sender in Role:
+            self.parties[role].transport.rekey(sender)
+        return self
+
+    def would_refuse(self, recipient: Role, wire: bytes) -> bool:
+        try:
+            self.copy().deliver(recipient, wire)
+        except RejectedError:
+            return True
+        return False
+
+    def note(self, side: Role, sender: Role, payload: bytes, wire: bytes, **options: Any) -> Self:
+        """Add a message to one side's vector, without giving it to the reference."""
+        message = VectorMessage(payload=payload, ciphertext=wire, sender=sender, **options)
+        self._seen[side].append(message)
+        return self
+
+    def vector(self, side: Role, case: str) -> Vector:
+        return vector_of([self._starts[side]], case, self._seen[side], side=side)
+
+    def refusal(self, recipient: Role, case: str, wire: bytes, flag: str, **options: Any) -> Vector:
+        """The recipient's session so far, and then a message that it must refuse."""
+        self.note(recipient, recipient.peer, b"", wire, expect="failure", flags=[flag], **options)
+        vector = self.vector(recipient, case)
+        self._seen[recipient].pop()
+        return vector

@@ -1,0 +1,147 @@
+"""Handshakes that must not complete."""
+
+from collections.abc import Callable, Iterator
+
+from mirrorball.conformance.forgeries import flipped
+from mirrorball.conformance.format import Vector
+from mirrorball.conformance.generate import start_for
+from mirrorball.model.script import Content, Field, Script
+from mirrorball.support.fixed_bytes import fixed_bytes
+from mirrorball.targets.reference import RememberingKeyPair
+from mirrorball_ref.errors import RejectedError
+from mirrorball_ref.pattern import Role
+from mirrorball_ref.transport import Mode
+from mirrorball_ref.x25519 import KEY_BYTES
+
+from .conversation import PAYLOADS, Conversation
+from .damage import damaged, field_spans
+
+_STRANGER = RememberingKeyPair(fixed_bytes("a stranger's key"))
+_Change = Callable[[bytes, range], bytes]  # of a message, given where one field lies
+
+
+def handshake_cases(script: Script, mode: Mode) -> Iterator[Vector]:
+    yield from _damaged_messages(script, mode)
+    yield from _misplaced_messages(script, mode)
+    yield from _altered_cleartext(script, mode)
+    yield from _mismatched_starts(script, mode)
+    yield from _low_order_keys(script, mode)
+
+
+def _numbers(script: Script) -> range:
+    return range(1, len(script.pattern.messages) + 1)
+
+
+def _damaged_messages(script: Script, mode: Mode) -> Iterator[Vector]:
+    for size, payload in PAYLOADS.items():
+        conversation = Conversation(script, mode)
+        for number in _numbers(script):
+            wire = conversation.send(script.sender(number), payload)
+            yield from damaged(conversation, number, wire, f"handshake/message-{number}/{size}")
+            conversation.deliver(script.sender(number).peer, wire)
+
+
+def _misplaced_messages(script: Script, mode: Mode) -> Iterator[Vector]:
+    """Genuine messages, from an earlier turn or from another session."""
+    conversation, other = Conversation(script, mode), Conversation(script, mode)
+    for role in Role:
+        other.change(role, ephemeral=fixed_bytes(f"the {role.value}'s next ephemeral"))
+    sent: dict[int, bytes] = {}
+    for number in _numbers(script):
+        sender, recipient = script.sender(number), script.sender(number).peer
+        candidates = [
+            ("reflected", sent.get(number - 1), "reflected"),
+            ("replayed", sent.get(number - 2), "replayed"),
+            ("from-another-session", foreign := other.send(sender), "replayed"),
+        ]
+        for case, wire, flag in candidates:
+            if wire is not None and conversation.would_refuse(recipient, wire):
+                yield conversation.refusal(
+                    recipient, f"handshake/message-{number}/{case}", wire, flag
+                )
+        other.deliver(recipient, foreign)
+        sent[number] = conversation.send(sender)
+        conversation.deliver(recipient, sent[number])
+
+
+def _until_refused(
+    conversation: Conversation, case: str, flag: str, altered: tuple[Field, _Change] | None = None
+) -> Iterator[Vector]:
+    """Run on until a party refuses a message. There is no vector if neither ever does."""
+    script, field = conversation.script, altered[0] if altered else None
+    for number in script.message_numbers:
+        is_after_the_change = field is not None and number > field.message
+        options = {"flags": [flag]} if is_after_the_change else {}
+        recipient = script.sender(number).peer
+        wire = conversation.send(recipient.peer, **options)
+        if altered and number == altered[0].message:
+            wire = altered[1](wire, field_spans(conversation, number, wire)[altered[0].content])
+        try:
+            conversation.deliver(recipient, wire)
+        except RejectedError:
+            yield conversation.refusal(recipient, case, wire, flag)
+            if field and recipient is field.sender:
+                # Its peer took the altered bytes, and must have answered to exactly those.
+                yield conversation.vector(recipient.peer, f"{case}-received")
+            return
+
+
+def _altered_cleartext(script: Script, mode: Mode) -> Iterator[Vector]:
+    of_a_payload: dict[str, _Change] = {
+        "altered-cleartext": lambda wire, span: flipped(wire, span[-1])
+    }
+    of_a_key: dict[str, _Change] = {
+        "equivalent-key": lambda wire, span: flipped(wire, span[-1], 0x80),
+        "substituted-key": lambda wire, span: (
+            wire[: span.start] + _STRANGER.public + wire[span.stop :]
+        ),
+    }
+    for number in _numbers(script):
+        for field in script.fields(number):
+            changes = of_a_payload if field.content is Content.PAYLOAD else of_a_key
+            for flag, change in changes.items() if not field.is_encrypted else ():
+                case = f"handshake/message-{number}/{field.content}/{flag}"
+                yield from _until_refused(Conversation(script, mode), case, flag, (field, change))
+
+
+def _mismatched_starts(script: Script, mode: Mode) -> Iterator[Vector]:
+    pattern, first = script.pattern, Role.INITIATOR
+    other = Conversation(script, mode).change(first, prologue=b"other")
+    yield from _until_refused(other, "handshake/wrong-prologue", "wrong-prologue")
+    psks = start_for(pattern, script.dialect, first).psks
+    for index, psk in enumerate(psks):
+        wrong = (*psks[:index], flipped(psk, -1), *psks[index + 1 :])
+        other = Conversation(script, mode).change(first, psks=wrong)
+        yield from _until_refused(other, f"handshake/wrong-psk-{index + 1}", "wrong-psk")
+    for role in filter(pattern.is_known_beforehand, Role):
+        impostor = Conversation(script, mode).change(role, static=_STRANGER.private)
+        yield from _until_refused(impostor, f"handshake/another-{role.value}", "substituted-key")
+
+
+class _LowOrderKeyPair(RememberingKeyPair):
+    """A private key below 256 stands for the point with that u, whose every secret is zero."""
+
+    def _is_low_order(self) -> bool:
+        return not any(self.private[1:])
+
+    @property
+    def public(self) -> bytes:
+        return self.private if self._is_low_order() else super().public
+
+    def dh(self, public: bytes) -> bytes:
+        return bytes(KEY_BYTES) if self._is_low_order() else super().dh(public)
+
+
+def _low_order_keys(script: Script, mode: Mode) -> Iterator[Vector]:
+    either = {"expect": "either", "flags": ["low-order-key"]}
+    for field in filter(None, (script.key_field(role, Content.E) for role in Role)):
+        for u in (0, 1):
+            point = u.to_bytes(KEY_BYTES, "little")
+            conversation = Conversation(script, mode)
+            conversation.change(field.sender, _LowOrderKeyPair, ephemeral=point)
+            for number in _numbers(script):
+                options = either if number >= field.message else {}
+                sender = script.sender(number)
+                conversation.deliver(sender.peer, conversation.send(sender, **options), **options)
+            case = f"handshake/message-{field.message}/low-order-{u}"
+            yield conversation.vector(field.sender.peer, case)

@@ -1,0 +1,150 @@
+"""Runs of JKA that a party must refuse, each consistent in all but the one thing that it tests.
+
+Otherwise the final tag would fail too, and hide a check that is missing.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from mirrorball.conformance.forgeries import forgeries
+from mirrorball.conformance.format import FunctionVector
+from mirrorball.support.fixed_bytes import fixed_bytes
+from mirrorball_ref.dialects import SPEC
+from mirrorball_ref.errors import RejectedError
+from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, coefficient, commitment, tweak
+from mirrorball_ref.jka.variants import Variant
+from mirrorball_ref.pattern import Role, Token
+from mirrorball_ref.ristretto255 import ELEMENT_BYTES, ORDER, G, P, decode
+from mirrorball_ref.symmetric import SymmetricState
+from mirrorball_ref.transport import Transport
+
+from .conversation import PAYLOAD, PAYLOADS
+from .functions import damaged_calls, refused_call
+
+_P1, _P2 = Role
+_Key = tuple[Role, Token]
+_NAMES = {(_P1, Token.S): "S1", (_P1, Token.E): "E1", (_P2, Token.S): "S2", (_P2, Token.E): "E2"}
+
+
+def _encoded(number: int) -> bytes:
+    return number.to_bytes(ELEMENT_BYTES, "little")
+
+
+@lru_cache(maxsize=256)
+def _point(scalar: int) -> bytes:
+    return (scalar * G).encode()
+
+
+@dataclass(frozen=True)
+class JkaRun:
+    """A run as a careless pair of parties would have it. We know every scalar."""
+
+    variant: Variant
+    scalars: Mapping[_Key, int]
+    encodings: Mapping[_Key, bytes] = field(default_factory=dict)  # where they are not canonical
+    wrong_opening: bytes | None = None
+
+    def public(self, role: Role, kind: Token) -> bytes:
+        return self.encodings.get((role, kind)) or _point(self.scalars[role, kind])
+
+    @property
+    def opening(self) -> bytes:
+        e1 = self.public(_P1, Token.E)
+        return self.wrong_opening or (commitment(e1) if self.variant.is_committed else e1)
+
+    def coefficient(self, role: Role) -> int:
+        t1, t2 = (tweak(owner, self.public(owner, Token.E)) for owner in Role)
+        return coefficient(self.variant, role, t1, t2)
+
+    def _shared(self) -> list[int]:
+        of = self.scalars
+        if self.variant.coefficients is None:
+            return [
+                of[_P1, dh.key_of(_P1)] * of[_P2, dh.key_of(_P2)] for dh in self.variant.plain_dh
+            ]
+        one, other = (
+            self.coefficient(role) * of[role, Token.S] + of[role, Token.E] for role in Role
+        )
+        return [one * other]
+
+    def third_message(self, app1: bytes = PAYLOAD) -> bytes:
+        revealed = [self.public(_P1, Token.E)] if self.variant.is_committed else []
+        state = SymmetricState(self.variant.protocol_name, SPEC)
+        statics = [self.public(role, Token.S) for role in Role]
+        for item in (*statics, self.opening, self.public(_P2, Token.E), *revealed):
+            state.mix_hash(item)
+        for scalar in self._shared():
+            state.mix_key(_point(scalar % ORDER))
+        return b"".join(revealed) + Transport(state, _P1).send(app1)
+
+    def inputs(self, role: Role) -> list[bytes]:
+        """Those of jka-p1 or of jka-p2."""
+        own = [_encoded(self.scalars[role, kind]) for kind in (Token.S, Token.E)]
+        keys = [self.variant.name.encode(), *own, self.public(role.peer, Token.S)]
+        if role is _P1:
+            return [*keys, self.public(_P2, Token.E), PAYLOAD]
+        return [*keys, self.opening, self.third_message()]
+
+    def refused_by(self, role: Role, case: str, flag: str) -> FunctionVector:
+        function = "jka-p1" if role is _P1 else "jka-p2"
+        return refused_call(function, f"{self.variant.name}/{case}", flag, *self.inputs(role))
+
+
+def honest_run(variant: Variant) -> JkaRun:
+    pairs = {key: KeyPair.from_bytes(fixed_bytes(name, WIDE_BYTES)) for key, name in _NAMES.items()}
+    return JkaRun(variant, {key: pair.secret for key, pair in pairs.items()})
+
+
+def _is_refused(number: int) -> bool:
+    try:
+        decode(_encoded(number))
+    except RejectedError:
+        return True
+    return False
+
+
+def _bad_encodings(run: JkaRun, key: _Key) -> Iterator[tuple[str, JkaRun]]:
+    """RFC 9496, section 4.3.1. A careless decoder takes the first two for the honest point."""
+    s = int.from_bytes(run.public(*key), "little")
+    # Of the small even numbers that are refused, some give no square and some a negative x·y.
+    small = [number for number in range(2, 24, 2) if _is_refused(number)]
+    numbers = {
+        "negative": P - s,
+        "bit-255": s + 2**255,
+        "unreduced": P + 4,
+        "unreduced-even": P + 15,
+    }
+    numbers |= {"y-zero": P - 1} | {f"no-element-{number}": number for number in small}
+    for name, number in numbers.items():
+        yield name, replace(run, encodings={key: _encoded(number)})
+    neutral = replace(run, scalars={**run.scalars, key: 0})
+    yield "identity", neutral
+    yield "unreduced-identity", replace(neutral, encodings={key: _encoded(P)})
+
+
+def jka_cases(variant: Variant) -> Iterator[FunctionVector]:
+    run = honest_run(variant)
+    for size, app1 in PAYLOADS.items():
+        earlier = run.inputs(_P2)[:-1]
+        yield from damaged_calls(
+            "jka-p2", f"{variant.name}/{size}", run.third_message(app1), *earlier
+        )
+    for name, opening, _ in forgeries(run.opening) if variant.is_committed else ():
+        uncommitted = replace(run, wrong_opening=opening)
+        yield uncommitted.refused_by(_P2, f"commitment/{name}", "bad-commitment")
+    for key, key_name in _NAMES.items():
+        if variant.has_ephemerals or key[1] is Token.S:
+            for name, bad in _bad_encodings(run, key):
+                yield bad.refused_by(key[0].peer, f"{key_name}/{name}", "bad-point")
+    if variant.coefficients:
+        yield from identity_secret_cases(run)
+
+
+def identity_secret_cases(run: JkaRun) -> Iterator[FunctionVector]:
+    for role in Role:
+        # The peer's factor, t·s + e, vanishes.
+        peer = role.peer
+        static = -run.scalars[peer, Token.E] * pow(run.coefficient(peer), -1, ORDER) % ORDER
+        cancelled = replace(run, scalars={**run.scalars, (peer, Token.S): static})
+        yield cancelled.refused_by(role, "identity-secret", "identity-secret")

@@ -1,0 +1,113 @@
+"""What a channel must refuse, and what an out-of-order one must accept."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from mirrorball.conformance.forgeries import flipped
+from mirrorball.conformance.format import Vector
+from mirrorball.model.script import Script
+from mirrorball_ref.pattern import Role
+from mirrorball_ref.transport import RESERVED_NONCE, Mode
+
+from .conversation import PAYLOAD, PAYLOADS, Conversation
+from .damage import damaged
+
+# Each late one is within 64 of the highest, so a receiver may have a replay window.
+_ARRIVALS = (3, 1, 2, 0, 60, 4)
+
+
+def transport_cases(script: Script, mode: Mode) -> Iterator[Vector]:
+    channel = Conversation(script, mode).shake_hands()
+    for number in filter(script.is_transport, script.message_numbers):
+        sender, place = script.sender(number), f"{mode}/message-{number}"
+        for size, payload in PAYLOADS.items():
+            sent = channel.copy()
+            yield from damaged(sent, number, sent.send(sender, payload), f"{place}/{size}")
+        yield from _in_any_mode(channel, sender, place)
+        match mode:
+            case Mode.ORDERED:
+                yield from _in_order(channel, sender, place)
+                yield _after_failure(channel, sender, place)
+            case Mode.HALF_DUPLEX:
+                yield from _in_order(channel, sender, place)
+            case Mode.OUT_OF_ORDER:
+                yield from _nonces_sent(channel, sender, place)
+                yield from _nonces_received(channel, sender, place)
+            case _:
+                assert_never(mode)
+        channel.exchange(number)
+
+
+def _in_any_mode(channel: Conversation, sender: Role, place: str) -> Iterator[Vector]:
+    sent = channel.copy()
+    wire = sent.send(sender)
+    yield sent.refusal(
+        sender.peer, f"{place}/before-rekey", wire, "before-rekey", rekey_before=True
+    )
+    if not channel.script.pattern.is_one_way:
+        yield sent.refusal(sender, f"{place}/reflected", wire, "reflected")
+
+
+def _in_order(channel: Conversation, sender: Role, place: str) -> Iterator[Vector]:
+    sent, recipient = channel.copy(), sender.peer
+    first, second = sent.send(sender), sent.send(sender)
+    yield sent.refusal(recipient, f"{place}/reordered", second, "reordered")
+    sent.deliver(recipient, first)
+    yield sent.refusal(recipient, f"{place}/replayed", first, "replayed")
+    yield sent.refusal(recipient, f"{place}/second-tag", flipped(second, -1), "altered-tag")
+
+
+def _after_failure(channel: Conversation, sender: Role, place: str) -> Vector:
+    sent = channel.copy()
+    good = sent.send(sender)
+    sent.note(sender.peer, sender, b"", flipped(good, -1), expect="failure", flags=["altered-tag"])
+    return sent.refusal(sender.peer, f"{place}/after-failure", good, "after-failure")
+
+
+def _both_sides(conversation: Conversation, sender: Role, case: str) -> Iterator[Vector]:
+    yield conversation.vector(sender, f"{case}-sent")
+    yield conversation.vector(sender.peer, f"{case}-received")
+
+
+def _nonces_sent(channel: Conversation, sender: Role, place: str) -> Iterator[Vector]:
+    refused = channel.copy()
+    options = {"nonce": RESERVED_NONCE, "expect": "failure", "flags": ["reserved-nonce"]}
+    refused.note(sender, sender, PAYLOAD, b"", **options)
+    yield refused.vector(sender, f"{place}/reserved-nonce")
+
+    wide = channel.copy()
+    for nonce in (2**32, RESERVED_NONCE - 1):
+        marks = {"nonce": nonce, "flags": ["wide-nonce"]}
+        wide.deliver(sender.peer, wide.send(sender, **marks), **marks)
+    yield from _both_sides(wide, sender, f"{place}/wide-nonce")
+
+    counted, flags = channel.copy(), ["counted-nonce"]
+    counted.deliver(sender.peer, counted.send(sender, nonce=7), nonce=7)
+    counted.deliver(sender.peer, counted.send(sender, flags=flags), flags=flags)
+    yield from _both_sides(counted, sender, f"{place}/counted-nonce")
+
+    rekeyed, marks = channel.copy(), {"rekey_before": True, "flags": ["nonce-after-rekey"]}
+    rekeyed.deliver(sender.peer, rekeyed.send(sender)).rekey(sender).rekey(sender.peer)
+    rekeyed.deliver(sender.peer, rekeyed.send(sender, **marks), **marks)
+    yield from _both_sides(rekeyed, sender, f"{place}/nonce-after-rekey")
+
+
+def _nonces_received(channel: Conversation, sender: Role, place: str) -> Iterator[Vector]:
+    sent, recipient = channel.copy(), sender.peer
+    wires = {nonce: sent.send(sender, bytes([nonce]), nonce=nonce) for nonce in sorted(_ARRIVALS)}
+    for bit in range(0, 64, 8):
+        case = f"{place}/nonce-bit-{bit}"
+        yield sent.refusal(recipient, case, wires[0], "wrong-nonce", nonce=1 << bit)
+
+    failed = sent.copy()
+    forged = flipped(wires[0], -1)
+    failed.note(recipient, sender, b"", forged, expect="failure", flags=["altered-tag"])
+    failed.deliver(recipient, wires[0], flags=["nonce-after-failure"])
+    yield failed.vector(recipient, f"{place}/nonce-after-failure")
+
+    for index, nonce in enumerate(_ARRIVALS):
+        is_late = nonce < max(_ARRIVALS[: index + 1])
+        sent.deliver(
+            recipient, wires[nonce], nonce=nonce, flags=["late-datagram"] if is_late else []
+        )
+    yield sent.vector(recipient, f"{place}/late")
