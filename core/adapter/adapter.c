@@ -1,42 +1,17 @@
-/* The C core behind `mirrorball conform`. It uses only the public header. */
+/* The C core behind `mirrorball conform`. Its sessions use only the public header. */
+#include "functions.h"
 #include "mirrorball.h"
+#include "words.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#define MAX_BYTES 70000
 
 static char line[(2 * MAX_BYTES) + 1000], pattern[200];
-static uint8_t input[MAX_BYTES], output[MAX_BYTES], psks[8 * MB_KEY_BYTES], hash[MB_HASH_BYTES];
-static uint8_t ephemeral[MB_KEY_BYTES];
-static size_t output_length;
+static uint8_t psks[8 * MB_KEY_BYTES], hash[MB_HASH_BYTES], ephemeral[MB_KEY_BYTES];
 static mb_keypair static_key;
 static mb_handshake handshake;
 static mb_channel channel;
 static mb_mode mode;
 static bool has_split;
-
-static const char *word(void) {
-    const char *next = strtok(NULL, " \r\n");
-    return next != NULL ? next : "";
-}
-
-static bool is(const char *a, const char *b) { return strcmp(a, b) == 0; }
-
-static size_t hex_word(uint8_t *out, size_t capacity) {
-    size_t length = 0;
-    for (const char *hex = word(); length < capacity && hex[0] != 0 && hex[1] != 0; hex += 2) {
-        const char pair[] = {hex[0], hex[1], 0};
-        out[length++] = (uint8_t)strtoul(pair, NULL, 16);
-    }
-    return length;
-}
-
-static bool fixed_random(void *context, uint8_t *out, size_t length) {
-    memcpy(out, context, length);
-    return true;
-}
 
 static const mb_dialect *dialect_named(const char *name) {
     static const char *const names[] = {"spec",     "libdisco", "disco-c",
@@ -54,7 +29,7 @@ static const mb_dialect *dialect_named(const char *name) {
 
 static mb_status start(void) {
     uint8_t secret[MB_KEY_BYTES], remote[MB_KEY_BYTES];
-    mb_config config = {.pattern = pattern, .prologue = input, .psks = psks, .random = fixed_random,
+    mb_config config = {.pattern = pattern, .psks = psks, .random = fixed_random,
                         .random_context = ephemeral, .allow_cleartext = true};
     config.dialect = dialect_named(word());
     const char *name = word();
@@ -62,19 +37,23 @@ static mb_status start(void) {
     config.role = is(word(), "initiator") ? MB_INITIATOR : MB_RESPONDER;
     const char *how = word();
     mode = is(how, "ordered") ? MB_ORDERED : is(how, "half-duplex") ? MB_HALF_DUPLEX : MB_OUT_OF_ORDER;
-    config.prologue_length = hex_word(input, sizeof input);
-    if (hex_word(secret, sizeof secret) && !mb_keypair_generate(&static_key, fixed_random, secret)) {
+    const span prologue = hex_word();
+    config.prologue = prologue.bytes;
+    config.prologue_length = prologue.length;
+    if (keep_word(secret, sizeof secret) && !mb_keypair_generate(&static_key, fixed_random, secret)) {
         config.static_key = &static_key;
     }
-    hex_word(ephemeral, sizeof ephemeral);
-    config.remote_static = hex_word(remote, sizeof remote) ? remote : NULL;
-    config.psk_count = hex_word(psks, sizeof psks) / MB_KEY_BYTES;
+    keep_word(ephemeral, sizeof ephemeral);
+    config.remote_static = keep_word(remote, sizeof remote) ? remote : NULL;
+    config.psk_count = keep_word(psks, sizeof psks) / MB_KEY_BYTES;
     has_split = false;
     return mb_handshake_init(&handshake, &config);
 }
 
 static mb_status transfer(bool is_sending) {
-    const size_t length = hex_word(input, sizeof input);
+    const span next = hex_word();
+    const uint8_t *input = next.bytes;
+    const size_t length = next.length;
     const char *nonce = word();
     if (has_split && *nonce != 0) {
         return (is_sending ? mb_channel_seal_at : mb_channel_open_at)(
@@ -90,7 +69,7 @@ static mb_status transfer(bool is_sending) {
     return has_split ? mb_handshake_split(&handshake, mode, &channel) : status;
 }
 
-/* Returns an mb_status, or -1 for a request that the core has no function for. */
+/* Returns an mb_status, or UNSUPPORTED for a request that the core has no function for. */
 static int perform(const char *verb) {
     if (is(verb, "start")) {
         return (int)start();
@@ -101,18 +80,11 @@ static int perform(const char *verb) {
     if (is(verb, "rekey")) {
         return (int)mb_channel_rekey(&channel, is(word(), "initiator") ? MB_INITIATOR : MB_RESPONDER);
     }
-    output_length = MB_KEY_BYTES;
     if (is(verb, "hash")) {
-        memcpy(output, hash, sizeof hash);
+        memcpy(reserve(sizeof hash), hash, sizeof hash);
         return has_split ? MB_OK : MB_BAD_STATE;
     }
-    if (is(word(), "x25519")) {
-        hex_word(input, MB_KEY_BYTES);
-        hex_word(input + MB_KEY_BYTES, MB_KEY_BYTES);
-        mb_x25519(output, input, input + MB_KEY_BYTES);
-        return MB_OK;
-    }
-    return -1;
+    return is(verb, "call") ? call(word()) : UNSUPPORTED;
 }
 
 int main(void) {
@@ -120,7 +92,7 @@ int main(void) {
         const char *verb = strtok(line, " \r\n");
         output_length = 0;
         const int status = perform(verb != NULL ? verb : "");
-        printf("%s ", status == MB_OK ? "ok" : status < 0 ? "unsupported" : "error");
+        printf("%s ", status == MB_OK ? "ok" : status == UNSUPPORTED ? "unsupported" : "error");
         for (size_t i = 0; status == MB_OK && i < output_length; i++) {
             printf("%02x", output[i]);
         }

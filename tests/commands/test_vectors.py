@@ -5,6 +5,8 @@ import pytest
 
 from mirrorball.support.paths import VECTORS
 from mirrorball.support.programs import CC, run
+from mirrorball.targets import TARGETS
+from mirrorball.targets.interface import Outcome
 from mirrorball.targets.toolchain import C_FLAGS
 from mirrorball_ref.dialects import DIALECTS
 from outside_data import outside_path
@@ -118,6 +120,48 @@ def test_a_run_that_checks_nothing_fails(check):
     assert (result.status, result.json["skipped"]) == (1, 1)
 
 
+def test_every_file_and_every_pattern_named_must_be_checked(cli, tmp_path, nk):
+    noise = {"vectors": [{"protocol_name": "Noise_XX_25519_ChaChaPoly_BLAKE2s"}]}
+    for name, content in (("ours", nk), ("noise", noise), ("empty", {"vectors": []})):
+        (tmp_path / name).write_text(json.dumps(content))
+    check = ("vectors", "check", tmp_path / "ours")
+    for name, reason in (("noise", "Cacophony"), ("empty", "empty: no vector was checked")):
+        result = cli(*check, tmp_path / name)
+        assert result.status == 1 and reason in result.err and "5 passed" in result.out
+    result = cli(*check, "--pattern", "NK", "--pattern", "XX")
+    assert (result.status, result.err) == (1, "mirrorball: no vector of XX was checked\n")
+
+
+def test_the_summary_says_what_a_pass_does_not_exclude(cli):
+    out = cli("vectors", "check", VECTORS / "primitives.json", "--target", "host").out
+    assert "accepts a wrong commitment (in jka-p2 P04-unbound)" in out
+
+
+def test_no_dialect_is_suggested_when_the_target_is_at_fault(check, nk, monkeypatch):
+    monkeypatch.setattr(TARGETS["host"], "run", lambda asked: [Outcome(error="no")] * len(asked))
+    nk["vectors"] = json.loads((VECTORS / "primitives.json").read_bytes())["vectors"][:1]
+    result = check(nk, "--target", "host")
+    assert result.status == 1 and "--dialect" not in result.out
+
+
+@pytest.mark.parametrize(
+    ("depth", "key", "slip"),
+    [
+        (1, "handshake_hash", "handshakeHash"),
+        (1, "handshake_hash", "handshake hash "),
+        (1, "handshake_hash", "handshake_hsah"),
+        (1, "init_prologue", "INIT-PROLOGUE"),
+        (2, "ciphertext", "cipher_text"),
+        (0, "dialect", "Dialect"),
+    ],
+)
+def test_a_misspelt_key_is_not_ignored(check, nk, depth, key, slip):
+    holder = [nk, nk["vectors"][0], nk["vectors"][0]["messages"][0]][depth]
+    holder[slip] = holder.pop(key)
+    result = check(nk)
+    assert result.status == 2 and f"unknown key {slip!r}; did you mean {key}?" in result.err
+
+
 def test_a_vector_too_large_for_a_target_is_skipped_and_not_passed(check, nk):
     nk["vectors"] = [nk["vectors"][0] | {"init_prologue": "00" * 4000}]
     result = check(nk, "--target", "msp430")
@@ -139,6 +183,11 @@ def test_vectors_for_a_users_pattern_stand_alone(cli, check, tmp_path):
         ('{"vectors": []}'.encode("utf-16"), "not UTF-8"),
         ([], "expected a JSON object"),
         ({}, "vectors: Field required"),
+        ({"algorithm": "XDH", "testGroups": []}, "a Wycheproof vector file"),
+        ([{"acvVersion": "1.0"}, {"vsId": 1}], "a NIST ACVP vector set"),
+        ({"proto_string": "x", "operations": []}, "a strobe-rs known-answer file"),
+        ({"test_vectors": []}, "a StrobeGo known-answer file"),
+        ({"goal": "x", "steps": []}, "attack --rerun"),
         ({"vectors": [None]}, "vector 1, protocol_name"),
         ({"format_version": 2, "vectors": []}, "format_version"),
         ({"dialect": "mine", "vectors": []}, "unknown dialect"),

@@ -1,8 +1,11 @@
+from functools import lru_cache
+
 import pytest
 
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, run
 from mirrorball.targets.toolchain import C_FLAGS, core_sources
+from mirrorball.workflows import conform
 from outside_data import ROOT
 
 
@@ -12,6 +15,19 @@ def rust_programs():
     build = ["cargo", "build", "-q", "--release", "--bins", "--examples", "--target-dir", target]
     run(build, folder=ROOT / "reference" / "hacspec")
     return target / "release"
+
+
+@pytest.fixture(autouse=True, scope="package")
+def cases_made_once():
+    """Making the cases takes `conform` longer than running them does, and tests repeat them."""
+
+    def remembered(make):
+        return lru_cache(maxsize=4)(lambda *given, **named: list(make(*given, **named)))
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("pattern_cases", "function_cases", "jka_cases"):
+            patch.setattr(conform, name, remembered(getattr(conform, name)))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -6,10 +6,13 @@ from xml.etree import ElementTree
 import pytest
 
 from mirrorball.conformance.check import check_vectors
+from mirrorball.conformance.flags import NOTES
 from mirrorball.conformance.format import load_vectors
-from mirrorball.targets.adapter import Adapter
+from mirrorball.targets.adapter import MOST_BREAKDOWNS, MOST_HANGS, Adapter
 from mirrorball_ref.dialects import DIALECTS
+from mirrorball_ref.jka.variants import VARIANTS
 from outside_data import ROOT, outside_path
+from subjects import IS_LONG_RUN
 
 # Each fault seen in an outside implementation: edits to a copy of ours, and the diagnosis.
 FAULTS = {
@@ -94,15 +97,18 @@ FAULTS = {
 }
 
 
-def conform_copy(cli, folder, edits, *options):
+def conform_copy(cli, folder, edits, *options, pattern="NN"):
     shutil.copytree(ROOT / "reference" / "mirrorball_ref", folder / "mirrorball_ref")
     shutil.copy(ROOT / "reference" / "adapter.py", folder)
     for module, old, new in edits:
         path = folder / "mirrorball_ref" / f"{module}.py"
         assert path.read_text().count(old) == 1
         path.write_text(path.read_text().replace(old, new))
+    if edits and edits[0][0] != "strobe":  # the functions take most of the time
+        adapter = folder / "adapter.py"
+        adapter.write_text(adapter.read_text().replace("words[0] in FUNCTIONS", "False"))
     command = ["--", sys.executable, folder / "adapter.py"]
-    return cli("conform", "--pattern", "NN", "--timeout", 60, "--json", *options, *command)
+    return cli("conform", "--pattern", pattern, "--timeout", 60, "--json", *options, *command)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -152,6 +158,52 @@ def test_trouble_fails_one_case_and_the_run_goes_on(cli, trouble, reason):
     assert result.status == 1 and result.json["skipped"] > 100 and "\x1b" not in result.err
 
 
+def adapter_that(cli, program, *options):
+    return cli("conform", "--pattern", "N", "--json", *options, "--", sys.executable, "-c", program)
+
+
+def test_an_adapter_that_cannot_start_gets_one_error_with_its_stderr(cli):
+    result = adapter_that(cli, "import sys; sys.exit('no \\x1b[2J library')")
+    assert (result.status, result.out) == (1, "")
+    assert result.err.splitlines() == [
+        "mirrorball: the adapter does not start: it crashed, or closed its output",
+        "  | no \\x1b[2J library",
+    ]
+
+
+def test_an_adapter_that_never_answers_gets_one_error(cli):
+    result = adapter_that(cli, "import time; time.sleep(90)", "--timeout", 0.5)
+    assert (result.status, result.out, result.err.count("\n")) == (1, "", 1)
+
+
+@pytest.mark.parametrize(
+    ("trouble", "limit", "words"),
+    [("sleep 90", MOST_HANGS, "hung"), ("echo oops >&2; exit", MOST_BREAKDOWNS, "broke down")],
+)
+def test_an_adapter_that_keeps_breaking_down_is_given_up(cli, tmp_path, trouble, limit, words):
+    script = (
+        f"read line; [ -e $0 ] && {{ {trouble}; }}; : > $0; echo unsupported; read line; {trouble}"
+    )
+    result = cli(
+        "conform",
+        "--timeout",
+        2,
+        "--json",
+        "--pattern",
+        "N",
+        "--",
+        "sh",
+        "-c",
+        script,
+        tmp_path / "ran",
+    )
+    assert (result.status, result.json["failed"]) == (1, limit)
+    assert f"given up after it {words} {limit} times" in result.err
+    assert words == "hung" or "its stderr ends: oops" in result.err
+    seen_to_crash = (None, NOTES["empty-ratchet"])
+    assert all(failure["diagnosis"] in seen_to_crash for failure in result.json["failures"])
+
+
 def test_a_command_that_does_not_exist(cli):
     result = cli("conform", "--pattern", "N", "--", "./nothing")
     assert (result.status, result.err.count("\n")) == (3, 1)
@@ -161,13 +213,19 @@ def test_a_command_that_does_not_exist(cli):
 @pytest.mark.parametrize("implementation", ["c", "hacspec"])
 def test_the_shipped_adapters_conform(cli, c_adapter, rust_programs, implementation, dialect):
     program = c_adapter if implementation == "c" else rust_programs / "adapter"
-    some = ["IK", "IX", "N"] + ["NNpsk0+psk2", "XXpsk3"] * DIALECTS[dialect].has_psk
-    patterns = [] if dialect == "spec" else [f"--pattern={name}" for name in some]
+    some = {"spec": "XXpsk3", "libdisco": "IX", "disco-rs": "NNpsk0+psk2"}.get(dialect, "X")
+    patterns = (
+        [] if IS_LONG_RUN and (implementation, dialect) == ("c", "spec") else [f"--pattern={some}"]
+    )
     result = cli(
         "conform", "--dialect", dialect, *patterns, "--timeout", 60, "--json", "--", program
     )
     assert (result.status, result.json["failures"]) == (0, [])
-    assert result.json["passed"] > (350 if dialect == "spec" else 60)
+    assert result.json["passed"] > 800
+    if implementation == "c":  # it answers all that the core can do
+        scopes = {scope for skip in result.json["skips"] for scope in skip["scopes"]}
+        others = {f"jka-p{n} {name}" for n in (1, 2) for name in VARIANTS.keys() - {"P04", "P06"}}
+        assert scopes == {"strobe-256", "strobe-streamed", *others}
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from .vectors import conclude
     "names",
     metavar="PROTOCOL",
     multiple=True,
-    help="Only this pattern's sessions, besides the fixed cases.",
+    help="Only this pattern, which must then run. The functions are checked either way.",
 )
 @click.option(
     "--timeout",

@@ -25,15 +25,18 @@ from mirrorball.targets.interface import (
 from mirrorball.targets.reference import Reference
 from mirrorball_ref.dialects import DIALECTS, Dialect
 from mirrorball_ref.errors import UsageError
+from mirrorball_ref.notation import pattern_name
+from mirrorball_ref.transport import Mode
 
 from .diagnosis import diagnose
 from .expectations import Expectation, expectations
-from .flags import NOTES
+from .flags import FLAGS
 from .format import AnyVector, FunctionVector, Vector
 from .jka import is_agreement, jka_expectations, jka_fault
 from .trace import strobe_trace
 
 STATUSES = ("passed", "failed", "skipped")
+_STANDARD_NOISE = "of another Noise suite: standard Noise, as in Cacophony's and snow's files"
 _WORDS = {
     Start: ("start", ""),
     Rekey: ("rekey", ""),
@@ -54,6 +57,9 @@ class Result:
     vector: int = 0
     protocol_name: str = ""
     case: str | None = None
+    scope: str = ""  # the function that it calls, or its pattern and any special mode
+    flags: tuple[str, ...] = ()
+    was_wrongly_accepted: bool = False
 
     def __str__(self) -> str:
         name = f"{self.protocol_name}, {self.case}" if self.case else self.protocol_name
@@ -79,13 +85,14 @@ def check_vectors(
     def check(number: int) -> Result:
         vector = vectors[number]
         if vector is None:
-            return Result("skipped", "of another Noise suite", file=file, vector=number)
+            return Result("skipped", _STANDARD_NOISE, file=file, vector=number)
         if isinstance(vector, FunctionVector):
             name, case = vector.id, None
         else:
             name, case = vector.protocol_name, vector.case
         result = _check(vector, dialect, target)
-        return replace(result, file=file, vector=number, protocol_name=name, case=case)
+        result = replace(result, file=file, vector=number, protocol_name=name, case=case)
+        return replace(result, scope=_scope(vector), flags=tuple(vector.flags))
 
     # Threads, because the simulators do their work outside the interpreter.
     pool = ThreadPoolExecutor(workers or cpu_count())
@@ -95,13 +102,26 @@ def check_vectors(
         pool.shutdown(cancel_futures=True)
 
 
-def matching_dialects(vectors: Collection[AnyVector | None]) -> list[str]:
-    """The dialects in which the reference fails none of them."""
-    return [
-        name
-        for name, dialect in DIALECTS.items()
-        if all(_check(v, dialect, Reference()).status != "failed" for v in vectors if v)
-    ]
+def _scope(vector: AnyVector) -> str:
+    if isinstance(vector, FunctionVector):
+        is_jka = vector.function.startswith("jka-") and vector.inputs
+        variant = f" {vector.inputs[0][:40].decode('latin-1')}" if is_jka else ""
+        return vector.function + variant
+    name = pattern_name(vector.protocol_name)
+    return name if vector.mode is Mode.ORDERED else f"{name} {vector.mode}"
+
+
+def matching_dialects(vectors: Collection[AnyVector | None], used: Dialect) -> list[str]:
+    """The dialects in which the reference fails none of them.
+
+    There are none if `used` is one, for then the vectors are right and the target is at fault.
+    """
+
+    def fits(dialect: Dialect) -> bool:
+        results = (_check(vector, dialect, Reference()) for vector in vectors if vector)
+        return all(result.status != "failed" for result in results)
+
+    return [] if fits(used) else [name for name, other in DIALECTS.items() if fits(other)]
 
 
 def _check(vector: AnyVector, dialect: Dialect, target: Target) -> Result:
@@ -118,25 +138,28 @@ def _check(vector: AnyVector, dialect: Dialect, target: Target) -> Result:
     except UsageError as error:
         return Result("failed", str(error))
     except StoppedError as error:
-        return _after_stopping(expected, error, dialect)
+        return _after_stopping(expected, error)
     is_ours = isinstance(target, Reference)
-    result = _compare(expected, outcomes, dialect, is_ours)
+    result = _compare(expected, outcomes, is_ours)
     if is_ours and result.status == "passed" and isinstance(vector, Vector):
         return _trace_fault(vector, expected[0].operation) or result
     return result
 
 
-def _after_stopping(expected: list[Expectation], error: StoppedError, dialect: Dialect) -> Result:
+def _after_stopping(expected: list[Expectation], error: StoppedError) -> Result:
     """A difference before the stop comes first, and may be its cause."""
     done = len(error.outcomes)
-    earlier = _compare(expected[:done], list(error.outcomes), dialect, is_ours=False)
+    earlier = _compare(expected[:done], list(error.outcomes), is_ours=False)
     if earlier.status == "failed":
         return earlier
     if isinstance(error, UnsupportedError):
         return Result("skipped", str(error))
     doing = _WORDS[type(expected[done].operation)][0]
     reason = f"asked to {doing}, it {error}"
-    return Result("failed", reason, expected[done].message, _notes(expected[done]))
+    known = [
+        flag for flag in expected[done].flags if flag in FLAGS and FLAGS[flag].is_seen_to_crash
+    ]
+    return Result("failed", reason, expected[done].message, _notes(known))
 
 
 def _trace_fault(vector: Vector, start: Operation) -> Result | None:
@@ -148,9 +171,7 @@ def _trace_fault(vector: Vector, start: Operation) -> Result | None:
     return None
 
 
-def _compare(
-    expected: list[Expectation], outcomes: list[Outcome], dialect: Dialect, is_ours: bool
-) -> Result:
+def _compare(expected: list[Expectation], outcomes: list[Outcome], is_ours: bool) -> Result:
     pairs = list(zip(expected, outcomes, strict=True))
     wrong = [(each, outcome) for each, outcome in pairs if not each.is_met_by(outcome)]
     if not wrong:
@@ -162,8 +183,15 @@ def _compare(
         verb = "refused" if any(refused for _, refused in choices) else "accepted"
         return Result("passed", f"{' '.join(choices[0][0])} is {verb}")
     first, outcome = min(wrong, key=lambda pair: _order(pair[0]))
-    found = None if is_ours else diagnose(expected, outcomes, dialect)
-    return Result("failed", _explain(first, outcome), first.message, found or _notes(first))
+    was_wrongly_accepted = first.expect == "failure"
+    found = None if is_ours or was_wrongly_accepted else diagnose(expected, outcomes)
+    return Result(
+        "failed",
+        _explain(first, outcome),
+        first.message,
+        found or _notes(first.flags),
+        was_wrongly_accepted=was_wrongly_accepted,
+    )
 
 
 def _order(expectation: Expectation) -> tuple[bool, int, bool]:
@@ -176,8 +204,8 @@ def _order(expectation: Expectation) -> tuple[bool, int, bool]:
     )
 
 
-def _notes(expectation: Expectation) -> str | None:
-    return " ".join(NOTES[flag] for flag in expectation.flags if flag in NOTES) or None
+def _notes(flags: Iterable[str]) -> str | None:
+    return " ".join(FLAGS[flag].note for flag in flags if flag in FLAGS) or None
 
 
 def _explain(expectation: Expectation, outcome: Outcome) -> str:

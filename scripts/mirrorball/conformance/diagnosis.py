@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from mirrorball.targets.interface import Operation, Outcome, Start
 from mirrorball.targets.reference import Reference
@@ -51,9 +51,7 @@ def _suspects(expected: Dialect) -> Iterator[tuple[str, Dialect]]:
     yield _BYTE_ORDER, replace(expected, permutation=swapped)
 
 
-def diagnose(
-    expected: Sequence[Expectation], observed: Sequence[Outcome], dialect: Dialect
-) -> str | None:
+def diagnose(expected: Sequence[Expectation], observed: Sequence[Outcome]) -> str | None:
     """Only wrong bytes are evidence: almost any change would explain a refusal."""
     session: list[Operation] = []
     for each, outcome in zip(expected, observed, strict=True):
@@ -61,9 +59,13 @@ def diagnose(
             [each.operation] if isinstance(each.operation, Start) else [*session, each.operation]
         )
         if outcome.output and isinstance(session[0], Start) and not each.is_met_by(outcome):
-            for description, suspect in _suspects(dialect):
-                changed = [replace(session[0], dialect=suspect), *session[1:]]
-                if Reference().run(changed)[-1] == outcome:
-                    return f"It {description}."
-            return None
+            return _change_that_gives(outcome, session[0], tuple(session[1:]))
+    return None
+
+
+@lru_cache(maxsize=256)  # hundreds of must-fail cases begin with the same handshake
+def _change_that_gives(outcome: Outcome, start: Start, rest: tuple[Operation, ...]) -> str | None:
+    for description, suspect in _suspects(start.dialect):
+        if Reference().run([replace(start, dialect=suspect), *rest])[-1] == outcome:
+            return f"It {description}."
     return None

@@ -15,6 +15,7 @@ from pydantic import (
     Tag,
     ValidationError,
     WithJsonSchema,
+    model_validator,
 )
 
 from mirrorball.support.errors import BadInputError
@@ -25,6 +26,7 @@ from mirrorball_ref.pattern import Role
 from mirrorball_ref.transport import Mode
 
 from .flags import NOTES
+from .foreign import foreign_format, refuse_misspelt_keys
 
 MAX_FILE_BYTES = 200_000_000
 _OTHER_SUITE = re.compile(
@@ -40,7 +42,16 @@ Nonce = Annotated[
 ]
 
 
-class VectorMessage(BaseModel):
+class _SpellChecked(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _no_misspelt_key(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            refuse_misspelt_keys(given, cls.model_fields)
+        return given
+
+
+class VectorMessage(_SpellChecked):
     payload: Hex
     ciphertext: Hex
     nonce: Nonce | None = None
@@ -50,13 +61,13 @@ class VectorMessage(BaseModel):
     flags: list[str] = Field([], description="what this message tests; see the file's notes")
 
 
-class StrobeStep(BaseModel):
+class StrobeStep(_SpellChecked):
     operation: str
     data: Hex
     state_after: Hex
 
 
-class Vector(BaseModel):
+class Vector(_SpellChecked):
     protocol_name: str
     id: str | None = None
     case: str | None = None
@@ -82,7 +93,7 @@ class Vector(BaseModel):
         return tuple(dict.fromkeys(flag for message in self.messages for flag in message.flags))
 
 
-class FunctionVector(BaseModel):
+class FunctionVector(_SpellChecked):
     function: str
     id: str
     inputs: list[Hex]
@@ -116,7 +127,7 @@ def _none_if_other_suite(vector: Any) -> Any:
     return {} if vector is None else vector
 
 
-class VectorFile(BaseModel):
+class VectorFile(_SpellChecked):
     format_version: Literal[1] = 1
     dialect: str | None = None
     notes: dict[str, str] = {}
@@ -125,8 +136,11 @@ class VectorFile(BaseModel):
 
 def load_vectors(path: Path) -> VectorFile:
     """A vector of another Noise suite is loaded as None."""
+    content = read_json(path, MAX_FILE_BYTES)
+    if name := foreign_format(content):
+        raise BadInputError(f"{path}: this is {name}, and not a file of Noise or Disco vectors")
     try:
-        file = VectorFile.model_validate(read_json(path, MAX_FILE_BYTES))
+        file = VectorFile.model_validate(content)
     except ValidationError as error:
         raise BadInputError(f"{path}: {describe(error, ('session', 'call'))}") from error
     if file.dialect is not None and file.dialect not in DIALECTS:

@@ -6,12 +6,13 @@ import re
 import select
 import selectors
 import subprocess
+import tempfile
 import time
 from collections.abc import Sequence
-from typing import assert_never
+from typing import IO, assert_never
 
 from mirrorball.model.token_string import pattern_string
-from mirrorball.support.errors import MissingProgramError
+from mirrorball.support.errors import CheckFailedError, MissingProgramError
 from mirrorball.support.processes import child_process
 
 from .interface import (
@@ -24,10 +25,13 @@ from .interface import (
     Rekey,
     Send,
     Start,
+    StoppedError,
     UnsupportedError,
 )
 
 MAX_REPLY_BYTES = 200_000
+MOST_HANGS, MOST_BREAKDOWNS = 3, 100
+_STDERR_BYTES = 2000
 _REPLY = re.compile(rb"ok(?: (-|(?:[0-9a-fA-F]{2})*))?|(error|unsupported)(?: (.*))?")
 
 
@@ -64,9 +68,41 @@ class Adapter:
         self._command = command
         self._seconds = seconds
         self._process: subprocess.Popen[bytes] | None = None
+        self._errors: IO[bytes] | None = None
         self._cleanup = contextlib.ExitStack()
+        self._hangs = self._breakdowns = 0
+
+    @property
+    def given_up(self) -> str | None:
+        """Why it is asked nothing more, once it has broken down too often."""
+        if self._hangs >= MOST_HANGS:
+            return f"the adapter was given up after it hung {self._hangs} times"
+        if self._breakdowns >= MOST_BREAKDOWNS:
+            return f"the adapter was given up after it broke down {self._breakdowns} times"
+        return None
+
+    def require_an_answer(self, operations: Sequence[Operation]) -> None:
+        """An adapter that answers none of them is not working at all, and gets one error."""
+        for operation in operations:
+            try:
+                self._ask(request_line(operation))
+                return
+            except (ChildProcessError, TimeoutError) as error:
+                trouble, printed = error, self._printed_errors()
+                self.close()
+        raise CheckFailedError(f"the adapter does not start: it {trouble}", printed)
+
+    def offers(self, operation: Operation) -> bool:
+        """A breakdown counts as an offer, so that the vectors are run and report it."""
+        try:
+            self.run([operation])
+        except StoppedError as error:
+            return not isinstance(error, UnsupportedError)
+        return True
 
     def run(self, operations: Sequence[Operation]) -> list[Outcome]:
+        if self.given_up:
+            raise UnsupportedError(self.given_up)
         # Output that nobody asked for belongs to the last vector, and must not fail this one.
         output = self._process and self._process.stdout
         if output and select.select([output], [], [], 0)[0]:
@@ -75,19 +111,31 @@ class Adapter:
         for operation in operations:
             try:
                 outcome = self._ask(request_line(operation))
-            except ChildProcessError as error:
-                self.close()
-                raise BreakdownError(str(error), outcomes) from error
+            except (ChildProcessError, TimeoutError) as error:
+                raise BreakdownError(self._break_down(error), outcomes) from error
             if not outcome.was_offered and not isinstance(operation, HandshakeHash):
                 verb = request_line(operation).split()[0]
-                what = operation.function if isinstance(operation, Call) else verb
-                raise UnsupportedError(f"unsupported: {what}", outcomes)
+                raise UnsupportedError(f"unsupported: {verb}", outcomes)
             outcomes.append(outcome)
         return outcomes
 
     def close(self) -> None:
-        self._process = None
+        self._process = self._errors = None
         self._cleanup.close()
+
+    def _break_down(self, error: OSError) -> str:
+        self._breakdowns += 1
+        self._hangs += isinstance(error, TimeoutError)
+        last_line = self._printed_errors().splitlines()[-1:]
+        self.close()
+        return f"{error} (its stderr ends: {last_line[0][:200]})" if last_line else str(error)
+
+    def _printed_errors(self) -> str:
+        if self._errors is None:
+            return ""
+        size = os.fstat(self._errors.fileno()).st_size
+        tail = os.pread(self._errors.fileno(), _STDERR_BYTES, max(0, size - _STDERR_BYTES))
+        return tail.decode(errors="replace").strip()
 
     def _ask(self, request: str) -> Outcome:
         line = self._exchange(request.encode() + b"\n")
@@ -103,10 +151,11 @@ class Adapter:
     def _started(self) -> subprocess.Popen[bytes]:
         if self._process is None:
             pipe = subprocess.PIPE
+            self._errors = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             try:
                 self._process = self._cleanup.enter_context(
                     child_process(
-                        self._command, bufsize=0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+                        self._command, bufsize=0, stdin=pipe, stdout=pipe, stderr=self._errors
                     )
                 )
             except OSError as error:
@@ -128,7 +177,7 @@ class Adapter:
             while b"\n" not in reply:
                 ready = [key.fd for key, _ in selector.select(deadline - time.monotonic())]
                 if not ready or time.monotonic() > deadline:
-                    raise ChildProcessError(f"gave no answer in {self._seconds:g} s")
+                    raise TimeoutError(f"gave no answer in {self._seconds:g} s")
                 if from_it in ready:
                     chunk = os.read(from_it, 65536)
                     reply += chunk

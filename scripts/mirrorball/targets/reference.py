@@ -1,9 +1,11 @@
 """The Python reference as a target."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from typing import assert_never
 
+from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
@@ -30,6 +32,13 @@ class RememberingKeyPair(KeyPair):
 
     def dh(self, public: bytes) -> bytes:
         return _remembered_x25519(self.private, public)
+
+
+@cache
+def remembering(dialect: Dialect) -> Dialect:
+    """The same dialect, for work that repeats its states."""
+    apply = lru_cache(maxsize=8192)(dialect.permutation.apply)
+    return replace(dialect, permutation=replace(dialect.permutation, apply=apply))
 
 
 class Party:

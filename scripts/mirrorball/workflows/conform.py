@@ -1,30 +1,101 @@
-"""Drives someone else's implementation through the vectors."""
+"""Drives someone else's implementation through the vectors for whatever it speaks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 
-from mirrorball.conformance.check import check_vectors
-from mirrorball.conformance.format import AnyVector, load_vectors
-from mirrorball.conformance.generate import generate_vectors
-from mirrorball.conformance.must_fail import must_fail_sample
+from mirrorball.conformance.accounting import with_comparisons_diagnosed
+from mirrorball.conformance.check import Result, check_vectors
+from mirrorball.conformance.format import AnyVector, Vector, load_vectors
+from mirrorball.conformance.generate import generate_vectors, start_for
+from mirrorball.conformance.must_fail import pattern_cases
+from mirrorball.conformance.must_fail.functions import function_cases
+from mirrorball.conformance.must_fail.jka import jka_cases
 from mirrorball.families.lookup import patterns_from
+from mirrorball.model.script import script_of
 from mirrorball.support.paths import VECTORS
 from mirrorball.support.progress import progress
 from mirrorball.targets.adapter import Adapter
+from mirrorball.targets.interface import Call, Operation
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.jka.variants import VARIANTS
+from mirrorball_ref.pattern import Pattern, Role
+from mirrorball_ref.strobe import KECCAK
+from mirrorball_ref.transport import Mode
 
-from .vectors import Checked
+from .vectors import Checked, has_run
 
 
 def conform(
     command: Sequence[str], dialect: Dialect, names: Sequence[str], seconds: float
 ) -> Checked:
-    cases: list[AnyVector | None] = []
-    for name in ("primitives", "curves"):
-        cases += load_vectors(VECTORS / f"{name}.json").vectors
-    for pattern in patterns_from(names, dialect):
-        cases += generate_vectors(pattern, dialect)
-    cases += must_fail_sample(dialect)
+    patterns = list(dict.fromkeys(patterns_from(names, dialect)))
     with closing(Adapter(command, seconds)) as adapter:
-        checks = check_vectors("", dict(enumerate(cases, start=1)), dialect, adapter, workers=1)
-        return Checked(list(progress(checks, len(cases), "Checking")))
+        greetings: list[Operation] = [
+            Call("keccak", (bytes(KECCAK.state_bytes),)),
+            start_for(patterns[0], dialect, Role.INITIATOR),
+        ]
+        adapter.require_an_answer(greetings)
+        examination = _Examination(adapter, dialect)
+        examination.check_functions()
+        each = progress(patterns, len(patterns), "Checking")
+        unspoken = [pattern.name for pattern in each if not examination.check_pattern(pattern)]
+    unchecked = [adapter.given_up] if adapter.given_up else []
+    hints = []
+    if unspoken and names:
+        unchecked.append(f"no session of {', '.join(unspoken)} ran")
+    elif len(unspoken) == len(patterns):
+        hints.append("No session ran, so this says nothing of any handshake or channel.")
+    elif unspoken:
+        hints.append(f"No case of these patterns ran: {', '.join(unspoken)}.")
+    if not unchecked and not has_run(examination.results):
+        unchecked.append("no vector was checked")
+    return Checked(with_comparisons_diagnosed(examination.results), hints, unchecked)
+
+
+class _Examination:
+    def __init__(self, adapter: Adapter, dialect: Dialect) -> None:
+        self._adapter = adapter
+        self._dialect = dialect
+        self._has_tried_lengths = False
+        self.results: list[Result] = []
+
+    def _check(self, vectors: Iterable[AnyVector | None]) -> list[Result]:
+        numbered = dict(enumerate(vectors, start=len(self.results) + 1))
+        found = list(check_vectors("", numbered, self._dialect, self._adapter, workers=1))
+        self.results += found
+        return found
+
+    def check_functions(self) -> None:
+        for name in ("primitives", "curves"):
+            self._check(load_vectors(VECTORS / f"{name}.json").vectors)
+        self._check(function_cases())
+        ran = {result.protocol_name for result in self.results if result.status != "skipped"}
+        for name, variant in VARIANTS.items():
+            if ran & {f"jka-p1/{name}", f"jka-p2/{name}"}:
+                self._check(jka_cases(variant))
+
+    def check_pattern(self, pattern: Pattern) -> bool:
+        """Whether any session of it ran."""
+        dialect = self._dialect
+        roles = {
+            mode: [r for r in Role if self._adapter.offers(start_for(pattern, dialect, r, mode))]
+            for mode in Mode
+        }
+        sessions = generate_vectors(pattern, dialect)
+        if not any(roles.values()):
+            self._check(sessions)
+            return False
+        found = self._check(side for each in sessions for side in _sides(each, roles[each.mode]))
+        mode = max(Mode, key=lambda mode: len(roles[mode]))
+        script, with_lengths = script_of(pattern, dialect), not self._has_tried_lengths
+        self._check(pattern_cases(script, mode, with_lengths=with_lengths))
+        self._has_tried_lengths = True
+        return has_run(found)
+
+
+def _sides(session: Vector, offered: Sequence[Role]) -> Iterator[Vector]:
+    """An implementation of one role plays its half, and the other half is counted as skipped."""
+    if len(offered) == 1:
+        yield from (session.model_copy(update={"side": role}) for role in Role)
+    else:
+        yield session

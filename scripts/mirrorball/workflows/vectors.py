@@ -1,9 +1,10 @@
 """Makes vectors, and checks files of them on a target."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mirrorball.conformance import accounting
 from mirrorball.conformance.check import Result, check_vectors, matching_dialects, with_status
 from mirrorball.conformance.format import AnyVector, Vector, load_vectors
 from mirrorball.conformance.must_fail import must_fail_sample, must_fail_vectors
@@ -20,17 +21,30 @@ from mirrorball_ref.notation import pattern_name
 class Checked:
     results: list[Result]
     hints: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)  # what was asked for and did not run
 
     @property
     def policies(self) -> list[str]:
         return sorted({each.reason for each in with_status(self.results, "passed") if each.reason})
 
     @property
+    def skips(self) -> list[accounting.Skip]:
+        return accounting.skips(self.results)
+
+    @property
+    def gaps(self) -> list[accounting.Gap]:
+        return accounting.gaps(self.results)
+
+    @property
     def faults(self) -> list[str]:
-        """Empty only if something passed and nothing failed."""
-        if failed := with_status(self.results, "failed"):
-            return [f"{len(failed)} failed; the first is {failed[0]}"]
-        return [] if with_status(self.results, "passed") else ["no vector was checked"]
+        """Empty only if nothing failed, and all that was asked for ran."""
+        failed = with_status(self.results, "failed")
+        first = [f"{len(failed)} failed; the first is {failed[0]}"] if failed else []
+        return first + self.unchecked
+
+
+def has_run(results: Iterable[Result]) -> bool:
+    return any(result.status != "skipped" for result in results)
 
 
 def generate(names: Sequence[str], dialect: Dialect, must_fail: bool) -> list[AnyVector]:
@@ -68,6 +82,7 @@ def check_files(
 
     files = [(path, load_vectors(path)) for path in paths]
     results: list[Result] = []
+    unchecked = []
     hints = [note] if (note := target_note(target)) else []
     for path, file in files:
         numbered = enumerate(file.vectors, start=1)
@@ -76,7 +91,12 @@ def check_files(
         checks = check_vectors(str(path), chosen, used, target)
         found = list(progress(checks, len(chosen), f"Checking on {target.name}"))
         results += found
-        passing = matching_dialects(chosen.values()) if with_status(found, "failed") else []
-        if others := [name for name in passing if name != used.name]:
+        if not has_run(found):
+            why = f"; the first is skipped as {found[0].reason}" if found else ""
+            unchecked.append(f"{path}: no vector was checked{why}")
+        if with_status(found, "failed") and (others := matching_dialects(chosen.values(), used)):
             hints.append(f"{path} does pass with --dialect {' or '.join(others)}")
-    return Checked(results, hints)
+    for name in sorted(names):
+        if not has_run(result for result in results if pattern_name(result.protocol_name) == name):
+            unchecked.append(f"no vector of {name} was checked")
+    return Checked(accounting.with_comparisons_diagnosed(results), hints, unchecked)

@@ -1,4 +1,5 @@
 import re
+import subprocess
 
 from mirrorball.conformance.check import Result
 from mirrorball.provers import PROVERS
@@ -9,6 +10,7 @@ from mirrorball.support.programs import COQC, Program
 from mirrorball.support.reuse import ResultCache
 from mirrorball.workflows import analyze
 from mirrorball.workflows.report import vector_status
+from processes import COMMAND
 
 
 def test_a_result_is_reused_only_while_nothing_has_changed(
@@ -64,10 +66,11 @@ def test_a_failure_is_reported_and_never_reused(cli, tmp_path, monkeypatch):
     assert "host: 5 passed, 0 failed, 0 skipped\n" in cli(*command).out
 
 
-def test_a_target_without_its_tools_is_shown_as_not_checked(cli, tmp_path, only_programs):
+def test_a_target_without_its_tools_is_shown_as_not_checked(tmp_path, only_programs):
     only_programs("coqc")
-    result = cli("report", "N", "--target", "msp430", "--out", tmp_path / "out")
-    assert result.status == 0 and "msp430: not checked" in result.out
+    # In a process of its own, since this one may already hold the firmware.
+    arguments = ["report", "N", "--target", "msp430", "--out", tmp_path / "out"]
+    assert b"msp430: not checked" in subprocess.check_output([*COMMAND, *arguments])
     assert ">passes<" not in (tmp_path / "out/implementations.html").read_text()
 
 

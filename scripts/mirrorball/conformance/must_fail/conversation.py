@@ -7,7 +7,7 @@ from typing import Any, Self
 from mirrorball.conformance.format import Vector, VectorMessage
 from mirrorball.conformance.generate import start_for, vector_of
 from mirrorball.model.script import Script
-from mirrorball.targets.reference import Party, RememberingKeyPair
+from mirrorball.targets.reference import Party, RememberingKeyPair, remembering
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.pattern import Role
 from mirrorball_ref.transport import Mode
@@ -23,7 +23,8 @@ class Conversation:
     def __init__(self, script: Script, mode: Mode) -> None:
         self.script = script
         self._starts = {
-            role: start_for(script.pattern, script.dialect, role, mode) for role in Role
+            role: start_for(script.pattern, remembering(script.dialect), role, mode)
+            for role in Role
         }
         self.parties = {role: Party(self._starts[role], RememberingKeyPair) for role in Role}
         self._seen: dict[Role, list[VectorMessage]] = {role: [] for role in Role}
@@ -37,7 +38,7 @@ class Conversation:
         return self
 
     def copy(self) -> Self:
-        unchanging = [self.script, self.script.pattern, self.script.dialect]
+        unchanging = [self.script, self.script.pattern, remembering(self.script.dialect)]
         unchanging += [*self._starts.values(), *(m for seen in self._seen.values() for m in seen)]
         return deepcopy(self, {id(each): each for each in unchanging})
 

@@ -10,6 +10,7 @@ from functools import lru_cache
 from mirrorball.conformance.forgeries import forgeries
 from mirrorball.conformance.format import FunctionVector
 from mirrorball.support.fixed_bytes import fixed_bytes
+from mirrorball.targets.reference import remembering
 from mirrorball_ref.dialects import SPEC
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, coefficient, commitment, tweak
@@ -25,6 +26,9 @@ from .functions import damaged_calls, refused_call
 _P1, _P2 = Role
 _Key = tuple[Role, Token]
 _NAMES = {(_P1, Token.S): "S1", (_P1, Token.E): "E1", (_P2, Token.S): "S2", (_P2, Token.E): "E2"}
+
+
+_tweak, _commitment = lru_cache(maxsize=256)(tweak), lru_cache(maxsize=256)(commitment)
 
 
 def _encoded(number: int) -> bytes:
@@ -51,10 +55,10 @@ class JkaRun:
     @property
     def opening(self) -> bytes:
         e1 = self.public(_P1, Token.E)
-        return self.wrong_opening or (commitment(e1) if self.variant.is_committed else e1)
+        return self.wrong_opening or (_commitment(e1) if self.variant.is_committed else e1)
 
     def coefficient(self, role: Role) -> int:
-        t1, t2 = (tweak(owner, self.public(owner, Token.E)) for owner in Role)
+        t1, t2 = (_tweak(owner, self.public(owner, Token.E)) for owner in Role)
         return coefficient(self.variant, role, t1, t2)
 
     def _shared(self) -> list[int]:
@@ -70,7 +74,7 @@ class JkaRun:
 
     def third_message(self, app1: bytes = PAYLOAD) -> bytes:
         revealed = [self.public(_P1, Token.E)] if self.variant.is_committed else []
-        state = SymmetricState(self.variant.protocol_name, SPEC)
+        state = SymmetricState(self.variant.protocol_name, remembering(SPEC))
         statics = [self.public(role, Token.S) for role in Role]
         for item in (*statics, self.opening, self.public(_P2, Token.E), *revealed):
             state.mix_hash(item)

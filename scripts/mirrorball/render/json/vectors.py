@@ -12,4 +12,7 @@ def checked_json(checked: Checked) -> dict[str, object]:
         "failures": list(map(asdict, with_status(checked.results, "failed"))),
         "policies": checked.policies,
         "hints": checked.hints,
+        "skips": list(map(asdict, checked.skips)),
+        "not_excluded": list(map(asdict, checked.gaps)),
+        "unchecked": checked.unchecked,
     }

@@ -1,0 +1,182 @@
+/* Answers `call`. The permutations, Strobe and ristretto255 need the core's private headers. */
+#ifndef FUNCTIONS_H
+#define FUNCTIONS_H
+
+#include "bytes.h"
+#include "permutations.h"
+#include "ristretto255.h"
+#include "scalar.h"
+#include "strobe.h"
+#include "words.h"
+
+enum { WIDE_BYTES = 64 };
+
+static int permute(void (*permutation)(uint32_t *), size_t state_bytes) {
+    uint32_t words[50] = {0};
+    const span state = hex_word();
+    if (state.length != state_bytes) {
+        return MB_BAD_ARGUMENT;
+    }
+    for (unsigned i = 0; i < state_bytes; i++) {
+        *mb_state_byte(words, i) = state.bytes[i];
+    }
+    permutation(words);
+    for (unsigned i = 0; i < state_bytes; i++) {
+        *reserve(1) = *mb_state_byte(words, i);
+    }
+    return MB_OK;
+}
+
+static int run_strobe(const mb_dialect *dialect) {
+    mb_strobe strobe;
+    const span name = hex_word();
+    mb_strobe_init(&strobe, dialect);
+    mb_strobe_more(&strobe, name.bytes, name.length);
+    for (span next = hex_word(); next.length != 0; next = hex_word()) {
+        const uint8_t flags = next.bytes[0];
+        const unsigned operation = flags & ~(unsigned)MB_FLAG_META;
+        uint8_t *data = next.bytes + 1;
+        const size_t length = next.length - 1;
+        if (operation == MB_OP_RATCHET) {
+            mb_strobe_ratchet(&strobe, flags & MB_FLAG_META, length);
+        } else if (operation == (MB_FLAG_INBOUND | MB_OP_MAC)) {
+            mb_strobe_operate(&strobe, flags, data, data, length);
+            if (length == 0 || !mb_is_zero(data, length)) {
+                return MB_REJECTED;
+            }
+        } else if (operation == MB_OP_PRF || operation == MB_OP_MAC) {
+            mb_strobe_operate(&strobe, flags, NULL, reserve(length), length);
+        } else {
+            const bool is_enc = (operation & MB_OP_ENC) == MB_OP_ENC;
+            mb_strobe_operate(&strobe, flags, data, is_enc ? reserve(length) : NULL, length);
+        }
+    }
+    return MB_OK;
+}
+
+static int multiply(bool is_ristretto) {
+    uint8_t scalar[WIDE_BYTES];
+    const size_t scalar_length = keep_word(scalar, sizeof scalar);
+    const span encoding = hex_word();
+    if (encoding.length != MB_KEY_BYTES || (!is_ristretto && scalar_length != MB_KEY_BYTES)) {
+        return MB_BAD_ARGUMENT;
+    }
+    if (!is_ristretto) {
+        mb_x25519(reserve(MB_KEY_BYTES), scalar, encoding.bytes);
+        return MB_OK;
+    }
+    mb_point point;
+    if (!mb_ristretto_decode(&point, encoding.bytes)) {
+        return MB_REJECTED;
+    }
+    mb_scalar_from_wide(scalar, scalar);
+    mb_scalar_halve(scalar, scalar);
+    mb_point_multiply(&point, scalar);
+    mb_ristretto_encode_double(reserve(MB_KEY_BYTES), &point);
+    return MB_OK;
+}
+
+static int squeeze(mb_status (*function)(const uint8_t *, size_t, uint8_t *, size_t)) {
+    const span input = hex_word();
+    uint8_t size[2];
+    keep_word(size, sizeof size);
+    output_length = ((size_t)size[0] << 8) | size[1];
+    return (int)function(input.bytes, input.length, output, output_length);
+}
+
+static int integrity(bool protects) {
+    const span key = hex_word();
+    const span in = hex_word();
+    return (int)(protects ? mb_protect_integrity : mb_verify_integrity)(
+        key.bytes, key.length, in.bytes, in.length, output, MAX_BYTES, &output_length);
+}
+
+static int run_cipher(bool encrypts) {
+    uint8_t nonce[MB_NONCE_BYTES];
+    const span key = hex_word();
+    if (encrypts && keep_word(nonce, sizeof nonce) != sizeof nonce) {
+        return MB_BAD_ARGUMENT;
+    }
+    const span in = hex_word();
+    char *last = word();
+    const bool has_ad = *last != 0;
+    const span ad = decode(last);
+    const mb_cipher cipher = {key.bytes, key.length, has_ad ? ad.bytes : NULL, ad.length};
+    if (encrypts) {
+        return (int)mb_encrypt(&cipher, fixed_random, nonce, in.bytes, in.length, output, MAX_BYTES,
+                               &output_length);
+    }
+    return (int)mb_decrypt(&cipher, in.bytes, in.length, output, MAX_BYTES, &output_length);
+}
+
+static int run_jka(mb_role role) {
+    const char *variant = word(); /* "P04" and "P06", in hexadecimal */
+    if (!is(variant, "503034") && !is(variant, "503036")) {
+        return UNSUPPORTED;
+    }
+    uint8_t wide[WIDE_BYTES];
+    mb_jka_keypair own;
+    keep_word(wide, sizeof wide);
+    mb_jka_keypair_generate(&own, fixed_random, wide);
+    keep_word(wide, sizeof wide);
+    const span peer = hex_word();
+    const span received = hex_word();
+    const span in = hex_word();
+    const mb_jka_config config = {
+        is(variant, "503034") ? MB_JKA_P04 : MB_JKA_P06, role, fixed_random, wide, &own, peer.bytes};
+    mb_jka jka;
+    mb_channel opened;
+    if (peer.length != MB_KEY_BYTES || received.length != MB_KEY_BYTES ||
+        mb_jka_prepare(&jka, &config) != MB_OK) {
+        return MB_BAD_ARGUMENT;
+    }
+    uint8_t *sent = reserve(MB_KEY_BYTES);
+    uint8_t *key = reserve(MB_KEY_BYTES);
+    uint8_t *rest = output + output_length;
+    const size_t capacity = MAX_BYTES - output_length;
+    size_t length = 0;
+    mb_status status = MB_OK;
+    if (role == MB_INITIATOR) {
+        mb_jka_open(&jka, sent);
+        status = mb_jka_finish(&jka, received.bytes, in.bytes, in.length, rest, capacity, &length,
+                               &opened, key);
+    } else {
+        mb_jka_reply(&jka, received.bytes, sent);
+        status = mb_jka_accept(&jka, in.bytes, in.length, rest, capacity, &length, &opened, key);
+    }
+    output_length += length;
+    return (int)status;
+}
+
+static int call(const char *function) {
+    if (is(function, "keccak")) {
+        return permute(mb_keccak_f1600, 200);
+    }
+    if (is(function, "xoodoo")) {
+        return permute(mb_xoodoo, 48);
+    }
+    if (is(function, "strobe") || is(function, "strobe-xoodoo")) {
+        return run_strobe(is(function, "strobe") ? &mb_dialect_spec : &mb_dialect_iotdisco);
+    }
+    if (is(function, "strobe-lite")) {
+        return run_strobe(&mb_dialect_lite);
+    }
+    if (is(function, "x25519") || is(function, "ristretto255")) {
+        return multiply(is(function, "ristretto255"));
+    }
+    if (is(function, "hash") || is(function, "derive-keys")) {
+        return squeeze(is(function, "hash") ? mb_hash : mb_derive_keys);
+    }
+    if (is(function, "protect-integrity") || is(function, "verify-integrity")) {
+        return integrity(is(function, "protect-integrity"));
+    }
+    if (is(function, "encrypt") || is(function, "decrypt")) {
+        return run_cipher(is(function, "encrypt"));
+    }
+    if (is(function, "jka-p1") || is(function, "jka-p2")) {
+        return run_jka(is(function, "jka-p1") ? MB_INITIATOR : MB_RESPONDER);
+    }
+    return UNSUPPORTED;
+}
+
+#endif
