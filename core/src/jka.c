@@ -187,7 +187,7 @@ mb_status mb_jka_finish(mb_jka *jka, const uint8_t reply[MB_KEY_BYTES], const ui
     return conclude(jka, MB_OK, session_key);
 }
 
-static bool opens_commitment(const mb_jka *jka, const uint8_t *ephemeral) {
+static MB_NOINLINE bool opens_commitment(const mb_jka *jka, const uint8_t *ephemeral) {
     uint8_t commitment[MB_HASH_BYTES];
     hash("h1", ephemeral, commitment, sizeof commitment);
     return mb_are_equal(commitment, jka->commitment, sizeof commitment) != 0;

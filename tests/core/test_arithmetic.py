@@ -40,6 +40,14 @@ def outputs(core, opcode, cases):
     return [each.output for each in core.exchange([request(opcode, *case) for case in cases])]
 
 
+def check_scalars(core, numbers=(1, 2**128 - 1, 2**252, 2**255)):
+    pairs = list(itertools.product([*numbers, 0, ORDER - 1, ORDER, 2**256 - 1], repeat=2))
+    answers = outputs(core, Opcode.SCALAR, [[encoded(a) + encoded(b)] for a, b in pairs])
+    for (a, b), answer in zip(pairs, answers, strict=True):
+        wide = a + (b << 256)
+        assert answer == b"".join(encoded(x % ORDER) for x in (wide, a * b, wide + a * b))
+
+
 def check_field(core, pairs):
     answers = outputs(core, Opcode.FIELD, [map(encoded, pair) for pair in pairs])
     for (a, b), answer in zip(pairs, answers, strict=True):
@@ -63,11 +71,7 @@ def test_field_operations_on_extreme_limbs(core, numbers):
 @settings(max_examples=10)
 @given(numbers=st.lists(carry_extremes(), min_size=2, max_size=2))
 def test_scalar_operations(core, numbers):
-    pairs = list(itertools.product([*numbers, 0, ORDER - 1, ORDER, 2**256 - 1], repeat=2))
-    answers = outputs(core, Opcode.SCALAR, [[encoded(a) + encoded(b)] for a, b in pairs])
-    for (a, b), answer in zip(pairs, answers, strict=True):
-        wide = a + (b << 256)
-        assert answer == b"".join(encoded(x % ORDER) for x in (wide, a * b, wide + a * b))
+    check_scalars(core, numbers)
 
 
 @on_every_core
@@ -89,12 +93,20 @@ def test_the_combs_agree_with_the_ladder(core):
         assert answers == [x25519(k, key) for k in scalars[2:]]
 
 
-@pytest.mark.parametrize("name", ["host", "portable-16", "cortex-m4"])
-def test_the_exceptional_cases_of_recovering_a_point_from_the_ladder(name):
+@on_every_core
+def test_the_exceptional_cases_of_recovering_a_point_from_the_ladder(core):
     """The core halves the scalar, so -2 is what makes the ladder's other point neutral."""
     points = [IDENTITY.encode(), *((n * G).encode() for n in range(1, 9))]
     scalars = [encoded(k % ORDER) for k in (0, 1, 2, -1, -2, -4)]
     cases = list(itertools.product(scalars, points))
-    assert outputs(CORES[name], Opcode.RISTRETTO255, cases) == [
-        call("ristretto255", c) for c in cases
-    ]
+    assert outputs(core, Opcode.RISTRETTO255, cases) == [call("ristretto255", c) for c in cases]
+
+
+# What a mutant of the core is put through.
+ARITHMETIC_CHECKS = (
+    check_scalars,
+    test_field_operations_on_the_edges,
+    test_x25519_on_odd_points,
+    test_the_combs_agree_with_the_ladder,
+    test_the_exceptional_cases_of_recovering_a_point_from_the_ladder,
+)

@@ -1,0 +1,23 @@
+"""The arithmetic on inputs that make the rarest carries happen."""
+
+import pytest
+
+from core.extremes import FUNCTIONS, SOURCE, check_extremes
+from core.programs import Native, Simulated
+from mirrorball.targets import SIMULATED
+from mirrorball.targets.toolchain import core_sources, host_architecture
+
+BATCHES = 400
+
+
+@pytest.mark.parametrize("target", SIMULATED)
+def test_the_field_assembly(target):
+    check_extremes(Simulated(SIMULATED[target], [SOURCE], ["run_field"]), "run_field", BATCHES)
+
+
+@pytest.mark.parametrize(("is_portable", "bits"), [(False, 64), (True, 64), (True, 32), (True, 16)])
+def test_the_host(is_portable, bits):
+    sources = [*core_sources(None if is_portable else host_architecture()), SOURCE]
+    program = Native.built_from(sources, [f"-DMB_LIMB_BITS={bits}"])
+    for function in FUNCTIONS:
+        check_extremes(program, function, BATCHES)
