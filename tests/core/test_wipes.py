@@ -14,8 +14,8 @@ def test_no_call_leaves_a_secret(target):
 
 
 @pytest.mark.parametrize(("bits", "keccak_scratch"), [(64, 400), (32, 40)])
-def test_the_portable_permutations_wipe_their_scratch(bits, keccak_scratch):
-    """A compiler may still spill a few registers, which C cannot reach."""
-    program = Native.built_from([*core_sources(), SOURCE], [f"-DMB_LIMB_BITS={bits}"])
-    left = leftovers(program)
+def test_the_portable_code_on_the_host(bits, keccak_scratch):
+    """The permutations wipe their scratch, but a compiler may spill registers beside it."""
+    left = leftovers(Native.built_from([*core_sources(), SOURCE], [f"-DMB_LIMB_BITS={bits}"]))
     assert left.get("step_keccak", 0) < keccak_scratch and left.get("step_xoodoo", 0) < 48
+    assert bits == 32 or not left.keys() & {"step_keypair", "step_x25519", "step_jka_keypair"}
