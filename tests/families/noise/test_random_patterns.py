@@ -1,20 +1,24 @@
 """Coq and the attack search were written apart, and must meet exactly on any valid pattern."""
 
+import re
+
 import pytest
 from hypothesis import HealthCheck, assume, given, seed, settings
 from hypothesis import strategies as st
 
 from mirrorball.conformance.check import check_vectors
 from mirrorball.conformance.generate import generate_vectors
+from mirrorball.families.noise.coq_terms import HEADER
 from mirrorball.families.noise.protocol import DiscoProtocol
+from mirrorball.provers.coq import check_theorems
 from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.errors import PatternError
 from mirrorball_ref.pattern import Message, Pattern, Role, Token
 from mirrorball_ref.validity import check_validity
-from subjects import IS_LONG_RUN, proved_in_coq
+from subjects import IS_LONG_RUN
 
-SHARDS = 4
+SHARDS = 10 if IS_LONG_RUN else 2
 
 
 @st.composite
@@ -44,18 +48,34 @@ def examples(count):
     return settings(max_examples=count, suppress_health_check=list(HealthCheck))
 
 
+def proved_in_one_run(subjects):
+    """Each one's proved goals. Starting Coq takes longer than checking a pattern does."""
+    texts = [subject.models("coq")[0].render(subject.goals) for subject in subjects]
+    modules = [
+        f"Module M{n}.\n{text.replace(HEADER, '')}End M{n}.\n" for n, text in enumerate(texts)
+    ]
+    audit = "Print Assumptions verdicts.\n"
+    theorems = [f"M{n}.verdicts" for n in range(len(subjects))]
+    output = check_theorems(HEADER + "".join(modules).replace(audit, ""), theorems)
+    for subject, printed in zip(subjects, re.findall(r"= \[(.*?)\]", output, re.S), strict=True):
+        _sanity, *marks = re.findall("true|false", printed)
+        yield {goal for goal, mark in zip(subject.goals, marks, strict=True) if mark == "true"}
+
+
 @pytest.mark.parametrize("shard", range(SHARDS))
 def test_each_goal_is_either_proved_or_attacked(shard):
-    @seed(shard)
-    @examples(1000 // SHARDS if IS_LONG_RUN else 8)
-    @given(patterns(), st.sampled_from(["spec", "spec", "libdisco", "disco-rs"]))
-    def check(pattern, dialect):
-        subject = DiscoProtocol(pattern, DIALECTS[dialect])
-        proved = proved_in_coq(subject)
-        for goal in subject.goals:
-            assert (subject.search(goal) is None) == (goal in proved), goal
+    subjects = []
 
-    check()
+    @seed(shard)
+    @examples(1000 // SHARDS if IS_LONG_RUN else 16)
+    @given(patterns(), st.sampled_from(["spec", "spec", "libdisco", "disco-rs"]))
+    def collect(pattern, dialect):
+        subjects.append(DiscoProtocol(pattern, DIALECTS[dialect]))
+
+    collect()
+    for subject, proved in zip(subjects, proved_in_one_run(subjects), strict=True):
+        for goal in subject.goals:
+            assert (subject.search(goal) is None) == (goal in proved), (subject.argument, goal)
 
 
 @examples(25)
