@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nacl.bindings import crypto_scalarmult
 
+from mirrorball_ref.errors import UsageError
 from mirrorball_ref.x25519 import BASE_POINT, KeyPair, P, x25519
 
 
@@ -57,3 +58,9 @@ def test_agrees_with_openssl_and_libsodium(ours, theirs):
 @pytest.mark.parametrize("u", [0, 1, P - 1, P, P + 1])
 def test_low_order_points_give_zero(u):
     assert x25519(bytes(range(32)), u.to_bytes(32, "little")) == bytes(32)
+
+
+@pytest.mark.parametrize("lengths", [(31, 32), (32, 33)])
+def test_a_key_of_another_length_is_refused(lengths):
+    with pytest.raises(UsageError):
+        x25519(*map(bytes, lengths))

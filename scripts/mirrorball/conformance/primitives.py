@@ -9,6 +9,7 @@ from mirrorball_ref.jka.variants import VARIANTS, Variant
 from mirrorball_ref.ristretto255 import P
 from mirrorball_ref.strobe import KECCAK, KECCAK_256, META, XOODOO
 from mirrorball_ref.strobe_lite import DATA_BYTES
+from mirrorball_ref.toolbox import MIN_KEY_BYTES
 
 from .format import FunctionVector
 from .jka import generate_jka_vector
@@ -101,6 +102,8 @@ def _toolbox_vectors() -> Iterator[FunctionVector]:
             yield _vector(
                 "decrypt", f"{case}-forged", key, _flipped(sealed), *ad, flag="altered-tag"
             )
+    for length in (MIN_KEY_BYTES - 1, MIN_KEY_BYTES):
+        yield _vector("derive-keys", f"key-of-{length}", key[:length], bytes([0, 32]))
     yield _vector("decrypt", "short", key, nonce + bytes(15), flag="truncated")
 
 
