@@ -4,7 +4,7 @@ TIDY := 2>/dev/null clang-tidy-19 --quiet
 C_FLAGS := -std=c99 -Icore/include -Icore/src -DHARNESS_BYTES=2048
 FIRMWARE_C := core/sim/runtime.c core/sim/qemu_main.c
 
-.PHONY: all setup test-setup sage-setup lint test test-long vectors fuzz prove sage
+.PHONY: all setup test-setup sage-setup lint test test-long mutants vectors fuzz prove sage
 
 all: setup
 	@$(BIN)/mirrorball summary
@@ -28,9 +28,14 @@ lint: test-setup
 test: lint sage-setup
 	$(BIN)/pytest -q -n auto --dist worksteal
 
-# 1,000 random patterns, and every attack of the catalogue replayed in Coq.
-test-long: setup
-	MIRRORBALL_LONG=1 $(BIN)/pytest -q -n auto tests/families/noise/test_random_patterns.py tests/families/noise/test_coq.py
+# The tests that take a sample in `make test`, on everything.
+LONG_TESTS = $(shell grep -rl --include='test_*.py' IS_LONG_RUN tests)
+test-long: test-setup
+	MIRRORBALL_LONG=1 $(BIN)/pytest -q -n auto --dist worksteal $(LONG_TESTS)
+
+# Plants some hundreds of faults, one at a time. Each must be caught, or known to be harmless.
+mutants: test-setup
+	PYTHONPATH=tests MIRRORBALL_CACHE=build/test-cache $(BIN)/python -m mutation
 
 # Every committed vector on every target.
 vectors: setup

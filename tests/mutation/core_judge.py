@@ -1,0 +1,211 @@
+"""Runs a mutant of the C core or its assembly through the checks that `make test` makes."""
+
+import io
+import shutil
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from subprocess import CalledProcessError
+
+from core import extremes, wipes
+from core.programs import HERE, SHARED_LIBRARY, Native, Simulated
+from core.test_arithmetic import ARITHMETIC_CHECKS
+from mirrorball.conformance.check import check_vectors
+from mirrorball.support.cache import cached_build
+from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.paths import CORE
+from mirrorball.support.programs import CC, run
+from mirrorball.targets import SIMULATED
+from mirrorball.targets.harness import FULL_SIZE_BUFFER, CoreTarget
+from mirrorball.targets.requests import field, read_response
+from mirrorball.targets.toolchain import C_FLAGS, HARNESS, SIM, core_sources
+from mirrorball_ref.strobe import KECCAK, XOODOO
+from mutation import oracle
+
+SAME_CODE = "the same object code"
+FAILURES = (AssertionError, CheckFailedError, CalledProcessError)
+BATCHES = 400  # as in test_extremes.py
+FLAGS = [*(flag for flag in C_FLAGS if not flag.startswith("-W")), "-w", "-fPIC"]
+FLAGS += ["-fno-semantic-interposition", f"-DHARNESS_BYTES={FULL_SIZE_BUFFER}"]
+SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+PROGRAMS = {
+    "harness": [*HARNESS, SIM / "host_main.c"],
+    "disco": [HERE / "disco_promises.c"],
+    "other": [HERE / "other_promises.c"],
+    "refusals": [HERE / "refusals.c"],
+    "library": [wipes.SOURCE, extremes.SOURCE, HERE / "own_stack.c"],
+}
+# The portable C has code for each size of limb.
+VARIANTS = [(f"-DMB_LIMB_BITS={bits}",) for bits in (64, 32, 16)]
+
+
+class NotBuiltError(Exception):
+    """The mutant does not compile, which kills nothing."""
+
+
+class HostBuild(CoreTarget):
+    """The core's objects, one of which may be a mutant's, linked into each of the programs."""
+
+    name, buffer_bytes = "mutant", FULL_SIZE_BUFFER
+
+    def __init__(self, architecture, flags, folder, sources=()):
+        self._flags, self._folder = [*FLAGS, *flags], folder
+        self._objects = _objects(architecture, flags)
+        self._core = {
+            source.stem: self._objects / f"{source.stem}.o" for source in core_sources(architecture)
+        }
+        folder.mkdir(parents=True)
+        self.is_changed = False
+        for source in sources:
+            try:
+                CC.run([*self._flags, "-c", source], folder=folder)
+            except CheckFailedError as error:
+                raise NotBuiltError(error.detail) from error
+            original, self._core[source.stem] = self._core[source.stem], folder / f"{source.stem}.o"
+            self.is_changed |= original.read_bytes() != self._core[source.stem].read_bytes()
+
+    def program(self, name):
+        path = self._folder / name
+        if not path.exists():
+            own = [self._objects / f"{source.stem}.o" for source in PROGRAMS[name]]
+            kind = SHARED_LIBRARY if name == "library" else ()
+            CC.run([*self._flags, *kind, *own, *self._core.values(), "-o", path])
+        return path
+
+    def exchange(self, requests):
+        stdin = b"".join(map(field, requests))
+        responses = io.BytesIO(run([self.program("harness")], stdin=stdin, seconds=60))
+        return [read_response(responses) for _ in requests]
+
+
+@cache
+def _objects(architecture, flags):
+    sources = [*core_sources(architecture), *(s for program in PROGRAMS.values() for s in program)]
+
+    def build(folder):
+        CC.run([*FLAGS, *flags, "-c", *sources], folder=folder)
+
+    headers = [*CORE.rglob("*.h"), HERE / "expect.h"]
+    return cached_build("mutation", [*sources, *headers], f"{FLAGS} {flags}", build)
+
+
+class Recorder(HostBuild):
+    """Notes what is asked and what passes, so that a mutant answers it all in one process."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.requests, self.outcomes = [], []
+
+    def exchange(self, requests):
+        outcomes = super().exchange(requests)
+        self.requests += requests
+        self.outcomes += outcomes
+        return outcomes
+
+
+RECORDED = {}
+
+
+def prepare(folder):
+    recorder = Recorder(None, VARIANTS[0], folder / "recorder")
+    for vector, dialect in oracle.sessions() + oracle.functions():
+        (result,) = check_vectors("", {1: vector}, dialect, recorder, workers=1)
+        assert result.status != "failed", result
+    RECORDED["vectors"] = recorder.requests, recorder.outcomes
+    recorder.requests, recorder.outcomes = [], []
+    for check in ARITHMETIC_CHECKS:
+        check(recorder)
+    RECORDED["extreme inputs"] = recorder.requests, recorder.outcomes
+    for index, flags in enumerate(VARIANTS):
+        library = Native(HostBuild(None, flags, folder / str(index)).program("library"))
+        RECORDED[flags] = wipes.leftovers(library)
+    for function in extremes.FUNCTIONS:
+        extremes.check_extremes(library, function, BATCHES)
+
+
+def _host_checks(build, with_library=True):
+    """Yields the name of each check, and then makes it."""
+    for name in ("vectors", "extreme inputs"):
+        yield name
+        requests, outcomes = RECORDED[name]
+        assert build.exchange(requests) == outcomes
+    yield "tests of the interface"
+    for name in ("disco", "other", "refusals"):
+        assert run([build.program(name)]) == b"all kept\n"
+    if with_library:
+        yield "extreme inputs"
+        for function in extremes.FUNCTIONS:
+            extremes.check_extremes(Native(build.program("library")), function, BATCHES)
+
+
+def _simulated(name, source, program, roots):
+    """An empty file takes the original's place, so the rest of the core is compiled only once."""
+
+    def write(folder):
+        (folder / source.with_suffix(".c").name).write_text("typedef int nothing;\n")
+
+    (empty,) = cached_build("empty", [], source.stem, write).iterdir()
+    target = SIMULATED[name]
+    lenient = (*target.build.flags, "-w")
+    build = replace(target.build, flags=lenient, replacements=(empty,))
+    try:
+        return Simulated(target, [source, program], roots, build)
+    except CheckFailedError as error:
+        raise NotBuiltError(error.detail) from error
+
+
+def _portable_checks(kind, source, folder):
+    builds = (HostBuild(None, flags, folder / flags[0], [source]) for flags in VARIANTS)
+    changed = []
+    for flags, build in zip(VARIANTS, builds, strict=True):
+        if build.is_changed or kind == "control":
+            changed.append(flags)
+            yield from _host_checks(build)
+            if kind in (
+                "wipe",
+                "control",
+            ):  # on the host a compiler spills registers, so only more counts
+                yield "stack scans"
+                left, usual = wipes.leftovers(Native(build.program("library"))), RECORDED[flags]
+                assert all(left[step] < usual.get(step, 0) + 16 for step in left)
+    if not changed:
+        yield SAME_CODE
+        return
+    if source.stem not in ("keccak", "keccak_64", "xoodoo", "field"):
+        yield "stack scans"
+        for name in ("cortex-m4", "msp430")[: 1 + (source.stem != "field_invert")]:
+            assert not wipes.leftovers(_simulated(name, source, wipes.SOURCE, wipes.ROOTS))
+    sanitized = HostBuild(None, (*changed[0], *SANITIZERS), folder / "sanitized", [source])
+    for _ in _host_checks(sanitized, with_library=False):
+        yield "sanitizers"
+
+
+def _permutation_checks(name, source):
+    program = _simulated(name, source, wipes.SOURCE, wipes.ROOTS)
+    yield "vectors"
+    permutation = KECCAK if source.stem == "keccak" else XOODOO
+    state = bytes(range(64)).ljust(200, b"\0")
+    program.write("secret", state[:64])
+    program.write("state", state)
+    program.call(f"step_{source.stem}")
+    size = permutation.state_bytes
+    assert program.read("state", size) == permutation.apply(state[:size])
+    yield "stack scans"
+    assert not wipes.leftovers(program)
+
+
+def checks(mutant, folder):
+    original = Path(mutant.path)
+    place, source = original.parent.name, folder / "source" / original.name
+    shutil.copytree(CORE.parent / original.parent, source.parent)
+    source.write_text(mutant.text)
+    if place == "src":
+        yield from _portable_checks(mutant.kind, source, folder)
+    elif place == "x86_64":
+        yield from _host_checks(HostBuild(place, (), folder / "host", source.parent.glob("*.S")))
+    elif source.stem == "field":
+        program = _simulated(place, source, extremes.SOURCE, ["run_field"])
+        yield "extreme inputs"
+        extremes.check_extremes(program, "run_field", BATCHES)
+    else:
+        yield from _permutation_checks(place, source)

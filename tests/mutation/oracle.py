@@ -1,0 +1,36 @@
+"""The vectors that every mutant faces."""
+
+from functools import cache
+
+from mirrorball.conformance.format import load_vectors
+from mirrorball.conformance.must_fail import pattern_cases
+from mirrorball.conformance.must_fail.functions import function_cases
+from mirrorball.conformance.must_fail.jka import jka_cases
+from mirrorball.model.script import script_of
+from mirrorball.support.paths import VECTORS
+from mirrorball_ref.catalogue import named_pattern
+from mirrorball_ref.dialects import DIALECTS, SPEC
+from mirrorball_ref.jka.variants import VARIANTS
+
+
+def _committed(name):
+    file = load_vectors(VECTORS / name)
+    return [(vector, DIALECTS[file.dialect or "spec"]) for vector in file.vectors]
+
+
+@cache
+def sessions():
+    """Each with its dialect. Honest ones come first, since most mutants fail those."""
+    honest = [pair for name in DIALECTS for pair in _committed(f"disco/{name}.json")]
+    honest = [pair for pair in honest if pair[0].id.split("/")[0] in ("IX", "IK", "N", "NNpsk2")]
+    derived = pattern_cases(script_of(named_pattern("KX"), SPEC), with_lengths=False)
+    # Forgeries of one tag differ only in which byte is wrong, and functions() has them all.
+    others = [(vector, SPEC) for vector in derived if "-tag/" not in vector.case]
+    return honest + _committed("must-fail.json") + others
+
+
+@cache
+def functions():
+    derived = [*function_cases(), *jka_cases(VARIANTS["P04"]), *jka_cases(VARIANTS["P06"])]
+    committed = _committed("primitives.json") + _committed("curves.json")
+    return committed + [(vector, SPEC) for vector in derived]
