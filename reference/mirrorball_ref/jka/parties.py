@@ -8,11 +8,12 @@ transport.send()   <- app2, and so on in both directions
 """
 
 from ..errors import RejectedError, UsageError
-from ..pattern import Role, Token
-from ..ristretto255 import ELEMENT_BYTES, Element
+from ..pattern import Role
+from ..ristretto255 import ELEMENT_BYTES, IDENTITY, Element, G
 from ..transport import Transport
-from .profile import KeyPair, coefficient, commitment, key_schedule, point, tweak
-from .variants import Coefficients, Variant
+from .description import SCALARS
+from .profile import KeyPair, commitment, hash_value, key_schedule, point
+from .variants import Variant
 
 
 class PreHandshake:
@@ -45,10 +46,6 @@ class _Party:
         self._peer_static = peer_static
         # P01's nonce is this key's public half, used only as 32 unpredictable bytes.
         self._ephemeral = (pre_handshake or PreHandshake()).consume()
-        # P06's PC1 or PC2: the peer's coefficient is our own tweak, so this need not wait.
-        self._precomputed: Element | None = None
-        if variant.coefficients is Coefficients.CROSSED:
-            self._precomputed = tweak(self.role, self._ephemeral.public) * point(peer_static)
         self._steps_taken = 0
         self._result: tuple[bytes, Transport] | None = None
 
@@ -71,19 +68,25 @@ class _Party:
             raise UsageError("each step of the handshake is taken once, in order")
         self._steps_taken += 1
 
-    def _shared(self, peer_ephemeral: bytes, t1: int, t2: int) -> list[Element]:
-        s, e = self._static.secret, self._ephemeral.secret
-        if self.variant.coefficients is None:
-            own = {Token.S: s, Token.E: e}
-            peer = {Token.S: self._peer_static, Token.E: peer_ephemeral}
-            return [
-                own[dh.key_of(self.role)] * point(peer[dh.key_of(self.role.peer)])
-                for dh in self.variant.plain_dh
-            ]
-        mine = coefficient(self.variant, self.role, t1, t2)
-        theirs = coefficient(self.variant, self.role.peer, t1, t2)
-        peer_term = self._precomputed or theirs * point(self._peer_static)
-        return [(mine * s + e) * (peer_term + point(peer_ephemeral))]
+    def _shared(self, peer_ephemeral: bytes, handed: int | None = None) -> list[Element]:
+        """Each secret, as a sum of multiples of G and of the peer's points."""
+        description = self.variant.description
+        (s, e), (rs, re) = SCALARS[self.role], SCALARS[self.role.peer]
+        bases = {(): G, (rs,): point(self._peer_static)}
+        if description.has_ephemerals:
+            bases[(re,)] = point(peer_ephemeral)
+        encodings = (self._static.public, self._ephemeral.public, self._peer_static, peer_ephemeral)
+        points = dict(zip(map(str.upper, (s, e, rs, re)), encodings, strict=True))
+        values = {s: self._static.secret, e: self._ephemeral.secret}
+        for each in description.hashes:
+            given = handed if each.is_handed else None
+            values[each.name] = hash_value(each, points) if given is None else given
+        shared = []
+        for secret in description.secrets:
+            factors = secret.scalar.split((rs, re))
+            multiples = (factor.evaluate(values) * bases[base] for base, factor in factors.items())
+            shared.append(sum(multiples, IDENTITY))
+        return shared
 
     def _derive(self, transcript: list[bytes], shared: list[Element]) -> tuple[bytes, Transport]:
         state = key_schedule(self.variant, transcript, shared)
@@ -110,8 +113,7 @@ class Initiator(_Party):
             raise UsageError("P1 is handed t2 in the unbound variants, and only there")
         self._take_step(1)
         e1, e2 = self._ephemeral.public, _field(reply)
-        t2 = tweak(Role.RESPONDER, e2) if handed_t2 is None else handed_t2
-        shared = self._shared(e2, tweak(Role.INITIATOR, e1), t2)
+        shared = self._shared(e2, handed_t2)
         revealed = [e1] if self.variant.is_committed else []
         transcript = [self._static.public, self._peer_static, self._opening(), e2, *revealed]
         self._result = self._derive(transcript, shared)
@@ -143,7 +145,7 @@ class Responder(_Party):
             if commitment(e1) != self._opening:
                 raise RejectedError("E1 does not match the commitment")
             revealed = [e1]
-        shared = self._shared(e1, tweak(Role.INITIATOR, e1), tweak(Role.RESPONDER, e2))
+        shared = self._shared(e1)
         transcript = [self._peer_static, self._static.public, self._opening, e2, *revealed]
         key, transport = self._derive(transcript, shared)
         app1 = transport.receive(message)

@@ -1,7 +1,7 @@
 """What the paper leaves open: the group, the hashes and the key derivation."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -12,6 +12,7 @@ from ..pattern import Role
 from ..ristretto255 import IDENTITY, ORDER, Element, G, decode
 from ..strobe import Strobe
 from ..symmetric import SymmetricState
+from .description import TRANSCRIPT, Hash
 from .variants import Coefficients, Variant
 
 WIDE_BYTES = 64  # reduced modulo the order, these give a scalar with no usable bias
@@ -59,8 +60,16 @@ def commitment(e1_public: bytes) -> bytes:
 
 def tweak(owner: Role, ephemeral_public: bytes) -> int:
     """t1 = hash("t1" | E1), or t2 = hash("t2" | E2)."""
-    label = b"t1" if owner is Role.INITIATOR else b"t2"
-    return int.from_bytes(_hash(label, ephemeral_public, WIDE_BYTES), "little") % ORDER
+    return _hash_to_scalar("t1" if owner is Role.INITIATOR else "t2", ephemeral_public)
+
+
+def hash_value(definition: Hash, points: Mapping[str, bytes]) -> int:
+    """`points` has the encodings of S1, E1, S2 and E2, or of those that the hash takes."""
+    return _hash_to_scalar(definition.label, b"".join(points[name] for name in definition.inputs))
+
+
+def _hash_to_scalar(label: str, data: bytes) -> int:
+    return int.from_bytes(_hash(label.encode(), data, WIDE_BYTES), "little") % ORDER
 
 
 def coefficient(variant: Variant, owner: Role, t1: int, t2: int) -> int:
@@ -75,8 +84,12 @@ def key_schedule(
 ) -> SymmetricState:
     """`transcript` is S1, S2 and each handshake field, in the order sent."""
     state = SymmetricState(variant.protocol_name, SPEC)
-    for field in transcript:
-        state.mix_hash(field)
-    for element in shared:
-        state.mix_key(refuse_identity(element).encode())
+    public = {"S1": transcript[:1], "S2": transcript[1:2], TRANSCRIPT: transcript[2:]}
+    names = [secret.name for secret in variant.description.secrets]
+    for name in variant.description.key_inputs:
+        if name in public:
+            for field in public[name]:
+                state.mix_hash(field)
+        else:
+            state.mix_key(refuse_identity(shared[names.index(name)]).encode())
     return state

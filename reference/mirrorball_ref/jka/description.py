@@ -1,0 +1,42 @@
+"""What the notation says of a key agreement. The parties interpret this and nothing else."""
+
+from dataclasses import dataclass
+
+from ..pattern import Role
+from .polynomial import Polynomial
+
+# Each party's static and ephemeral scalar. In upper case they name the points.
+SCALARS = {Role.INITIATOR: ("s1", "e1"), Role.RESPONDER: ("s2", "e2")}
+TRANSCRIPT = "transcript"
+
+
+@dataclass(frozen=True)
+class Hash:
+    name: str
+    label: str
+    inputs: tuple[str, ...]  # among S1, E1, S2 and E2; a nonce stands where its E would
+    is_handed: bool = False  # P1 is given an honest P2's value, and does not compute it
+
+
+@dataclass(frozen=True)
+class Secret:
+    name: str
+    scalar: Polynomial  # the secret is this multiple of G
+
+
+@dataclass(frozen=True)
+class Description:
+    is_committed: bool
+    has_ephemerals: bool
+    hashes: tuple[Hash, ...]
+    secrets: tuple[Secret, ...]
+    key_inputs: tuple[str, ...]  # S1, S2, TRANSCRIPT and the secrets' names, as they are absorbed
+
+    @property
+    def handed(self) -> Hash | None:
+        return next((each for each in self.hashes if each.is_handed), None)
+
+    @property
+    def binds_everything(self) -> bool:
+        """Whether two runs with one key must have the same identities and transcript."""
+        return {"S1", "S2", TRANSCRIPT} <= set(self.key_inputs)
