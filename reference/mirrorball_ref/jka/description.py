@@ -37,6 +37,12 @@ class Description:
         return next((each for each in self.hashes if each.is_handed), None)
 
     @property
+    def bound_points(self) -> list[str]:
+        """The points that go into the key. A commitment stands for the E1 that opens it."""
+        points = {"S1": ["S1"], "S2": ["S2"], TRANSCRIPT: ["E1", "E2"]}
+        return [point for name in self.key_inputs for point in points.get(name, [])]
+
+    @property
     def binds_everything(self) -> bool:
         """Whether two runs with one key must have the same identities and transcript."""
         return {"S1", "S2", TRANSCRIPT} <= set(self.key_inputs)

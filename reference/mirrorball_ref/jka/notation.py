@@ -51,7 +51,9 @@ def parse_agreement(text: str, name: str = "Custom") -> Parsed:
     for index, (number, line) in enumerate(statements):
         try:
             if index >= MAX_LINES or len(line) > MAX_LINE_LENGTH:
-                raise PatternError(f"the limit is {MAX_LINES} lines of {MAX_LINE_LENGTH} characters")
+                raise PatternError(
+                    f"the limit is {MAX_LINES} lines of {MAX_LINE_LENGTH} characters"
+                )
             if index == 0 and line.endswith(":"):
                 name = _checked_name(line[:-1].strip())
             else:
@@ -210,7 +212,7 @@ class _Reader:
                 result = self._polynomial(left) * self._polynomial(right)
             case _:
                 raise PatternError(
-                    "a polynomial has only names, integers, +, - and *; give a hash a line of its own"
+                    "a polynomial has only names, integers, +, - and *; a hash needs its own line"
                 )
         return _within_limits(result)
 

@@ -79,7 +79,9 @@ def _text_of(variant: Variant) -> str:
     return "; ".join([_MESSAGES[variant.opening], *lines])
 
 
-def variant_from(text: str, name: str = "Custom", summary: str = "a typed key agreement") -> Variant:
+def variant_from(
+    text: str, name: str = "Custom", summary: str = "a typed key agreement"
+) -> Variant:
     """The agreement that `text` describes. Raises PatternError, with the line."""
     parsed = parse_agreement(text, name)
     description = parsed.description

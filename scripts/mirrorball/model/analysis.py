@@ -1,6 +1,6 @@
 """The evidence rule: a claim holds by a proof, is broken by an executed attack, or is unknown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -41,6 +41,9 @@ class Analysis:
     implications: Mapping[str, Sequence[str]]  # for each goal: itself, then those that imply it
     attacks: Mapping[str, Execution]  # by goal
     prover_results: Sequence[ProverResults] = ()
+    # As in AnyProtocol. A cross-check's attacks count, and its proofs only beside a checker's.
+    has_only_cross_checks: bool = False
+    checker_only_goals: Collection[str] = ()
 
     @cached_property
     def decisions(self) -> list[Decision]:
@@ -81,9 +84,11 @@ class Analysis:
     @cached_property
     def _proofs(self) -> dict[str, list[Evidence]]:
         proofs: dict[str, list[Evidence]] = {goal: [] for goal in self.implications}
-        for results in self.prover_results:
+        for results in sorted(self.prover_results, key=self._is_cross_check):
             proved = results.lemmas(LemmaStatus.PROVED)
             for goal, stronger_goals in self.implications.items():
+                if self._is_cross_check(results) and not proofs[goal]:
+                    continue
                 if lemma := next((name for name in stronger_goals if name in proved), None):
                     proofs[goal].append(_cite(results, lemma))
         return proofs
@@ -98,6 +103,9 @@ class Analysis:
                 if results.can_refute and (lemma := self.refuted_lemma(results, goal)):
                     found.append(_cite(results, lemma))
         return refutations
+
+    def _is_cross_check(self, results: ProverResults) -> bool:
+        return self.has_only_cross_checks and results.can_refute
 
     def _is_disputed(self, goal: str) -> bool:
         return bool(self._proofs[goal] and self._refutations[goal])
@@ -117,7 +125,8 @@ class Analysis:
         else:
             verdict, evidence = Verdict.HOLDS if support else Verdict.UNKNOWN, support
         heard = {item.kind for item in evidence}
-        asked = (results.prover for results in self.prover_results if results.can_refute)
+        is_modelled = not any(goal in self.checker_only_goals for goal in claim.goals)
+        asked = (each.prover for each in self.prover_results if each.can_refute and is_modelled)
         return Decision(claim, verdict, evidence, tuple(p for p in asked if p not in heard))
 
 

@@ -5,7 +5,7 @@ has a type for its goals.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from mirrorball_ref.jka.variants import Variant
 
@@ -26,6 +26,9 @@ class AnyProtocol(ABC):
     notation: str | None = None  # its text, where its family has a notation
     remarks: Sequence[str] = ()  # words such as "ours" that must go wherever its name does
     has_ephemeral_leaks = False  # whether goals with those were added beyond the claims'
+    # Whether provers other than a checker have a weaker attacker, and so cannot give `holds`.
+    has_only_cross_checks = False
+    checker_only_goals: Collection[str] = ()  # those that the other provers' models leave out
     case_study: Callable[[bytes], CaseStudy] | None = None  # given a seed
 
     @property
@@ -82,7 +85,10 @@ class AnyProtocol(ABC):
         return {}
 
     def labels(self, execution: Execution) -> tuple[str, ...]:
-        return tuple(self.label(step) if step.message else "" for step in execution.steps)
+        return tuple(
+            event.label or (self.label(event.step) if event.step.message else "")
+            for event in execution.events
+        )
 
     def label(self, step: Step) -> str:
         """What the step's message is made of, for a chart."""

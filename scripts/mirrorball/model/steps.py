@@ -56,6 +56,12 @@ _DETAILS: dict[tuple[str, str | None], str] = {
     ("deliver", "static-key"): ", with bit 255 of its static key set",
     ("forge", "low-order"): ", using a low-order point as her ephemeral",
     ("forge", "cancel"): ", using an ephemeral meant to cancel the peer's static key",
+    ("forge", "own-ephemeral"): ", using that session's own ephemeral as hers",
+    ("forge", "own-static"): ", using that party's own static key as her ephemeral",
+    ("forge", "peer-static"): ", using the peer's static key as her ephemeral",
+    ("forge", "same-secret"): ", using the ephemeral that goes with the key that she registered",
+    ("start", "registered-key"): ", with a key that she has just registered",
+    ("leak", "session-key"): "session key",
     ("leak", "static"): "static key",
     ("leak", "ephemeral"): "ephemeral key",
     ("leak", "public-ephemeral"): "public ephemeral",
@@ -73,6 +79,7 @@ class Event:
     step: Step
     data: bytes = b""
     outcome: str = ""
+    label: str = ""  # what its message is made of, if the step alone does not say
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,14 @@ def search_for_attacks(protocol: AnyProtocol) -> Analysis:
     """Every goal is attacked, proved or not, so that the two can be seen to disagree."""
     found = {goal: protocol.search(goal) for goal in protocol.goal_names}
     attacks = {goal: execution for goal, execution in found.items() if execution}
-    return Analysis(protocol.name, protocol.named_claims, protocol.implications(), attacks)
+    return Analysis(
+        protocol.name,
+        protocol.named_claims,
+        protocol.implications(),
+        attacks,
+        has_only_cross_checks=protocol.has_only_cross_checks,
+        checker_only_goals=protocol.checker_only_goals,
+    )
 
 
 def analyse_locally(protocol: AnyProtocol, provers: Sequence[str]) -> AnalysedProtocol:

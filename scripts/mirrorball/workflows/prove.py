@@ -84,6 +84,10 @@ def _include(
         if lemma not in known:
             raise BadInputError(f"{protocol.name} has no lemma {lemma!r}{suggestion(lemma, known)}")
     goals = [goal for claim in selection.claims for goal in claim_from(protocol, claim).goals]
+    if missing := [
+        goal for goal in goals if goal in protocol.checker_only_goals and goal not in known
+    ]:
+        raise BadInputError(f"only {DEFAULT_PROVER}'s model of {protocol.name} has {missing[0]}")
     return {*selection.lemmas, *goals} or None
 
 
