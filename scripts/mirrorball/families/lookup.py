@@ -13,7 +13,8 @@ from mirrorball.support.files import read_text
 from mirrorball_ref.catalogue import NAMES, find_pattern, named_pattern
 from mirrorball_ref.dialects import DIALECTS, Dialect
 from mirrorball_ref.errors import PatternError, UsageError
-from mirrorball_ref.jka.variants import VARIANTS
+from mirrorball_ref.jka.notation import is_agreement_notation
+from mirrorball_ref.jka.variants import AGREEMENTS, Variant, variant_from
 from mirrorball_ref.notation import MAX_NAME_LENGTH, parse_pattern
 from mirrorball_ref.pattern import Pattern
 
@@ -21,7 +22,8 @@ from .agreement.protocol import JkaProtocol
 from .noise.protocol import DiscoProtocol
 
 MAX_PATTERN_FILE_BYTES = 16_384
-CATALOGUE = (*NAMES, *VARIANTS)
+CATALOGUE = (*NAMES, *AGREEMENTS)
+_ALIASES = {"MTI/A0": "MTI-A0"}  # a name is also a file's, so it cannot have the slash
 # Between them these meet each difference that a dialect makes to a verdict.
 _DIALECT_SAMPLES = ("XX", "IX", "NNpsk0")
 
@@ -32,25 +34,33 @@ def suggestion(name: str, known: Sequence[str]) -> str:
     return f"; did you mean {by_folded[close[0]]}?" if close else ""
 
 
-def pattern_from(name: str) -> Pattern:
-    """A catalogue name, or else a file, or else the pattern itself on one line."""
+def _described_by(name: str) -> Pattern | Variant:
+    """A catalogue name, or else a file, or else the description itself on one line."""
     try:
-        pattern = find_pattern(name)
-        if pattern is None and os.path.exists(name):  # noqa: PTH110 (Path raises on long names)
+        if found := AGREEMENTS.get(_ALIASES.get(name, name)) or find_pattern(name):
+            return found
+        if os.path.exists(name):  # noqa: PTH110 (Path raises on long names)
             text = read_text(Path(name), MAX_PATTERN_FILE_BYTES)
-            stem = re.sub(r"^[^A-Za-z]+|[^A-Za-z0-9+]", "", Path(name).stem)
-            pattern = parse_pattern(text, stem[:MAX_NAME_LENGTH] or "Custom")
-        elif pattern is None and re.search("->|→", name):
-            pattern = parse_pattern(name.replace(":", ":\n", 1).replace(";", "\n"))
+            stem = re.sub(r"^[^A-Za-z]+|[^A-Za-z0-9+]", "", Path(name).stem)[:MAX_NAME_LENGTH]
+            if is_agreement_notation(text):
+                return variant_from(text, stem.replace("+", "-") or "Custom")
+            return parse_pattern(text, stem or "Custom")
+        if is_agreement_notation(name):
+            return variant_from(name)
+        if re.search("->|→", name):
+            return parse_pattern(name.replace(":", ":\n", 1).replace(";", "\n"))
     except PatternError as error:
         line = f":{error.line}" if error.line else ""
         raise BadInputError(f"{name[:300]}{line}: {error.reason}") from error
-    if pattern is None:
-        if name in VARIANTS:
-            raise BadInputError(f"{name} is a JKA variant, and this needs a Noise pattern")
-        hint = suggestion(name, CATALOGUE)
-        raise BadInputError(f"{name[:100]!r} is neither a protocol's name nor a file{hint}")
-    return pattern
+    hint = suggestion(name, CATALOGUE)
+    raise BadInputError(f"{name[:100]!r} is neither a protocol's name nor a file{hint}")
+
+
+def pattern_from(name: str) -> Pattern:
+    found = _described_by(name)
+    if isinstance(found, Variant):
+        raise BadInputError(f"{found.name} is a JKA variant, and this needs a Noise pattern")
+    return found
 
 
 def patterns_from(names: Sequence[str], dialect: Dialect) -> list[Pattern]:
@@ -62,13 +72,12 @@ def patterns_from(names: Sequence[str], dialect: Dialect) -> list[Pattern]:
 
 
 def protocol_from(name: str, dialect: Dialect) -> AnyProtocol:
-    if name in VARIANTS:
-        return JkaProtocol(VARIANTS[name])
-    return DiscoProtocol(pattern_from(name), dialect)
+    found = _described_by(name)
+    return JkaProtocol(found) if isinstance(found, Variant) else DiscoProtocol(found, dialect)
 
 
 def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:
-    names = names or [*(pattern.name for pattern in patterns_from([], dialect)), *VARIANTS]
+    names = names or [*(pattern.name for pattern in patterns_from([], dialect)), *AGREEMENTS]
     return [protocol_from(name, dialect) for name in names]
 
 
@@ -85,8 +94,10 @@ def saved_protocol(name: str, dialect: str | None, notation: str | None) -> AnyP
     """The protocol that had this `name`, `dialect_name` and `notation`."""
     if notation is not None and dialect in DIALECTS:
         return DiscoProtocol(parse_pattern(notation, name), DIALECTS[dialect])
-    if notation is None and name in VARIANTS:
-        return JkaProtocol(VARIANTS[name])
+    if notation is None and name in AGREEMENTS:
+        return JkaProtocol(AGREEMENTS[name])
+    if notation is not None and dialect is None and is_agreement_notation(notation):
+        return JkaProtocol(variant_from(notation, name))
     raise UsageError("the file names neither a JKA variant, nor a pattern and a known dialect")
 
 

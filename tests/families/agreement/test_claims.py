@@ -3,12 +3,22 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.families.agreement.cancellation import compare_neighbours
-from mirrorball.families.agreement.claims import P1, P2, Goal, Property, Threat
+from mirrorball.families.agreement.claims import (
+    CROSS_CHECKED,
+    NOTHING,
+    OWN_EPHEMERAL,
+    P1,
+    P2,
+    PUBLIC_EPHEMERAL,
+    REPEATED_RANDOMNESS,
+    Goal,
+    Property,
+)
 from mirrorball.families.agreement.late_identity import late_identity_attack
 from mirrorball.model.claims import Verdict
 from mirrorball.model.results import LemmaStatus
 from mirrorball_ref.jka.variants import VARIANTS
-from subjects import from_ledger, protocol
+from subjects import by_coq, from_ledger, protocol
 
 APP1 = {"app1-strong-forward-secrecy"}
 FAULTS = {"ephemeral-leak", "ephemeral-reuse", "public-ephemeral-exposure"}
@@ -25,14 +35,32 @@ BROKEN = {
     "P05-unbound": APP1 | FAULTS | IMPERSONATION,
     "P06-uncommitted": APP1 | FAULTS | IMPERSONATION,
 }
+# Of the claims that only Coq is given.
+BROKEN_OF_THE_REST = {
+    "P01": {"app2-strong-forward-secrecy"},
+    "P02": {"app2-strong-forward-secrecy", "both-ephemerals-leak"},
+    "P03": {"both-ephemerals-leak"},
+    "P05-unbound": {"session-key-reveal"},
+    "P06-uncommitted": {"session-key-reveal"},
+}
 
 
 @pytest.mark.parametrize("name", VARIANTS)
 def test_each_prover_decides_every_claim(name):
+    subject = protocol(name)
+    checked = by_coq(subject)
+    broken = BROKEN[name] | BROKEN_OF_THE_REST.get(name, set())
+    assert len(checked.decisions) == (11 if name == "P01" else 15) and not checked.faults
+    for decision in checked.decisions:
+        expected = ("broken", "attack") if decision.claim.id in broken else ("holds", "coq")
+        assert (decision.verdict, *(item.kind for item in decision.evidence)) == expected
+
+    modelled = [c for c in subject.named_claims if c.id in {each.id for each in CROSS_CHECKED}]
     for prover in ("tamarin", "proverif"):
-        analysis = from_ledger(protocol(name), [prover])
-        assert len(analysis.verdicts) == (9 if name == "P01" else 12)
-        for decision in analysis.decisions:
+        analysis = from_ledger(subject, [prover], attacked=checked)
+        decisions = [each for each in analysis.decisions if each.claim in modelled]
+        assert len(decisions) == (9 if name == "P01" else 12)
+        for decision in decisions:
             is_broken = decision.claim.id in BROKEN[name]
             assert decision.verdict is (Verdict.BROKEN if is_broken else Verdict.HOLDS)
             assert not decision.silent_provers
@@ -67,10 +95,10 @@ def test_a_failed_cancellation_is_refused_by_the_real_tag():
 @pytest.mark.parametrize("victim", [P1, P2])
 def test_the_judge_discounts_what_the_threat_does_not_grant(victim):
     subject = protocol("P06")
-    for threat in (Threat.OWN_EPHEMERAL, Threat.REPEATED_RANDOMNESS, Threat.PUBLIC_EPHEMERAL):
+    for threat in (OWN_EPHEMERAL, REPEATED_RANDOMNESS, PUBLIC_EPHEMERAL):
         goal = Goal(victim, Property.AGREEMENT, threat)
         steps = subject.find_attack(goal).steps
-        assert subject.execute(replace(goal, threat=Threat.NOTHING), steps).violation is None
+        assert subject.execute(replace(goal, threat=NOTHING), steps).violation is None
 
 
 @pytest.mark.parametrize("name", ["P04", "P06"])

@@ -9,11 +9,12 @@ from mirrorball.protocol import DEFAULT_SEED
 from mirrorball_ref.jka.profile import tweak
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 
+from .attacker import CANCEL
 from .claims import P1, P2, Goal, Property, describe_goal, goal_name
 from .judge import violation
 from .labels import message_label
 from .network import JkaNetwork
-from .plans import impersonation
+from .plans import honest_reply, impersonation
 
 NEIGHBOURS = ("P05-unbound", "P04-unbound", "P05", "P04")
 GOAL = Goal(P1, Property.AGREEMENT)
@@ -51,7 +52,10 @@ class Attempt:
 
 def try_cancellation(variant: Variant, seed: bytes = DEFAULT_SEED) -> Attempt:
     network = JkaNetwork(variant, seed)
-    network.run(impersonation(variant, GOAL, cancel=True))
+    steps = impersonation(variant, GOAL, CANCEL)
+    if not variant.t2_is_handed:
+        steps[2:2] = honest_reply()  # the paper's Mallory takes t2 from it
+    network.run(steps)
     alice, bob = network.sessions.values()
     used_t2 = alice.seen.handed_t2 or tweak(P2, alice.messages[1])
     return Attempt(
@@ -94,7 +98,7 @@ def cancellation_study(seed: bytes) -> CaseStudy:
 
 def _case(attempt: Attempt) -> Case:
     variant, execution = attempt.variant, attempt.execution
-    labels = tuple(message_label(variant, step) for step in execution.steps)
+    labels = tuple(each.label or message_label(variant, each.step) for each in execution.events)
     attack = Attack((goal_name(GOAL),), describe_goal(GOAL), execution, labels, goal_name(GOAL))
     title = f"{variant.name} (ours)" if variant.is_ours else variant.name
     return Case(variant.name, title, variant.summary, attack, attempt.reason)

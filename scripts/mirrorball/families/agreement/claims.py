@@ -1,4 +1,4 @@
-"""The twelve claims about a variant, and the goals that they are made of."""
+"""The claims about a key agreement, and the goals that they are made of."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -22,80 +22,90 @@ class Property(StrEnum):
     NO_UNKNOWN_KEY_SHARE = "no_unknown_key_share"
 
 
-class Threat(StrEnum):
-    """What the attacker gets beyond the network. Other parties' keys may always leak."""
+@dataclass(frozen=True)
+class Threat:
+    """What the attacker gets beyond the network. Other parties' keys may always leak.
 
-    NOTHING = ""
-    OWN_STATIC = "kci"
-    STATICS_LATE = "forward"
-    STATICS_EARLY = "backward"
-    PEER_STATIC_LATE = "peer_static_late"
-    OWN_EPHEMERAL = "ephemeral_leak"
-    REPEATED_RANDOMNESS = "ephemeral_reuse"
-    PUBLIC_EPHEMERAL = "ephemeral_exposure"
+    Keys go by their Noise names: s and e are the victim's own, and rs and re its peer's.
+    """
 
-    @property
-    def is_passive(self) -> bool:
-        return self in (Threat.STATICS_LATE, Threat.STATICS_EARLY)
-
-    @property
-    def early(self) -> frozenset[str]:
-        """What may befall the victim's keys at any time, by their Noise names."""
-        return frozenset(
-            {
-                Threat.OWN_STATIC: ["s"],
-                Threat.STATICS_EARLY: ["s", "rs"],
-                Threat.OWN_EPHEMERAL: ["e", "exposed"],
-                Threat.REPEATED_RANDOMNESS: ["repeated"],
-                Threat.PUBLIC_EPHEMERAL: ["exposed"],
-            }.get(self, [])
-        )
+    name: str
+    description: str
+    # What may befall the victim at any time: a key leaks, its e is "exposed", or is "repeated".
+    early: frozenset[str] = frozenset()
+    late: frozenset[str] = frozenset()  # what may leak once the victim holds its key
+    is_passive: bool = False
+    reveals: bool = False  # the keys of sessions with other identities or ephemerals
 
     @property
-    def late(self) -> frozenset[str]:
-        """What may leak once the victim holds its key."""
-        late = {Threat.STATICS_LATE: ["s", "rs"], Threat.PEER_STATIC_LATE: ["rs"]}
-        return frozenset(late.get(self, []))
+    def guards_re(self) -> bool:
+        """An attacker who may forge the peer's ephemeral could have known it in any case."""
+        return "re" not in self.early and (self.is_passive or self == STATICS_AFTER_APP1)
 
 
-_THREATS = {
-    Threat.NOTHING: "an active attacker",
-    Threat.OWN_STATIC: "an active attacker who has its static secret",
-    Threat.STATICS_LATE: "a passive attacker who later gets both static secrets",
-    Threat.STATICS_EARLY: "a passive attacker who already has both static secrets",
-    Threat.PEER_STATIC_LATE: "an active attacker who later gets the peer's static secret",
-    Threat.OWN_EPHEMERAL: "an active attacker who has its ephemeral secret",
-    Threat.REPEATED_RANDOMNESS: "an active attacker, when its randomness repeats",
-    Threat.PUBLIC_EPHEMERAL: "an active attacker who sees its public ephemeral beforehand",
-}
+_STATICS = frozenset({"s", "rs"})
+_ACTIVE, _PASSIVE = "an active attacker", "a passive attacker"
+NOTHING = Threat("", _ACTIVE)
+OWN_STATIC = Threat("kci", f"{_ACTIVE} who has its static secret", frozenset({"s"}))
+STATICS_LATE = Threat(
+    "forward", f"{_PASSIVE} who later gets both static secrets", late=_STATICS, is_passive=True
+)
+STATICS_EARLY = Threat(
+    "backward", f"{_PASSIVE} who already has both static secrets", _STATICS, is_passive=True
+)
+PEER_STATIC_LATE = Threat(
+    "peer_static_late", f"{_ACTIVE} who later gets the peer's static secret", late=frozenset({"rs"})
+)
+OWN_EPHEMERAL = Threat(
+    "ephemeral_leak", f"{_ACTIVE} who has its ephemeral secret", frozenset({"e", "exposed"})
+)
+REPEATED_RANDOMNESS = Threat(
+    "ephemeral_reuse", f"{_ACTIVE}, when its randomness repeats", frozenset({"repeated"})
+)
+PUBLIC_EPHEMERAL = Threat(
+    "ephemeral_exposure",
+    f"{_ACTIVE} who sees its public ephemeral beforehand",
+    frozenset({"exposed"}),
+)
+STATICS_AFTER_APP1 = Threat(
+    "strong_forward", f"{_ACTIVE} who later gets both static secrets", late=_STATICS
+)
+BOTH_EPHEMERALS = Threat(
+    "both_ephemerals",
+    f"{_PASSIVE} who has both ephemeral secrets",
+    frozenset({"e", "exposed", "re"}),
+    is_passive=True,
+)
+OTHER_KEYS = Threat("key_reveal", f"{_ACTIVE} who gets other sessions' keys", reveals=True)
 
 
 @dataclass(frozen=True)
 class Goal:
     victim: Role
     property: Property
-    threat: Threat = Threat.NOTHING
+    threat: Threat = NOTHING
 
 
 def goal_name(goal: Goal) -> str:
-    return "_".join(filter(None, (SIDES[goal.victim].lower(), goal.property, goal.threat)))
+    return "_".join(filter(None, (SIDES[goal.victim].lower(), goal.property, goal.threat.name)))
 
 
 def describe_goal(goal: Goal) -> str:
     what = goal.property.replace("_", " ")
-    return f"{what} for {SIDES[goal.victim]}, against {_THREATS[goal.threat]}"
+    return f"{what} for {SIDES[goal.victim]}, against {goal.threat.description}"
 
 
-def _authentication(*victims: Role, threat: Threat = Threat.NOTHING) -> tuple[Goal, ...]:
+def _authentication(*victims: Role, threat: Threat = NOTHING) -> tuple[Goal, ...]:
     properties = (Property.AGREEMENT, Property.KEY_SECRECY)
     return tuple(Goal(victim, property, threat) for victim in victims for property in properties)
 
 
-def _both(property: Property, threat: Threat = Threat.NOTHING) -> tuple[Goal, ...]:
+def _both(property: Property, threat: Threat = NOTHING) -> tuple[Goal, ...]:
     return tuple(Goal(victim, property, threat) for victim in Role)
 
 
-CLAIMS = (
+# The Tamarin and ProVerif models have the goals of these.
+CROSS_CHECKED = (
     Claim(
         "responder-auth",
         "P1's key is secret, and it accepts app2 only from a matching run of P2.",
@@ -109,22 +119,22 @@ CLAIMS = (
     Claim(
         "kci",
         "Each party's authentication claim survives the leak of its own static secret.",
-        _authentication(P1, P2, threat=Threat.OWN_STATIC),
+        _authentication(P1, P2, threat=OWN_STATIC),
     ),
     Claim(
         "forward-secrecy",
         "The key is secret from a passive attacker who later gets both static secrets.",
-        _both(Property.KEY_SECRECY, Threat.STATICS_LATE),
+        _both(Property.KEY_SECRECY, STATICS_LATE),
     ),
     Claim(
         "backward-secrecy",
         "The key is secret from a passive attacker who already has both static secrets.",
-        _both(Property.KEY_SECRECY, Threat.STATICS_EARLY),
+        _both(Property.KEY_SECRECY, STATICS_EARLY),
     ),
     Claim(
         "app1-strong-forward-secrecy",
         "app1 is secret from an active attacker who gets s2 after it is sent.",
-        (Goal(P1, Property.APP1_SECRECY, Threat.PEER_STATIC_LATE),),
+        (Goal(P1, Property.APP1_SECRECY, PEER_STATIC_LATE),),
     ),
     Claim("key-uniqueness", "No two runs in one role share a key.", _both(Property.KEY_UNIQUENESS)),
     Claim(
@@ -138,17 +148,35 @@ CLAIMS = (
     Claim(
         "ephemeral-leak",
         "Each party's authentication claim survives the leak of its ephemeral secret.",
-        _authentication(P1, P2, threat=Threat.OWN_EPHEMERAL),
+        _authentication(P1, P2, threat=OWN_EPHEMERAL),
     ),
     Claim(
         "ephemeral-reuse",
         "Each party's authentication claim survives its randomness repeating.",
-        _authentication(P1, P2, threat=Threat.REPEATED_RANDOMNESS),
+        _authentication(P1, P2, threat=REPEATED_RANDOMNESS),
     ),
     Claim(
         "public-ephemeral-exposure",
         "Each party's authentication claim survives its public ephemeral being seen beforehand.",
-        _authentication(P1, P2, threat=Threat.PUBLIC_EPHEMERAL),
+        _authentication(P1, P2, threat=PUBLIC_EPHEMERAL),
+    ),
+)
+CLAIMS = (
+    *CROSS_CHECKED,
+    Claim(
+        "app2-strong-forward-secrecy",
+        "app2 is secret from an active attacker who gets both static secrets once it is sent.",
+        (Goal(P2, Property.KEY_SECRECY, STATICS_AFTER_APP1),),
+    ),
+    Claim(
+        "both-ephemerals-leak",
+        "The key is secret from a passive attacker who has both ephemeral secrets.",
+        _both(Property.KEY_SECRECY, BOTH_EPHEMERALS),
+    ),
+    Claim(
+        "session-key-reveal",
+        "The key is secret from an active attacker who gets the key of every non-matching run.",
+        _both(Property.KEY_SECRECY, OTHER_KEYS),
     ),
 )
 

@@ -1,67 +1,157 @@
-"""Tabulates a variant's results."""
+"""Tabulates an agreement's results."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from mirrorball.model.analysis import Analysis
+from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import Comparison, Explanation, MatrixRow, Phrase, Section
 from mirrorball.model.results import LemmaStatus
 from mirrorball.provers import DEFAULT_PROVER
+from mirrorball_ref.jka.description import Description
 from mirrorball_ref.jka.variants import Variant
 
-from .algebra import Bound, bounds_of
-from .claims import CLAIMS, D_UNIQUENESS
+from .claims import CLAIMS, D_UNIQUENESS, SIDES, goal_name
+from .cost import Cost, cost_of
+from .leaks import LeastLeaks, leaked_names
 
-_OURS = "The hyphenated variants are Mirrorball's own, and are not in the paper."
-_ONE_TRICK = (
-    "The JKA proofs give the attacker one algebraic trick, cancelling t*S. They do not cover "
-    "solving linear equations, dividing, or choosing t2 = -t1."
+_OURS = (
+    "P04-unbound, P05-unbound and P06-uncommitted are Mirrorball's own, and are not in the paper."
 )
+_ONE_TRICK = (
+    "The Tamarin and ProVerif models of a key agreement give the attacker at most one algebraic "
+    "trick, cancelling t*S. Coq's attacker has all of the field's and the group's arithmetic."
+)
+_THEOREM = {
+    "theorem": "checker_is_sound",
+    "statement": "the claim holds for any number of runs, against all field and group arithmetic",
+}
 
 
-def explain_variant(variant: Variant, analysis: Analysis) -> Explanation:
-    bounds, d_repeats = _checked_bounds(variant, analysis), _d_repeats(analysis)
-    caveats = [_OURS] if variant.is_ours else []
-    if variant.coefficients:
-        caveats.append(_ONE_TRICK)
-    notes = {
-        claim: f"Coq's {bound.theorem} covers any linear attacker in one run, and alone proves no "
-        f"claim: {bound.statement}."
-        for claim, bound in bounds.items()
-    }
-    algebra = {claim: asdict(bound) for claim, bound in bounds.items()}
-    repeats = Phrase(f"Whether D repeats between runs: {d_repeats}.")
+def explain_variant(
+    variant: Variant, analysis: Analysis, leaks: Sequence[LeastLeaks]
+) -> Explanation:
+    description, d_repeats = variant.description, _d_repeats(analysis)
+    cost = cost_of(description)
+    sections = [Section("Cost", notes=_cost_notes(cost))]
+    if leaks:
+        notes = [phrase for each in leaks for phrase in _leak_notes(each)]
+        sections.append(
+            Section("The least leaks, beforehand, that break each property", notes=notes)
+        )
+    if d_repeats:
+        repeats = Phrase(f"Whether D repeats between runs: {d_repeats}.")
+        sections.append(Section("The shared secret", notes=[repeats]))
+    json: dict[str, object] = {"notation": variant.text, "cost": asdict(cost)}
+    if leaks:
+        json["least_leaks"] = list(map(_leak_json, leaks))
+    if proved := _proved_in_coq(analysis):
+        json["one_run_algebra"] = dict.fromkeys(proved, _THEOREM)
     return Explanation(
         family="JKA",
         summary=variant.summary,
-        comparison=_comparison(analysis, bounds, d_repeats),
+        comparison=_comparison(analysis, cost, d_repeats),
         matrix=[MatrixRow({"Claim": {claim.id: claim.id for claim in CLAIMS}})],
-        sections=[Section("The shared secret", notes=[repeats])],
-        caveats=caveats,
-        claim_notes=notes,
-        json={"one_run_algebra": algebra} if algebra else {},
+        sections=sections,
+        caveats=_caveats(variant, analysis),
+        json=json,
     )
 
 
-def _checked_bounds(variant: Variant, analysis: Analysis) -> dict[str, Bound]:
-    results = analysis.results_from(DEFAULT_PROVER)
-    proved = results.lemmas(LemmaStatus.PROVED) if results else {}
-    return {claim: bound for claim, bound in bounds_of(variant).items() if bound.theorem in proved}
+def _proved_in_coq(analysis: Analysis) -> list[str]:
+    return [
+        decision.claim.id
+        for decision in analysis.decisions
+        if decision.verdict is Verdict.HOLDS
+        and any(item.kind == DEFAULT_PROVER for item in decision.evidence)
+    ]
 
 
-def _d_repeats(analysis: Analysis) -> str:
+def _caveats(variant: Variant, analysis: Analysis) -> list[str]:
+    caveats = [_OURS] if variant.is_ours else []
+    if any(results.can_refute for results in analysis.prover_results):
+        caveats.append(_ONE_TRICK)
+    if not variant.description.binds_everything:
+        caveats.append(
+            f"{variant.name}'s key omits an identity or the transcript, so runs that do not match "
+            "may share it. A claim that rests on this is unknown unless an attack runs."
+        )
+    if added := _added_hashes(variant.description):
+        caveats.append(
+            f"{variant.name} adds {' and '.join(added)}, which hash different fields that one "
+            "party chooses. Wagner's generalised birthday algorithm may then reach a chosen sum "
+            "faster than a search would, and no symbolic proof can see that."
+        )
+    return caveats
+
+
+def _added_hashes(description: Description) -> tuple[str, str] | None:
+    """Two hashes in different terms of one coefficient, that one party can vary separately."""
+    names = {each.name for each in description.hashes}
+    for secret in description.secrets:
+        for coefficient in secret.scalar.split(secret.scalar.variables - names).values():
+            used = [each for each in description.hashes if each.name in coefficient.variables]
+            for fields in ({"S1", "E1"}, {"S2", "E2"}):
+                chosen = {frozenset(fields & {*each.inputs}): each.name for each in used}
+                chosen.pop(frozenset(), None)
+                if len(chosen) > 1 and len(coefficient.split([*chosen.values()])) > 1:
+                    one, other, *_ = chosen.values()
+                    return one, other
+    return None
+
+
+def _cost_notes(cost: Cost) -> list[Phrase]:
+    notes = [f"{cost.messages} messages and {cost.bytes} bytes, with app1 and app2 empty."]
+    for side, count in (("P1", cost.p1), ("P2", cost.p2)):
+        notes.append(
+            f"{side}'s scalar multiplications: {count.before} before the handshake, "
+            f"and {count.during} during it."
+        )
+    return list(map(Phrase, notes))
+
+
+def _property(leaks: LeastLeaks) -> str:
+    return "passive-secrecy" if leaks.is_passive else "authentication"
+
+
+def _leak_notes(leaks: LeastLeaks) -> list[Phrase]:
+    subject = f"{SIDES[leaks.victim]}'s {_property(leaks).replace('-', ' ')}"
+    notes = [
+        Phrase(
+            f"{subject}: {' and '.join(leaked_names(goal)) or 'no leak'}.", attack=goal_name(goal)
+        )
+        for goal in leaks.breaking
+    ]
+    if not leaks.is_exact:
+        notes.append(Phrase(f"{subject}: some sets are undecided.", Verdict.UNKNOWN))
+    return notes
+
+
+def _leak_json(leaks: LeastLeaks) -> dict[str, object]:
+    return {
+        "victim": SIDES[leaks.victim],
+        "property": _property(leaks),
+        "is_exact": leaks.is_exact,
+        "breaking": [{"leaks": leaked_names(g), "goal": goal_name(g)} for g in leaks.breaking],
+    }
+
+
+def _d_repeats(analysis: Analysis) -> str | None:
     answers = set()
-    for results in analysis.prover_results:
+    for results in () if analysis.has_only_cross_checks else analysis.prover_results:
         if D_UNIQUENESS in results.lemmas(LemmaStatus.PROVED):
             answers.add("no")
         if D_UNIQUENESS in results.lemmas(LemmaStatus.REFUTED):
             answers.add("yes")
-    return answers.pop() if len(answers) == 1 else "unknown"
+    return answers.pop() if len(answers) == 1 else None
 
 
-def _comparison(analysis: Analysis, bounds: dict[str, Bound], d_repeats: str) -> Comparison:
+def _comparison(analysis: Analysis, cost: Cost, d_repeats: str | None) -> Comparison:
     entries = {claim.id: Phrase("n/a") for claim in CLAIMS}
-    for claim, verdict in analysis.verdicts.items():
-        entries[claim] = Phrase(f"{verdict}+" if claim in bounds else verdict, verdict)
-    entries["(D repeats)"] = Phrase(d_repeats)
-    legend = "+ Coq also bounds, for one run, every attacker who uses linear algebra."
-    return Comparison("Claim", entries, [legend] if bounds else [], is_a_column=True)
+    entries |= {claim: Phrase(verdict, verdict) for claim, verdict in analysis.verdicts.items()}
+    entries["(D repeats)"] = Phrase(d_repeats or "unknown")
+    entries["(bytes)"] = Phrase(str(cost.bytes))
+    dearer = max(cost.p1, cost.p2, key=lambda count: (count.during, count.before))
+    entries["(multiplications)"] = Phrase(f"{dearer.before}+{dearer.during}")
+    legend = "Multiplications are the busier party's: before the handshake + during it."
+    return Comparison("Claim", entries, [legend], is_a_column=True)

@@ -24,12 +24,19 @@ def _is_covered(network: JkaNetwork, goal: Goal, victim: Session, number: int) -
     # E2 is message 2. E1 is message 1 or, if committed to, the start of message 3.
     e1_index = 2 if network.variant.is_committed else 0
     index = 1 if victim.role is P1 else e1_index
+    received = victim.messages[index][: len(ephemeral)]
     keys = {
         "s": victim.seen.statics[victim.role],
         "rs": victim.seen.statics[victim.role.peer],
         "e": ephemeral,
-        "re": victim.messages[index][: len(ephemeral)],
+        "re": received,
     }
+    if goal.property not in (Property.KEY_UNIQUENESS, Property.NO_UNKNOWN_KEY_SHARE):
+        views = [network.sessions[name].view for name in network.revealed]
+        if not victim.has_honest_peer or victim.view in views or (views and not threat.reveals):
+            return False
+    if not threat.guards_re:
+        keys = {name: key for name, key in keys.items() if name != "re"}
     for name, key in keys.items():
         if key in network.leak_times and name not in threat.early:
             is_late = network.leak_times[key] > victim.times[number]
@@ -39,7 +46,7 @@ def _is_covered(network: JkaNetwork, goal: Goal, victim: Session, number: int) -
     return (
         (ephemeral not in network.exposed or "exposed" in threat.early)
         and (honest.count(ephemeral) == 1 or "repeated" in threat.early)
-        and (keys["re"] in honest or not threat.is_passive)
+        and (received in honest or not threat.is_passive)
     )
 
 
@@ -55,12 +62,18 @@ def _harm(network: JkaNetwork, property: Property, victim: Session, number: int)
     app = f"app{number - 2}"
 
     def unmatched() -> str | None:
-        senders = [session for session in peers if session.role is not victim.role]
+        senders = [
+            each for each in alike if each.view == victim.view and each.role is not victim.role
+        ]
         is_sent = any(each.payloads[number] == victim.payloads[number] for each in senders)
         return None if is_sent else f"{victim.name} accepted an {app} that no matching run sent"
 
     def repeated() -> str | None:
         return f"{victim.name} and {twins[0].name} share a key, and so an {app}" if twins else None
+
+    def accepted_twice() -> str | None:
+        is_same = any(each.payloads[number] == victim.payloads[number] for each in twins)
+        return repeated() if is_same else None
 
     match property:
         case Property.KEY_SECRECY:
@@ -72,7 +85,7 @@ def _harm(network: JkaNetwork, property: Property, victim: Session, number: int)
         case Property.AGREEMENT:
             return unmatched()
         case Property.NO_REPLAY:
-            return unmatched() or repeated()
+            return unmatched() or accepted_twice()
         case Property.KEY_UNIQUENESS:
             return repeated()
         case Property.NO_UNKNOWN_KEY_SHARE:

@@ -8,9 +8,6 @@ _OPENINGS = {Opening.NONCE: "nonce", Opening.EPHEMERAL: "E1", Opening.COMMITMENT
 
 def message_label(variant: Variant, step: Step) -> str:
     number = step.message or 0
-    if step.detail == "cancel":
-        point = f"E{number}' = M - t·S{number}"
-        return f"hash of {point}" if number == 1 and variant.is_committed else point
     second = "E2" if variant.has_ephemerals else "nonce"
     third = "E1, app1" if variant.is_committed else "app1"
     return {1: _OPENINGS[variant.opening], 2: second, 3: third, 4: "app2"}.get(number, "")

@@ -9,12 +9,20 @@ from mirrorball.model.steps import Event, Execution, Step
 from mirrorball.protocol import DEFAULT_SEED
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.jka.parties import PreHandshake, Responder
-from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, coefficient, commitment, point, tweak
+from mirrorball_ref.jka.profile import (
+    WIDE_BYTES,
+    KeyPair,
+    coefficient,
+    commitment,
+    key_schedule,
+    point,
+    tweak,
+)
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.ristretto255 import ORDER, from_uniform_bytes
 from mirrorball_ref.transport import Transport
 
-from .attacker import FORGED_PAYLOAD, OWN, Attacker, Observed
+from .attacker import FORGED_PAYLOAD, OWN
 from .claims import P1, P2
 
 NAME = "late-s1"
@@ -25,7 +33,6 @@ _E1 = from_uniform_bytes(b"a point of unknown logarithm".ljust(64)).encode()
 class _LateResponder(Responder):
     def learn_peer(self, static: bytes) -> None:
         self._peer_static = static
-        self._precomputed = None
 
 
 def late_identity_attack(
@@ -39,9 +46,12 @@ def late_identity_attack(
 
     a = coefficient(variant, P1, tweak(P1, _E1), tweak(P2, e2))
     s1 = (pow(a, -1, ORDER) * (point(OWN.public) - point(_E1))).encode()
-    seen = Observed(P2, {P1: s1, P2: static.public})
     revealed = _E1 if variant.is_committed else b""
-    state = Attacker(variant).key_schedule(seen, [opening, e2, revealed])
+    # P1's factor, a*S1' + E1, is M.
+    b = coefficient(variant, P2, tweak(P1, _E1), tweak(P2, e2))
+    shared = OWN.secret * (b * point(static.public) + point(e2))
+    transcript = [s1, static.public, opening, e2, *filter(None, [revealed])]
+    state = key_schedule(variant, transcript, [shared])
     message = revealed + Transport(state, P1).send(FORGED_PAYLOAD)
 
     if is_late:

@@ -1,12 +1,13 @@
 """Runs an attack's steps against the reference's P1 and P2, and records what each saw."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from mirrorball.families.network import Network, derive, required, shown
 from mirrorball.model.steps import Event, Step, StepError
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
-from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, tweak
+from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, hash_value
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role
 
@@ -14,6 +15,7 @@ from .attacker import Attacker, Observed
 from .claims import P1, P2
 
 APP1, APP2 = 3, 4
+REGISTERED_KEY = "registered-key"  # a 'start' step's detail: the peer's key is Mallory's choice
 
 
 @dataclass
@@ -23,6 +25,7 @@ class Session:
     ephemeral: KeyPair
     party: Initiator | Responder
     seen: Observed
+    has_honest_peer: bool
     times: dict[int, int] = field(default_factory=dict)  # when it sent or accepted each message
     payloads: dict[int, bytes] = field(default_factory=dict)
     pending: bytes = b""  # the reply that P2 has computed, or P1's app1 message
@@ -35,6 +38,11 @@ class Session:
     def messages(self) -> list[bytes]:
         return self.seen.messages
 
+    @property
+    def view(self) -> tuple[bytes, ...]:
+        """The identities and the transcript. Matching runs have the same."""
+        return (self.seen.statics[P1], self.seen.statics[P2], *self.messages[:2])
+
 
 class JkaNetwork(Network[Session]):
     def __init__(self, variant: Variant, seed: bytes) -> None:
@@ -43,16 +51,20 @@ class JkaNetwork(Network[Session]):
         self.attacker = Attacker(variant)
         self.leak_times: dict[bytes, int] = {}  # by public key
         self.exposed: set[bytes] = set()
+        self.revealed: dict[str, bytes] = {}  # session keys, by session
         self.learned: dict[tuple[str, str], bytes] = {}
         self._seed = seed
         self._latest_honest_e2: bytes | None = None
 
     def _key(self, label: str) -> KeyPair:
-        return KeyPair.from_bytes(derive(self._seed, label, WIDE_BYTES))
+        return _key_pair(self._seed, label)
 
     def _start(self, step: Step) -> Event:
         name, role, owner, expected = self._newcomer(step)
         static, peer = self._key(f"static {owner}"), self._key(f"static {expected}").public
+        outcome, is_registered = "", step.detail == REGISTERED_KEY
+        if is_registered:
+            peer, outcome = self.attacker.register(self._session(step, "source").seen)
         seen = Observed(role, {role: static.public, role.peer: peer})
         ephemeral = self._key(f"ephemeral {name}")
         if step.detail == "repeated-randomness":
@@ -64,8 +76,8 @@ class JkaNetwork(Network[Session]):
             seen.ephemeral_seen_early = ephemeral.public if was_sent else None
         kind = Initiator if role is P1 else Responder
         party = kind(self.variant, static, peer, PreHandshake(ephemeral))
-        self.sessions[name] = Session(name, owner, ephemeral, party, seen)
-        return Event(step)
+        self.sessions[name] = Session(name, owner, ephemeral, party, seen, not is_registered)
+        return Event(step, peer if is_registered else b"", outcome)
 
     def _send(self, step: Step) -> Event:
         session, number = self._turn(step, is_sending=True)
@@ -89,11 +101,16 @@ class JkaNetwork(Network[Session]):
         return self._receive(step, session, self._sent_message(step, number))
 
     def _forge(self, step: Step) -> Event:
-        session, _ = self._turn(step, is_sending=False)
+        session, number = self._turn(step, is_sending=False)
         honest_e2 = self._latest_honest_e2 if session.role is P1 else None
-        cancel = step.detail == "cancel"
-        message = self.attacker.forge(session.seen, cancel=cancel, honest_e2=honest_e2)
-        return self._receive(step, session, message)
+        forgery = self.attacker.forge(session.seen, step.detail, honest_e2)
+        event = self._receive(step, session, forgery.message)
+        if number >= APP1:
+            return replace(event, outcome=f"she uses {forgery.formula}; {event.outcome}")
+        is_committed = number == 1 and self.variant.is_committed
+        label = f"hash of {forgery.formula}" if is_committed else forgery.formula
+        outcome = "; ".join(filter(None, (f"she sends {label}", event.outcome)))
+        return replace(event, outcome=outcome, label=label)
 
     def _receive(self, step: Step, session: Session, message: bytes) -> Event:
         party, number = session.party, len(session.messages) + 1
@@ -116,10 +133,10 @@ class JkaNetwork(Network[Session]):
         return self._record(step, session, message, outcome)
 
     def _hand_t2(self, session: Session) -> None:
-        if self.variant.t2_is_handed:
+        if handed := self.variant.description.handed:
             if self._latest_honest_e2 is None:
                 raise StepError("no honest P2 has sent an E2, so there is no t2 to hand to P1")
-            session.seen.handed_t2 = tweak(P2, self._latest_honest_e2)
+            session.seen.handed_t2 = hash_value(handed, {"E2": self._latest_honest_e2})
 
     def _record(self, step: Step, session: Session, message: bytes, outcome: str) -> Event:
         session.messages.append(message)
@@ -127,6 +144,10 @@ class JkaNetwork(Network[Session]):
         return Event(step, message, outcome)
 
     def _leak(self, step: Step) -> Event:
+        if step.detail == "session-key":
+            session = self._session(step)
+            required(session.times.get(APP1), step, "session")
+            return Event(step, self.revealed.setdefault(session.name, session.party.session_key))
         if step.detail == "static":
             pair = self._key(f"static {required(step.party, step, 'party')}")
         elif step.detail in ("ephemeral", "public-ephemeral"):
@@ -137,18 +158,30 @@ class JkaNetwork(Network[Session]):
                 self.exposed.add(pair.public)
                 return Event(step, pair.public)
         else:
-            raise StepError("a 'leak' step's 'detail' is static, ephemeral or public-ephemeral")
-        self.attacker.take_secret(pair.secret)
+            raise StepError(
+                "a 'leak' step's 'detail' is static, ephemeral, public-ephemeral or session-key"
+            )
+        self.attacker.take_secret(pair)
         self.leak_times.setdefault(pair.public, len(self.events))
         return Event(step, pair.secret.to_bytes(32, "little"))
 
     def _learn(self, step: Step) -> Event:
         session = self._session(step)
         required(session.times.get(APP1), step, "message")
-        app1 = self.attacker.read_app1(session.seen)
-        if app1 is None:
+        if step.source:
+            key = required(self.revealed.get(step.source), step, "source")
+            self.learned[session.name, "session-key"] = key
+            return Event(step, key, f"she takes it to be {step.source}'s")
+        opened = self.attacker.read_app1(session.seen)
+        if opened is None:
             return Event(step, outcome="her key does not open app1")
-        key = self.attacker.key_schedule(session.seen, session.messages).handshake_hash()
+        app1, key, formula = opened
         self.learned |= {(session.name, "payload"): app1, (session.name, "session-key"): key}
         data = key if step.detail == "session-key" else app1
-        return Event(step, data, f"her key opens app1, {shown(app1)}")
+        return Event(step, data, f"with {formula}, her key opens app1, {shown(app1)}")
+
+
+@lru_cache(maxsize=256)
+def _key_pair(seed: bytes, label: str) -> KeyPair:
+    """Remembered, because a key pair keeps its public key once that is computed."""
+    return KeyPair.from_bytes(derive(seed, label, WIDE_BYTES))

@@ -1,37 +1,61 @@
-"""A variant of the Julia Key Agreement, as the analysis sees it."""
+"""A key agreement, from the catalogue or typed, as the analysis sees it."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.explanation import Explanation, Topic
+from mirrorball.model.results import LemmaStatus
 from mirrorball.model.steps import Attack, Execution, Step
 from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
-from mirrorball.provers import language_of
+from mirrorball.provers import DEFAULT_PROVER, language_of
 from mirrorball.provers.interface import AttackSearch
 from mirrorball.provers.templates import render_model
-from mirrorball_ref.jka.variants import Variant
+from mirrorball_ref.jka.variants import AGREEMENTS, VARIANTS, Variant
+from mirrorball_ref.pattern import Role
 
-from . import late_identity
-from .algebra import bound_theorems
+from . import coq, late_identity
 from .cancellation import NEIGHBOURS, cancellation_study
-from .claims import D_UNIQUENESS, Goal, describe_goal, goal_name, jka_claims
+from .claims import CROSS_CHECKED, D_UNIQUENESS, Goal, describe_goal, goal_name, jka_claims
 from .explanation import explain_variant
 from .judge import violation
 from .labels import message_label
+from .leaks import leak_goals, least_leaks
 from .network import JkaNetwork
 from .plans import plans
-from .topics import TOPICS
+from .symbolic import symbolic
+from .topics import TOPICS, WITHOUT_LEAKS
 
 
 class JkaProtocol(Protocol[Goal]):
     def __init__(self, variant: Variant) -> None:
         self.variant = self.description = variant
-        self.remarks = ["ours"] if variant.is_ours else []
-        self.case_study = cancellation_study if variant.name in NEIGHBOURS else None
         self.name = variant.name
         self.dialect_name = None
         self.claims = jka_claims(variant)
+        self.remarks = ["ours"] if variant.is_ours else []
+        self.notation = None if AGREEMENTS.get(variant.name) == variant else variant.text
+        is_julia = VARIANTS.get(variant.name) == variant
+        self.case_study = cancellation_study if is_julia and variant.name in NEIGHBOURS else None
+        self.has_only_cross_checks = not is_julia
+        cross_checked = {goal for claim in CROSS_CHECKED for goal in claim.goals}
+        self._cross_checked = {n: goal for n, goal in self.goals.items() if goal in cross_checked}
+        self._leak_goals = {
+            goal_name(goal): goal
+            for is_passive in (False, True)
+            for victim in Role
+            for goal in leak_goals(victim, is_passive, variant.has_ephemerals)
+        }
+        self.checker_only_goals = {*self.goals, *self._leak_goals} - {*self._cross_checked}
+
+    @property
+    def argument(self) -> str:
+        if self.notation is None:
+            return self.name
+        return "; ".join([f"{self.name}:", *self.notation.splitlines()])
+
+    def find_goal(self, name: str) -> Goal | None:
+        return self.goals.get(name) or self._leak_goals.get(name)
 
     def goal_name(self, goal: Goal) -> str:
         return goal_name(goal)
@@ -49,35 +73,41 @@ class JkaProtocol(Protocol[Goal]):
             return []
         model = partial(Model, prover, comment=language.comment)
         if language.runs_a_checker:
-            theorems = bound_theorems(self.variant)
-            render_bounds = partial(self._render_bounds, prover)
-            return [model((SANITY, *theorems), render_bounds)] if theorems else []
+            return [
+                model((SANITY, *(self.goals | self._leak_goals)), partial(self._instance, prover))
+            ]
 
         def render(selected: Collection[str], attack_search: bool = False) -> str:
-            goals = {name: goal for name, goal in self.goals.items() if name in selected}
+            goals = {name: goal for name, goal in self._cross_checked.items() if name in selected}
             return render_model(
                 prover,
                 "jka.j2",
                 variant=self.variant,
                 identifier=self.name.replace("-", "_"),
+                typed=symbolic(self.variant.description) if self.has_only_cross_checks else None,
                 selected=selected,
                 goals=goals,
                 attack_search=attack_search,
                 describe=describe_goal,
             )
 
-        models = [model((SANITY, D_UNIQUENESS, *self.goals), render)]
+        if self.has_only_cross_checks and self.variant.t2_is_handed:
+            return []
+        supporting = (SANITY,) if self.has_only_cross_checks else (SANITY, D_UNIQUENESS)
+        models = [model((*supporting, *self._cross_checked), render)]
         if language.attack_search is not AttackSearch.NONE:
             search = partial(render, attack_search=True)
-            models.append(model(tuple(self.goals), search, is_attack_search=True))
+            models.append(model(tuple(self._cross_checked), search, is_attack_search=True))
         return models
 
-    def _render_bounds(self, prover: str, selected: Collection[str]) -> str:
-        theorems = [name for name in bound_theorems(self.variant) if name in selected]
-        return render_model(prover, "jka.j2", variant=self.variant, theorems=theorems)
+    def _instance(self, prover: str, selected: Collection[str]) -> str:
+        goals = {n: goal for n, goal in (self.goals | self._leak_goals).items() if n in selected}
+        terms = coq.instance(self.variant.description, goals)
+        return render_model(prover, "jka.j2", variant=self.variant, instance=terms)
 
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
-        return plans(self.variant, goal)
+        distinct = dict.fromkeys(map(tuple, plans(self.variant, goal)))
+        return map(list, distinct)
 
     def replay(self, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> JkaNetwork:
         return _replay(self.variant, tuple(steps), seed)
@@ -98,13 +128,21 @@ class JkaProtocol(Protocol[Goal]):
         return message_label(self.variant, step)
 
     def explain(self, analysis: Analysis) -> Explanation:
-        return explain_variant(self.variant, analysis)
+        leaks = []
+        if results := analysis.results_from(DEFAULT_PROVER):
+            proved = results.lemmas(LemmaStatus.PROVED)
+            leaks = least_leaks(
+                self.variant.has_ephemerals, proved, lambda goal: bool(self.find_attack(goal))
+            )
+        return explain_variant(self.variant, analysis, leaks)
 
     def weaknesses(
         self, analysis: Analysis, attacks: Mapping[str, Attack]
     ) -> Mapping[Topic, Sequence[str]]:
         """Our own variants are weakened on purpose, so their attacks are no finding."""
-        topics = {} if self.variant.is_ours else TOPICS
+        topics = {} if self.variant.is_ours else WITHOUT_LEAKS | TOPICS
+        if any(name in attacks for names in WITHOUT_LEAKS.values() for name in names):
+            topics = {topic: names for topic, names in topics.items() if topic in WITHOUT_LEAKS}
         return {topic: [name for name in topics[topic] if name in attacks] for topic in topics}
 
 

@@ -4,6 +4,17 @@ from mirrorball.model.explanation import Rank, Topic
 
 from . import late_identity
 
+# An attack on one of these also breaks each claim that allows a leak, which is then no news.
+WITHOUT_LEAKS = {
+    Topic(
+        Rank.HIGH,
+        "A key agreement can be deceived about the peer with no secret leaked",
+        "A party accepts a message, or shares a key, with someone other than it believes. The "
+        "attack shows whether that party must be its own peer.",
+        "Use an agreement in which these claims hold.",
+        spans_family=True,
+    ): ["responder-auth", "initiator-auth", "no-unknown-key-share"]
+}
 TOPICS = {
     Topic(
         Rank.HIGH,

@@ -1,0 +1,53 @@
+"""The scenarios that a goal comes down to. Coq's `check` asks for the same ones."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from mirrorball_ref.jka.description import Description
+
+from .claims import P2, Goal, Property
+from .decision import Certificate, Solution, decide
+from .scenarios import KEYS, Case, Scenario, cases_of
+
+
+def scenarios_of(description: Description, goal: Goal) -> list[Scenario]:
+    """The goal fails if the attacker can know the secrets in any of them."""
+    threat = goal.threat
+    is_unsent = description.is_committed or goal.victim is P2
+    is_hidden = is_unsent and not threat.early & {"e", "exposed", "repeated"}
+
+    def scenario(leaked: frozenset[str], is_honest: bool) -> Scenario:
+        kept = frozenset(KEYS if is_honest else KEYS[:3]) - leaked
+        return Scenario(goal.victim, kept, is_hidden, is_honest)
+
+    beforehand, in_the_end = threat.early, threat.early | threat.late
+    match goal.property:
+        case Property.KEY_UNIQUENESS | Property.NO_UNKNOWN_KEY_SHARE:
+            return []
+        case Property.AGREEMENT | Property.NO_REPLAY:
+            return [scenario(beforehand, threat.is_passive)]
+        case Property.KEY_SECRECY | Property.APP1_SECRECY:
+            if goal.victim is P2 and threat.late and not threat.is_passive:
+                # P2 has a key only once it accepts app1: a forged one, or else an honest one.
+                return [scenario(beforehand, False), scenario(in_the_end, True)]
+            return [scenario(in_the_end, threat.is_passive)]
+        case _:
+            assert_never(goal.property)
+
+
+def _cases(description: Description, goal: Goal) -> Iterator[Case]:
+    for scenario in scenarios_of(description, goal):
+        yield from cases_of(scenario)
+
+
+def solved_cases(description: Description, goal: Goal) -> Iterator[tuple[Case, Solution]]:
+    for case in _cases(description, goal):
+        if isinstance(found := decide(description, case), Solution):
+            yield case, found
+
+
+def certified_cases(description: Description, goal: Goal) -> Iterator[tuple[Case, Certificate]]:
+    """Even if another case has an attack: whether the goal holds is for Coq to say."""
+    for case in _cases(description, goal):
+        if isinstance(found := decide(description, case), Certificate):
+            yield case, found
