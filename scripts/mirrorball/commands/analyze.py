@@ -36,7 +36,8 @@ def analyze(
 ) -> None:
     """Decide each claim by a proof or by an attack that runs.
 
-    A PROTOCOL is a name such as XX or P04, or a file in Noise notation. With none, the whole
+    A PROTOCOL is a name such as XX or P04, or a pattern or key agreement in a file or inline.
+    With none, the whole
     catalogue is analysed.
     """
     analysed = workflow.analyze(names, dialect, prover, require, options)

@@ -5,22 +5,33 @@ from collections.abc import Iterator, Sequence
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Call, Receive, Send
 from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.jka.notation import is_agreement_notation
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
-from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, tweak
-from mirrorball_ref.jka.variants import VARIANTS, Variant
-from mirrorball_ref.pattern import Role
+from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, hash_value
+from mirrorball_ref.jka.variants import AGREEMENTS, VARIANTS, Variant, variant_from
 
 from .expectations import Expectation
 from .format import Vector, VectorMessage
 
-BY_PROTOCOL_NAME = {variant.protocol_name: variant for variant in VARIANTS.values()}
+BY_PROTOCOL_NAME = {variant.protocol_name: variant for variant in AGREEMENTS.values()}
 _SECRETS = ("init_static", "init_ephemeral", "resp_static", "resp_ephemeral")
 _TOO_SHORT = "a JKA vector runs at least to app1, the third message"
 _PAYLOAD_LENGTHS = (5, 167, 0, 11)
 
 
 def is_agreement(vector: Vector) -> bool:
-    return vector.protocol_name in BY_PROTOCOL_NAME
+    is_typed = is_agreement_notation(vector.pattern_notation or "")
+    return is_typed or vector.protocol_name in BY_PROTOCOL_NAME
+
+
+def _variant_of(vector: Vector) -> Variant:
+    if vector.pattern_notation is None:
+        return BY_PROTOCOL_NAME[vector.protocol_name]
+    name = vector.protocol_name.removeprefix("JKA_").partition("_")[0]
+    variant = variant_from(vector.pattern_notation, name)
+    if variant.protocol_name != vector.protocol_name:
+        raise UsageError(f"this agreement's protocol_name is {variant.protocol_name}")
+    return variant
 
 
 def _parties(variant: Variant, keys: dict[str, bytes | None]) -> tuple[Initiator, Responder]:
@@ -43,7 +54,8 @@ def _exchange(p1: Initiator, p2: Responder, payloads: Sequence[bytes]) -> Iterat
     yield VectorMessage(payload=b"", ciphertext=opening)
     reply = p2.reply(opening)
     yield VectorMessage(payload=b"", ciphertext=reply)
-    handed_t2 = tweak(Role.RESPONDER, reply) if p1.variant.t2_is_handed else None
+    handed = p1.variant.description.handed
+    handed_t2 = hash_value(handed, {"E2": reply}) if handed else None
     message = p1.finish(reply, payloads[0], handed_t2=handed_t2)
     yield VectorMessage(payload=p2.finish(message), ciphertext=message)
     for index, payload in enumerate(payloads[1:]):
@@ -61,6 +73,8 @@ def generate_jka_vector(variant: Variant) -> Vector:
     payloads = [fixed_bytes(f"payload {i}", length) for i, length in enumerate(_PAYLOAD_LENGTHS)]
     messages = list(_exchange(p1, p2, payloads))
     head = {"protocol_name": variant.protocol_name, "handshake_hash": p1.session_key}
+    if AGREEMENTS.get(variant.name) != variant:
+        head["pattern_notation"] = variant.text
     return Vector.model_validate({**head, **keys, "messages": messages})
 
 
@@ -70,7 +84,7 @@ def jka_fault(vector: Vector) -> tuple[int | None, str] | None:
         return None, _TOO_SHORT
     done = 0
     try:
-        p1, p2 = _parties(BY_PROTOCOL_NAME[vector.protocol_name], dict(vector))
+        p1, p2 = _parties(_variant_of(vector), dict(vector))
         ours = _exchange(p1, p2, [message.payload for message in vector.messages[2:]])
         for computed, given in zip(ours, vector.messages, strict=True):
             if computed != given:
@@ -87,7 +101,12 @@ def jka_expectations(vector: Vector) -> list[Expectation]:
     """For the C core, whose harness leaves the channel open after jka-p1 or jka-p2."""
     if len(vector.messages) < 3:
         raise UsageError(_TOO_SHORT)
-    name, key = BY_PROTOCOL_NAME[vector.protocol_name].name.encode(), vector.handshake_hash or b""
+    variant = _variant_of(vector)
+    # A typed agreement may have taken the name of one that the core has.
+    is_impostor = (
+        variant.name in VARIANTS and variant.description != VARIANTS[variant.name].description
+    )
+    name, key = b"typed" if is_impostor else variant.name.encode(), vector.handshake_hash or b""
     opening, reply, third = (message.ciphertext for message in vector.messages[:3])
     app1 = vector.messages[2].payload
     expected = []
