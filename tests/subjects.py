@@ -16,7 +16,7 @@ IS_LONG_RUN = bool(os.environ.get("MIRRORBALL_LONG"))
 
 def protocol(name, dialect="spec"):
     """A name, or a pattern with semicolons for line breaks."""
-    if "->" in name:
+    if "->" in name and "=" not in name:
         return DiscoProtocol(parse_pattern(name.replace(";", "\n")), DIALECTS[dialect])
     return protocol_from(name, DIALECTS[dialect])
 

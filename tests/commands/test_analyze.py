@@ -51,14 +51,14 @@ def test_patterns_side_by_side(cli):
 
 def test_jka_results_carry_their_caveats(cli):
     out = cli("analyze", "P01", "P05-unbound").out
-    assert "n/a" in out and "one algebraic trick" in out and "not in the paper" in out
+    assert "n/a" in out and "algebraic" in out and "not in the paper" in out
 
 
 def test_require(cli):
     assert cli("analyze", "IK", "--require", "payload-1-source-1").status == 0
     result = cli("analyze", "IK", "--require", "payload-1-source-2")
     assert result.status == 1 and "required but is broken" in result.err
-    assert cli("analyze", "P04", "--prover", "coq", "--require", "kci").status == 1
+    assert cli("analyze", "P04", "--prover", "coq", "--require", "kci").status == 0
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,92 @@
+import pytest
+
+from mirrorball_ref.errors import PatternError
+from mirrorball_ref.jka.variants import (
+    AGREEMENTS,
+    VARIANTS,
+    Coefficients,
+    Opening,
+    Variant,
+    variant_from,
+)
+
+P04 = """P04:
+  -> commit(E1)
+  <- E2
+  -> E1
+  t1 = hash("t1", E1)
+  t2 = hash("t2", E2)
+  D = ((t1+t2)*s1 + e1)*((t1+t2)*s2 + e2)
+  key = kdf(S1, S2, transcript, D)
+"""
+FLOW = "-> E1\n<- E2\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        P04,
+        P04.replace("\n", "\r\n"),
+        P04.replace("\n", ";"),
+        P04.replace("\n", " # a comment; with = signs\n\n"),
+        P04.replace("->", "\u2192").replace("*", "\u00b7").replace('"t1"', "\u201ct1\u201d"),
+        P04.replace("  ", "\t").replace(" = ", "="),
+        P04.replace("(t1+t2)", "t").replace("  D =", "t = t1 + t2\nD ="),
+    ],
+)
+def test_the_ways_of_writing_p04_agree(text):
+    variant = variant_from(text)
+    assert (variant.name, variant.description) == ("P04", VARIANTS["P04"].description)
+
+
+def test_each_agreement_is_its_text():
+    for variant in AGREEMENTS.values():
+        assert variant_from(variant.text).description == variant.description
+
+
+def test_a_variant_built_from_its_fields_still_has_a_description():
+    built = Variant("Mine", "", Opening.COMMITMENT, Coefficients.SUM)
+    assert built.description == VARIANTS["P04"].description
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "reason"),
+    [
+        (FLOW + "D = s1*e1*s2", 3, "three secret keys"),
+        (FLOW + "D = s1*e1", 3, "P2 cannot compute D"),
+        (FLOW + "D = s2*s2", 3, "P1 cannot compute D"),
+        (FLOW + "D = s1*e2 - e2*s1", 3, "always the identity"),
+        (FLOW + "D = s1*S2", 3, "write s2 for S2"),
+        (FLOW + "D = s1/s2", 3, "has no place here"),
+        (FLOW + "D = s1**2", 3, "a polynomial has only"),
+        (FLOW + "D = (s1 + e1)(s2 + e2)", 3, "a polynomial has only"),
+        (FLOW + "D = (s1 + e1", 3, "check the brackets"),
+        (FLOW + "D = t*s1", 3, "t is not a scalar"),
+        (FLOW + "D = 1001*s1", 3, "limit on a coefficient"),
+        (FLOW + "D = " + "s1 + " * 99 + "s2", 3, "the limit is 40 lines"),
+        (FLOW + 't = hash("t", E1)\nD = t*t*t*t*t*s1', 4, "limit on the degree"),
+        (FLOW + 't = hash("t", s1)', 3, "one to four of"),
+        (FLOW + "t = hash(E1)", 3, "starts with a label"),
+        (FLOW + 't = hash("h1", E1)', 3, "the commitment's"),
+        (FLOW + 't = handed(hash("t", E1))', 3, "of E2 alone"),
+        (FLOW + 't = hash("t", E1)\nu = handed(hash("t", E2))', 4, "a label of its own"),
+        (FLOW + "".join(f't{n} = hash("t{n}", E1)\n' for n in range(5)), 7, "4 hashes"),
+        (FLOW + "".join(f"D{n} = s1\n" for n in range(5)), 7, "4 secrets"),
+        (FLOW + "s1 = 2", 3, "reserved"),
+        (FLOW + "D = s1*s2", 3, "the last line must be"),
+        (FLOW + "D1 = s1*s2\nD2 = e1*e2\nkey = kdf(D1)", 5, "D2 is defined, but"),
+        (FLOW + "D = s1*s2\nkey = kdf(e1, D)", 4, "the key is kdf"),
+        (FLOW + "D = s1*s2\nkey = kdf(D)\nD2 = s1", 5, "nothing may follow"),
+        (FLOW + "-> E1", 3, "the handshake is complete"),
+        ("-> e1", 1, "no message with a scalar"),
+        ("-> E1\n<- t*S2 + E2", 2, "a point that is not a key"),
+        ("-> E1, S1", 1, "known beforehand"),
+        ("-> commit(E1)\n<- E2\nD = s1*s2", 3, "expected the message `-> E1`"),
+        ("-> N1\n<- N2\nD = e1*s2", 3, "the parties send nonces"),
+        ("../x:\n-> E1", 1, "a name is a letter"),
+    ],
+)
+def test_what_is_outside_the_method_is_refused_with_its_line(text, line, reason):
+    with pytest.raises(PatternError, match=reason) as refusal:
+        variant_from(text)
+    assert refusal.value.line == line
