@@ -1,0 +1,103 @@
+"""Agreements from the literature, and the traps that a checker could fall into."""
+
+from dataclasses import replace
+
+import pytest
+
+from mirrorball.model.results import LemmaResult, LemmaStatus, Origin, ProverResults, ProverRun
+from subjects import by_coq, from_ledger, protocol
+
+APP1 = {"app1-strong-forward-secrecy"}
+BROKEN = {
+    "HMQV": APP1,
+    "MQV": APP1,
+    "UM": APP1 | {"kci"},
+}
+MQV = 't1 = hash("t", E1); t2 = hash("t", E2); D = (t1*s1 + e1)*(t2*s2 + e2)'
+KEY = "key = kdf(S1, S2, transcript, D)"
+
+
+def typed(*lines):
+    return protocol("; ".join(["-> E1; <- E2", *lines]))
+
+
+def with_verdict(analysis, wanted):
+    return {claim for claim, verdict in analysis.verdicts.items() if verdict == wanted}
+
+
+def attack_on(subject, claim_id):
+    goals = next(claim.goals for claim in subject.claims if claim.id == claim_id)
+    return next(filter(None, map(subject.find_attack, goals)))
+
+
+def story(execution):
+    return " ".join(event.outcome for event in execution.events)
+
+
+@pytest.mark.parametrize("name", BROKEN)
+def test_published_agreements(name):
+    analysis = by_coq(protocol(name))
+    assert with_verdict(analysis, "broken") == BROKEN[name]
+    assert not with_verdict(analysis, "unknown") and not analysis.faults
+
+
+def test_mti_a0_lacks_forward_secrecy_and_fails_a_party_that_is_its_own_peer():
+    subject = protocol("MTI/A0")
+    assert attack_on(subject, "forward-secrecy").violation
+    attack = attack_on(subject, "responder-auth")
+    assert attack.steps[0].party == attack.steps[0].peer
+    assert "E2' = M - E1" in story(attack) and "D = m·S1" in story(attack)
+
+
+def test_kaliskis_attack_needs_the_key_to_omit_the_identities():
+    subject = typed(MQV, "key = kdf(D)")
+    attack = attack_on(subject, "no-unknown-key-share")
+    assert "S1' = -(m/t1')·G" in story(attack) and "E1' = M + t1·S1 + E1" in story(attack)
+    analysis = by_coq(subject)
+    assert {"forward-secrecy", "backward-secrecy"} <= with_verdict(analysis, "holds")
+    assert {"responder-auth", "session-key-reveal"} <= with_verdict(analysis, "broken")
+    assert analysis.verdicts["key-uniqueness"] == "unknown" and not analysis.faults
+
+    hmqv = typed(MQV.replace("E1)", "E1, S2)").replace("E2)", "E2, S1)"), "key = kdf(D)")
+    for resistant in (hmqv, typed(MQV, "key = kdf(S1, S2, D)")):
+        assert resistant.search("p1_no_unknown_key_share") is None
+
+
+def test_two_claims_of_p04_rest_on_the_identities_in_the_key():
+    text = protocol("P04").variant.text.replace("S1, S2, transcript", "transcript")
+    analysis = by_coq(protocol(text.replace("\n", "; ")))
+    assert not {"no-unknown-key-share", "ephemeral-reuse"} & with_verdict(analysis, "holds")
+
+
+@pytest.mark.parametrize(("label", "verdict"), [("t", "broken"), ("u", "holds")])
+def test_equal_labels_cancel_under_reflection(label, verdict):
+    hashes = f't1 = hash("t", E1); t2 = hash("{label}", E2)'
+    subject = typed(hashes, "D = (t1 - t2)*e1*e2 + s1*s2", KEY)
+    assert by_coq(subject).verdicts["forward-secrecy"] == verdict
+
+
+def test_an_attack_may_divide():
+    subject = typed('t = hash("t", E1)', "D = (s1 + e1)*(s2 + t*e2)", KEY)
+    assert "E2' = M - (1/t)·S2" in story(attack_on(subject, "responder-auth"))
+
+
+@pytest.mark.parametrize("prover", ["tamarin", "proverif"])
+def test_a_cross_check_gives_no_holds_and_a_missed_attack_is_no_disagreement(prover):
+    subject = protocol("MTI-A0")
+    alone = from_ledger(subject, [prover])
+    # The attack search ran out of traces, which on the full model would be a proof.
+    (results,) = alone.prover_results
+    runs = [ProverRun(r.entry.model_copy(update={"is_attack_search": False})) for r in results.runs]
+    alone = replace(alone, prover_results=[replace(results, runs=runs)])
+    assert "p1_agreement" in alone.prover_results[0].lemmas(LemmaStatus.PROVED)
+    assert alone.verdicts["responder-auth"] == "broken"
+    assert not with_verdict(alone, "holds") and not alone.faults
+
+
+def test_a_cross_check_that_refutes_a_proved_goal_is_a_disagreement():
+    analysis = by_coq(protocol("UM"))
+    refuted = {"p1_agreement": LemmaResult(finding=LemmaStatus.REFUTED)}
+    entry = analysis.prover_results[0].runs[0].entry.model_copy(update={"lemmas": refuted})
+    other = ProverResults("tamarin", "Tamarin", [ProverRun(entry)], Origin.FRESH)
+    disputed = replace(analysis, prover_results=[*analysis.prover_results, other])
+    assert disputed.disagreements and disputed.verdicts["responder-auth"] == "unknown"
