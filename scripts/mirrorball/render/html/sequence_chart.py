@@ -124,7 +124,7 @@ def _add_input(chart: Chart, label: str, number: int, event: Event, is_replay: b
     chart.add_arrow(number, tone, f"{heading}{label}\n{change}", _ATTACKER, session)
     if "refuses" in event.outcome:
         chart.add_note(number, "refused", event.outcome, session)
-    elif event.outcome:
+    elif event.outcome and not (event.label and event.outcome.endswith(event.label)):
         chart.add_note(number, tone, event.outcome, session)
 
 
