@@ -6,6 +6,7 @@ from mirrorball.families.agreement.cancellation import compare_neighbours
 from mirrorball.families.agreement.claims import (
     CROSS_CHECKED,
     NOTHING,
+    OTHER_KEYS,
     OWN_EPHEMERAL,
     P1,
     P2,
@@ -17,6 +18,7 @@ from mirrorball.families.agreement.claims import (
 from mirrorball.families.agreement.late_identity import late_identity_attack
 from mirrorball.model.claims import Verdict
 from mirrorball.model.results import LemmaStatus
+from mirrorball.model.steps import Step
 from mirrorball_ref.jka.variants import VARIANTS
 from subjects import by_coq, from_ledger, protocol
 
@@ -99,6 +101,18 @@ def test_the_judge_discounts_what_the_threat_does_not_grant(victim):
         goal = Goal(victim, Property.AGREEMENT, threat)
         steps = subject.find_attack(goal).steps
         assert subject.execute(replace(goal, threat=NOTHING), steps).violation is None
+
+
+def test_the_key_of_a_matching_run_is_no_attack():
+    subject = protocol("P04")
+    honest = next(subject.plans(Goal(P1, Property.NO_REPLAY)))[:8]
+    reveal = Step(action="leak", detail="session-key", session="B1")
+    guess = Step(action="learn", session="A1", message=3, detail="session-key", source="B1")
+    execution = subject.execute(
+        Goal(P1, Property.KEY_SECRECY, OTHER_KEYS), [*honest, reveal, guess]
+    )
+    assert execution.events[-1].data == subject.replay(honest).sessions["A1"].party.session_key
+    assert execution.violation is None
 
 
 @pytest.mark.parametrize("name", ["P04", "P06"])

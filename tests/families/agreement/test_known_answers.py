@@ -43,7 +43,10 @@ def test_published_agreements(name):
 
 def test_mti_a0_lacks_forward_secrecy_and_fails_a_party_that_is_its_own_peer():
     subject = protocol("MTI/A0")
-    assert attack_on(subject, "forward-secrecy").violation
+    analysis = by_coq(subject)
+    holding = {"initiator-auth", "key-uniqueness", "no-unknown-key-share"}
+    assert with_verdict(analysis, "holds") == holding and not with_verdict(analysis, "unknown")
+    assert analysis.verdicts["forward-secrecy"] == "broken"
     attack = attack_on(subject, "responder-auth")
     assert attack.steps[0].party == attack.steps[0].peer
     assert "E2' = M - E1" in story(attack) and "D = m·S1" in story(attack)
