@@ -36,6 +36,7 @@ if [ "${1:-}" = tests ]; then
     need libclang-rt-19-dev has_fuzzer_runtime
     need libsodium-dev has_header sodium.h
     need chromium any_of chromium
+    need libcoq-mathcomp-algebra has_coq_library ../user-contrib/mathcomp/algebra/fraction.vo
 fi
 
 if [ -n "$missing" ]; then

@@ -47,7 +47,8 @@ def report(
 ) -> None:
     """Write the auditor's report, a site that opens from disk.
 
-    A PROTOCOL is a name such as XX or P04, or a file in Noise notation. With none, the report
+    A PROTOCOL is a name such as XX or P04, or a pattern or key agreement in a file or inline.
+    With none, the report
     covers the catalogue.
     """
     publish(Request(names, dialect, with_catalogue or not names, targets, provers, options), out)
