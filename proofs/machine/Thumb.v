@@ -185,7 +185,7 @@ Definition data_processing (first d : Z) (m : expr) : action :=
   only_if (is_general d && is_general n)
     (match field first 5 4 with
      | 0 (* and *) => logic (And (R n) m)
-     | 2 (* orr *) => logic (Or (R n) m)
+     | 2 (* orr *) => logic (match m with Const _ => And (R n) (invert m) [+] m | _ => Or (R n) m end)
      | 4 (* eor *) => logic (Xor (R n) m)
      | 8 (* add *) => sum flags (R n [+] m)
      | 10 (* adc *) => sum flags (R n [+] m [+] Reg CARRY)
@@ -206,7 +206,8 @@ Definition biased (e : expr) : expr := Low (e [+] 0x80) 8.
 
 Definition long_result (low high : Z) (e : expr) : action :=
   only_if (is_general low && is_general high && negb (low =? high))
-    (Put RESULT e ;; set low (wrap (Reg RESULT)) ;; set high (High (Reg RESULT) 32)).
+    (Put RESULT e ;; set high (High (Reg RESULT) 32) ;;
+     Put RESULT (wrap (Reg RESULT)) ;; set low (Reg RESULT)).
 
 Definition three_registers (first second : Z) : action :=
   let n := field first 0 4 in let m := field second 0 4 in
