@@ -2,6 +2,7 @@
 
 from array import array
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -15,7 +16,7 @@ from unicorn.unicorn_py3.unicorn import Uc, UcError
 from mirrorball.support.errors import CheckFailedError
 
 from .harness import FULL_SIZE_BUFFER, CoreTarget
-from .machine import Machine, Run, SimulatedTarget
+from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget
 from .qemu import Qemu
 from .thumb_timing import M0PLUS, M4, Instruction, Kind, Timing, decode
 from .toolchain import Build, Firmware
@@ -46,6 +47,16 @@ class CortexMMachine(Machine):
         return bytes(self._cpu.mem_read(address, length))
 
     def call(self, function: str) -> None:
+        self._run(function, most_instructions=0)  # no limit
+
+    def call_briefly(self, function: str, arguments: Sequence[int]) -> list[int]:
+        registers = range(arm_const.UC_ARM_REG_R0, arm_const.UC_ARM_REG_R4)
+        for register, argument in zip(registers, arguments, strict=False):
+            self._cpu.reg_write(register, argument)
+        self._run(function, BRIEF_STEPS)
+        return [self._cpu.reg_read(register) for register in registers]
+
+    def _run(self, function: str, most_instructions: int) -> None:
         cpu, at = self._cpu, self.image.symbols
         cpu.reg_write(arm_const.UC_ARM_REG_SP, at["stack_top"])
         cpu.reg_write(arm_const.UC_ARM_REG_LR, _RETURN_ADDRESS | 1)
@@ -55,7 +66,7 @@ class CortexMMachine(Machine):
         started = monotonic()
         watchdog.start()
         try:
-            cpu.emu_start(at[function] | 1, _RETURN_ADDRESS)
+            cpu.emu_start(at[function] | 1, _RETURN_ADDRESS, count=most_instructions)
         except UcError as error:
             raise CheckFailedError(f"the core faulted on Cortex-M: {error}") from error
         finally:

@@ -11,6 +11,8 @@ from .interface import Outcome
 from .requests import read_response
 from .toolchain import HARNESS, Build, Firmware, firmware
 
+BRIEF_STEPS = 200_000
+
 
 @dataclass(frozen=True)
 class Run:
@@ -39,6 +41,12 @@ class Machine(ABC):
 
     @abstractmethod
     def call(self, function: str) -> None: ...
+
+    @abstractmethod
+    def call_briefly(self, function: str, arguments: Sequence[int]) -> list[int]:
+        """Passes up to four arguments, and returns what their registers then hold.
+
+        It gives up after about BRIEF_STEPS instructions."""
 
     @abstractmethod
     def measure(self, function: str, *, traced: bool = False) -> Run:

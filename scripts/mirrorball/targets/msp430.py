@@ -1,12 +1,13 @@
 """The C core on an MSP430F2617, in core/sim/msp430_simulator.c."""
 
 import ctypes
+from collections.abc import Sequence
 from functools import cache
 
 from mirrorball.support.errors import CheckFailedError
 
 from .harness import CoreTarget
-from .machine import Machine, Run, SimulatedTarget
+from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget
 from .mspdebug import Mspdebug
 from .toolchain import SIM, Build, Firmware, host_program
 
@@ -54,12 +55,21 @@ class Msp430Machine(Machine):
         return bytes(self._memory[address : address + length])
 
     def call(self, function: str) -> None:
+        self._run(function, _MOST_CYCLES)
+
+    def call_briefly(self, function: str, arguments: Sequence[int]) -> list[int]:
+        for number, argument in enumerate(arguments, 12):
+            self._state.registers[number] = argument
+        self._run(function, 3 * BRIEF_STEPS)
+        return list(self._state.registers[12:])
+
+    def _run(self, function: str, most_cycles: int) -> None:
         state, at = self._state, self.image.symbols
         state.registers[0] = at[function]
         state.registers[1] = state.lowest_sp = at["stack_top"] - 2
         state.cycles = state.trace = 0
         self.write(state.lowest_sp, _RETURN_ADDRESS.to_bytes(2, "little"))
-        limit = ctypes.c_uint64(_MOST_CYCLES)
+        limit = ctypes.c_uint64(most_cycles)
         fault = _FAULTS[_simulator().msp430_run(ctypes.byref(state), _RETURN_ADDRESS, limit)]
         if fault or state.lowest_sp < at["stack_limit"]:
             cause = f"{fault}, at {state.registers[0]:#x}" if fault else "the stack overflowed"

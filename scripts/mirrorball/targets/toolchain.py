@@ -14,23 +14,29 @@ from mirrorball.support.programs import CC, CLANG, LLD, Program
 
 SIM = CORE / "sim"
 HARNESS = tuple(sorted(SIM.glob("harness*.c")))
-C_FLAGS = (
-    *("-std=c99", "-O2", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"),
-    *(f"-I{CORE / 'include'}", f"-I{CORE / 'src'}"),
-)
+_WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror")
+
+
+def _c_flags(core: Path) -> tuple[str, ...]:
+    return ("-std=c99", "-O2", *_WARNINGS, f"-I{core / 'include'}", f"-I{core / 'src'}")
+
+
+C_FLAGS = _c_flags(CORE)
 FIRMWARE_FLAGS = ("-ffreestanding", "-nostdlibinc", "-ffunction-sections", "-fdata-sections")
 
 
-def core_sources(architecture: str | None = None, replacements: Sequence[Path] = ()) -> list[Path]:
+def core_sources(
+    architecture: str | None = None, replacements: Sequence[Path] = (), core: Path = CORE
+) -> list[Path]:
     """The portable files, less those that a file of the same name under arch/ replaces."""
-    special = (CORE / "arch" / architecture).glob("*.[cS]") if architecture else ()
-    by_name = {path.stem: path for path in (*(CORE / "src").glob("*.c"), *special, *replacements)}
+    special = (core / "arch" / architecture).glob("*.[cS]") if architecture else ()
+    by_name = {path.stem: path for path in (*(core / "src").glob("*.c"), *special, *replacements)}
     return sorted(by_name.values())
 
 
-def _inputs(*others: Path) -> list[Path]:
+def _inputs(*others: Path, core: Path = CORE) -> list[Path]:
     return [
-        *(path for path in CORE.rglob("*") if path.suffix in (".c", ".h", ".S", ".ld")),
+        *(path for path in core.rglob("*") if path.suffix in (".c", ".h", ".S", ".ld")),
         *others,
     ]
 
@@ -77,11 +83,12 @@ class Build:
     flags: tuple[str, ...]
     board: str  # names the linker script in core/sim
     replacements: tuple[Path, ...] = ()
+    core: Path = CORE  # or a user's copy of it
 
     @property
     def all_flags(self) -> list[str]:
         assembly = ["-DMB_ASSEMBLY"] if self.architecture else []
-        return [*C_FLAGS, *FIRMWARE_FLAGS, *assembly, *self.flags]
+        return [*_c_flags(self.core), *FIRMWARE_FLAGS, *assembly, *self.flags]
 
 
 @dataclass(frozen=True)
@@ -99,15 +106,15 @@ def _objects(build: Build, sources: Sequence[Path]) -> list[Path]:
         CLANG.run([*build.all_flags, "-c", *sources], folder=folder)
 
     settings = f"{_version(CLANG)} {build.all_flags} {sources}"
-    return sorted(cached_build(build.board, _inputs(*sources), settings, compile_all).glob("*.o"))
+    inputs = _inputs(*sources, core=build.core)
+    return sorted(cached_build(build.board, inputs, settings, compile_all).glob("*.o"))
 
 
-@cache
-def firmware(build: Build, program: tuple[Path, ...], roots: tuple[str, ...]) -> Firmware:
+def link_firmware(build: Build, program: tuple[Path, ...], roots: tuple[str, ...]) -> Firmware:
     """Only what the symbols in `roots` need is linked."""
-    core = core_sources(build.architecture, build.replacements)
+    core = core_sources(build.architecture, build.replacements, build.core)
     runtime = [SIM / "runtime.c", *SIM.glob(f"{build.board}.S")]
-    objects = _objects(build, [*core, *runtime]) + _objects(build, program)
+    objects = _objects(build, [*core, *runtime]) + (_objects(build, program) if program else [])
 
     def link(folder: Path) -> None:
         layout = ["--gc-sections", "--nmagic", f"-L{SIM}", f"-T{SIM / build.board}.ld"]
@@ -116,6 +123,9 @@ def firmware(build: Build, program: tuple[Path, ...], roots: tuple[str, ...]) ->
 
     settings = f"{_version(LLD)} {objects} {roots}"
     return _read(cached_build("link", [], settings, link) / "firmware.elf")
+
+
+firmware = cache(link_firmware)  # for sources that do not change while we run
 
 
 def _read(path: Path) -> Firmware:
