@@ -198,7 +198,9 @@ deinterleave:
         bx      lr
         .size   deinterleave, . - deinterleave
 
-/* Permutes the 200 bytes at [r0] */
+/* void mb_keccak_f1600(uint32_t words[50])
+ * Permutes the state in place. It is tested, and not proved.
+ * Registers: r0 = words. Keeps r4 to r11. */
         .section .text.mb_keccak_f1600,"ax"
         .balign 4
         .type   mb_keccak_f1600, %function

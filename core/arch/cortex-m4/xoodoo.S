@@ -2,7 +2,9 @@
         .syntax unified
         .thumb
 
-/* Permutes the 48 bytes at [r0] */
+/* void mb_xoodoo(uint32_t words[12])
+ * Permutes the state in place. It is tested, and not proved.
+ * Registers: r0 = words. Keeps r4 to r11. */
         .section .text.mb_xoodoo,"ax"
         .balign 4
         .type   mb_xoodoo, %function

@@ -1,11 +1,12 @@
 """The text of an assembly file."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 
 class Listing:
     alignment = 2
+    c_registers = "r12 = words. Keeps r4 to r10"
 
     def __init__(self) -> None:
         self._lines: list[str] = []
@@ -19,7 +20,7 @@ class Listing:
         return "\n".join(self._lines) + "\n"
 
     def comment(self, text: str) -> None:
-        self._lines.append(f"/* {text} */")
+        self._lines.append("/* " + text.replace("\n", "\n * ") + " */")
 
     def label(self, name: str) -> None:
         self._lines.append(f"{name}:")
@@ -36,9 +37,18 @@ class Listing:
         yield
         self(f".size {name}, . - {name}")
 
+    def permutation(self, name: str, words: int) -> AbstractContextManager[None]:
+        lines = (
+            f"void {name}(uint32_t words[{words}])",
+            "Permutes the state in place. It is tested, and not proved.",
+            f"Registers: {self.c_registers}.",
+        )
+        return self.function(name, "\n".join(lines))
+
 
 class Thumb(Listing):
     alignment = 4
+    c_registers = "r0 = words. Keeps r4 to r11"
 
     def __init__(self) -> None:
         super().__init__()

@@ -68,7 +68,7 @@ def _chi(asm: Thumb) -> None:
 
 def write() -> str:
     asm = Thumb()
-    with asm.function("mb_keccak_f1600", "Permutes the 200 bytes at [r0]"):
+    with asm.permutation("mb_keccak_f1600", 50):
         asm("push {r4-r7, lr}", f"sub sp, #{_FRAME}", "movs r1, #100", "adds r1, r0")
         asm("ldr r2, =constants", "mov r12, r2", "b 1f", ".ltorg")
         asm.label("1")

@@ -70,7 +70,7 @@ def _chi_and_east(asm: Thumb, bottom: list[str]) -> None:
 def write() -> str:
     asm = Thumb()
     low = registers(4, 7)
-    with asm.function("mb_xoodoo", "Permutes the 48 bytes at [r0]"):
+    with asm.permutation("mb_xoodoo", 12):
         asm("push {r4-r7, lr}", *(f"mov {a}, {b}" for a, b in zip(low, _MIDDLE, strict=True)))
         asm("push {r0, r4-r7}", "sub sp, #12", "ldr r1, =constants", f"str r1, {_NEXT_CONSTANT}")
         asm("adds r0, #16")

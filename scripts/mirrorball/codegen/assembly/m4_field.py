@@ -6,10 +6,12 @@ Arguments arrive from r0 up. Only r7 is preserved (see core/src/field_cortex_m.h
 from collections import defaultdict
 from itertools import count
 
+from .field_headers import CORTEX_M, FILE_HEADER
 from .listing import Thumb
-from .m4_schedule import ALL_REGISTERS, SCRATCH_REGISTERS, Program
+from .m4_schedule import ALL_REGISTERS, NOTE, SCRATCH_REGISTERS, Program
 
 _BINARY = ("$out", "$a", "$b")
+_LAST_CARRY = "The top word had room for the last carry, so the result is below 2^256"
 
 
 class _Columns:
@@ -50,15 +52,19 @@ def _fold_top(program: Program, top: str, carry: str) -> None:
     is then below 2^31, and can take the last carry, so one pass does."""
     program(f"adds {top}, {top}, {top}", f"adc {carry}, {carry}, {carry}", f"lsr {top}, {top}, #1")
     program("mov $nineteen, #19", f"mul {carry}, {carry}, $nineteen")
+    program.note("The top word is below 2^31. That product, 19 times what it lost, enters word 0")
 
 
 def _reduce(program: Program, words: list[str]) -> None:
+    program.note("All 16 words of the product are known. Now low + 38 high, top word first")
     program("mov $factor, #38", "mov $carry, #0", f"umaal {words[7]}, $carry, $factor, {words[15]}")
     _fold_top(program, words[7], "$carry")
     for i in range(7):
         program(f"umaal {words[i]}, $carry, $factor, {words[i + 8]}")
         program(f"str {words[i]}, [$out, #{4 * i}]")
-    program(f"add {words[7]}, {words[7]}, $carry", f"str {words[7]}, [$out, #28]")
+    program(f"add {words[7]}, {words[7]}, $carry")
+    program.note(_LAST_CARRY)
+    program(f"str {words[7]}, [$out, #28]")
 
 
 def _mul() -> Program:
@@ -71,6 +77,8 @@ def _mul() -> Program:
             _load(program, "b", j)
             for i in half:
                 columns.add_product(i + j, f"$a{i}", f"$b{j}", alone=j == 0 and i < 4)
+            if (half[0], j) != (4, 7):
+                program.note(f"Summed so far: words {half[0]} to {half[-1]} of a, by 0 to {j} of b")
     _reduce(program, columns.result())
     return program
 
@@ -93,6 +101,7 @@ def _square() -> Program:
         if position:
             (word,) = cross.words[position]
             total.add_product(position, word, "$two")
+            program.note(f"Column {position} has its square and twice its cross products")
     first, second = total.words[15]
     program(f"add {first}, {first}, {second}")
     total.words[15] = [first]
@@ -114,7 +123,9 @@ def _add(factor: int) -> Program:
             _fold_top(program, "$b7", "$carry")
         else:
             program(f"str $b{i}, [$out, #{4 * i}]")
-    program("add $b7, $b7, $carry", "str $b7, [$out, #28]")
+    program("add $b7, $b7, $carry")
+    program.note(_LAST_CARRY)
+    program("str $b7, [$out, #28]")
     return program
 
 
@@ -122,6 +133,7 @@ def _subtract_fold(program: Program, out: str) -> None:
     """$d7:$d0 less the borrow is t - n 2^255, with t >= 2^255 and n <= 3. Stores t - 19n."""
     program("sbc $n, $d7, $d7", "adds $spare, $d7, $d7", "adc $n, $n, $n", "rsb $n, $n, #1")
     program("orr $d7, $d7, #0x80000000", "mov $nineteen, #19", "mul $n, $n, $nineteen")
+    program.note("The difference is t - n 2^255, with t >= 2^255 and n <= 3. Now t - 19 n")
     for i in range(8):
         program(f"sbcs $d{i}, $d{i}, #0" if i else "subs $d0, $d0, $n")
         program(f"str $d{i}, [{out}, #{4 * i}]")
@@ -159,6 +171,7 @@ def _add_sub() -> Program:
 def _select() -> Program:
     program = Program()
     program("rsb $b, $b, #0", "uadd8 $b, $b, $b")
+    program.note("All four GE flags are the bit, and `sel` follows them")
     for i in range(8):
         _load(program, "out", i)
         _load(program, "a", i)
@@ -169,10 +182,11 @@ def _select() -> Program:
 def _lookup(asm: Thumb) -> None:
     """Each entry up to the index replaces the one before. r2 holds the index in every byte."""
     kept, fresh = ("r3", "r4", "r5", "r6", "r8", "r9", "r10", "r11"), ("r0", "r7", "r12", "lr")
-    with asm.function("mb_raw_lookup", "[r0] = entry r2 of the eight at [r1]"):
+    with asm.function(*CORTEX_M.opening("lookup")):
         asm("push {r0, r7, lr}", "mov r0, #0x01010101", "mul r2, r2, r0")
         asm(f"ldm r1!, {{{', '.join(kept)}}}")
         for entry in range(1, 8):
+            asm.comment(f"Entry {entry} replaces the one before, if index >= {entry}")
             asm(*["mov r0, #0x01010101"] * (entry > 1), "ssub8 r2, r2, r0")
             for half in (kept[:4], kept[4:]):
                 asm(f"ldm r1!, {{{', '.join(fresh)}}}")
@@ -183,19 +197,24 @@ def _lookup(asm: Thumb) -> None:
 
 def write() -> str:
     asm = Thumb()
-    for name, purpose, program, arguments, saves in (
-        ("mul", "[r0] = [r1] * [r2]", _mul(), _BINARY, True),
-        ("square", "[r0] = [r1] * [r1]", _square(), _BINARY[:2], True),
-        ("add", "[r0] = [r1] + [r2]", _add(1), _BINARY, False),
-        ("sub", "[r0] = [r1] - [r2]", _sub(), _BINARY, False),
-        ("add_sub", "[r0], [r3] = [r1] +- [r2]", _add_sub(), (*_BINARY, "$difference"), False),
-        ("mul_a24_add", "[r0] = 121666 * [r1] + [r2]", _add(121666), _BINARY, False),
-        ("select", "[r0] = [r1], if r2 is 1", _select(), _BINARY, False),
+    asm.comment(FILE_HEADER)
+    for name, program, arguments, saves in (
+        ("mul", _mul(), _BINARY, True),
+        ("square", _square(), _BINARY[:2], True),
+        ("add", _add(1), _BINARY, False),
+        ("sub", _sub(), _BINARY, False),
+        ("add_sub", _add_sub(), (*_BINARY, "$difference"), False),
+        ("mul_a24_add", _add(121666), _BINARY, False),
+        ("select", _select(), _BINARY, False),
     ):
         code, frame = program.compile(arguments, ALL_REGISTERS if saves else SCRATCH_REGISTERS)
         if frame:
             code = [f"sub sp, #{frame}", *code, f"add sp, #{frame}"]
-        with asm.function(f"mb_raw_{name}", purpose):
-            asm(*(["push {r7, lr}", *code, "pop {r7, pc}"] if saves else [*code, "bx lr"]))
+        with asm.function(*CORTEX_M.opening(name)):
+            for line in ["push {r7, lr}", *code, "pop {r7, pc}"] if saves else [*code, "bx lr"]:
+                instruction, _, note = line.partition(NOTE)
+                asm(instruction)
+                if note:
+                    asm.comment(note)
     _lookup(asm)
     return str(asm)

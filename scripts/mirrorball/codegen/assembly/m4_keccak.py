@@ -139,7 +139,7 @@ def write() -> str:
         asm, "interleave", "Parts the even and odd bits of r0 to r9, into r1 to r10", inverse=False
     )
     _conversion(asm, "deinterleave", "The inverse", inverse=True)
-    with asm.function("mb_keccak_f1600", "Permutes the 200 bytes at [r0]"):
+    with asm.permutation("mb_keccak_f1600", 50):
         asm("push {r0, r4-r11, lr}", f"sub sp, #{frame}", "mov r11, r0", "mov r12, sp")
         for row in rows:
             asm("ldm r11!, {r0-r9}", "bl interleave")

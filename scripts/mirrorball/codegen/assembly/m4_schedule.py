@@ -6,13 +6,14 @@ moved so that they pipeline: a run of loads costs one cycle extra, unless a stor
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 ALL_REGISTERS = (*(f"r{number}" for number in range(13)), "lr")
 # For a routine that saves nothing.
 SCRATCH_REGISTERS = tuple(name for name in ALL_REGISTERS if name not in ("r7", "lr"))
 _REGISTER = re.compile(r"\b(?:r\d+|lr)\b")
 _VALUE = re.compile(r"\$\w+")
+NOTE = " @ "  # between an instruction and its note, which may name no register
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ class Program:
 
     def __call__(self, *instructions: str) -> None:
         self._code += (_parse(text, _VALUE) for text in instructions)
+
+    def note(self, text: str) -> None:
+        """Says what holds after the last instruction, which must not be a load or a store."""
+        last = self._code[-1]
+        self._code[-1] = replace(last, text=f"{last.text}{NOTE}{text}")
 
     def compile(
         self, arguments: Sequence[str], available: Sequence[str], first_slot: int = 0

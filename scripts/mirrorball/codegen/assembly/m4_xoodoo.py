@@ -24,7 +24,7 @@ def _theta(asm: Thumb, planes: list[list[Word]]) -> None:
 def write() -> str:
     asm = Thumb()
     planes = [[Word(name) for name in registers(4 * y, 4 * y + 3)] for y in range(3)]
-    with asm.function("mb_xoodoo", "Permutes the 48 bytes at [r0]"):
+    with asm.permutation("mb_xoodoo", 12):
         asm("push {r0, r4-r11, lr}", "ldm r0, {r0-r11}")
         for number, constant in enumerate(ROUND_CONSTANTS):
             asm.comment(f"Round {number}")

@@ -47,7 +47,7 @@ def _chi(asm: Msp430) -> None:
 
 def write() -> str:
     asm = Msp430()
-    with asm.function("mb_keccak_f1600", "Permutes the 200 bytes at @r12"):
+    with asm.permutation("mb_keccak_f1600", 50):
         asm.save(_SAVED)
         asm(f"sub #{_FRAME}, r1", "mov #constants, r13")
         asm.label("1")

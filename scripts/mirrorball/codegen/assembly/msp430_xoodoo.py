@@ -103,7 +103,7 @@ def _round(asm: Msp430) -> None:
 
 def write() -> str:
     asm = Msp430()
-    with asm.function("mb_xoodoo", "Permutes the 48 bytes at @r12"):
+    with asm.permutation("mb_xoodoo", 12):
         asm.save([*_SAVED, "#constants"])
         asm("sub #12, r1")
         asm.label("1")
