@@ -146,7 +146,8 @@ Definition narrow (here unit : Z) : action :=
                       (Put ADDRESS (R high) ;; store_many imm8 ;; set high (Reg ADDRESS))
   | 25 (* ldm *) => load_many high imm8 (negb (Z.testbit imm8 high))
   | 26 | 27 =>
-          let taken := go (signed 8 imm8) in
+          (* A taken branch is slower, so it shows even if it leads to the next instruction. *)
+          let taken := Show here ;; go (signed 8 imm8) in
           match field unit 8 4 with
           | 0 (* beq *) => IfZero (Reg NONZERO) taken Skip
           | 1 (* bne *) => IfZero (Reg NONZERO) Skip taken
