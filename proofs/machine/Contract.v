@@ -104,3 +104,7 @@ Definition keeps (cpu : processor) (image : code) (k : contract) : Prop :=
     placed cpu k start caller -> In c (cases k) -> ready cpu k start caller c before ->
     exists steps after,
       run cpu image steps before = Some after /\ finished cpu k start caller c path before after.
+
+(* Without this, [keeps] could be true only because its premises never are. *)
+Definition can_be_called (cpu : processor) (k : contract) : Prop :=
+  forall c, In c (cases k) -> exists start caller s, placed cpu k start caller /\ ready cpu k start caller c s.
