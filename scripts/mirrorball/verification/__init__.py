@@ -1,0 +1,1 @@
+"""Proves the core's field arithmetic in Coq, from its linked bytes."""

@@ -1,0 +1,74 @@
+"""The linked code that is proved, and where each of its instructions came from."""
+
+import struct
+from dataclasses import replace
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+
+from mirrorball.support.errors import BadInputError
+from mirrorball.targets import SIMULATED
+from mirrorball.targets.toolchain import Firmware, link_firmware
+
+from .routines import PROCESSORS
+
+
+def link(target: str, core: Path) -> Firmware:
+    """Built as for every other command, but with line numbers."""
+    for needed in (Path("src", "field.h"), Path("arch", target, "field.S")):
+        if not (core / needed).is_file():
+            raise BadInputError(f"{core} is not a copy of core/: it has no {needed}")
+    usual = SIMULATED[target].build
+    build = replace(usual, flags=(*usual.flags, "-gdwarf-4"), core=core.resolve())
+    symbols = tuple(routine.symbol for routine in PROCESSORS[target].routines)
+    image = link_firmware(build, (), symbols)
+    defined = set(image.functions.values())
+    if missing := [symbol for symbol in symbols if symbol not in defined]:
+        raise BadInputError(f"{core} has no function {missing[0]} for {target}")
+    return image
+
+
+def entry(image: Firmware, symbol: str) -> int:
+    """Bit 0 of an address marks Thumb code."""
+    return image.symbols[symbol] & ~1
+
+
+def code(image: Firmware) -> tuple[int, list[int]]:
+    """Its first address, and its 16-bit units."""
+    inside = min(image.functions)
+    ((start, data),) = ((at, data) for at, data in image.segments if at <= inside < at + len(data))
+    return start, list(struct.unpack_from(f"<{len(data) // 2}H", data))
+
+
+def describe(image: Firmware, address: int) -> str:
+    """Such as `combine+0x1a (field.S:210: adcs r0, r4)`."""
+    function = max((at for at in image.functions if at <= address), default=None)
+    if function is None:
+        return f"{address:#x}"
+    place = f"{image.functions[function]}+{address - function:#x}"
+    if source := source_lines(image).get(address):
+        path, number = source
+        lines = path.read_bytes().splitlines() if path.is_file() else []
+        text = b"".join(lines[number - 1 : number]).decode(errors="replace")
+        return f"{place} ({path.name}:{number}: {' '.join(text.split())})"
+    return place
+
+
+def source_lines(image: Firmware) -> dict[int, tuple[Path, int]]:
+    """By address. An instruction that is written as `.word` has none."""
+    found = {}
+    with image.path.open("rb") as file:
+        dwarf = ELFFile(file).get_dwarf_info()
+        for unit in dwarf.iter_CUs():
+            if (table := dwarf.line_program_for_CU(unit)) is None:
+                continue
+            folders = [unit.get_top_DIE().attributes["DW_AT_comp_dir"].value]
+            folders += table["include_directory"]
+            paths = [
+                Path(folders[each.dir_index].decode(), each.name.decode())
+                for each in table["file_entry"]
+            ]
+            for row in table.get_entries():
+                if row.state and row.state.line and not row.state.end_sequence:
+                    found[row.state.address] = (paths[row.state.file - 1], row.state.line)
+    return found

@@ -1,0 +1,104 @@
+"""States each routine's theorem about some linked code, and has Coq decide it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mirrorball.provers.coq import check_theorems
+from mirrorball.support.errors import CheckFailedError
+from mirrorball.targets.toolchain import Firmware
+
+from .image import code, entry
+from .routines import Processor, Routine
+
+HEADER = """\
+From Mirrorball.Machine Require Import Machine Contract Theorems.
+From Mirrorball.Machine Require Field.
+"""
+# Each constructor of `reason`, in proofs/machine/lemmas/Context.v.
+REASONS = {
+    "NotModelled": "this instruction is not modelled, or would fault",
+    "SecretBranch": "what this instruction does may depend on data",
+    "BadAddress": "this address may depend on data, be unaligned, or lie outside the arguments",
+    "ReadOnly": "this writes to an input",
+    "Undefined": "this reads a register or a stack word that holds nothing",
+    "Unsupported": "the checker cannot follow this operation",
+    "TooLong": "the checker gave up: too many instructions or cases",
+    "WrongReturn": "this may not return to the caller, or sp is not restored",
+    "RegisterLost": "a register that must be kept is not restored",
+    "WrongResult": "the result is not shown to be right",
+    "PathsDiffer": "the addresses used depend on a secret",
+    "NoContract": "it is called with arguments that its contract does not allow",
+    "Impossible": "no call could meet its contract, so a proof would say nothing",
+    "CalleeUnproved": "it was not tried, because a field routine is not proved",
+}
+_VERDICT = re.compile(r"^ *= (?:Holds|Refused (\w+) \(?(-?\d+)\)?)\s+: verdict$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reason: str  # a key of REASONS
+    address: int  # 0 if no one instruction is at fault
+
+
+def coq_list(items: Sequence[object]) -> str:
+    return f"[{'; '.join(map(str, items))}]"
+
+
+def image_term(image: Firmware) -> str:
+    start, units = code(image)
+    return f"linked {start} {coq_list(units)}"
+
+
+def contracts_term(processor: Processor, routine: Routine, image: Firmware) -> str:
+    arguments = f"{processor.convention(routine)} {entry(image, routine.symbol)}"
+    return f"Field.{routine.contract} {arguments}"
+
+
+def read_verdicts(output: str, expected: int) -> list[Refusal | None]:
+    """None stands for Holds."""
+    printed = _VERDICT.findall(output)
+    if len(printed) != expected:
+        raise CheckFailedError("Coq's verdicts do not match the routines", output[-500:])
+    return [Refusal(reason, int(address)) if reason else None for reason, address in printed]
+
+
+def _theorem(name: str, contracts: str, callees: Sequence[str]) -> str:
+    """The kernel reuses the value of `_decided` that the line after it computed."""
+    library, library_kept = "[]", "(Forall_nil (keeps cpu image))"
+    for callee in callees:
+        own = f"(established {callee}_verdict {callee}_contracts)"
+        library_kept = f"(both_kept cpu image {own} {library} {callee}_kept {library_kept})"
+        library = f"({own} ++ {library})"
+    verdicts = coq_list([f"{callee}_verdict" for callee in callees])
+    return f"""
+Definition {name}_contracts := {contracts}.
+Definition {name}_decided := decide cpu image {verdicts} {library} {name}_contracts.
+Strategy expand [{name}_decided].
+Definition {name}_verdict := Eval vm_compute in {name}_decided.
+Theorem {name}_kept : Forall (keeps cpu image) (established {name}_verdict {name}_contracts).
+Proof.
+  exact_no_check (established_are_kept cpu image {verdicts} {library} {name}_contracts
+    {name}_decided {name}_verdict {library_kept} (@eq_refl verdict {name}_decided)
+    (@eq_refl verdict {name}_verdict <: {name}_decided = {name}_verdict)).
+Qed.
+Eval vm_compute in {name}_verdict.
+"""
+
+
+def theorems(processor: Processor, routines: Sequence[Routine], image: Firmware) -> str:
+    text = f"{HEADER}Definition image := {image_term(image)}.\n"
+    text += f"Definition cpu := Field.cpu {processor.convention(routines[0])}.\n"
+    field = [routine.symbol for routine in routines if not routine.is_compiled]
+    for routine in routines:
+        contracts = contracts_term(processor, routine, image)
+        text += _theorem(routine.symbol, contracts, field if routine.is_compiled else [])
+    kept = ", ".join(f"{routine.symbol}_kept" for routine in routines)
+    return f"{text}Definition all_kept := ({kept}).\n"
+
+
+def prove(
+    processor: Processor, routines: Sequence[Routine], image: Firmware
+) -> list[Refusal | None]:
+    output = check_theorems(theorems(processor, routines, image), ["all_kept"])
+    return read_verdicts(output, len(routines))

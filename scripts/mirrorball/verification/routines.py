@@ -1,0 +1,37 @@
+"""Which routines are proved on each target, and the name of each one's contract in Field.v."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Routine:
+    symbol: str
+    contract: str
+    is_compiled: bool = False  # from C. It calls the others, and its proof uses theirs.
+
+
+@dataclass(frozen=True)
+class Processor:
+    coq_name: str
+    routines: tuple[Routine, ...]
+
+    def convention(self, routine: Routine) -> str:
+        return f"Field.{self.coq_name}_{'c' if routine.is_compiled else 'field'}"
+
+
+def _field(prefix: str, *more: str) -> list[Routine]:
+    names = ("add", "sub", *more, "mul", "square", "mul_a24_add", "select", "lookup")
+    return [Routine(prefix + name, name) for name in names]
+
+
+_LADDER = (
+    Routine("mb_ladder_double", "ladder_double", is_compiled=True),
+    Routine("mb_ladder_climb", "ladder_step", is_compiled=True),
+)
+PROCESSORS = {
+    "msp430": Processor(
+        "msp430", (*_field("mb_fe_"), Routine("mb_multiply_limbs", "multiply_limbs"), *_LADDER)
+    ),
+    "cortex-m0plus": Processor("cortex_m0plus", (*_field("mb_raw_"), *_LADDER)),
+    "cortex-m4": Processor("cortex_m4", (*_field("mb_raw_", "add_sub"), *_LADDER)),
+}
