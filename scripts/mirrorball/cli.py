@@ -19,6 +19,7 @@ from mirrorball.commands.regenerate import regenerate
 from mirrorball.commands.report import report
 from mirrorball.commands.summary import summary
 from mirrorball.commands.vectors import vectors
+from mirrorball.commands.verify import verify
 from mirrorball.render.text.console import checked_output
 from mirrorball.support.errors import BadInputError, MirrorballError
 from mirrorball.support.wording import printable
@@ -30,7 +31,7 @@ _INTERRUPTED = 130
 @click.group(
     commands=[
         *(analyze, attack, model, prove),
-        *(vectors, conform, header, bench),
+        *(vectors, conform, header, bench, verify),
         *(report, summary, doctor, path, regenerate),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from mirrorball.render.json.verify import verification_json
+from mirrorball.render.text.console import show_json
+from mirrorball.render.text.verify import show_verification
+from mirrorball.support.paths import CORE
+from mirrorball.verification.routines import PROCESSORS
+from mirrorball.workflows.verify import verify_target
+
+from .options import fail_on, json_option
+
+
+@click.command(epilog="Example: mirrorball verify --target cortex-m4")
+@click.option("--target", type=click.Choice(list(PROCESSORS)), required=True)
+@click.option(
+    "--core",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=CORE,
+    help="A copy of core/, in place of the installed one.",
+)
+@click.option("--field-only", is_flag=True, help="Leave out the ladder, which takes the longest.")
+@click.option("--no-cache", is_flag=True, help="Reuse no result of an earlier run.")
+@json_option
+def verify(target: str, core: Path, field_only: bool, no_cache: bool, as_json: bool) -> None:
+    """Prove the core's field arithmetic and ladder step in Coq.
+
+    The proof is about the linked bytes, for all inputs. It fails unless every routine holds.
+    """
+    verification = verify_target(target, core, with_ladder=not field_only, may_reuse=not no_cache)
+    if as_json:
+        show_json(verification_json(verification))
+    else:
+        show_verification(verification)
+    fail_on(verification.faults)
