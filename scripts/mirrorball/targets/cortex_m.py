@@ -64,7 +64,8 @@ class CortexMMachine(Machine):
         watchdog = Timer(_SECONDS_FOR_EACH_CALL, cpu.emu_stop)
         watchdog.daemon = True
         started = monotonic()
-        watchdog.start()
+        if not most_instructions:  # a thread costs more than a brief call
+            watchdog.start()
         try:
             cpu.emu_start(at[function] | 1, _RETURN_ADDRESS, count=most_instructions)
         except UcError as error:

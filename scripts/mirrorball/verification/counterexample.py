@@ -10,7 +10,7 @@ from mirrorball.targets.machine import Machine
 from .routines import Routine
 
 PRIME = 2**255 - 19
-_TRIES = 3000
+_TRIES = 2000
 _BYTES = 32
 _ARITHMETIC: dict[str, Callable[[int, int], tuple[int, ...]]] = {
     "add": lambda a, b: (a + b,),

@@ -12,6 +12,8 @@ from mirrorball.targets.toolchain import Firmware, link_firmware
 
 from .routines import PROCESSORS
 
+_FREE_BYTES = 2048
+
 
 def link(target: str, core: Path) -> Firmware:
     """Built as for every other command, but with line numbers."""
@@ -25,7 +27,9 @@ def link(target: str, core: Path) -> Firmware:
     defined = set(image.functions.values())
     if missing := [symbol for symbol in symbols if symbol not in defined]:
         raise BadInputError(f"{core} has no function {missing[0]} for {target}")
-    return image
+    # With no data linked, the linker leaves the stack's limit in flash.
+    limit = image.symbols["stack_top"] - _FREE_BYTES
+    return replace(image, symbols=image.symbols | {"stack_limit": limit})
 
 
 def entry(image: Firmware, symbol: str) -> int:
