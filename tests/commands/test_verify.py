@@ -1,0 +1,117 @@
+import os
+import re
+import shutil
+
+import pytest
+
+from mirrorball.provers.coq import check_theorems
+from mirrorball.support.paths import CORE, PROOFS
+from mirrorball.verification.counterexample import PRIME
+from mirrorball.verification.proof import HEADER, REASONS
+from mirrorball.verification.routines import PROCESSORS
+
+M4_FIELD = "arch/cortex-m4/field.S"
+
+
+def edited_core(folder, *edits):
+    """Each edit replaces a pattern's first match after a label."""
+    core = shutil.copytree(CORE, folder / "my core")
+    for name, label, old, new in edits:
+        before, label, after = (core / name).read_text().partition(label)
+        changed, count = re.subn(old, new, after, count=1)
+        assert count == 1
+        (core / name).write_text(before + label + changed)
+    return core
+
+
+@pytest.mark.parametrize("target", PROCESSORS)
+def test_every_routine_in_the_assembly_holds(cli, target):
+    """The ladder's 251 steps are proved on one target, and on all in the long tests."""
+    with_ladder = target == "cortex-m4" or "MIRRORBALL_LONG" in os.environ
+    result = cli("verify", "--target", target, "--json", *["--field-only"] * (not with_ladder))
+    assembly = (CORE / "arch" / target / "field.S").read_text()
+    names = re.findall(r"\.global +(\w+)", assembly)
+    assert len(names) >= 7
+    names += ["mb_ladder_double", "mb_ladder_climb"] * with_ladder
+    assert {row["routine"]: row["verdict"] for row in result.json} == dict.fromkeys(names, "holds")
+    assert (result.status, result.err) == (0, "")
+
+
+def test_each_kind_of_fault_is_named_with_its_instruction(cli, tmp_path):
+    core = edited_core(
+        tmp_path,
+        (M4_FIELD, "mb_raw_sub:", r"sbcs( +r1, r1, #0)", r"nop @\1"),
+        (M4_FIELD, "mb_raw_add:", r"bx +lr", "str r3, [r0, #32]\nbx lr"),
+        (M4_FIELD, "mb_raw_add_sub:", r"bx +lr", "movs r7, #0\nbx lr"),
+        (M4_FIELD, "mb_raw_square:", r"\n", "\nldr r3, [r1]\nstr r3, [r1]\n"),
+        (M4_FIELD, "mb_raw_mul:", r"\n", "\nldr r3, [r1]\ncmp r3, #0\nbeq 1f\nnop\n1:\n"),
+        (M4_FIELD, "mb_raw_mul_a24_add:", r"\n", "\nclz r3, r3\n"),
+        (M4_FIELD, "mb_raw_select:", r"\n", "\ncmp r2, #0\nbeq 1f\nnop\n1:\n"),
+        (M4_FIELD, "mb_raw_lookup:", r"pop +\{r7, pc\}", "pop {r7, lr}\nsub sp, #8\nbx lr"),
+    )
+    result = cli("verify", "--target", "cortex-m4", "--core", core, "--json")
+    rows = {row["routine"].removeprefix("mb_").removeprefix("raw_"): row for row in result.json}
+    assert result.status == 1 and "not proved on cortex-m4: mb_raw_add, " in result.err
+    assert {name: row["reason"] for name, row in rows.items()} == {
+        "sub": REASONS["WrongResult"],
+        "add": REASONS["BadAddress"],
+        "add_sub": REASONS["RegisterLost"],
+        "square": REASONS["ReadOnly"],
+        "mul": REASONS["SecretBranch"],
+        "mul_a24_add": REASONS["NotModelled"],
+        "select": REASONS["PathsDiffer"],
+        "lookup": REASONS["WrongReturn"],
+        "ladder_double": REASONS["CalleeUnproved"],
+        "ladder_climb": REASONS["CalleeUnproved"],
+    }
+    assert re.fullmatch(
+        r"mb_raw_mul_a24_add\+0x0 \(field.S:\d+: clz r3, r3\)", rows["mul_a24_add"]["instruction"]
+    )
+    assert "sbcs r4, r4, #0" in rows["sub"]["instruction"]  # whose borrow is now dropped
+    assert [name for name, row in rows.items() if row["verdict"] != "unknown"] == ["sub"]
+    a, b = (int(rows["sub"]["counterexample"]["inputs"][name], 16) for name in "ab")
+    assert (a - b) % PRIME % 2**224 > 2**224 - 100 or (a - b) % 2**224 < 100
+
+    text = cli("verify", "--target", "cortex-m4", "--core", core).out
+    assert f"a = {a:#x}" in text and "0 of 10 routines hold (reused)" in text
+
+
+def test_a_wrong_ladder_is_refused(cli, tmp_path):
+    core = edited_core(
+        tmp_path,
+        ("src/ladder.c", "void mb_ladder_double", r"mb_fe_sub\(", "mb_fe_add("),
+        ("src/ladder.c", "unsigned mb_ladder_climb", r"bit \^ previous", "bit"),
+    )
+    result = cli("verify", "--target", "cortex-m4", "--core", core, "--json")
+    unproved = {row["routine"]: row["reason"] for row in result.json if row["verdict"] != "holds"}
+    names = ["mb_ladder_double", "mb_ladder_climb"]
+    assert (result.status, unproved) == (1, dict.fromkeys(names, REASONS["WrongResult"]))
+
+
+def test_a_contract_that_no_call_can_meet_is_refused():
+    output = check_theorems(
+        f"""{HEADER}
+        Definition returns arguments := decide Thumb.cortex_m4 (linked 0 [0x4770]) [] []
+          [Field.routine Field.cortex_m4_field 0 0 [] [] arguments (Field.always [])].
+        Eval vm_compute in (returns [Number 1], returns [Number (-1)]).
+        """,
+        [],
+    )
+    assert "= (Holds, Refused Impossible 0)" in output
+
+
+def test_every_reason_in_coq_has_its_sentence():
+    source = (PROOFS / "machine" / "lemmas" / "Context.v").read_text()
+    constructors = re.search(r"Inductive reason :=(.*?)\.", source, re.DOTALL)[1]
+    assert set(re.findall(r"\w+", constructors)) == set(REASONS)
+
+
+def test_a_folder_that_is_not_a_core_is_bad_input(cli, tmp_path):
+    result = cli("verify", "--target", "msp430", "--core", tmp_path)
+    assert result.status == 2 and "is not a copy of core/" in result.err
+
+
+def test_without_coq_nothing_is_claimed(cli, only_programs):
+    only_programs()
+    result = cli("verify", "--target", "msp430")
+    assert (result.status, result.out) == (3, "")
