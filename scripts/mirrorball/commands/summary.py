@@ -23,6 +23,8 @@ def summary(out: Path, no_cache: bool) -> None:
     say("Analysing the catalogue and checking every target. A first run takes a few minutes.")
     say()
     request = Request([], SPEC, with_catalogue=True, options=RunOptions(ignores_cache=no_cache))
-    for status in publish(request, out).vectors:
-        if status.absence:
-            raise MissingProgramError(status.absence)
+    contents = publish(request, out)
+    absences = [batch.absence for batch in contents.vectors]
+    absences += [proof.absence for proof in contents.proofs]
+    if absence := next(filter(None, absences), None):
+        raise MissingProgramError(absence)

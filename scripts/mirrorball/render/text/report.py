@@ -10,6 +10,7 @@ from mirrorball.workflows.report.vector_status import BatchResult
 
 from .console import new_table, say, show
 from .tables import show_table
+from .verify import verification_line
 
 
 def show_report(report: Report, front_page: Path) -> None:
@@ -30,6 +31,8 @@ def show_report(report: Report, front_page: Path) -> None:
         show_table(study.table)
     for target in dict.fromkeys(batch.target for batch in contents.vectors):
         _show_vectors(target, [batch for batch in contents.vectors if batch.target == target])
+    for verification in contents.proofs:
+        say(verification_line(verification))
     say()
     say(f"The report: {front_page.absolute()}", "bold")
 

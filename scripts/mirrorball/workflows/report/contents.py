@@ -12,6 +12,7 @@ from mirrorball.provers.runner import RunOptions
 from mirrorball.support.reuse import ResultCache
 from mirrorball.targets import TARGETS
 from mirrorball.workflows.analyze import with_fresh_runs
+from mirrorball.workflows.verify import Verification, verify_fields
 from mirrorball_ref.dialects import Dialect
 
 from .protocol_report import ProtocolReport, protocol_reports
@@ -41,11 +42,13 @@ class Contents:
     case_studies: list[CaseStudy]
     vectors: list[BatchResult]
     made: datetime
+    proofs: Sequence[Verification] = ()  # of the core's field arithmetic
 
     @property
     def faults(self) -> list[str]:
         """What makes the command exit 1. A broken claim is not among them."""
         faults = [fault for report in self.reports for fault in report.analysis.faults]
+        faults += [fault for proof in self.proofs for fault in proof.faults]
         return faults + [failure for batch in self.vectors for failure in batch.failures]
 
 
@@ -87,4 +90,5 @@ def gather(request: Request) -> Contents:
         _case_studies(reports, may_reuse),
         check_batches(batches, may_reuse),
         datetime.now(UTC),
+        verify_fields(targets, may_reuse) if request.with_catalogue else (),
     )
