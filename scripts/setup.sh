@@ -31,6 +31,7 @@ if [ "${1:-}" = tests ]; then
     need "cargo-web rust-web-clippy ca-certificates" cargo clippy --version
     need valgrind any_of valgrind
     need cmake any_of cmake
+    need frama-c-base any_of frama-c
     need mspdebug any_of mspdebug
     need qemu-system-arm any_of qemu-system-arm
     need libclang-rt-19-dev has_fuzzer_runtime

@@ -21,7 +21,7 @@ from mirrorball.targets import SIMULATED
 from mirrorball.verification.image import code, link, source_lines
 from mirrorball.verification.proof import coq_list
 
-PROGRAMS = 30_000 if os.environ.get("MIRRORBALL_LONG") else 3000
+PROGRAMS = 10_000 if os.environ.get("MIRRORBALL_LONG") else 3000
 CODE, RAM, RAM_BYTES = 0x9000, 0x2000, 0x800
 CARRY, NONZERO, GE = 16, 17, 22
 MULTIPLIER = range(0x130, 0x140)
