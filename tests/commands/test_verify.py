@@ -1,4 +1,3 @@
-import os
 import re
 import shutil
 
@@ -9,6 +8,7 @@ from mirrorball.support.paths import CORE, PROOFS
 from mirrorball.verification.counterexample import PRIME
 from mirrorball.verification.proof import HEADER, REASONS
 from mirrorball.verification.routines import PROCESSORS
+from subjects import IS_LONG_RUN
 
 M4_FIELD = "arch/cortex-m4/field.S"
 
@@ -27,7 +27,7 @@ def edited_core(folder, *edits):
 @pytest.mark.parametrize("target", PROCESSORS)
 def test_every_routine_in_the_assembly_holds(cli, target):
     """The ladder's 251 steps are proved on one target, and on all in the long tests."""
-    with_ladder = target == "cortex-m4" or "MIRRORBALL_LONG" in os.environ
+    with_ladder = target == "cortex-m4" or IS_LONG_RUN
     result = cli("verify", "--target", target, "--json", *["--field-only"] * (not with_ladder))
     assembly = (CORE / "arch" / target / "field.S").read_text()
     names = re.findall(r"\.global +(\w+)", assembly)

@@ -1,6 +1,5 @@
 """Frama-C's Eva on the message readers. docs/proofs.md states what is covered."""
 
-import os
 import re
 from pathlib import Path
 
@@ -8,10 +7,9 @@ import pytest
 
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import Program
+from subjects import IS_LONG_RUN
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("MIRRORBALL_LONG"), reason="Frama-C runs in `make test-long`"
-)
+pytestmark = pytest.mark.skipif(not IS_LONG_RUN, reason="Frama-C runs in `make test-long`")
 FRAMA_C = Program(("frama-c",), "the long tests", "the Debian package frama-c-base")
 LONGEST = 112
 SOURCES = ("handshake", "handshake_init", "channel", "strobe", "bytes", "dialect", "secrecy")

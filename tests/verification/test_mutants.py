@@ -4,7 +4,6 @@ Coq must refuse the mutant, or else prove it: it then meets the same contract as
 one that is proved is also run, so that a checker that accepts too much fails here.
 """
 
-import os
 import random
 from collections import Counter
 from dataclasses import replace
@@ -24,8 +23,9 @@ from mirrorball.verification.proof import (
     read_verdicts,
 )
 from mirrorball.verification.routines import PROCESSORS
+from subjects import IS_LONG_RUN
 
-FOR_EACH_ROUTINE = 15 if os.environ.get("MIRRORBALL_LONG") else 3
+FOR_EACH_ROUTINE = 15 if IS_LONG_RUN else 3
 HELPERS = {
     "mul": ("combine", "difference", "multiply_half"),
     "square": ("combine", "difference", "square_half"),

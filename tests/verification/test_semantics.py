@@ -4,7 +4,6 @@ The programs are random bits, the core's own instructions with and without a bit
 sequences for what one instruction cannot show. Whatever Coq does not refuse must agree.
 """
 
-import os
 import random
 import re
 from ast import literal_eval
@@ -20,8 +19,9 @@ from mirrorball.support.programs import MSPDEBUG
 from mirrorball.targets import SIMULATED
 from mirrorball.verification.image import code, link, source_lines
 from mirrorball.verification.proof import coq_list
+from subjects import IS_LONG_RUN
 
-PROGRAMS = 10_000 if os.environ.get("MIRRORBALL_LONG") else 3000
+PROGRAMS = 10_000 if IS_LONG_RUN else 3000
 CODE, RAM, RAM_BYTES = 0x9000, 0x2000, 0x800
 CARRY, NONZERO, GE = 16, 17, 22
 MULTIPLIER = range(0x130, 0x140)
