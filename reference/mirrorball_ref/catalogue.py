@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from .errors import PatternError
 from .notation import parse_pattern, pattern_name
-from .pattern import Pattern, Token
-from .validity import check_validity
+from .pattern import Message, Pattern, Role, Token
+from .validity import PRE_MESSAGES, check_validity
 
 _BASE_PATTERNS = {
     "N": "<- s; ...; -> e, es",
@@ -55,26 +55,48 @@ _PSK_PATTERNS = (
 )  # fmt: skip
 NAMES = (*_BASE_PATTERNS, *_PSK_PATTERNS)
 
-_NAME = re.compile(r"([A-Z1]+)(psk[0-9](?:\+psk[0-9])*)?")
+_MODIFIER = "(?:psk[0-9]|fallback)"
+_NAME = re.compile(rf"([A-Z1]+)({_MODIFIER}(?:\+{_MODIFIER})*)?")
 
 
 def find_pattern(name: str) -> Pattern | None:
-    """A base pattern with any psk modifiers, by its short or its full protocol name."""
+    """A base pattern with any psk and fallback modifiers, by its short or its full name."""
     match = _NAME.fullmatch(pattern_name(name))
     if not match or match[1] not in _BASE_PATTERNS:
         return None
-    base = parse_pattern(_BASE_PATTERNS[match[1]].replace(";", "\n"))
-    messages = [replace(message, line=None) for message in base.messages]
-    for position in map(int, re.findall("[0-9]", match[2] or "")):
-        if position > len(messages):
-            raise PatternError(f"{match[1]} has no message {position} for psk{position} to end")
-        index = max(position - 1, 0)
-        tokens = messages[index].tokens
-        tokens = (*tokens, Token.PSK) if position else (Token.PSK, *tokens)
-        messages[index] = replace(messages[index], tokens=tokens)
-    pattern = Pattern(match[0], base.pre_messages, tuple(messages))
+    base = parse_pattern(_BASE_PATTERNS[match[1]].replace(";", "\n"), match[1])
+    pattern = replace(base, messages=tuple(replace(each, line=None) for each in base.messages))
+    for modifier in re.findall(_MODIFIER, match[2] or ""):
+        is_fallback = modifier == "fallback"
+        pattern = _with_fallback(pattern) if is_fallback else _with_psk(pattern, int(modifier[-1]))
+    pattern = replace(pattern, name=match[0])
     check_validity(pattern)
     return pattern
+
+
+def _with_psk(pattern: Pattern, position: int) -> Pattern:
+    messages = list(pattern.messages)
+    if position > len(messages):
+        raise PatternError(f"{pattern.name} has no message {position} for psk{position} to end")
+    index = max(position - 1, 0)
+    tokens = messages[index].tokens
+    tokens = (*tokens, Token.PSK) if position else (Token.PSK, *tokens)
+    messages[index] = replace(messages[index], tokens=tokens)
+    return replace(pattern, messages=tuple(messages))
+
+
+def _with_fallback(pattern: Pattern) -> Pattern:
+    """The first message becomes a pre-message, and the other party initiates (Noise 10.2)."""
+    first, *rest = pattern.messages
+    known = (Token.S,) * pattern.is_known_beforehand(Role.INITIATOR)
+    if first.tokens + known not in PRE_MESSAGES or not rest:
+        raise PatternError(
+            f"{pattern.name} cannot fall back: its first message must be 'e', 's' or 'e, s', "
+            "and have a reply (Noise 10.2)"
+        )
+    responders = (each for each in pattern.pre_messages if each.sender is Role.RESPONDER)
+    pre_messages = (Message(Role.INITIATOR, first.tokens + known), *responders)
+    return Pattern(f"{pattern.name}fallback", pre_messages, tuple(rest)).canonical()
 
 
 def named_pattern(name: str) -> Pattern:

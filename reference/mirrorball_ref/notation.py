@@ -47,6 +47,9 @@ def parse_pattern(text: str, default_name: str = "Custom") -> Pattern:
     pattern = Pattern(
         name or _checked_name(default_name, None), tuple(pre_messages or ()), tuple(messages)
     )
+    # A first line of '<- s' is far more often a pre-message that lacks its '...'.
+    if pre_messages is not None or messages[:1] != [Message(Role.RESPONDER, (Token.S,))]:
+        pattern = pattern.canonical()
     check_validity(pattern)
     return pattern
 

@@ -41,6 +41,12 @@ class Message:
     tokens: tuple[Token, ...]
     line: int | None = field(default=None, compare=False)
 
+    def mirrored(self) -> "Message":
+        """The same message when the parties exchange their roles."""
+        swapped = {Token.ES: Token.SE, Token.SE: Token.ES}
+        tokens = tuple(swapped.get(token, token) for token in self.tokens)
+        return Message(self.sender.peer, tokens, self.line)
+
     def __str__(self) -> str:
         return f"{self.sender.arrow} {', '.join(self.tokens)}".rstrip()
 
@@ -53,7 +59,8 @@ class Pattern:
 
     @property
     def is_one_way(self) -> bool:
-        return len(self.messages) == 1
+        """A responder with an ephemeral in a pre-message has spoken, as in NNfallback."""
+        return len(self.messages) == 1 and not self.is_known_beforehand(Role.RESPONDER, Token.E)
 
     @property
     def psk_count(self) -> int:
@@ -63,12 +70,19 @@ class Pattern:
         """Whether `role` has an `e` or an `s` anywhere in the pattern."""
         return any(m.sender is role and key in m.tokens for m in self.pre_messages + self.messages)
 
-    def is_known_beforehand(self, role: Role) -> bool:
-        return any(message.sender is role for message in self.pre_messages)
+    def is_known_beforehand(self, role: Role, key: Token = Token.S) -> bool:
+        return any(m.sender is role and key in m.tokens for m in self.pre_messages)
 
     def sender_of(self, index: int) -> Role:
         """Who sends message `index`, from 0, if the parties go on taking turns in transport."""
         return Role.INITIATOR if self.is_one_way or index % 2 == 0 else Role.RESPONDER
+
+    def canonical(self) -> "Pattern":
+        """A Bob-initiated pattern, written with Bob as the initiator (Noise 7.2)."""
+        if not self.messages or self.messages[0].sender is Role.INITIATOR:
+            return self
+        pre_messages = tuple(message.mirrored() for message in reversed(self.pre_messages))
+        return Pattern(self.name, pre_messages, tuple(map(Message.mirrored, self.messages)))
 
     def lines(self) -> list[str]:
         pre_messages = [*map(str, self.pre_messages), "..."] if self.pre_messages else []

@@ -5,6 +5,7 @@ from .pattern import Message, Pattern, Role, Token
 
 MAX_MESSAGES = 12
 MAX_PSKS = 8
+PRE_MESSAGES = ((Token.E,), (Token.S,), (Token.E, Token.S))
 
 # Rule 4: after the first DH, the party may not encrypt until it has also done the second.
 _COMPANIONS = {
@@ -16,7 +17,7 @@ _COMPANIONS = {
 def check_validity(pattern: Pattern) -> None:
     """Raise PatternError, naming the line and the rule, unless the pattern is valid."""
     _check_shape(pattern)
-    progress = _Progress({(message.sender, Token.S) for message in pattern.pre_messages})
+    progress = _Progress({(m.sender, key) for m in pattern.pre_messages for key in m.tokens})
     for message in pattern.messages:
         for token in message.tokens:
             progress.process(message, token)
@@ -49,9 +50,7 @@ def _check_shape(pattern: Pattern) -> None:
 def _check_pre_messages(pre_messages: tuple[Message, ...]) -> None:
     allowed = [Role.INITIATOR, Role.RESPONDER]
     for message in pre_messages:
-        if message.tokens in ((Token.E,), (Token.E, Token.S)):
-            raise PatternError("ephemeral keys in pre-messages are not supported", message.line)
-        if message.tokens != (Token.S,):
+        if message.tokens not in PRE_MESSAGES:
             raise PatternError("a pre-message is 'e', 's' or 'e, s' (Noise 7.1)", message.line)
         if message.sender not in allowed:
             raise PatternError(

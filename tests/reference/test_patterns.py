@@ -65,7 +65,8 @@ def test_patterns_as_people_type_them(text):
         ("-> e; -> s", 2, "take turns"),
         ("<- s; -> e, es", 1, "put '...'"),
         ("<- s; -> s; ...; -> e", 2, "the initiator's first"),
-        ("-> e; ...; -> s", 1, "not supported"),
+        ("-> e; ...; -> e", 3, "7.3, rule 2"),
+        ("-> s, e; ...; <- e", 1, "a pre-message is"),
         ("-> psk; ...; -> e", 1, "a pre-message is"),
         ("-> e, sig", 1, "unknown token 'sig'"),
         ("-> e; hello", 2, "expected"),
@@ -81,3 +82,20 @@ def test_an_invalid_pattern_names_its_line_and_rule(text, line, reason):
         parse_pattern(text.replace(";", "\n"))
     assert reason in raised.value.reason
     assert raised.value.line == line
+
+
+def test_a_bob_initiated_pattern_is_put_in_canonical_form():
+    as_specified = parse_pattern("XXfallback:\n-> e\n...\n<- e, ee, s, es\n-> s, se")
+    assert as_specified == named_pattern("XXfallback")
+    assert as_specified.lines() == ["<- e", "...", "-> e, ee, s, se", "<- s, es"]
+    both_known = parse_pattern("-> s\n<- s\n...\n<- e, se, ss\n-> e, ee, es", "KK")
+    assert both_known == named_pattern("KK")
+
+
+def test_fallback_keeps_known_keys_and_comes_in_order_with_psks():
+    assert named_pattern("KK1fallback").lines()[:2] == ["-> s", "<- e, s"]
+    assert named_pattern("XXfallback+psk0").lines()[2] == "-> psk, e, ee, s, se"
+    assert not named_pattern("NNfallback").is_one_way
+    for name in ("IKfallback", "NNpsk0+fallback"):
+        with pytest.raises(PatternError, match="cannot fall back"):
+            named_pattern(name)

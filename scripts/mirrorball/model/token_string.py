@@ -2,7 +2,12 @@
 
 from mirrorball_ref.pattern import Pattern, Role, Token
 
-_PRE_MESSAGES = {Role.INITIATOR: "I", Role.RESPONDER: "R"}
+_PRE_MESSAGES = {
+    (Role.INITIATOR, Token.E): "i",
+    (Role.INITIATOR, Token.S): "I",
+    (Role.RESPONDER, Token.E): "r",
+    (Role.RESPONDER, Token.S): "R",
+}
 _TOKENS = {
     Token.E: "e",
     Token.S: "s",
@@ -15,7 +20,11 @@ _TOKENS = {
 
 
 def pattern_string(pattern: Pattern) -> str:
-    pre_messages = "".join(_PRE_MESSAGES[message.sender] for message in pattern.pre_messages)
+    pre_messages = "".join(
+        _PRE_MESSAGES[message.sender, token]
+        for message in pattern.pre_messages
+        for token in message.tokens
+    )
     messages = "".join(
         "".join(_TOKENS[token] for token in message.tokens) + "." for message in pattern.messages
     )
