@@ -1,4 +1,8 @@
-"""Disco as specified, as each outside implementation really runs it, and over our Strobe Lite."""
+"""The ways to run a pattern.
+
+They are Disco as specified, as each outside implementation really runs it, and over our Strobe
+Lite; and standard Noise, in each of its suites.
+"""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -6,8 +10,10 @@ from typing import assert_never
 
 from . import strobe_lite
 from .errors import UsageError
+from .noise.suites import DH_FUNCTIONS, SUITES, Suite
 from .pattern import Pattern
 from .strobe import KECCAK, VERSION, XOODOO, Permutation, Strobe
+from .x25519 import KeyPair
 
 
 class EphemeralKeying(Enum):
@@ -29,11 +35,32 @@ class Dialect:
     ephemeral_keying: EphemeralKeying = EphemeralKeying.NEVER
     splits_in_half_duplex: bool = False
     is_lite: bool = False
+    suite: Suite | None = None  # standard Noise, to which the members about Strobe do not apply
+
+    @property
+    def is_noise(self) -> bool:
+        return self.suite is not None
+
+    @property
+    def dh_name(self) -> str:
+        return self.suite.dh if self.suite else "25519"
+
+    @property
+    def key_bytes(self) -> int:
+        """The length of a private or a public key."""
+        return DH_FUNCTIONS[self.dh_name][1]
+
+    def key_pair(self, private: bytes) -> KeyPair:
+        return DH_FUNCTIONS[self.dh_name][0](private)
 
     def protocol_name(self, pattern: Pattern) -> str:
+        if self.suite:
+            return f"Noise_{pattern.name}_{self.suite.name}"
         return f"Noise_{pattern.name}_25519_{strobe_lite.VERSION if self.is_lite else VERSION}"
 
     def new_strobe(self, protocol_name: str) -> Strobe:
+        if self.is_noise:
+            raise UsageError("standard Noise does not use Strobe")
         kind = strobe_lite.StrobeLite if self.is_lite else Strobe
         return kind(protocol_name.encode(), self.permutation)
 
@@ -57,6 +84,7 @@ class Dialect:
 
 
 SPEC = Dialect("spec")
+# Disco's dialects.
 DIALECTS = {
     dialect.name: dialect
     for dialect in (
@@ -84,3 +112,14 @@ DIALECTS = {
         Dialect("lite", permutation=XOODOO, is_lite=True),
     )
 }
+# Standard Noise, by the suite's name, such as 25519_ChaChaPoly_SHA256.
+NOISE_DIALECTS = {
+    suite.name: Dialect(suite.name, ephemeral_keying=EphemeralKeying.ALWAYS, suite=suite)
+    for suite in SUITES
+}
+NOISE = NOISE_DIALECTS["25519_ChaChaPoly_SHA256"]
+ALL_DIALECTS = {**DIALECTS, "noise": NOISE, **NOISE_DIALECTS}
+
+
+def find_dialect(name: str) -> Dialect | None:
+    return ALL_DIALECTS.get(name)

@@ -1,4 +1,4 @@
-"""Noise's HandshakeState (revision 34, section 5.3) over Disco's SymmetricState."""
+"""Noise's HandshakeState (revision 34, section 5.3) over Disco's SymmetricState or its own."""
 
 import os
 from collections.abc import Sequence
@@ -8,16 +8,19 @@ from .dialects import SPEC, Dialect
 from .errors import RejectedError, UsageError
 from .pattern import Message, Pattern, Role, Token
 from .strobe import TAG_BYTES
-from .symmetric import SymmetricState
+from .symmetric import new_symmetric_state
 from .transport import MAX_MESSAGE_BYTES, Mode, Transport
 from .validity import check_validity
-from .x25519 import KEY_BYTES, KeyPair
+from .x25519 import KeyPair
 
 PSK_BYTES = 32
 
 
 class Handshake:
-    """One party's run of a pattern. Pass `ephemeral` only to reproduce a vector."""
+    """One party's run of a pattern.
+
+    Pass `ephemeral` only if the pattern has it in a pre-message, or to reproduce a vector.
+    """
 
     max_message_bytes = MAX_MESSAGE_BYTES  # raised only to make a message that must be refused
 
@@ -32,28 +35,31 @@ class Handshake:
         remote_static: bytes | None = None,
         psks: Sequence[bytes] = (),
         ephemeral: KeyPair | None = None,
+        remote_ephemeral: bytes | None = None,
     ) -> None:
         check_validity(pattern)
         dialect.require_support(pattern)
-        _check_keys(pattern, role, static, remote_static, psks)
+        own = {Token.E: ephemeral, Token.S: static}
+        remote = {Token.E: remote_ephemeral, Token.S: remote_static}
         self.pattern = pattern
         self.role = role
-        self._own = {Token.E: ephemeral or KeyPair(os.urandom(KEY_BYTES))}
-        self._remote: dict[Token, bytes] = {}
-        if static is not None:
-            self._own[Token.S] = static
-        if remote_static is not None:
-            self._remote[Token.S] = remote_static
+        self._dialect = dialect
+        self._own = {token: pair for token, pair in own.items() if pair is not None}
+        self._remote = {token: key for token, key in remote.items() if key is not None}
+        self._check_keys(psks)
+        self._own.setdefault(Token.E, dialect.key_pair(os.urandom(dialect.key_bytes)))
         self._psks = psks
         self._psks_absorbed = 0
         self._next = 0
         self._has_failed = False
         self._has_split = False
-        self._symmetric = SymmetricState(dialect.protocol_name(pattern), dialect)
+        self._symmetric = new_symmetric_state(dialect.protocol_name(pattern), dialect)
         self._symmetric.mix_hash(prologue)
         for message in pattern.pre_messages:
-            is_own = message.sender is role
-            self._symmetric.mix_hash(self._own[Token.S].public if is_own else self._remote[Token.S])
+            for token in message.tokens:
+                key = self._own[token].public if message.sender is role else self._remote[token]
+                mix = self._mix_ephemeral if token is Token.E else self._symmetric.mix_hash
+                mix(key)
 
     @property
     def is_complete(self) -> bool:
@@ -116,12 +122,13 @@ class Handshake:
     def _read(self, tokens: Sequence[Token], message: bytes) -> bytes:
         if not self._look_ahead(tokens)[0] <= len(message) <= self.max_message_bytes:
             raise RejectedError(f"this message cannot be {len(message)} bytes long")
+        key_bytes = self._dialect.key_bytes
         for token in tokens:
             if token is Token.E:
-                self._remote[token], message = message[:KEY_BYTES], message[KEY_BYTES:]
+                self._remote[token], message = message[:key_bytes], message[key_bytes:]
                 self._mix_ephemeral(self._remote[token])
             elif token is Token.S:
-                length = KEY_BYTES + TAG_BYTES * self._symmetric.is_keyed
+                length = key_bytes + TAG_BYTES * self._symmetric.is_keyed
                 self._remote[token] = self._symmetric.decrypt_and_hash(message[:length])
                 message = message[length:]
             else:
@@ -130,7 +137,7 @@ class Handshake:
 
     def _mix_ephemeral(self, public: bytes) -> None:
         self._symmetric.mix_hash(public)
-        if self._symmetric.dialect.ephemeral_keys_state(self.pattern, self._psks_absorbed):
+        if self._dialect.ephemeral_keys_state(self.pattern, self._psks_absorbed):
             self._symmetric.mix_key(public)
 
     def _mix_secret(self, token: Token) -> None:
@@ -152,12 +159,13 @@ class Handshake:
         for token in tokens:
             match token:
                 case Token.E:
-                    overhead += KEY_BYTES
-                    is_keyed |= self._symmetric.dialect.ephemeral_keys_state(self.pattern, psks)
+                    overhead += self._dialect.key_bytes
+                    is_keyed |= self._dialect.ephemeral_keys_state(self.pattern, psks)
                 case Token.S:
-                    overhead += KEY_BYTES + TAG_BYTES * is_keyed
+                    overhead += self._dialect.key_bytes + TAG_BYTES * is_keyed
                 case Token.PSK:
                     psks += 1
+                    is_keyed |= self._dialect.is_noise
                 case Token.EE | Token.ES | Token.SE | Token.SS:
                     is_keyed = True
                 case _:
@@ -166,7 +174,7 @@ class Handshake:
 
     def _noise_would_encrypt(self) -> bool:
         """In a psk pattern Noise is keyed from the first `e`, which precedes any use of a psk."""
-        so_far = self.pattern.messages[: self._next + 1]
+        so_far = self.pattern.pre_messages + self.pattern.messages[: self._next + 1]
         return self.pattern.psk_count > 0 and any(Token.E in m.tokens for m in so_far)
 
     def _message_from(self, sender: Role) -> Message:
@@ -183,22 +191,21 @@ class Handshake:
         if not self.is_complete:
             raise UsageError("the handshake is not complete")
 
-
-def _check_keys(
-    pattern: Pattern,
-    role: Role,
-    static: KeyPair | None,
-    remote_static: bytes | None,
-    psks: Sequence[bytes],
-) -> None:
-    who = f"the {role.value} of {pattern.name}"
-    if static is None and pattern.has_key(role, Token.S):
-        raise UsageError(f"{who} needs a static key")
-    if pattern.is_known_beforehand(role.peer):
-        if remote_static is None or len(remote_static) != KEY_BYTES:
-            raise UsageError(f"{who} needs its peer's static public key, of {KEY_BYTES} bytes")
-    elif remote_static is not None:
-        # Ignoring it would let the caller believe that the key is pinned.
-        raise UsageError(f"{who} takes no remote static key beforehand")
-    if [len(psk) for psk in psks] != [PSK_BYTES] * pattern.psk_count:
-        raise UsageError(f"{who} needs {pattern.psk_count} psk(s) of {PSK_BYTES} bytes")
+    def _check_keys(self, psks: Sequence[bytes]) -> None:
+        pattern, role, size = self.pattern, self.role, self._dialect.key_bytes
+        who = f"the {role.value} of {pattern.name}"
+        if Token.S not in self._own and pattern.has_key(role, Token.S):
+            raise UsageError(f"{who} needs a static key")
+        if Token.E not in self._own and pattern.is_known_beforehand(role, Token.E):
+            raise UsageError(f"{who} needs the ephemeral key that its peer already knows")
+        if any(len(pair.private) != size for pair in self._own.values()):
+            raise UsageError(f"{who} needs private keys of {size} bytes")
+        for token, kind in ((Token.S, "static"), (Token.E, "ephemeral")):
+            if pattern.is_known_beforehand(role.peer, token):
+                if len(self._remote.get(token, b"")) != size:
+                    raise UsageError(f"{who} needs its peer's {kind} public key, of {size} bytes")
+            elif token in self._remote:
+                # Ignoring it would let the caller believe that the key is pinned.
+                raise UsageError(f"{who} takes no remote {kind} key beforehand")
+        if [len(psk) for psk in psks] != [PSK_BYTES] * pattern.psk_count:
+            raise UsageError(f"{who} needs {pattern.psk_count} psk(s) of {PSK_BYTES} bytes")

@@ -1,10 +1,41 @@
 """Disco's SymmetricState (Disco revision 6, section 5)."""
 
+import copy
+from dataclasses import dataclass
+from typing import Self
+
 from .dialects import Dialect
+from .modes import Mode
+from .noise.symmetric import NoiseSymmetricState
 from .pattern import Role
 from .strobe import Strobe
 
 HASH_BYTES = 32
+
+
+@dataclass
+class StrobeCipher:
+    """What one party sends in transport (sections 4 and 7)."""
+
+    strobe: Strobe
+    ratchet_bytes: int
+
+    def seal(self, plaintext: bytes, nonce: int | None = None) -> bytes:
+        return self._state(nonce).seal(plaintext)
+
+    def open(self, ciphertext: bytes, nonce: int | None = None) -> bytes:
+        return self._state(nonce).open(ciphertext)
+
+    def rekey(self) -> None:
+        self.strobe.ratchet(self.ratchet_bytes)
+
+    def _state(self, nonce: int | None) -> Strobe:
+        """A message with a nonce gets a state of its own."""
+        if nonce is None:
+            return self.strobe
+        state = self.strobe.clone()
+        state.ad(nonce.to_bytes(8, "big"))
+        return state
 
 
 class SymmetricState:
@@ -12,6 +43,11 @@ class SymmetricState:
         self.dialect = dialect
         self.strobe = dialect.new_strobe(protocol_name)
         self.is_keyed = False
+
+    def clone(self) -> Self:
+        twin = copy.copy(self)
+        twin.strobe = self.strobe.clone()
+        return twin
 
     def mix_key(self, key_material: bytes) -> None:
         self.strobe.ad(key_material)
@@ -44,3 +80,24 @@ class SymmetricState:
         strobe.ad(sender.value.encode(), meta=self.dialect.split_label_is_meta)
         strobe.ratchet(self.dialect.ratchet_bytes)
         return strobe
+
+    def transport_ciphers(self, mode: Mode) -> dict[Role, StrobeCipher]:
+        """By sender. In half-duplex both use one state."""
+        ratchet_bytes = self.dialect.ratchet_bytes
+        if mode is Mode.HALF_DUPLEX:
+            splits = self.dialect.splits_in_half_duplex
+            shared = self.split(Role.INITIATOR) if splits else self.strobe.clone()
+            return dict.fromkeys(Role, StrobeCipher(shared, ratchet_bytes))
+        states = {sender: self.split(sender) for sender in Role}
+        if mode.has_nonces:
+            for state in states.values():
+                state.ratchet(0, meta=True)
+        return {sender: StrobeCipher(state, ratchet_bytes) for sender, state in states.items()}
+
+
+AnySymmetricState = SymmetricState | NoiseSymmetricState
+
+
+def new_symmetric_state(protocol_name: str, dialect: Dialect) -> AnySymmetricState:
+    kind = NoiseSymmetricState if dialect.is_noise else SymmetricState
+    return kind(protocol_name, dialect)

@@ -1,21 +1,15 @@
-"""Disco's transport phase in its three modes (Disco revision 6, sections 4 and 7)."""
-
-from enum import StrEnum
-from typing import assert_never
+"""The transport phase (Disco revision 6, sections 4 and 7; Noise revision 34, section 11)."""
 
 from .errors import RejectedError, UsageError
+from .modes import RESERVED_NONCE, Mode
+from .noise.symmetric import CipherState
 from .pattern import Role
-from .strobe import TAG_BYTES, Strobe
-from .symmetric import SymmetricState
+from .strobe import TAG_BYTES
+from .symmetric import AnySymmetricState, StrobeCipher
+
+__all__ = ["MAX_MESSAGE_BYTES", "RESERVED_NONCE", "Mode", "Transport"]
 
 MAX_MESSAGE_BYTES = 65535
-RESERVED_NONCE = 2**64 - 1
-
-
-class Mode(StrEnum):
-    ORDERED = "ordered"
-    HALF_DUPLEX = "half-duplex"
-    OUT_OF_ORDER = "out-of-order"
 
 
 class Transport:
@@ -29,77 +23,69 @@ class Transport:
 
     def __init__(
         self,
-        symmetric: SymmetricState,
+        symmetric: AnySymmetricState,
         role: Role,
         mode: Mode = Mode.ORDERED,
         *,
         one_way: bool = False,
     ) -> None:
+        self._dialect = symmetric.dialect
         self._role = role
         self._mode = mode
         self._one_way = one_way
-        self._ratchet_bytes = symmetric.dialect.ratchet_bytes
         self._next_nonce = dict.fromkeys(Role, 0)
-        match mode:
-            case Mode.ORDERED:
-                self._states = {sender: symmetric.split(sender) for sender in Role}
-            case Mode.HALF_DUPLEX:
-                splits = symmetric.dialect.splits_in_half_duplex
-                shared = symmetric.split(Role.INITIATOR) if splits else symmetric.strobe.clone()
-                self._states = dict.fromkeys(Role, shared)
-            case Mode.OUT_OF_ORDER:
-                self._states = {sender: symmetric.split(sender) for sender in Role}
-                for state in self._states.values():
-                    state.ratchet(0, meta=True)
-            case _:
-                assert_never(mode)
+        self._ciphers: dict[Role, StrobeCipher | CipherState] = {
+            **symmetric.transport_ciphers(mode)
+        }
 
     def send(self, payload: bytes, nonce: int | None = None) -> bytes:
         if len(payload) + TAG_BYTES > self.max_message_bytes:
             raise UsageError(f"a message is at most {self.max_message_bytes} bytes long")
-        state, nonce = self._state(self._role, nonce)
+        cipher, nonce = self._cipher(self._role), self._nonce(self._role, nonce)
         if nonce is not None:
             if nonce < self._next_nonce[self._role]:
                 raise UsageError("the nonces that a party sends must increase")
             self._next_nonce[self._role] = nonce + 1
-        return state.seal(payload)
+        return cipher.seal(payload, nonce)
 
     def receive(self, message: bytes, nonce: int | None = None) -> bytes:
-        state, nonce = self._state(self._role.peer, nonce)
+        peer = self._role.peer
+        cipher, nonce = self._cipher(peer), self._nonce(peer, nonce)
         try:
             if len(message) > self.max_message_bytes:
                 raise RejectedError(f"the message is over {self.max_message_bytes} bytes long")
-            payload = state.open(message)
+            payload = cipher.open(message, nonce)
         except RejectedError:
-            # The forgery has entered the state, which only out-of-order mode can discard.
-            if self._mode is not Mode.OUT_OF_ORDER:
-                self._states.clear()
+            # Without a nonce, the forgery has entered Strobe's state for good.
+            if nonce is None and not self._dialect.is_noise:
+                self._ciphers.clear()
             raise
         if nonce is not None:
-            self._next_nonce[self._role.peer] = nonce + 1
+            self._next_nonce[peer] = nonce + 1
         return payload
 
     def rekey(self, sender: Role) -> None:
-        """Ratchet the state of what `sender` sends. In half-duplex there is only one state."""
-        self._open_states()[sender].ratchet(self._ratchet_bytes)
+        """Replace the key of what `sender` sends. In half-duplex there is only one."""
+        self._require_open()
+        self._ciphers[sender].rekey()
 
-    def _open_states(self) -> dict[Role, Strobe]:
-        if not self._states:
+    def _require_open(self) -> None:
+        if not self._ciphers:
             raise UsageError("the channel ended when a message was rejected")
-        return self._states
 
-    def _state(self, sender: Role, nonce: int | None) -> tuple[Strobe, int | None]:
-        """The state for one message, and its nonce if the mode has nonces."""
+    def _cipher(self, sender: Role) -> StrobeCipher | CipherState:
         if self._one_way and sender is Role.RESPONDER:
             raise UsageError("in a one-way pattern only the initiator sends")
-        state = self._open_states()[sender]
-        if self._mode is not Mode.OUT_OF_ORDER:
-            if nonce is not None:
+        self._require_open()
+        return self._ciphers[sender]
+
+    def _nonce(self, sender: Role, chosen: int | None) -> int | None:
+        """The nonce of one message, if the mode has nonces."""
+        if not self._mode.has_nonces:
+            if chosen is not None:
                 raise UsageError("only out-of-order messages take a nonce")
-            return state, None
-        nonce = self._next_nonce[sender] if nonce is None else nonce
+            return None
+        nonce = self._next_nonce[sender] if chosen is None else chosen
         if not 0 <= nonce < RESERVED_NONCE:
             raise UsageError("a nonce runs from 0 to 2^64 - 2")
-        state = state.clone()
-        state.ad(nonce.to_bytes(8, "big"))
-        return state, nonce
+        return nonce

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum
-from functools import cache
+from functools import cache, partial
 from typing import assert_never
 
 from mirrorball_ref.dialects import Dialect
@@ -31,6 +31,7 @@ class Field:
     sender: Role
     content: Content
     protection: Protection
+    key_bytes: int = KEY_BYTES
 
     @property
     def is_encrypted(self) -> bool:
@@ -38,7 +39,7 @@ class Field:
 
     @property
     def overhead(self) -> int:
-        key = 0 if self.content is Content.PAYLOAD else KEY_BYTES
+        key = 0 if self.content is Content.PAYLOAD else self.key_bytes
         return key + TAG_BYTES if self.is_encrypted else key
 
 
@@ -99,30 +100,34 @@ class Script:
 def script_of(pattern: Pattern, dialect: Dialect) -> Script:
     dialect.require_support(pattern)
     clear = Protection.ABSORBED if dialect.absorbs_cleartext else Protection.UNABSORBED
-    operations: list[Operation] = [
-        Field(0, message.sender, Content.S, Protection.ABSORBED) for message in pattern.pre_messages
-    ]
+    field = partial(Field, key_bytes=dialect.key_bytes)
+    operations: list[Operation] = []
     protection, psks = clear, 0
-    for number, message in enumerate(pattern.messages, start=1):
+    numbered = [*((0, each) for each in pattern.pre_messages), *enumerate(pattern.messages, 1)]
+    for number, message in numbered:
         for token in message.tokens:
             match token:
                 case Token.E:
-                    operations.append(Field(number, message.sender, Content.E, Protection.ABSORBED))
+                    operations.append(field(number, message.sender, Content.E, Protection.ABSORBED))
                     if dialect.ephemeral_keys_state(pattern, psks):
                         protection = Protection.ENCRYPTED
                 case Token.S:
-                    operations.append(Field(number, message.sender, Content.S, protection))
+                    how = protection if number else Protection.ABSORBED
+                    operations.append(field(number, message.sender, Content.S, how))
                 case Token.PSK:
                     operations.append(Mix(number, token, psks))
                     psks += 1
+                    if dialect.is_noise:
+                        protection = Protection.ENCRYPTED
                 case Token.EE | Token.ES | Token.SE | Token.SS:
                     operations.append(Mix(number, token))
                     protection = Protection.ENCRYPTED
                 case _:
                     assert_never(token)
-        operations.append(Field(number, message.sender, Content.PAYLOAD, protection))
+        if number:
+            operations.append(field(number, message.sender, Content.PAYLOAD, protection))
     transport_messages = 1 if pattern.is_one_way else 2
     for index in range(len(pattern.messages), len(pattern.messages) + transport_messages):
         sender = pattern.sender_of(index)
-        operations.append(Field(index + 1, sender, Content.PAYLOAD, Protection.ENCRYPTED))
+        operations.append(field(index + 1, sender, Content.PAYLOAD, Protection.ENCRYPTED))
     return Script(pattern, dialect, tuple(operations))

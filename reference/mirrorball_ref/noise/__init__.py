@@ -1,0 +1,1 @@
+"""What standard Noise (revision 34) has in place of Strobe."""
