@@ -6,7 +6,7 @@ uint8_t own_stack[32768];
 
 void call_on_own_stack(void (*function)(void)) {
     static ucontext_t caller, callee;
-    getcontext(&callee);
+    (void)getcontext(&callee);
     callee.uc_stack.ss_sp = own_stack;
     callee.uc_stack.ss_size = sizeof own_stack;
     callee.uc_link = &caller;

@@ -2,6 +2,8 @@
 #include "expect.h"
 #include "field.h"
 
+/* NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): such values are what is tested */
+
 enum { LONGEST = MB_MAX_MESSAGE_BYTES };
 static uint8_t entropy = 1, key[64], in[LONGEST + 1], out[LONGEST + 1];
 static size_t length;
@@ -33,7 +35,7 @@ static void configurations(void) {
     mb_config config;
     const mb_config nn = config_for(MB_PATTERN_NN, MB_INITIATOR);
     EXPECT_INIT(MB_OK, nn, role, MB_RESPONDER);
-    EXPECT_INIT(MB_BAD_ARGUMENT, nn, role, (mb_role)(1 + entropy));
+    EXPECT_INIT(MB_BAD_ARGUMENT, nn, role, (mb_role)2);
     EXPECT_INIT(MB_BAD_ARGUMENT, nn, pattern, NULL);
     EXPECT_INIT(MB_BAD_ARGUMENT, nn, pattern, "NN:");
     EXPECT_INIT(MB_BAD_ARGUMENT, nn, dialect, NULL);
@@ -73,7 +75,7 @@ static void shake_hands(void) {
 
 static void open_channels(mb_mode mode) {
     shake_hands();
-    EXPECT(mb_handshake_split(&handshakes[0], (mb_mode)(entropy + 50), channels) == MB_BAD_ARGUMENT);
+    EXPECT(mb_handshake_split(&handshakes[0], (mb_mode)50, channels) == MB_BAD_ARGUMENT);
     for (size_t role = 0; role < 2; role++) {
         memset(&channels[role], 0xFF, sizeof channels[role]);
         EXPECT(mb_handshake_split(&handshakes[role], mode, &channels[role]) == MB_OK);
@@ -84,7 +86,7 @@ static void channels_in_order(void) {
     open_channels(MB_ORDERED);
     EXPECT(mb_channel_seal_at(&channels[0], 0, in, 1, out, 17, &length) == MB_BAD_STATE);
     EXPECT(mb_channel_open_at(&channels[1], 0, in, 17, out, 1, &length) == MB_BAD_STATE);
-    EXPECT(mb_channel_rekey(&channels[0], (mb_role)(entropy + 50)) == MB_BAD_ARGUMENT);
+    EXPECT(mb_channel_rekey(&channels[0], (mb_role)50) == MB_BAD_ARGUMENT);
     EXPECT(mb_channel_seal(&channels[0], in, 1, out, 16, &length) == MB_SHORT_BUFFER);
     EXPECT(mb_channel_seal(&channels[0], in, 1, out, 17, &length) == MB_OK);
     EXPECT(mb_channel_open(&channels[1], out, 17, in, 0, &length) == MB_SHORT_BUFFER);
@@ -115,8 +117,8 @@ static void jka(void) {
     EXPECT(mb_jka_keypair_generate(&pair, draw, &entropy) == MB_OK);
     mb_jka_config config;
     const mb_jka_config good = {MB_JKA_P04, MB_INITIATOR, draw, &entropy, &pair, pair.public_key};
-    EXPECT_PREPARE(MB_BAD_ARGUMENT, variant, (mb_jka_variant)(entropy + 50));
-    EXPECT_PREPARE(MB_BAD_ARGUMENT, role, (mb_role)(entropy + 50));
+    EXPECT_PREPARE(MB_BAD_ARGUMENT, variant, (mb_jka_variant)50);
+    EXPECT_PREPARE(MB_BAD_ARGUMENT, role, (mb_role)50);
     EXPECT_PREPARE(MB_BAD_ARGUMENT, random, NULL);
     EXPECT_PREPARE(MB_BAD_ARGUMENT, static_key, NULL);
     EXPECT_PREPARE(MB_BAD_ARGUMENT, remote_static, NULL);
@@ -197,3 +199,4 @@ int main(void) {
     an_element_is_zero_only_if_every_byte_is();
     return puts("all kept") < 0;
 }
+/* NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange) */
