@@ -14,6 +14,7 @@ from mirrorball.model.steps import Attack, Execution, Step
 from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
 from mirrorball.provers import DEFAULT_PROVER, language_of
 from mirrorball.provers.interface import AttackSearch
+from mirrorball.support.errors import BadInputError
 from mirrorball_ref.catalogue import find_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import PatternError
@@ -81,7 +82,15 @@ class DiscoProtocol(Protocol[Goal]):
             and weaker.leaks.within(stronger.leaks)
         )
 
+    def _require_support(self) -> None:
+        """Vectors can be made for more than the proofs and attacks cover."""
+        if self.script.dialect.is_noise:
+            raise BadInputError("standard Noise cannot be analysed yet")
+        if any(self.script.pattern.is_known_beforehand(role, Token.E) for role in Role):
+            raise BadInputError("an ephemeral in a pre-message cannot be analysed yet")
+
     def models(self, prover: str) -> list[Model]:
+        self._require_support()
         language = language_of(prover)
         if not language.has_template("disco.j2"):
             return []
@@ -103,6 +112,7 @@ class DiscoProtocol(Protocol[Goal]):
         return plans(self.script, goal)
 
     def replay(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> DiscoNetwork:
+        self._require_support()
         network = DiscoNetwork(
             self.script, seed, goal.field if goal.property is Property.SECRECY else None
         )
@@ -114,6 +124,8 @@ class DiscoProtocol(Protocol[Goal]):
         return Execution(tuple(network.events), violation(network, goal))
 
     def side_attacks(self, seed: bytes) -> Mapping[str, Iterator[Attack]]:
+        self._require_support()
+
         def probes(role: Role) -> Iterator[Attack]:
             for probe, execution in successful_probes(self.script, role, seed):
                 yield Attack((probe_name(role),), str(probe), execution, self.labels(execution))
