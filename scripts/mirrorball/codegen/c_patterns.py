@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from mirrorball.model.token_string import pattern_string
 from mirrorball_ref.pattern import Pattern
+from mirrorball_ref.token_string import pattern_string
 
 
 def pattern_header(patterns: Iterable[Pattern]) -> str:

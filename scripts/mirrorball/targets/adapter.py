@@ -11,9 +11,9 @@ import time
 from collections.abc import Sequence
 from typing import IO, assert_never
 
-from mirrorball.model.token_string import pattern_string
 from mirrorball.support.errors import CheckFailedError, MissingProgramError
 from mirrorball.support.processes import child_process
+from mirrorball_ref.token_string import pattern_string
 
 from .interface import (
     BreakdownError,

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import assert_never
 
-from mirrorball.model.token_string import pattern_string
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.pattern import Role
+from mirrorball_ref.token_string import pattern_string
 from mirrorball_ref.transport import Mode
 from mirrorball_ref.x25519 import KEY_BYTES, KeyPair
 

@@ -1,6 +1,6 @@
 """A pattern as one word, as the C core (core/src/tokens.h) and the adapters read it."""
 
-from mirrorball_ref.pattern import Pattern, Role, Token
+from .pattern import Pattern, Role, Token
 
 _PRE_MESSAGES = {
     (Role.INITIATOR, Token.E): "i",
