@@ -1,17 +1,20 @@
-"""Noise's DH, cipher and hash functions (revision 34, section 12)."""
+"""Noise's DH, cipher and hash functions (revision 34, section 12).
+
+`cryptography` is imported where it is used, so that Disco needs only the standard library.
+"""
 
 import hashlib
 import hmac
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-
-from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.asymmetric.x448 import X448PrivateKey, X448PublicKey
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM, ChaCha20Poly1305
+from typing import TYPE_CHECKING
 
 from .. import x25519
 from ..errors import RejectedError, UsageError
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM, ChaCha20Poly1305
 
 X448_KEY_BYTES = 56
 
@@ -23,6 +26,8 @@ class X448KeyPair(x25519.KeyPair):
         return self.dh((5).to_bytes(X448_KEY_BYTES, "little"))
 
     def dh(self, public: bytes) -> bytes:
+        from cryptography.hazmat.primitives.asymmetric.x448 import X448PrivateKey, X448PublicKey
+
         if len(self.private) != X448_KEY_BYTES or len(public) != X448_KEY_BYTES:
             raise UsageError(f"X448 keys are {X448_KEY_BYTES} bytes long")
         own = X448PrivateKey.from_private_bytes(self.private)
@@ -66,13 +71,17 @@ class Suite:
         return cipher.encrypt(encoded_nonce, plaintext, ad)
 
     def decrypt(self, key: bytes, nonce: int, ad: bytes, ciphertext: bytes) -> bytes:
+        from cryptography.exceptions import InvalidTag
+
         cipher, encoded_nonce = self._aead(key, nonce)
         try:
             return cipher.decrypt(encoded_nonce, ciphertext, ad)
         except InvalidTag:
             raise RejectedError("the tag does not verify") from None
 
-    def _aead(self, key: bytes, nonce: int) -> tuple[AESGCM | ChaCha20Poly1305, bytes]:
+    def _aead(self, key: bytes, nonce: int) -> tuple["AESGCM | ChaCha20Poly1305", bytes]:
+        from cryptography.hazmat.primitives.ciphers.aead import AESGCM, ChaCha20Poly1305
+
         if self.cipher == "AESGCM":
             return AESGCM(key), bytes(4) + nonce.to_bytes(8, "big")
         return ChaCha20Poly1305(key), bytes(4) + nonce.to_bytes(8, "little")
