@@ -1,12 +1,18 @@
-/* A cycle-counting MSP430F2617: the classic instruction set, the memory map and the multiplier.
- * It stops at anything that real hardware would get wrong without saying so.
+/* A cycle-counting MSP430: the classic instruction set, the F2617's memory map, and either
+ * multiplier. It stops at anything that real hardware would get wrong without saying so.
  * scripts/mirrorball/targets/msp430.py loads it. */
 #include <stdbool.h>
 #include <stdint.h>
 
 enum { PC, SP, SR, CG };
 enum { CARRY = 1, ZERO = 2, NEGATIVE = 4, OVERFLOW = 0x100 };
-enum { MPY = 0x130, MAC = 0x134, OP2 = 0x138, RESLO = 0x13A, RESHI = 0x13C, SUMEXT = 0x13E };
+/* The multiplier's registers, from its first. Those from MPY32L on are the 32-bit one's alone. */
+enum { MULTIPLIER_16 = 0x130, MULTIPLIER_32 = 0x4C0 };
+enum { MPY, MPYS = 2, MAC = 4, MACS = 6, OP2 = 8, RESLO = 0xA, RESHI = 0xC, SUMEXT = 0xE };
+enum { MPY32L = 0x10, MPY32H = 0x12, MAC32L = 0x18, MAC32H = 0x1A, OP2L = 0x20, OP2H = 0x22 };
+enum { RES0 = 0x24, RES3 = 0x2A };
+/* What the multiplier holds: operands are 16 or 32 bits, and written a half at a time. */
+enum { NARROW, LOW_HALF, WIDE };
 enum { RAM_START = 0x1100, FLASH_START = 0x3100 };
 enum { MOV = 4, ADD, ADDC, SUBC, SUB, CMP, DADD, BIT, BIC, BIS, XOR, AND };
 enum { RRC, SWPB, RRA, SXT, PUSH, CALL };
@@ -14,22 +20,53 @@ enum { RRC, SWPB, RRA, SXT, PUSH, CALL };
 enum { REGISTER, INDEXED, INDIRECT, INCREMENT, IMMEDIATE, MODES };
 enum { FINISHED, BAD_INSTRUCTION, BAD_ADDRESS, FLASH_WRITE, EARLY_RESULT, TOO_LONG };
 
+/* The cycles of one CPU's instructions, by the source's addressing mode. */
+typedef struct {
+    uint8_t to_pc[MODES], push[MODES], call[MODES];
+    uint8_t call_absolute;
+    uint8_t saving; /* for mov, bit and cmp to memory */
+} prices;
+
+static const uint8_t to_register[MODES] = {1, 3, 2, 2, 2};
+/* In the order of `Cpu` in msp430.py. */
+static const prices cpus[] = {
+    {{2, 3, 2, 3, 3}, {3, 5, 4, 5, 4}, {4, 5, 4, 5, 5}, 5, 0},
+    {{2, 3, 2, 3, 2}, {3, 5, 3, 5, 3}, {4, 5, 4, 5, 4}, 5, 1},
+    {{3, 5, 4, 4, 3}, {3, 4, 3, 3, 3}, {4, 5, 4, 4, 4}, 6, 1},
+};
+
 typedef struct {
     uint64_t cycles, trace; /* `trace` is a hash of every address fetched, read or written */
     uint64_t cycles_at[0x8000];
     uint16_t registers[16], lowest_sp;
     uint8_t memory[0x10000];
+    uint16_t cpu, multiplier; /* an index in `cpus`, and the multiplier's address */
     /* The rest is private. */
-    uint64_t instructions, multiplied_at;
-    uint16_t first_factor, low, high, extension;
-    bool accumulates;
+    uint64_t result;
+    uint32_t first_factor;
+    uint16_t second_factor, extension;
+    uint8_t operation, first_size, second_size;
+    bool is_result_wide;
+    unsigned wait; /* cycles until the whole result is ready */
     int fault;
 } machine;
+
+/* An operand is read in the last cycle that its mode takes, and written two cycles later. */
+static void elapse(machine *m, unsigned cycles) {
+    m->wait = m->wait > cycles ? m->wait - cycles : 0;
+}
+
+static void require(machine *m, bool holds, int fault) {
+    if (!holds) {
+        m->fault = fault;
+    }
+}
 
 static bool may_access(machine *m, unsigned address, bool is_byte) {
     m->trace = (m->trace ^ address) * 0x9E3779B97F4A7C15U;
     m->trace ^= m->trace >> 32;
-    const bool is_multiplier = address >= MPY && address <= SUMEXT && !is_byte;
+    const unsigned last = m->multiplier == MULTIPLIER_32 ? RES3 : SUMEXT;
+    const bool is_multiplier = address - m->multiplier <= last && !is_byte;
     if ((address < RAM_START && !is_multiplier) || (!is_byte && address % 2 != 0)) {
         m->fault = BAD_ADDRESS;
         return false;
@@ -37,33 +74,72 @@ static bool may_access(machine *m, unsigned address, bool is_byte) {
     return true;
 }
 
+/* A 32-bit product's four words are ready 3, 8, 10 and 11 cycles after OP2L is written, and no
+ * sooner than 0, 3, 5 and 6 after OP2H (SLAU367, "Result Availability"). */
+static uint16_t read_multiplier(machine *m, unsigned offset) {
+    static const uint8_t head_start[4] = {8, 3, 1, 0};
+    const unsigned word = (offset - (offset >= RES0 ? RES0 : RESLO)) / 2;
+    const bool is_result = offset >= RES0 || offset == RESLO || offset == RESHI;
+    require(m, offset == SUMEXT || (is_result && (word < 2 || m->is_result_wide)), BAD_ADDRESS);
+    const unsigned allowed = is_result && m->is_result_wide ? head_start[word] : 0;
+    require(m, m->wait <= allowed && m->second_size != LOW_HALF, EARLY_RESULT);
+    return is_result ? (uint16_t)(m->result >> (16 * word)) : m->extension;
+}
+
 static uint16_t load(machine *m, uint16_t address, bool is_byte) {
     if (!may_access(m, address, is_byte)) {
         return 0;
     }
-    if (address >= RAM_START) {
-        return (uint16_t)(m->memory[address] | (is_byte ? 0 : m->memory[address + 1] << 8));
+    if (address < RAM_START) {
+        return read_multiplier(m, (unsigned)address - m->multiplier);
     }
-    if (address < RESLO) {
-        m->fault = BAD_ADDRESS;
-    }
-    return address == RESLO ? m->low : address == RESHI ? m->high : m->extension;
+    return (uint16_t)(m->memory[address] | (is_byte ? 0 : m->memory[address + 1] << 8));
 }
 
-/* The signed operations are not modelled, and so are refused. */
-static void write_multiplier(machine *m, uint16_t address, uint16_t value) {
-    if (address == MPY || address == MAC) {
+static void multiply_narrow(machine *m, uint16_t factor) {
+    const bool is_signed = (m->operation & MPYS) != 0;
+    const uint32_t product = is_signed ? (uint32_t)((int16_t)m->first_factor * (int16_t)factor)
+                                       : m->first_factor * factor;
+    const uint32_t sum = product + ((m->operation & MAC) != 0 ? (uint32_t)m->result : 0);
+    m->extension = (uint16_t)(is_signed ? 0U - (sum >> 31) : sum < product);
+    m->result = sum;
+    m->is_result_wide = false;
+    m->wait = 3;
+}
+
+static void multiply_wide(machine *m, uint16_t high) {
+    const uint64_t product = m->first_factor * (m->second_factor | ((uint64_t)high << 16));
+    require(m, m->operation == MPY || m->is_result_wide, BAD_ADDRESS);
+    m->result = product + (m->operation == MAC ? m->result : 0);
+    m->extension = m->result < product;
+    m->is_result_wide = true;
+    m->second_size = WIDE;
+    m->wait = m->wait > 6 ? m->wait : 6;
+}
+
+/* Signed 32-bit operands, operands of unlike sizes and the control register are not modelled, and
+ * so are refused. A write spoils a product that is under way. */
+static void write_multiplier(machine *m, unsigned offset, uint16_t value) {
+    const bool is_under_way = m->wait != 0 || m->second_size == LOW_HALF;
+    require(m, offset == OP2H || !is_under_way, EARLY_RESULT);
+    if (offset <= MACS || offset == MPY32L || offset == MAC32L) {
         m->first_factor = value;
-        m->accumulates = address == MAC;
-    } else if (address == OP2) {
-        const uint64_t before = m->accumulates ? m->low | ((uint32_t)m->high << 16) : 0;
-        const uint64_t sum = before + ((uint64_t)m->first_factor * value);
-        m->low = (uint16_t)sum;
-        m->high = (uint16_t)(sum >> 16);
-        m->extension = (uint16_t)(sum >> 32);
-        m->multiplied_at = m->instructions;
-    } else if (address == RESLO || address == RESHI) {
-        *(address == RESLO ? &m->low : &m->high) = value;
+        m->first_size = offset <= MACS ? NARROW : LOW_HALF;
+        m->operation = (uint8_t)(offset <= MACS ? offset : (offset - MPY32L) / 2);
+    } else if (offset == MPY32H + (2U * m->operation) && m->first_size == LOW_HALF) {
+        m->first_factor |= (uint32_t)value << 16;
+        m->first_size = WIDE;
+    } else if (offset == OP2 && m->first_size == NARROW) {
+        multiply_narrow(m, value);
+    } else if (offset == OP2L && m->first_size == WIDE) {
+        m->second_factor = value;
+        m->second_size = LOW_HALF;
+        m->wait = 11;
+    } else if (offset == OP2H && m->second_size == LOW_HALF) {
+        multiply_wide(m, value);
+    } else if (offset == RESLO || offset == RESHI) {
+        const unsigned shift = offset == RESLO ? 0 : 16;
+        m->result = (m->result & ~((uint64_t)0xFFFF << shift)) | ((uint64_t)value << shift);
     } else {
         m->fault = BAD_ADDRESS;
     }
@@ -76,7 +152,7 @@ static void store(machine *m, uint16_t address, uint16_t value, bool is_byte) {
     if (address >= FLASH_START) {
         m->fault = FLASH_WRITE;
     } else if (address < RAM_START) {
-        write_multiplier(m, address, value);
+        write_multiplier(m, (unsigned)address - m->multiplier, value);
     } else {
         m->memory[address] = (uint8_t)value;
         if (!is_byte) {
@@ -104,7 +180,9 @@ static uint16_t indexed_address(machine *m, unsigned number) {
 static inline operand read_source(machine *m, unsigned number, unsigned mode, bool is_byte) {
     static const uint16_t generated[2][4] = {{0, 0, 4, 8}, {0, 1, 2, 0xFFFF}};
     operand source = {mode, number, 0, 0};
-    if (number == CG || (number == SR && mode >= INDIRECT)) {
+    const bool is_generated = number == CG || (number == SR && mode >= INDIRECT);
+    elapse(m, to_register[is_generated ? REGISTER : mode]);
+    if (is_generated) {
         source.mode = REGISTER;
         source.value = generated[number == CG][mode];
     } else if (mode == REGISTER) {
@@ -115,9 +193,6 @@ static inline operand read_source(machine *m, unsigned number, unsigned mode, bo
     } else {
         source.address = m->registers[number];
         source.value = load(m, source.address, is_byte);
-        if (source.address < RAM_START && m->multiplied_at + 1 == m->instructions) {
-            m->fault = EARLY_RESULT;
-        }
         if (mode == INCREMENT) {
             m->registers[number] = (uint16_t)(source.address + (is_byte && number > SP ? 1 : 2));
             source.mode = number == PC ? IMMEDIATE : INCREMENT;
@@ -168,15 +243,13 @@ static unsigned compute(machine *m, unsigned opcode, unsigned a, unsigned b, uns
     }
 }
 
-/* The classic table, less one cycle for MOV, BIT and CMP to memory and for `br #`. */
 static unsigned two_operands(machine *m, unsigned word) {
-    static const uint8_t to_register[MODES] = {1, 3, 2, 2, 2};
-    static const uint8_t to_pc[MODES] = {2, 3, 2, 3, 2};
     const unsigned opcode = word >> 12;
     const bool is_byte = (word & 0x40U) != 0;
     const operand source = read_source(m, (word >> 8) & 15U, (word >> 4) & 3U, is_byte);
     operand target = {(word >> 7) & 1U, word & 15U, 0, 0};
     if (target.mode == INDEXED) {
+        elapse(m, 2);
         target.address = indexed_address(m, target.number);
         target.value = opcode == MOV ? 0 : load(m, target.address, is_byte);
     } else {
@@ -188,9 +261,10 @@ static unsigned two_operands(machine *m, unsigned word) {
         write_back(m, &target, result, is_byte);
     }
     if (target.mode == INDEXED) {
-        return to_register[source.mode] + (opcode == MOV || only_tests ? 2U : 3U);
+        const unsigned saving = opcode == MOV || only_tests ? cpus[m->cpu].saving : 0U;
+        return to_register[source.mode] + 3U - saving;
     }
-    return (target.number == PC ? to_pc : to_register)[source.mode];
+    return (target.number == PC ? cpus[m->cpu].to_pc : to_register)[source.mode];
 }
 
 static void push(machine *m, uint16_t value, bool is_byte) {
@@ -198,11 +272,9 @@ static void push(machine *m, uint16_t value, bool is_byte) {
     store(m, m->registers[SP], value, is_byte);
 }
 
-/* The classic table, less one cycle for `call #`, `push #` and `push @Rn`. */
 static unsigned one_operand(machine *m, unsigned word) {
     static const uint8_t shifts[MODES] = {1, 4, 3, 3, 3};
-    static const uint8_t pushes[MODES] = {3, 5, 3, 5, 3};
-    static const uint8_t calls[MODES] = {4, 5, 4, 5, 4};
+    const prices *cpu = &cpus[m->cpu];
     const unsigned opcode = (word >> 7) & 7U;
     const bool is_byte = (word & 0x40U) != 0;
     const unsigned sign = is_byte ? 0x80 : 0x8000;
@@ -212,11 +284,12 @@ static unsigned one_operand(machine *m, unsigned word) {
     switch (opcode) {
     case PUSH:
         push(m, target.value, is_byte);
-        return pushes[target.mode];
+        return cpu->push[target.mode];
     case CALL:
         push(m, m->registers[PC], false);
         m->registers[PC] = target.value;
-        return calls[target.mode];
+        return target.mode == INDEXED && target.number == SR ? cpu->call_absolute
+                                                             : cpu->call[target.mode];
     case RRC:
     case RRA:
         result = (value >> 1) | (opcode == RRA ? value & sign : (m->registers[SR] & 1U) * sign);
@@ -243,6 +316,7 @@ static unsigned jump(machine *m, unsigned word) {
     const bool negative = (flags & NEGATIVE) != 0;
     const bool less = negative != ((flags & OVERFLOW) != 0);
     const bool taken[8] = {!zero, zero, !carry, carry, negative, !less, less, true};
+    elapse(m, 2);
     if (taken[(word >> 10) & 7U]) {
         m->registers[PC] = (uint16_t)(m->registers[PC] + (2 * ((word & 0x1FFU) - (word & 0x200U))));
     }
@@ -258,7 +332,6 @@ int msp430_run(machine *m, uint16_t stop, uint64_t most_cycles) {
         const uint16_t at = m->registers[PC];
         const unsigned word = fetch(m);
         unsigned cycles = 0;
-        m->instructions++;
         if (word >= 0x4000) {
             cycles = two_operands(m, word);
         } else if (word >= 0x2000) {

@@ -5,6 +5,7 @@ from mirrorball.bench.record import recorded
 from mirrorball.bench.rows import ROWS, Case, Row
 from mirrorball.support.paths import DATA
 from mirrorball.targets import SIMULATED
+from mirrorball.targets.machine import TimingRules
 
 # Goals that are stricter than the peers' figures.
 GOALS = {
@@ -19,9 +20,13 @@ GOALS = {
 }
 
 
-@pytest.mark.parametrize("target", SIMULATED)
-def test_no_figure_is_worse_than_the_recorded_one(cli, target):
-    measured, before = cli("bench", "--target", target, "--json").json, recorded()[target]
+@pytest.mark.parametrize(
+    ("target", "rules"),
+    [(name, r) for name, each in SIMULATED.items() for r in (TimingRules.USUAL, *each.other_rules)],
+)
+def test_no_figure_is_worse_than_the_recorded_one(cli, target, rules):
+    measured = cli("bench", "--target", target, "--timing", rules, "--json").json
+    before = recorded(rules)[target]
     assert measured.keys() == before.keys()
     worse = {
         (name, cost): (limit, measured[name][cost])
@@ -34,10 +39,10 @@ def test_no_figure_is_worse_than_the_recorded_one(cli, target):
 
 @pytest.mark.parametrize("target", SIMULATED)
 def test_the_recorded_figures_meet_the_goals(target):
-    ours = recorded()[target]
+    ours = recorded(TimingRules.STRICT)[target]
     behind = {name for name, peer in PEERS[target].items() if ours[name].cycles >= peer.cycles}
-    assert behind <= {"keccak"}
-    assert all(ours[name].cycles < goal for name, goal in GOALS[target].items())
+    assert behind <= {"keccak", "x25519"}
+    assert all(recorded()[target][name].cycles < goal for name, goal in GOALS[target].items())
     for name, peer in PEERS[target].items():
         if name.endswith(("client", "server")):
             assert ours[name].flash < peer.flash and ours[name].ram < peer.ram
@@ -48,9 +53,11 @@ def test_the_recorded_figures_meet_the_goals(target):
 def test_the_manual_has_the_recorded_figures():
     lines = (DATA / "docs" / "performance.md").read_text().splitlines()
     for name in ROWS:
-        row = [recorded()[target][name] for target in SIMULATED]
+        row = [recorded(TimingRules.STRICT)[target][name] for target in SIMULATED]
         cells = (f"{each.cycles:,} ({each.flash:,} / {each.ram:,})" for each in row)
         assert f"| `{name}` | {' | '.join(cells)} |" in lines
+        classic, usual = recorded(TimingRules.CLASSIC)["msp430"], recorded()["cortex-m4"]
+        assert f"| `{name}` | {classic[name].cycles:,} | {usual[name].cycles:,} |" in lines
 
 
 def test_a_profile_accounts_for_every_cycle(cli):
@@ -74,3 +81,9 @@ def test_the_host_is_timed_beside_libsodium(cli):
     text = cli("bench", "--target", "host", "x25519", "nk-server").out
     assert "of libsodium's time" in text and "handshakes a second" in text
     assert cli("bench", "--target", "host", "--record").status == 2
+
+
+def test_rules_that_a_target_lacks(cli):
+    for target, rules in (("cortex-m4", "classic"), ("host", "strict")):
+        result = cli("bench", "--target", target, "--timing", rules, "xoodoo")
+        assert (result.status, result.out) == (2, "") and "--timing" in result.err

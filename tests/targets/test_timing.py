@@ -4,6 +4,7 @@ import pytest
 
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.targets import SIMULATED, cortex_m
+from mirrorball.targets.machine import TimingRules
 from mirrorball.targets.toolchain import firmware
 
 SOURCES = {
@@ -86,26 +87,69 @@ M4 = BOTH_CORTEXES | {
     "bl nothing": 3 + 3,
     "bl saving": 3 + (1 + 2) + (1 + 2 + 2),
 }
+CLASSIC = {
+    **{f"{op} {s}, 4(r4)": n + 3 for op in ("cmp", "addc") for s, n in SOURCES.items()},
+    "mov r5, &data": 4,
+    "push #77\n pop r5": 4 + 2,
+    ".word 0x1224\n pop r5": 4 + 2,  # push @r4
+    "call #nothing": 5 + 3,
+    "br #1f\n1:": 3,
+}
+# Each begins at an aligned address.
+STRICT = {
+    "ldr r1, [r0]\n ldr r2, [r0]\n ldr.w r12, [r0]": 2 + 1 + 1,
+    "ldr r1, [r0]\n ldr.w r12, [r0]\n ldr r2, [r0]": 2 + 2 + 2,
+    "ldr r1, [r0]\n str r2, [r0]": 2 + 1,
+    "str r1, [r0]\n str r2, [r0]": 1 + 1,
+    "str r1, [r0, r3]": 2,
+    "str r1, [r0]\n ldr r2, [r0]": 2 + 2,
+    "str r1, [r0]\n ldm r0, {r1, r2}": 2 + 3,
+    "adds r0, #4\n ldr r1, [r0]": 1 + 3,
+    "adds r1, #4\n str r1, [r0]": 1 + 1,
+    "movs r3, #4\n ldr r1, [r0, r3]": 1 + 3,
+    "umaal r3, r0, r3, r3\n str r1, [r3]": 1 + 2,
+    "sub sp, #8\n pop {r1, r2}": 1 + 4,
+    "ldm r0!, {r1, r2}\n ldm r0!, {r1, r2}": 3 + 3,
+    "ldr r1, [r0], #4\n ldr r2, [r0], #4": 2 + 2,
+    "str r0, [r0]\n nop\n ldr r1, [r0]\n ldr r2, [r1]": 1 + 1 + 2 + 2,
+    "ldr r1, =0x12345678": 3,
+    "adr r1, 1f\n nop\n ldr r2, [r0]\n ldr r2, [r1]\n1:": 1 + 1 + 2 + 2,
+    "ldr r1, [r0, #2]": 3,
+    "ldr r1, [r0, #1]": 4,
+    "strh r1, [r0, #1]": 2,
+    "bl nothing": 3 + 3,
+    ".fpu fpv4-sp-d16\n vmov s0, r1\n vmov r1, r2, d0\n vldr s1, [r0]": 1 + 2 + 2,
+}
 MSP430_FRAME = (".text\nnothing: ret\n", "{name}: mov #data, r4\n {code}\n ret\n")
 THUMB_FRAME = (
     ".syntax unified\n.thumb\n.text\nnothing: bx lr\nsaving: push {r4, lr}\n pop {r4, pc}\n",
-    "{name}: push {{lr}}\n ldr r0, =data\n movs r3, #0\n {code}\n nop\n pop {{pc}}\n .ltorg\n",
+    ".balign 4\n{name}: push {{lr}}\n ldr r0, =data\n movs r3, #0\n nop\n"
+    " {code}\n nop\n pop {{pc}}\n .ltorg\n",
 )
 
 
-def machine_for(folder, target, snippets):
+def machine_for(folder, target, snippets, rules=TimingRules.USUAL):
     head, frame = MSP430_FRAME if target == "msp430" else THUMB_FRAME
     functions = (frame.format(name=f"f{i}", code=code) for i, code in enumerate(snippets))
     path = folder / "forms.S"
     path.write_text(head + "".join(functions) + ".global f0\n.bss\n.balign 4\ndata: .space 16\n")
-    return SIMULATED[target].machine(firmware(SIMULATED[target].build, (path,), ("f0",)))
+    return (
+        SIMULATED[target].under(rules).machine(firmware(SIMULATED[target].build, (path,), ("f0",)))
+    )
 
 
 @pytest.mark.parametrize(
-    ("target", "forms"), [("msp430", MSP430), ("cortex-m0plus", M0PLUS), ("cortex-m4", M4)]
+    ("target", "rules", "forms"),
+    [
+        ("msp430", TimingRules.USUAL, MSP430),
+        ("msp430", TimingRules.CLASSIC, CLASSIC),
+        ("cortex-m0plus", TimingRules.USUAL, M0PLUS),
+        ("cortex-m4", TimingRules.USUAL, M4),
+        ("cortex-m4", TimingRules.STRICT, STRICT),
+    ],
 )
-def test_each_form_costs_what_the_rules_say(tmp_path, target, forms):
-    machine = machine_for(tmp_path, target, ["", *forms])
+def test_each_form_costs_what_the_rules_say(tmp_path, target, rules, forms):
+    machine = machine_for(tmp_path, target, ["", *forms], rules)
     empty = machine.measure("f0").cycles
     assert {
         form: machine.measure(f"f{i}").cycles - empty for i, form in enumerate(forms, 1)
@@ -135,6 +179,7 @@ def test_peak_stack(tmp_path, target, code, depth):
         ("cortex-m0plus", "adds r0, #1\n ldr r1, [r0]", "faulted"),
         ("cortex-m0plus", ".inst.w 0xFBE21263", "faulted"),  # umaal
         ("cortex-m4", "udiv r1, r2, r0", "division"),
+        ("cortex-m4", ".fpu fpv4-sp-d16\n vadd.f32 s0, s1, s2", "floating-point"),
     ],
 )
 def test_what_hardware_would_get_wrong_is_refused(tmp_path, target, code, cause):

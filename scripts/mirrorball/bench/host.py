@@ -4,14 +4,17 @@ import ctypes
 import ctypes.util
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from statistics import median_low
 from time import perf_counter_ns
 
+from mirrorball.support.errors import BadInputError
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.support.paths import CORE
 from mirrorball.targets.toolchain import core_sources, host_architecture, host_program
 from mirrorball_ref.dialects import SPEC
 
+from .outside import OutsideCode, host_library
 from .program import check, sources
 from .rows import ROWS, Row
 
@@ -35,12 +38,19 @@ def _libsodium_x25519() -> int | None:
     return ctypes.cast(sodium.crypto_scalarmult, ctypes.c_void_p).value
 
 
-def time_rows(names: Sequence[str]) -> dict[str, Time]:
+def _outside_function(code: OutsideCode, own: Path) -> int | None:
+    try:
+        function = ctypes.CDLL(str(host_library(code, own)))[code.symbol]
+    except (OSError, AttributeError) as error:
+        raise BadInputError(f"give objects or a shared library that exports it: {error}") from error
+    return ctypes.cast(function, ctypes.c_void_p).value
+
+
+def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[str, Time]:
     """The median call of each."""
     program = [*core_sources(host_architecture()), *sources(), CORE / "bench" / "host_clock.c"]
-    core = ctypes.CDLL(
-        str(host_program(program, ["-shared", "-fPIC", "-fno-semantic-interposition"]))
-    )
+    library = host_program(program, ["-shared", "-fPIC", "-fno-semantic-interposition"])
+    core = ctypes.CDLL(str(library))
     core.bench_ticks.restype = ctypes.c_uint64
     rows = {name: ROWS[name] for name in names}
     if "x25519" in rows and (peer := _libsodium_x25519()):
@@ -51,7 +61,18 @@ def time_rows(names: Sequence[str]) -> dict[str, Time]:
     def address(buffer: str) -> int:
         return ctypes.addressof(ctypes.c_uint8.in_dll(core, f"bench_{buffer}"))
 
+    if outside:
+        ctypes.c_void_p.in_dll(core, "bench_outside").value = _outside_function(outside, library)
+        arguments = (ctypes.c_size_t * 4).in_dll(core, "bench_arguments")
+        for index, each in enumerate(outside.arguments()):
+            arguments[index] = address(each) if isinstance(each, str) else each
+        rows[outside.name] = replace(ROWS[outside.row], function="run_outside")
+        cases[outside.name] = outside.case()
+
     def call(name: str, row: Row) -> tuple[int, int]:
+        # So that no row is credited with the result of the one before.
+        for buffer, data in cases[name].outputs.items():
+            ctypes.memset(address(buffer), 0, len(data))
         for buffer, data in cases[name].inputs.items():
             ctypes.memmove(address(buffer), data, len(data))
         if row.after:

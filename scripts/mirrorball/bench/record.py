@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from mirrorball.support.files import write_atomically
 from mirrorball.support.paths import CORE
+from mirrorball.targets.machine import TimingRules
 
 PATH = CORE / "benchmarks.json"
 
@@ -20,13 +21,28 @@ class _Record(BaseModel):
     generated_by: str = "mirrorball bench --record"
     format_version: Literal[1] = 1
     targets: dict[str, dict[str, Figures]]
+    # The cycles under other rules, where they differ: by rules, then target, then row.
+    timings: dict[TimingRules, dict[str, dict[str, int]]] = {}
 
 
-def recorded() -> dict[str, dict[str, Figures]]:
-    return _Record.model_validate_json(PATH.read_bytes()).targets
+def _read() -> _Record:
+    return _Record.model_validate_json(PATH.read_bytes())
 
 
-def record(target: str, rows: dict[str, Figures]) -> None:
-    targets = recorded()
-    targets[target] = targets.get(target, {}) | rows
-    write_atomically(PATH, f"{_Record(targets=targets).model_dump_json(indent=1)}\n".encode())
+def recorded(rules: TimingRules = TimingRules.USUAL) -> dict[str, dict[str, Figures]]:
+    whole = _read()
+    for target, rows in whole.timings.get(rules, {}).items():
+        for name, cycles in rows.items():
+            usual = whole.targets[target][name]
+            whole.targets[target][name] = usual.model_copy(update={"cycles": cycles})
+    return whole.targets
+
+
+def record(target: str, rows: dict[str, Figures], rules: TimingRules = TimingRules.USUAL) -> None:
+    whole = _read()
+    if rules is TimingRules.USUAL:
+        whole.targets.setdefault(target, {}).update(rows)
+    else:
+        cycles = whole.timings.setdefault(rules, {}).setdefault(target, {})
+        cycles.update({name: figures.cycles for name, figures in rows.items()})
+    write_atomically(PATH, f"{whole.model_dump_json(indent=1)}\n".encode())

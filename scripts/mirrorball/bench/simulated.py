@@ -30,7 +30,7 @@ def measure(
     traced: bool = False,
 ) -> Measurement:
     row, build, dialect = ROWS[name], target.build, SPEC
-    if target.name == "msp430" and not row.needs_keccak:  # to compare with IoTDisco
+    if target.name.startswith("msp430") and not row.needs_keccak:  # to compare with IoTDisco
         build = replace(build, flags=(*build.flags, "-DMB_XOODOO_ONLY"))
         dialect = DIALECTS["iotdisco"]
     case = row.case(secrets, dialect)
@@ -48,10 +48,10 @@ def measure(
     alone = firmware(build, sources(), (row.function, *dialects))
     ram = alone.static_ram_bytes + run.stack_bytes
     figures = Figures(cycles=run.cycles, flash=alone.flash_bytes, ram=ram)
-    return Measurement(figures, _profile(machine, run), run.trace, machine.stack())
+    return Measurement(figures, profile(machine, run), run.trace, machine.stack())
 
 
-def _profile(machine: Machine, run: Run) -> dict[str, int]:
+def profile(machine: Machine, run: Run) -> dict[str, int]:
     starts = sorted(machine.image.functions)
     totals: Counter[str] = Counter()
     for address, cycles in run.cycles_at.items():

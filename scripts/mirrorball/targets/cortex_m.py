@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 from threading import Timer
@@ -16,8 +16,9 @@ from unicorn.unicorn_py3.unicorn import Uc, UcError
 from mirrorball.support.errors import CheckFailedError
 
 from .harness import FULL_SIZE_BUFFER, CoreTarget
-from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget
+from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget, TimingRules
 from .qemu import Qemu
+from .thumb_strict import StrictPrices
 from .thumb_timing import M0PLUS, M4, Instruction, Kind, Timing, decode
 from .toolchain import Build, Firmware
 
@@ -26,8 +27,14 @@ _FLASH, _RAM, _REGION_BYTES = 0x0800_0000, 0x2000_0000, 192 * 1024
 _RETURN_ADDRESS = _FLASH + _REGION_BYTES - 4
 _SECONDS_FOR_EACH_CALL = 300
 _CPSR, _IT_STATE, _IT_OPCODE = arm_const.UC_ARM_REG_CPSR, 0x0600_FC00, 0xBF
+_ARGUMENTS = range(arm_const.UC_ARM_REG_R0, arm_const.UC_ARM_REG_R4)
+_PAGE_BYTES = 4096
 _PAINT = b"\xa5"
 Block = tuple[int, int]  # its address and size
+
+
+def _pages(address: int, length: int) -> range:
+    return range(address - address % _PAGE_BYTES, address + length, _PAGE_BYTES)
 
 
 class CortexMMachine(Machine):
@@ -38,6 +45,10 @@ class CortexMMachine(Machine):
         self._cpu.mem_map(_FLASH, _REGION_BYTES, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
         self._cpu.mem_map(_RAM, _REGION_BYTES, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
         self._timing = timing
+        # An outside ELF file may lie where our own firmware does not.
+        pages = {page for at, data in image.segments for page in _pages(at, len(data))}
+        for page in pages - {*_pages(_FLASH, _REGION_BYTES), *_pages(_RAM, _REGION_BYTES)}:
+            self._cpu.mem_map(page, _PAGE_BYTES)
         super().__init__(image)
 
     def write(self, address: int, data: bytes) -> None:
@@ -49,12 +60,14 @@ class CortexMMachine(Machine):
     def call(self, function: str) -> None:
         self._run(function, most_instructions=0)  # no limit
 
-    def call_briefly(self, function: str, arguments: Sequence[int]) -> list[int]:
-        registers = range(arm_const.UC_ARM_REG_R0, arm_const.UC_ARM_REG_R4)
-        for register, argument in zip(registers, arguments, strict=False):
+    def pass_arguments(self, arguments: Sequence[int]) -> None:
+        for register, argument in zip(_ARGUMENTS, arguments, strict=False):
             self._cpu.reg_write(register, argument)
+
+    def call_briefly(self, function: str, arguments: Sequence[int]) -> list[int]:
+        self.pass_arguments(arguments)
         self._run(function, BRIEF_STEPS)
-        return [self._cpu.reg_read(register) for register in registers]
+        return [self._cpu.reg_read(register) for register in _ARGUMENTS]
 
     def _run(self, function: str, most_instructions: int) -> None:
         cpu, at = self._cpu, self.image.symbols
@@ -83,6 +96,7 @@ class CortexMMachine(Machine):
         blocks: list[Block] = []
         depths = {at["stack_top"]}
         accesses = array("I")
+        strict = StrictPrices(self.read) if self._timing.is_strict else None
 
         @cache
         def may_have_it(block: Block) -> bool:
@@ -92,8 +106,10 @@ class CortexMMachine(Machine):
             blocks.append((address, size))
             depths.add(cpu.reg_read(arm_const.UC_ARM_REG_SP))
 
-        def on_access(_cpu: Uc, _kind: int, address: int, *_rest: object) -> None:
+        def on_access(_cpu: Uc, _kind: int, address: int, size: int, *_rest: object) -> None:
             accesses.append(address)
+            if strict and strict.is_notable(address, size):
+                strict.note(cpu.reg_read(arm_const.UC_ARM_REG_PC), address, size)
             # Before this hook Unicorn stores the state of an IT block, and never clears it.
             if may_have_it(blocks[-1]) and (status := cpu.reg_read(_CPSR)) & _IT_STATE:
                 cpu.reg_write(_CPSR, status & ~_IT_STATE)
@@ -101,7 +117,7 @@ class CortexMMachine(Machine):
         # A routine with no branch restores sp within one block, so only its writes show.
         self.write(at["stack_limit"], _PAINT * (at["stack_top"] - at["stack_limit"]))
         hooks = [cpu.hook_add(unicorn.UC_HOOK_BLOCK, on_block)]
-        if traced:
+        if traced or strict:
             reads_and_writes = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
             hooks.append(cpu.hook_add(reads_and_writes, on_access))
         cpu.ctl_flush_tb()  # code that is already translated would miss the hooks
@@ -110,7 +126,8 @@ class CortexMMachine(Machine):
             cpu.hook_del(hook)
         written = -(-len(self.stack().lstrip(_PAINT)) // 4) * 4
         trace = hash((tuple(blocks), accesses.tobytes())) if traced else None
-        return Run(self._price(blocks), max(written, at["stack_top"] - min(depths)), trace)
+        cycles_at = strict.price(blocks) if strict else self._price(blocks)
+        return Run(cycles_at, max(written, at["stack_top"] - min(depths)), trace)
 
     def _price(self, blocks: list[Block]) -> Counter[int]:
         @cache
@@ -138,9 +155,15 @@ class CortexM(SimulatedTarget):
     timing: Timing
     qemu_board: str
     buffer_bytes: int = FULL_SIZE_BUFFER
+    other_rules: Sequence[TimingRules] = ()
 
     def machine(self, image: Firmware) -> Machine:
         return CortexMMachine(image, self.cpu_model, self.timing)
+
+    def under(self, rules: TimingRules) -> SimulatedTarget:
+        if rules in self.other_rules:
+            return replace(self, timing=replace(self.timing, is_strict=True))
+        return super().under(rules)
 
     @property
     def independent(self) -> CoreTarget:
@@ -171,4 +194,5 @@ CORTEX_M4 = CortexM(
     arm_const.UC_CPU_ARM_CORTEX_M4,
     M4,
     "mps2-an386",
+    other_rules=(TimingRules.STRICT,),
 )

@@ -4,7 +4,10 @@ import io
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum, auto
 from pathlib import Path
+
+from mirrorball.support.errors import BadInputError
 
 from .harness import CoreTarget
 from .interface import Outcome
@@ -12,6 +15,14 @@ from .requests import read_response
 from .toolchain import HARNESS, Build, Firmware, firmware
 
 BRIEF_STEPS = 200_000
+
+
+class TimingRules(StrEnum):
+    """docs/performance.md has each set."""
+
+    USUAL = auto()
+    STRICT = auto()  # the slower reading, where a target's sources disagree
+    CLASSIC = auto()  # the first MSP430 CPU
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,10 @@ class Machine(ABC):
     def call(self, function: str) -> None: ...
 
     @abstractmethod
+    def pass_arguments(self, arguments: Sequence[int]) -> None:
+        """Up to four, for the next call."""
+
+    @abstractmethod
     def call_briefly(self, function: str, arguments: Sequence[int]) -> list[int]:
         """Passes up to four arguments, and returns what their registers then hold.
 
@@ -59,9 +74,16 @@ class Machine(ABC):
 
 class SimulatedTarget(CoreTarget):
     build: Build
+    other_rules: Sequence[TimingRules] = ()  # those under which its cycles differ
 
     @abstractmethod
     def machine(self, image: Firmware) -> Machine: ...
+
+    def under(self, rules: TimingRules) -> "SimulatedTarget":
+        """The same target, priced by these rules. It is `self` if they make no difference."""
+        if rules is TimingRules.CLASSIC:
+            raise BadInputError("--timing classic is for the target msp430")
+        return self
 
     @property
     @abstractmethod

@@ -1,13 +1,15 @@
-"""The C core on an MSP430F2617, in core/sim/msp430_simulator.c."""
+"""The C core on an MSP430, in core/sim/msp430_simulator.c."""
 
 import ctypes
 from collections.abc import Sequence
+from copy import copy
+from enum import IntEnum
 from functools import cache
 
 from mirrorball.support.errors import CheckFailedError
 
 from .harness import CoreTarget
-from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget
+from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget, TimingRules
 from .mspdebug import Mspdebug
 from .toolchain import SIM, Build, Firmware, host_program
 
@@ -19,9 +21,17 @@ _FAULTS = (
     "an instruction that the processor lacks",
     "an access to an odd or unmapped address",
     "a write to flash",
-    "a read of the multiplier before its result was ready",
+    "a use of the multiplier before its result was ready",
     "it did not finish",
 )
+
+
+class Cpu(IntEnum):
+    """They run the same instructions at different prices."""
+
+    CLASSIC = 0
+    MSP430X = 1  # as in the F2617
+    MSP430X_V2 = 2  # as in the F5xx and FR5xx
 
 
 class _State(ctypes.Structure):
@@ -34,6 +44,8 @@ class _State(ctypes.Structure):
         ("registers", ctypes.c_uint16 * 16),
         ("lowest_sp", ctypes.c_uint16),
         ("memory", ctypes.c_uint8 * 0x10000),
+        ("cpu", ctypes.c_uint16),
+        ("multiplier", ctypes.c_uint16),
     )
 
 
@@ -43,8 +55,9 @@ def _simulator() -> ctypes.CDLL:
 
 
 class Msp430Machine(Machine):
-    def __init__(self, image: Firmware) -> None:
+    def __init__(self, image: Firmware, cpu: Cpu, multiplier: int) -> None:
         self._state = _State.from_buffer(bytearray(_simulator().msp430_machine_bytes()))
+        self._state.cpu, self._state.multiplier = cpu, multiplier
         self._memory = memoryview(self._state.memory).cast("B")
         super().__init__(image)
 
@@ -57,9 +70,12 @@ class Msp430Machine(Machine):
     def call(self, function: str) -> None:
         self._run(function, _MOST_CYCLES)
 
-    def call_briefly(self, function: str, arguments: Sequence[int]) -> list[int]:
+    def pass_arguments(self, arguments: Sequence[int]) -> None:
         for number, argument in enumerate(arguments, 12):
             self._state.registers[number] = argument
+
+    def call_briefly(self, function: str, arguments: Sequence[int]) -> list[int]:
+        self.pass_arguments(arguments)
         self._run(function, 3 * BRIEF_STEPS)
         return list(self._state.registers[12:])
 
@@ -87,12 +103,21 @@ class Msp430Machine(Machine):
 class Msp430(SimulatedTarget):
     name = "msp430"
     buffer_bytes = 4096
+    other_rules: Sequence[TimingRules] = (TimingRules.CLASSIC,)
+    cpu, multiplier = Cpu.MSP430X, 0x130
 
     def __init__(self, build: Build = BUILD) -> None:
         self.build = build
 
     def machine(self, image: Firmware) -> Machine:
-        return Msp430Machine(image)
+        return Msp430Machine(image, self.cpu, self.multiplier)
+
+    def under(self, rules: TimingRules) -> SimulatedTarget:
+        if rules not in self.other_rules:
+            return super().under(rules)
+        classic = copy(self)
+        classic.cpu = Cpu.CLASSIC
+        return classic
 
     @property
     def independent(self) -> CoreTarget:

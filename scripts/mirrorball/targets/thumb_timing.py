@@ -40,7 +40,22 @@ def _narrow(code: int) -> Instruction:
     return _PLAIN
 
 
+def _floating_point(first: int, second: int) -> Instruction:
+    """The FPU's registers may hold integers. Its arithmetic has no price here."""
+    if first & 0xFFE0 == 0xEC40:  # vmov of two registers
+        return Instruction(Kind.OTHER, 2)
+    if first & 0xFF20 == 0xED00:  # vldr, vstr
+        return Instruction(Kind.OTHER, 2 + (second >> 8 & 1))
+    if first & 0xFE00 == 0xEC00:  # vldm, vstm, vpush, vpop
+        return Instruction(Kind.OTHER, 1 + (second & 0xFF))
+    if second & 0x10 or (first & 0xFFBF == 0xEEB0 and second & 0xC0 != 0xC0):  # vmov
+        return _PLAIN
+    raise CheckFailedError("floating-point arithmetic was run, and the timing rules do not have it")
+
+
 def _wide(first: int, second: int) -> Instruction:
+    if first & 0xFC00 == 0xEC00:
+        return _floating_point(first, second)
     if first & 0xFE40 == 0xE800:  # ldm, stm, push, pop
         return Instruction(Kind.OTHER, 1 + second.bit_count())
     if first & 0xFE40 == 0xE840:  # ldrd and strd; or a table branch or an exclusive access
@@ -65,6 +80,7 @@ class Timing:
     refill: int  # what a taken branch adds
     long_refill: int  # for bl, and pop with pc
     is_pipelined: bool
+    is_strict: bool = False  # then thumb_strict has the prices
 
     def cycles(self, instruction: Instruction, before: Kind) -> int:
         """A store's write is buffered, and an access that follows a load overlaps with it."""

@@ -6,11 +6,20 @@ from mirrorball.bench.record import record
 from mirrorball.bench.simulated import Measurement, measure
 from mirrorball.support.progress import progress
 from mirrorball.targets import SIMULATED
+from mirrorball.targets.machine import TimingRules
 
 
-def measure_rows(target: str, names: Sequence[str], records: bool) -> dict[str, Measurement]:
+def measure_rows(target: str, names: Sequence[str], rules: TimingRules) -> dict[str, Measurement]:
+    priced = SIMULATED[target].under(rules)
     rows = progress(names, len(names), f"Measuring on {target}")
-    measured = {name: measure(SIMULATED[target], name) for name in rows}
-    if records:
-        record(target, {name: each.figures for name, each in measured.items()})
-    return measured
+    return {name: measure(priced, name) for name in rows}
+
+
+def record_rows(target: str, names: Sequence[str], rules: TimingRules) -> dict[str, Measurement]:
+    """Records them under all of the target's rules, and returns them under these."""
+    SIMULATED[target].under(rules)  # refuses rules that it does not have
+    measured = {}
+    for each in (TimingRules.USUAL, *SIMULATED[target].other_rules):
+        measured[each] = measure_rows(target, names, each)
+        record(target, {name: row.figures for name, row in measured[each].items()}, each)
+    return measured.get(rules, measured[TimingRules.USUAL])

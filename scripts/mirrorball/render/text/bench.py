@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 
 from mirrorball.bench.host import LIBSODIUM, Time
+from mirrorball.bench.outside import OutsideCode
 from mirrorball.bench.peers import PEERS
 from mirrorball.bench.simulated import Measurement
+from mirrorball.targets import SIMULATED
+from mirrorball.targets.machine import TimingRules
 
 from .console import new_table, say, show
 
@@ -30,18 +33,39 @@ def _show_jka_ratios(costs: Mapping[str, int]) -> None:
             say(f"{name} takes {costs[name] / costs['xx-dh']:.3f} of xx-dh.")
 
 
-def show_simulated(target: str, measured: Mapping[str, Measurement]) -> None:
-    say(f"{target}, in simulated cycles and bytes", "bold")
+def _show_title(target: str, rules: TimingRules) -> None:
+    say(f"{target}, in simulated cycles and bytes, under the {rules} timing rules", "bold")
+
+
+def show_simulated(target: str, rules: TimingRules, measured: Mapping[str, Measurement]) -> None:
+    """The peers' cycles are under the strict rules, so only those are compared with them."""
+    _show_title(target, rules)
+    are_comparable = SIMULATED[target].under(rules) == SIMULATED[target].under(TimingRules.STRICT)
     rows = []
     for name, measurement in measured.items():
         ours, peer = measurement.figures, PEERS[target].get(name)
         rows.append([name, *map(_number, (ours.cycles, ours.flash, ours.ram))])
         if peer:
             rows[-1] += [peer.source, *map(_number, (peer.cycles, peer.flash, peer.ram))]
-            rows[-1].append(f"{ours.cycles / peer.cycles:.2f}")
+            rows[-1].append(f"{ours.cycles / peer.cycles:.2f}" if are_comparable else "")
     sizes = ["Cycles", "Flash", "RAM"]
     _show_numbers(["Row", *sizes, "Peer", *sizes, "Our cycles / theirs"], rows)
+    if not are_comparable:
+        say("The peers' cycles are under other rules. To compare them, give --timing strict.")
     _show_jka_ratios({name: each.figures.cycles for name, each in measured.items()})
+
+
+def show_outside(
+    target: str, rules: TimingRules, measured: Mapping[str, Measurement], code: OutsideCode
+) -> None:
+    _show_title(target, rules)
+    ours, theirs = measured[code.row].figures, measured[code.name].figures
+    rows = [
+        [name, *map(_number, (each.cycles, each.flash, each.ram))]
+        for name, each in (("Mirrorball", ours), (code.symbol, theirs))
+    ]
+    _show_numbers([code.row, "Cycles", "Flash", "RAM"], rows)
+    say(f"Both results are right. Ours takes {ours.cycles / theirs.cycles:.3f} of its cycles.")
 
 
 def show_profile(name: str, measurement: Measurement) -> None:
@@ -55,12 +79,15 @@ def show_profile(name: str, measurement: Measurement) -> None:
     _show_numbers(["Function", "Its own cycles", "Share"], rows)
 
 
-def show_host(times: Mapping[str, Time], note: str | None) -> None:
+def show_host(times: Mapping[str, Time], note: str | None, outside: OutsideCode | None) -> None:
     say("host, the median call on one core", "bold")
     say(f"{note}." if note else "The x86-64 assembly runs.")
     rows = [[name, _number(t.cycles), f"{t.nanoseconds / 1000:.1f}"] for name, t in times.items()]
     _show_numbers(["Row", "Counter ticks", "Microseconds"], rows)
     costs = {name: time.nanoseconds for name, time in times.items()}
+    if outside:
+        ratio = costs[outside.row] / costs[outside.name]
+        say(f"{outside.row} takes {ratio:.3f} of the time of {outside.symbol}.")
     if LIBSODIUM in costs:
         say(f"x25519 takes {costs['x25519'] / costs[LIBSODIUM]:.2f} of libsodium's time.")
     elif "x25519" in costs:

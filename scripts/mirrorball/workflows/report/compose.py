@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from mirrorball.bench.record import Figures, recorded
 from mirrorball.conformance.flags import NOTES
 from mirrorball.model.explanation import CaseStudy
+from mirrorball.targets.machine import TimingRules
 
 from .citations import Citation, citations
 from .contents import Contents
@@ -29,7 +30,7 @@ class Report:
 
 
 def compose(contents: Contents) -> Report:
-    figures = recorded()
+    figures = recorded(TimingRules.STRICT)
     return Report(
         contents,
         findings(contents),

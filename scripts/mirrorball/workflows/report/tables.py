@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mirrorball.bench.peers import PEERS
 from mirrorball.bench.record import recorded
+from mirrorball.targets.machine import TimingRules
 
 from .protocol_report import ProtocolReport
 
@@ -28,7 +29,7 @@ class PeerComparison:
 
 
 def peer_comparisons(target: str) -> Iterator[PeerComparison]:
-    for name, ours in recorded()[target].items():
+    for name, ours in recorded(TimingRules.STRICT)[target].items():
         if peer := PEERS.get(target, {}).get(name):
             pairs = {
                 "cycles": (ours.cycles, peer.cycles),
