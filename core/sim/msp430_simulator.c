@@ -8,7 +8,7 @@ enum { PC, SP, SR, CG };
 enum { CARRY = 1, ZERO = 2, NEGATIVE = 4, OVERFLOW = 0x100 };
 /* The multiplier's registers, from its first. Those from MPY32L on are the 32-bit one's alone. */
 enum { MULTIPLIER_16 = 0x130, MULTIPLIER_32 = 0x4C0 };
-enum { MPY, MPYS = 2, MAC = 4, MACS = 6, OP2 = 8, RESLO = 0xA, RESHI = 0xC, SUMEXT = 0xE };
+enum { MPY = 0, MPYS = 2, MAC = 4, MACS = 6, OP2 = 8, RESLO = 0xA, RESHI = 0xC, SUMEXT = 0xE };
 enum { MPY32L = 0x10, MPY32H = 0x12, MAC32L = 0x18, MAC32H = 0x1A, OP2L = 0x20, OP2H = 0x22 };
 enum { RES0 = 0x24, RES3 = 0x2A };
 /* What the multiplier holds: operands are 16 or 32 bits, and written a half at a time. */
