@@ -8,8 +8,10 @@ Inductive when := Never | Late | Early.
 Record leaks := Leaks {
   own_static : when; own_ephemeral : when;
   peer_static : when; peer_ephemeral : when;
-  psk : when
+  psks : list when (** in the order in which they are mixed in *)
 }.
+
+Definition psk (l : leaks) (index : nat) : when := nth index (psks l) Early.
 
 Inductive property := Secrecy | Authentication | NoReplay | NoReflection.
 
@@ -23,6 +25,7 @@ Record goal := Goal {
 }.
 
 Section Meaning.
+  Context {cs : construction}.
   (** The trace is [after ++ Step s past o v :: before], and [s] is the victim. *)
   Variables (after before : trace) (s : session) (past : view) (o : op) (v : term).
   Let tr := after ++ Step s past o v :: before.
@@ -45,18 +48,19 @@ Section Meaning.
       exists a, encodes t (Static a) /\ guarded (peer_static (permits g)) (Static a);
     guards_peer_ephemeral : forall t s', remote E = Some t -> encodes t (Ephemeral s') ->
       guarded (peer_ephemeral (permits g)) (Ephemeral s');
-    guards_psks : forall n, In (MixPsk, Private (PreShared n)) past ->
-      guarded (psk (permits g)) (PreShared n);
+    guards_psks : forall i n, In (MixPsk i, Private (PreShared n)) past ->
+      guarded (psk (permits g) i) (PreShared n);
     is_passive : passive g = true -> forall t, remote E = Some t ->
-      exists s', encodes t (Ephemeral s');
+      exists s', encodes t (Ephemeral s')
+        /\ (passive_keeps_roles = true -> plays s' = peer (plays s));
     has_had_transport : after_transport g = true ->
       In (transport (peer (plays s))) (map fst past)
   }.
 
-  (** The attacker has every public key, so a key is hidden if the state sealing it is. *)
+  (** The attacker has every public key, so a key is hidden if the key sealing it is. *)
   Definition confidential : Prop :=
     match o with
-    | Field _ (Its _) _ => is_encrypted o = true /\ ~ knows tr (state o past)
+    | Field _ (Its _) _ => is_encrypted o = true /\ ~ knows tr (key_for o past)
     | _ => v = Secret s (length past) -> ~ knows tr v
     end.
 
@@ -83,22 +87,22 @@ Section Meaning.
     end.
 End Meaning.
 
-Definition holds (sc : script) (g : goal) : Prop :=
+Definition holds {cs : construction} (sc : script) (g : goal) : Prop :=
   forall after before s past v,
     run sc (after ++ Step s past (field g) v :: before) ->
     scenario after before s past (field g) v g ->
     satisfied after before s past (field g) v (asks g).
 
-(** ENC is a stream cipher, so [Seal] is a fair model of it only if this holds. *)
+(** Strobe's ENC is a stream cipher, so [Seal] is a fair model of it only if this holds. *)
 Definition never_encrypts_twice (sc : script) : Prop :=
   forall before s past o v s' past' o' v',
-    run sc (Step s past o v :: before) -> In (Step s' past' o' v') before ->
+    @run strobe sc (Step s past o v :: before) -> In (Step s' past' o' v') before ->
     sends s o -> sends s' o' -> is_encrypted o = true -> is_encrypted o' = true ->
-    state o past = state o' past' -> knows before (state o past).
+    state o past = state o' past' -> @knows strobe before (state o past).
 
 (** Any two parties can finish the handshake with the same view, with no leak, and then
     exchange any sequence of transport messages. *)
-Definition honest_runs_complete (sc : script) : Prop :=
+Definition honest_runs_complete {cs : construction} (sc : script) : Prop :=
   forall a b senders, Forall (fun r => may_send sc r = true) senders ->
     exists tr, run sc tr /\ (forall k, ~ In (Leak k) tr)
       /\ view_of (Session a Initiator 0) tr = view_of (Session b Responder 0) tr

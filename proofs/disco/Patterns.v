@@ -1,18 +1,18 @@
-(** Noise patterns, Disco's dialects, and the script of operations that they give. *)
+(** Noise patterns, their dialects, and the script of operations that they give. *)
 From Mirrorball.Disco Require Export Terms.
 
 Inductive kind := E | S.
 Inductive token := Key (k : kind) | DH (initiator_key responder_key : kind) | Psk.
 
 Record pattern := Pattern {
-  known_beforehand : list role; (** whose static keys are pre-messages *)
+  known_beforehand : list (role * kind); (** the keys of the pre-messages, in order *)
   messages : list (list token) (** in turn, from the initiator *)
 }.
 
 (** A dialect's other choices (the permutation, the labels, the ratchet's length, absorbing
     [e] a second time) do not change what a state depends on. *)
 Inductive keying := Never_keys | Always_keys | Keys_before_last_psk.
-Record dialect := Dialect { absorbs_cleartext : bool; in_psk_patterns_e : keying }.
+Record dialect := Dialect { absorbs_cleartext : bool; in_psk_patterns_e : keying; psk_keys : bool }.
 
 Inductive protection := Unabsorbed | Absorbed | Encrypted.
 Inductive content := Its (k : kind) | Payload (message : nat) | Transport.
@@ -21,7 +21,7 @@ Inductive op :=
 | Prologue
 | Field (sender : role) (c : content) (p : protection)
 | MixDH (initiator_key responder_key : kind)
-| MixPsk.
+| MixPsk (index : nat).
 
 Definition transport (sender : role) : op := Field sender Transport Encrypted.
 
@@ -39,20 +39,21 @@ Fixpoint slots (sender : role) (number : nat) (ms : list (list token)) : list sl
 Definition has_psk : list slot -> bool :=
   existsb (fun s => match s with (_, _, Some Psk) => true | _ => false end).
 
-(** Section 5 of Disco. Only a DH result keys the state, except as [e_keys] says. *)
-Fixpoint compile (clear : protection) (e_keys : list slot -> bool) (keyed : bool)
-    (todo : list slot) : list op :=
+(** Section 5 of Disco, and of Noise. A DH result keys the state; an ephemeral does as [e_keys]
+    says, and a psk as [psk_keys] says. [psks] counts those that have been mixed in. *)
+Fixpoint compile (clear : protection) (e_keys : list slot -> bool) (psk_keys keyed : bool)
+    (psks : nat) (todo : list slot) : list op :=
   match todo with
   | [] => []
   | (sender, number, t) :: rest =>
       let p := if keyed then Encrypted else clear in
-      let continue keyed := compile clear e_keys keyed rest in
+      let continue keyed psks := compile clear e_keys psk_keys keyed psks rest in
       match t with
-      | Some (Key E) => Field sender (Its E) Absorbed :: continue (keyed || e_keys rest)
-      | Some (Key S) => Field sender (Its S) p :: continue keyed
-      | Some (DH i r) => MixDH i r :: continue true
-      | Some Psk => MixPsk :: continue keyed
-      | None => Field sender (Payload number) p :: continue keyed
+      | Some (Key E) => Field sender (Its E) Absorbed :: continue (keyed || e_keys rest) psks
+      | Some (Key S) => Field sender (Its S) p :: continue keyed psks
+      | Some (DH i r) => MixDH i r :: continue true psks
+      | Some Psk => MixPsk psks :: continue (keyed || psk_keys) (1 + psks)
+      | None => Field sender (Payload number) p :: continue keyed psks
       end
   end.
 
@@ -69,11 +70,14 @@ Definition script_of (d : dialect) (p : pattern) : script :=
     | Always_keys => has_psk todo
     | Keys_before_last_psk => has_psk rest
     end in
+  let clear := if absorbs_cleartext d then Absorbed else Unabsorbed in
+  let has_e := existsb (fun k => match k with (_, E) => true | _ => false end) in
+  let has_spoken := existsb (fun k => match k with (Responder, E) => true | _ => false end) in
   Script
     (Prologue
-     :: map (fun r => Field r (Its S) Absorbed) (known_beforehand p)
-     ++ compile (if absorbs_cleartext d then Absorbed else Unabsorbed) e_keys false todo)
-    (fun r => if r then true else 1 <? length (messages p)).
+     :: map (fun k => Field (fst k) (Its (snd k)) Absorbed) (known_beforehand p)
+     ++ compile clear e_keys (psk_keys d) (has_e (known_beforehand p) && e_keys todo) 0 todo)
+    (fun r => if r then true else (1 <? length (messages p)) || has_spoken (known_beforehand p)).
 
 (** * Validity: Noise sections 7.3 and 9.3 *)
 
@@ -96,7 +100,7 @@ Definition mixes (r : role) (own remote : kind) (o : op) : bool :=
   | _, _ => false
   end.
 
-Definition is_psk (o : op) : bool := match o with MixPsk => true | _ => false end.
+Definition is_psk (o : op) : bool := match o with MixPsk _ => true | _ => false end.
 
 Definition may_encrypt (r : role) (before : list op) : bool :=
   let done test := existsb test before in
@@ -115,7 +119,7 @@ Definition may_follow (before : list op) (o : op) : bool :=
   | Field r (Its S) _ => negb (done (carries r S)) && may_encrypt r before
   | Field r (Payload _) _ => may_encrypt r before
   | Field _ Transport _ => false
-  | Prologue | MixPsk => true
+  | Prologue | MixPsk _ => true
   end.
 
 (** Here, as in a session's view, the newest operation comes first. *)

@@ -1,4 +1,4 @@
-(** Every run of Disco, against a Dolev-Yao attacker.
+(** Every run of a pattern, against a Dolev-Yao attacker.
 
     A session advances one operation at a time, so the attacker sees each field as it is
     written and supplies each field as it is read. A session that is given a bad tag simply
@@ -26,7 +26,7 @@ Fixpoint view_of (s : session) (tr : trace) : view :=
   | Leak _ :: earlier => view_of s earlier
   end.
 
-(** * Strobe *)
+(** * Encryption *)
 
 Definition is_encrypted (o : op) : bool :=
   match o with Field _ _ Encrypted => true | _ => false end.
@@ -46,6 +46,20 @@ Definition bears_on (o earlier : op) : bool :=
 
 Definition history (o : op) (past : view) : view := filter (fun e => bears_on o (fst e)) past.
 
+(** What Disco and standard Noise do differently. A field that follows the view [past] is
+    encrypted under [key_for], and its tag covers [bound_to] as well. *)
+Class construction := Construction {
+  key_for : op -> view -> term;
+  bound_to : op -> view -> term;
+  (** Whether a passive attacker passes on only the ephemerals of the victim's peer's role. *)
+  passive_keeps_roles : bool
+}.
+
+Definition wire {cs : construction} (o : op) (past : view) (value : term) : term :=
+  if is_encrypted o then Seal (key_for o past) (bound_to o past) value else value.
+
+(** * Strobe *)
+
 Definition absorbed (o : op) (past : view) : view :=
   filter (fun e => is_absorbed (fst e)) (history o past).
 
@@ -57,15 +71,22 @@ Definition root (o : op) : term :=
 Definition state (o : op) (past : view) : term :=
   fold_right (fun e st => Absorb st (snd e)) (root o) (absorbed o past).
 
-Definition wire (o : op) (past : view) (value : term) : term :=
-  if is_encrypted o then Seal (state o past) value else value.
+(** ENC and MAC. One state both keys a field and authenticates all that came before it. *)
+Definition strobe : construction := Construction state (fun _ _ => Public 0) false.
 
 (** * The attacker *)
 
 Definition sends (s : session) (o : op) : Prop := exists c p, o = Field (plays s) c p.
 Definition receives (s : session) (o : op) : Prop := exists c p, o = Field (peer (plays s)) c p.
 
-Inductive knows (tr : trace) : term -> Prop :=
+(** Two different steps of honest sessions encrypt under [k]. *)
+Definition used_twice {cs : construction} (tr : trace) (k : term) : Prop :=
+  exists s past o v s' past' o' v',
+    In (Step s past o v) tr /\ sends s o /\ is_encrypted o = true /\ key_for o past = k
+    /\ In (Step s' past' o' v') tr /\ sends s' o' /\ is_encrypted o' = true /\ key_for o' past' = k
+    /\ (s, past) <> (s', past').
+
+Inductive knows {cs : construction} (tr : trace) : term -> Prop :=
 | has_public n : knows tr (Public n)
 | has_generator : knows tr Generator
 | has_low_order n : knows tr (LowOrder n)
@@ -80,8 +101,15 @@ Inductive knows (tr : trace) : term -> Prop :=
 | absorbs st item : knows tr st -> knows tr item -> knows tr (Absorb st item)
 | rewinds st item : knows tr (Absorb st item) -> knows tr st
 | extracts st item : knows tr (Absorb st item) -> knows tr item
-| seals st m : knows tr st -> knows tr m -> knows tr (Seal st m)
-| opens st m : knows tr (Seal st m) -> knows tr st -> knows tr m.
+| derives p chain i n : knows tr chain -> knows tr (Derived p chain i n)
+(** She has every key of every protocol with another name, whatever went into it. *)
+| has_other_protocols p chain i n : p <> 0 -> knows tr (Derived p chain i n)
+(** A nonce that is used twice gives away its keystream and its key for tags. *)
+| exploits_reuse p chain i n :
+    used_twice tr (Derived p chain i n) -> knows tr (Derived p chain i n)
+(** Associated data is never relied on to be secret. *)
+| seals k ad m : knows tr k -> knows tr m -> knows tr (Seal k ad m)
+| opens k ad m : knows tr (Seal k ad m) -> knows tr k -> knows tr m.
 
 (** * Honest sessions *)
 
@@ -92,12 +120,13 @@ Definition own_key (s : session) (k : kind) : key :=
 Definition key_of (r : role) (k : kind) (past : view) : option term :=
   option_map snd (find (fun e => carries r k (fst e)) past).
 
-(** The attacker chooses the prologue, the psks, the pre-message that names the peer (which
-    may be the session's own party), and any payload that is not a fresh secret. Any number
+(** The attacker chooses the prologue, the psks, the peer's pre-message (which may name
+    the session's own party), and any payload that is not a fresh secret. Any number
     of parties, in either role, may hold the same psk. *)
-Inductive may_use (tr : trace) (s : session) (past : view) : op -> term -> Prop :=
+Inductive may_use {cs : construction} (tr : trace) (s : session) (past : view)
+  : op -> term -> Prop :=
 | uses_prologue v : knows tr v -> may_use tr s past Prologue v
-| uses_psk n : may_use tr s past MixPsk (Private (PreShared n))
+| uses_psk i n : may_use tr s past (MixPsk i) (Private (PreShared n))
 | uses_dh own remote point :
     key_of (peer (plays s)) remote past = Some point ->
     may_use tr s past (dh_at (plays s) own remote) (dh (own_key s own) point)
@@ -113,7 +142,7 @@ Definition is_due (sc : script) (past : view) (o : op) : Prop :=
   | None => exists r, may_send sc r = true /\ o = transport r
   end.
 
-Inductive run (sc : script) : trace -> Prop :=
+Inductive run {cs : construction} (sc : script) : trace -> Prop :=
 | begins : run sc []
 | reveals tr k : run sc tr -> run sc (Leak k :: tr)
 | steps tr s o v :

@@ -24,7 +24,10 @@ Inductive term :=
 | Secret (s : session) (position : nat) (** a payload that nobody can guess *)
 | Power (base : term) (exponents : list key) (encoding : nat)
 | Absorb (state item : term)
-| Seal (state plaintext : term). (** ENC and MAC *)
+(** One output of a one-way derivation, as a cipher key for one nonce. [protocol] stands for the
+    protocol name with which [chain] starts: 0 for the one being analysed. Disco has no use for it. *)
+| Derived (protocol : nat) (chain : term) (output nonce : nat)
+| Seal (key associated plaintext : term). (** authenticated encryption *)
 
 (** Exponents commute, so they are kept sorted in this order. *)
 Definition rank (k : key) : list nat :=

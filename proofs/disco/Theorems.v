@@ -1,11 +1,14 @@
-(** The results, for every pattern and dialect. Their terms are defined in Terms.v,
+(** The results, for every pattern and every dialect of Disco. Their terms are defined in Terms.v,
     Patterns.v, Semantics.v and Claims.v, and nothing else needs to be read to trust them. *)
 From Mirrorball.Disco Require Export Claims Checker Replay.
-From Mirrorball.Disco Require Import Keys Soundness SideConditions Weakening.
+From Mirrorball.Disco Require Import Keys Duplex SideConditions Weakening.
+
+(** Here [holds] and [run] are about Strobe. *)
+#[export] Existing Instance strobe.
 
 Theorem accepted_goals_hold : forall d p g,
   valid (script_of d p) = true -> check (script_of d p) g = true -> holds (script_of d p) g.
-Proof. intros d p g Valid. now apply check_sound. Qed.
+Proof. auto using check_sound, strobe_hides_keys, strobe_binds_transcripts. Qed.
 
 Theorem no_unknown_state_encrypts_twice : forall d p,
   valid (script_of d p) = true -> never_encrypts_twice (script_of d p).
@@ -13,7 +16,7 @@ Proof. intros d p. apply valid_never_encrypts_twice. Qed.
 
 Theorem every_honest_run_completes : forall d p,
   valid (script_of d p) = true -> honest_runs_complete (script_of d p).
-Proof. intros d p. apply valid_honest_runs_complete. Qed.
+Proof. intros d p Valid. now apply valid_honest_runs_complete. Qed.
 
 Theorem implied_goals_hold : forall sc stronger weaker,
   implies stronger weaker = true -> holds sc stronger -> holds sc weaker.

@@ -15,7 +15,7 @@ Section Check.
       if k : kind then genuine && safe (peer_ephemeral l) else safe (peer_static l) in
     match o with
     | MixDH a b => if r then own a && remote b else own b && remote a
-    | MixPsk => safe (psk l)
+    | MixPsk i => safe (psk l i)
     | _ => false
     end.
 

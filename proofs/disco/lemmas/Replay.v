@@ -34,14 +34,14 @@ Proof. destruct o; try easy. intros ->%same_role_eq. eauto. Qed.
 Definition was_sent (tr : trace) (test : view -> op -> term -> bool) : bool :=
   existsb (fun e => match e with Step s past o v => is_from (plays s) o &&& test past o v | _ => false end) tr.
 
-Lemma was_sent_spec tr test :
+Lemma was_sent_spec {cs : construction} tr test :
   was_sent tr test = true -> exists past o v, knows tr (wire o past v) /\ test past o v = true.
 Proof.
   intros ([s past o v|] & I & T)%existsb_exists; [|easy]. take_apart.
   exists past, o, v. split; auto. eapply overhears; eauto. now apply is_from_spec.
 Qed.
 
-Fixpoint derives (fuel : nat) (tr : trace) (t : term) : bool :=
+Fixpoint deduces {cs : construction} (fuel : nat) (tr : trace) (t : term) : bool :=
   match fuel with
   | 0 => false
   | Datatypes.S fuel =>
@@ -52,23 +52,25 @@ Fixpoint derives (fuel : nat) (tr : trace) (t : term) : bool :=
       | Power Generator [_] _ => true
       | Power Generator [a; b] _ => raises a b ||| raises b a
       | Power _ _ _ => false
-      | Absorb st item => derives fuel tr item &&& derives fuel tr st
-      | Seal st m =>
+      | Absorb st item => deduces fuel tr item &&& deduces fuel tr st
+      | Derived _ chain _ _ => deduces fuel tr chain
+      | Seal k _ m =>
           was_sent tr (fun past o v => term_eq_dec (wire o past v) t &&& true)
-          ||| derives fuel tr st &&& derives fuel tr m
+          ||| deduces fuel tr k &&& deduces fuel tr m
       | Secret _ _ =>
           was_sent tr (fun past o v =>
-            term_eq_dec v t &&& (if is_encrypted o then derives fuel tr (state o past) else true))
+            term_eq_dec v t &&& (if is_encrypted o then deduces fuel tr (key_for o past) else true))
       end
   end.
 
-Lemma exposed_is_known tr k : exposed tr k = true -> knows tr (Private k).
+Lemma exposed_is_known {cs : construction} tr k : exposed tr k = true -> knows tr (Private k).
 Proof. destruct k; try intros ?%leaked_spec; auto using has_leak, has_own_key. Qed.
 
-Lemma derives_sound fuel tr : forall t, derives fuel tr t = true -> knows tr t.
+Lemma deduces_sound {cs : construction} fuel tr : forall t, deduces fuel tr t = true -> knows tr t.
 Proof.
   induction fuel as [|fuel IH]; [easy|].
-  intros [n| |n|k|s n|b ks n|st item|st m] D; cbn [derives] in D; auto using exposed_is_known;
+  intros [n| |n|k|s n|b ks n|st item|p chain i n|k ad m] D; cbn [deduces] in D;
+    auto using exposed_is_known, derives;
     try now constructor.
   - apply was_sent_spec in D as (past & o & v & K & D). unfold wire in K.
     take_apart; subst; eauto using opens.
@@ -81,14 +83,14 @@ Proof.
     apply was_sent_spec in Sent as (past & o & v & K & Is). take_apart. congruence.
 Qed.
 
-Definition deducible := derives 200.
+Definition deducible {cs : construction} := deduces 200.
 
-Definition value_for (tr : trace) (s : session) (o : op) (chosen : term) : option term :=
+Definition value_for {cs : construction} (tr : trace) (s : session) (o : op) (chosen : term) : option term :=
   let past := view_of s tr in
   let provided (test : bool) := if test then Some chosen else None in
   match o with
   | Prologue => provided (deducible tr chosen)
-  | MixPsk => match chosen with Private (PreShared _) => Some chosen | _ => None end
+  | MixPsk _ => match chosen with Private (PreShared _) => Some chosen | _ => None end
   | MixDH a b =>
       option_map (dh (own_key s (if plays s then a else b)))
         (key_of (peer (plays s)) (if plays s then b else a) past)
@@ -101,22 +103,22 @@ Definition value_for (tr : trace) (s : session) (o : op) (chosen : term) : optio
       else provided (deducible tr (wire o past chosen))
   end.
 
-Lemma value_for_sound tr s o chosen v :
+Lemma value_for_sound {cs : construction} tr s o chosen v :
   value_for tr s o chosen = Some v -> may_use tr s (view_of s tr) o v.
 Proof.
   unfold value_for, deducible. generalize 200 as fuel. intros fuel. destruct o as [|r c p|a b|].
-  - destruct (derives _ _ _) eqn:D; intros [= <-]. eauto using uses_prologue, derives_sound.
+  - destruct (deduces _ _ _) eqn:D; intros [= <-]. eauto using uses_prologue, deduces_sound.
   - destruct (same_role r (plays s)) eqn:R.
     + apply same_role_eq in R as ->. destruct c; [intros [= <-]; apply sends_key|..];
-        (destruct (term_eq_dec _ _); [|destruct (derives _ _ _) eqn:D]); intros [= <-];
-        apply sends_payload; eauto using derives_sound; easy.
-    + destruct (derives _ _ _) eqn:D; intros [= <-]. apply accepts; eauto using derives_sound.
+        (destruct (term_eq_dec _ _); [|destruct (deduces _ _ _) eqn:D]); intros [= <-];
+        apply sends_payload; eauto using deduces_sound; easy.
+    + destruct (deduces _ _ _) eqn:D; intros [= <-]. apply accepts; eauto using deduces_sound.
       exists c, p. now destruct r, (plays s).
   - destruct (key_of _ _ _) eqn:K; intros [= <-].
     replace (MixDH a b) with (dh_at (plays s) (if plays s then a else b) (if plays s then b else a))
       by now destruct (plays s).
     now apply uses_dh.
-  - destruct chosen as [| | |[]| | | |]; intros [= <-]. constructor.
+  - destruct chosen as [| | |[]| | | | |]; intros [= <-]. constructor.
 Qed.
 
 Definition due (sc : script) (past : view) (o : op) : bool :=
@@ -131,7 +133,7 @@ Proof.
     take_apart; eauto.
 Qed.
 
-Fixpoint play (sc : script) (tr : trace) (moves : list move) : option trace :=
+Fixpoint play {cs : construction} (sc : script) (tr : trace) (moves : list move) : option trace :=
   match moves with
   | [] => Some tr
   | Reveal k :: rest => play sc (Leak k :: tr) rest
@@ -142,7 +144,7 @@ Fixpoint play (sc : script) (tr : trace) (moves : list move) : option trace :=
       end
   end.
 
-Lemma play_sound sc moves : forall tr tr', run sc tr -> play sc tr moves = Some tr' -> run sc tr'.
+Lemma play_sound {cs : construction} sc moves : forall tr tr', run sc tr -> play sc tr moves = Some tr' -> run sc tr'.
 Proof.
   induction moves as [|[s o chosen|k] moves IH]; cbn [play]; intros tr tr' R; [congruence| |].
   - destruct (due _ _ _) eqn:D; [|easy]. destruct (value_for _ _ _ _) eqn:V; [|easy].
@@ -151,6 +153,7 @@ Proof.
 Qed.
 
 Section Judge.
+  Context {cs : construction}.
   Variables (after before : trace) (s : session) (past : view) (v : term) (g : goal).
   Let o := field g.
   Let tr := after ++ Step s past o v :: before.
@@ -179,22 +182,24 @@ Section Judge.
         end;
         match key_of (peer (plays s)) E past with
         | None => true
-        | Some (Power Generator [Ephemeral s'] _) => keeps (peer_ephemeral l) (Ephemeral s')
+        | Some (Power Generator [Ephemeral s'] _) =>
+            keeps (peer_ephemeral l) (Ephemeral s') && same_role (plays s') (peer (plays s))
         | _ => negb (passive g)
         end;
-        forallb (fun e => match snd e with Private k => keeps (psk l) k | _ => true end) past;
+        forallb (fun e => match e with (MixPsk i, Private k) => keeps (psk l i) k | _ => true end) past;
         implb (after_transport g) (in_dec op_eq_dec (transport (peer (plays s))) (map fst past) &&& true) ].
 
   Lemma in_scenario_sound : in_scenario = true -> scenario after before s past o v g.
   Proof.
     unfold in_scenario. cbn [forallb]. rewrite !andb_true_iff. intros (A & B & C & D & P & T & _).
     split; auto using keeps_sound.
-    - intros t K. rewrite K in C. destruct t as [| | | | |[] [|[a| | |] []] n| |]; try easy.
+    - intros t K. rewrite K in C. destruct t as [| | | | |[] [|[a| | |] []] n| | |]; try easy.
       exists a. split; [now exists n|now apply keeps_sound].
-    - intros t s' K [n ->]. rewrite K in D. now apply keeps_sound.
-    - intros n I. rewrite forallb_forall in P. apply keeps_sound, (P _ I).
+    - intros t s' K [n ->]. rewrite K in D. apply andb_prop in D. now apply keeps_sound.
+    - intros i n I. rewrite forallb_forall in P. apply keeps_sound, (P _ I).
     - intros Passive t K. rewrite K, Passive in D.
-      destruct t as [| | | | |[] [|[|s'| |] []] n| |]; try easy. now exists s', n.
+      destruct t as [| | | | |[] [|[|s'| |] []] n| | |]; try easy.
+      apply andb_prop in D as [_ Role%same_role_eq]. exists s'. split; [now exists n|auto].
     - intros Needs. rewrite Needs in T. cbn [implb] in T. now take_apart.
   Qed.
 
@@ -226,7 +231,7 @@ Section Judge.
     | Secrecy =>
         is_from (plays s) o &&
         match o with
-        | Field _ (Its _) _ => implb (is_encrypted o) (deducible tr (state o past))
+        | Field _ (Its _) _ => implb (is_encrypted o) (deducible tr (key_for o past))
         | _ => term_eq_dec v (Secret s (length past)) &&& deducible tr v
         end
     | Authentication => received && forged
@@ -251,8 +256,8 @@ Section Judge.
     unfold is_violated, deducible. generalize 200 as fuel. intros fuel.
     destruct (asks g); intros [Side%is_from_spec Bad]%andb_prop Good; specialize (Good Side).
     - unfold confidential in Good. fold tr in Good. destruct o as [|? [] ?| |];
-        try (take_apart; now apply Good; eauto using derives_sound).
-      destruct Good as [Enc Hidden]. rewrite Enc in Bad. eauto using derives_sound.
+        try (take_apart; now apply Good; eauto using deduces_sound).
+      destruct Good as [Enc Hidden]. rewrite Enc in Bad. eauto using deduces_sound.
     - destruct Good as [s' Sent]. eapply Forged; eauto.
     - destruct Good as [[s' Sent] Once]. apply orb_prop in Bad as [Bad|Bad]; [eapply Forged; eauto|].
       apply some_taker_spec in Bad as (twin & Role%same_role_eq & Took). eapply Once; eauto.
@@ -264,7 +269,7 @@ Section Judge.
 End Judge.
 
 (** Whether some step of the trace is a victim's for which the goal fails. *)
-Fixpoint finds_victim (g : goal) (after tr : trace) : bool :=
+Fixpoint finds_victim {cs : construction} (g : goal) (after tr : trace) : bool :=
   match tr with
   | [] => false
   | e :: before =>
@@ -275,10 +280,10 @@ Fixpoint finds_victim (g : goal) (after tr : trace) : bool :=
       end ||| finds_victim g (after ++ [e]) before
   end.
 
-Definition refutes (sc : script) (g : goal) (moves : list move) : bool :=
+Definition refutes {cs : construction} (sc : script) (g : goal) (moves : list move) : bool :=
   match play sc [] moves with Some tr => finds_victim g [] tr | None => false end.
 
-Theorem refutes_sound : forall sc g moves, refutes sc g moves = true -> ~ holds sc g.
+Theorem refutes_sound {cs : construction} : forall sc g moves, refutes sc g moves = true -> ~ holds sc g.
 Proof.
   unfold refutes. intros sc g moves Found Holds. destruct (play sc [] moves) as [tr|] eqn:P; [|easy].
   apply play_sound in P; [|constructor]. change tr with ([] ++ tr) in P. revert P Found.

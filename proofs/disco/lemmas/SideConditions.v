@@ -2,14 +2,14 @@
 From Coq Require Import Lia.
 From Mirrorball.Disco Require Export Views.
 
-Definition is_mix (o : op) : bool := match o with MixDH _ _ | MixPsk => true | _ => false end.
+Definition is_mix (o : op) : bool := match o with MixDH _ _ | MixPsk _ => true | _ => false end.
 
-Lemma knows_plaintext tr o past v :
+Lemma knows_plaintext (cs := strobe) tr o past v :
   Forall (fun e => knows tr (snd e)) past -> knows tr (wire o past v) -> knows tr v.
-Proof. unfold wire. destruct (is_encrypted o); eauto using opens, knows_state. Qed.
+Proof. unfold wire. destruct (is_encrypted o); cbn; eauto using opens, knows_state. Qed.
 
 (** Until something is mixed in, the attacker reads everything. *)
-Lemma unmixed_is_known sc tr s :
+Lemma unmixed_is_known (cs := strobe) sc tr s :
   run sc tr -> existsb is_mix (map fst (view_of s tr)) = false ->
   Forall (fun e => knows tr (snd e)) (view_of s tr).
 Proof.
@@ -73,18 +73,19 @@ Section Valid.
 
   Theorem valid_never_encrypts_twice : never_encrypts_twice sc.
   Proof.
-    intros before s past o v s' past' o' v' Run I Sends Sends' Enc Enc' Same.
+    pose (cs := strobe). intros before s past o v s' past' o' v' Run I Sends Sends' Enc Enc' Same.
     destruct (step_past _ [] _ _ _ _ _ Run) as (Earlier & -> & _).
     pose proof (sane_step _ _ _ _ _ _ Run (in_eq _ _)) as Sane.
     eapply (state_injective _ Valid) in Same as [<- Same]; eauto using sane_step.
     destruct (existsb is_mix (map fst (view_of s before))) eqn:Mixed.
-    - destruct (not_again _ Valid before s s' past' o v'); auto.
+    - destruct (@not_again strobe _ Valid before s s' past' o v'); auto.
       + destruct Sends as (? & ? & ?), Sends' as (? & ? & ?). congruence.
       + eapply mixing_needs_ephemeral; eauto using encrypts_by_the_rules, sane_view.
     - eapply knows_state, unmixed_is_known; eauto.
   Qed.
 
   Section Honest.
+    Context {cs : construction}.
     Variables a b : nat.
     Let at_role (r : role) := Session (if r then a else b) r 0.
 
@@ -158,7 +159,7 @@ Section Valid.
     Qed.
   End Honest.
 
-  Theorem valid_honest_runs_complete : honest_runs_complete sc.
+  Theorem valid_honest_runs_complete {cs : construction} : honest_runs_complete sc.
   Proof.
     intros a b senders May.
     destruct (prefix_is_possible a b senders May _ [] (eq_sym (app_nil_r _)))

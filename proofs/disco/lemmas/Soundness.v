@@ -1,4 +1,4 @@
-(** Whatever the checker accepts holds in every run. *)
+(** Whatever the checker accepts holds in every run, given two facts about the construction. *)
 From Coq Require Import Lia.
 From Mirrorball.Disco Require Export Views Checker.
 
@@ -14,9 +14,50 @@ Qed.
 Lemma existsb_incl {A} (f : A -> bool) a b : incl a b -> existsb f a = true -> existsb f b = true.
 Proof. rewrite !existsb_exists. intros I (x & X & F). eauto. Qed.
 
+Section Secrets.
+  Context {cs : construction}.
+
+  (** [k] is an honest key of that kind, for the role [r]. *)
+  Definition belongs (r : role) (which : kind) (k : key) : Prop :=
+    match which with
+    | E => exists s, k = Ephemeral s /\ (passive_keeps_roles = true -> plays s = r)
+    | S => exists party, k = Static party
+    end.
+
+  Inductive secret_input (tr : trace) : op -> term -> Prop :=
+  | secret_psk i k : exposed tr k = false -> secret_input tr (MixPsk i) (Private k)
+  | secret_dh r own remote u w :
+      belongs r own u -> belongs (peer r) remote w -> exposed tr u = false -> exposed tr w = false ->
+      secret_input tr (dh_at r own remote) (dh u (public_key w)).
+
+  Definition protected (tr : trace) (past : view) : Prop :=
+    exists x t, In (x, t) past /\ secret_input tr x t.
+
+  Lemma secret_has_no_origin tr x t : secret_input tr x t -> ~ origin tr t.
+  Proof.
+    destruct 1 as [i k Kept|r own remote u w _ _ U W]; cbn [dh public_key origin]; [congruence|].
+    change [w] with (insert w []). rewrite !hidden_insert, U, W. lia.
+  Qed.
+
+  (** The two facts: what follows a secret input is unreadable, and cannot be forged. *)
+  Definition hides_keys (sc : script) : Prop :=
+    forall tr s x t past, run sc tr -> sane sc s ((x, t) :: past) -> is_encrypted x = true ->
+      protected tr past -> ~ knows tr (key_for x past).
+
+  Definition binds_transcripts (sc : script) : Prop :=
+    forall tr s later x t past, run sc tr -> view_of s tr = later ++ past ->
+      sane sc s ((x, t) :: past) -> receives s x -> is_encrypted x = true ->
+      protected tr past -> knows tr (wire x past t) ->
+      exists s' past', In (Step s' past' x t) tr /\ plays s' = peer (plays s)
+        /\ absorbed x past = absorbed x past'.
+End Secrets.
+
 Section Valid.
+  Context {cs : construction}.
   Variable sc : script.
   Hypothesis Valid : valid sc = true.
+  Hypothesis Hides : hides_keys sc.
+  Hypothesis Binds : binds_transcripts sc.
   Let ops := rev (handshake sc).
 
   Definition comes_after (o : op) (earlier : list op) : Prop :=
@@ -63,7 +104,9 @@ Section Valid.
     Let Sane : sane sc s past := proj2 (proj2 SaneNow).
 
     Definition is_genuine : Prop :=
-      forall t, key_of (peer (plays s)) E past = Some t -> exists s', encodes t (Ephemeral s').
+      forall t, key_of (peer (plays s)) E past = Some t ->
+        exists s', encodes t (Ephemeral s')
+          /\ (passive_keeps_roles = true -> plays s' = peer (plays s)).
 
     (** The keys that [safe] vouches for have not leaked in [time]. *)
     Definition respects (safe : when -> bool) (time : trace) : Prop :=
@@ -75,58 +118,56 @@ Section Valid.
     Lemma respects_for_good : respects unleaked_for_good tr.
     Proof. now intros [] k. Qed.
 
-    Lemma secret_has_no_origin safe time genuine x t :
+    Lemma is_secret_sound safe time genuine x t :
       respects safe time -> (genuine = true -> is_genuine) ->
-      In (x, t) past -> is_secret (plays s) l safe genuine x = true -> ~ origin time t.
+      In (x, t) past -> is_secret (plays s) l safe genuine x = true -> secret_input time x t.
     Proof.
       intros Respects Genuine I Secret. pose proof (fits_in _ Valid _ _ _ _ Sane I) as Fits.
       assert (forall w k, safe w = true -> guarded after before s past o v w k ->
                 existsb (leaked k) time = false) as Kept.
       { intros w k Safe G. apply not_true_is_false. rewrite leaked_spec. eauto. }
-      destruct x as [| |a b|]; try easy.
+      destruct x as [| |a b|i]; try easy.
       - destruct Fits as (point & K & ->).
+        replace (MixDH a b) with (dh_at (plays s) (if plays s then a else b) (if plays s then b else a))
+          by now destruct (plays s).
         set (own := if plays s then a else b) in *. set (remote := if plays s then b else a) in *.
         assert (safe (if own then own_ephemeral l else own_static l) = true
                 /\ (if remote then genuine && safe (peer_ephemeral l) else safe (peer_static l)) = true)
           as [Own Remote] by (subst own remote; destruct (plays s); now apply andb_prop).
         assert (exposed time (own_key s own) = false) as Mine.
         { destruct own; eapply Kept; eauto; apply Scenario. }
-        assert (exists k, encodes point k /\ exposed time k = false) as (k & [n ->] & Theirs).
+        assert (exists k, encodes point k /\ belongs (peer (plays s)) remote k /\ exposed time k = false)
+          as (k & [n ->] & Belongs & Theirs).
         { destruct remote.
-          - apply andb_prop in Remote as [G Safe]. destruct (Genuine G _ K) as [s' Is].
-            exists (Ephemeral s'). split; auto. apply (Kept _ _ Safe).
+          - apply andb_prop in Remote as [G Safe]. destruct (Genuine G _ K) as (s' & Is & Role).
+            exists (Ephemeral s'). repeat split; [auto|now exists s'|]. apply (Kept _ _ Safe).
             eapply guards_peer_ephemeral; eauto.
           - destruct (guards_peer_static _ _ _ _ _ _ _ Scenario _ K) as (p & Is & G).
-            exists (Static p). split; auto. now apply (Kept _ _ Remote). }
-        cbn [dh origin]. change [k] with (insert k []). rewrite !hidden_insert, Mine, Theirs. lia.
-      - destruct Fits as [n ->]. cbn [origin exposed]. rewrite (Kept _ _ Secret); [easy|].
-        now apply Scenario.
+            exists (Static p). repeat split; [auto|now exists p|]. now apply (Kept _ _ Remote). }
+        apply (secret_dh time _ own remote (own_key s own) k); auto. destruct own; cbn; eauto.
+      - destruct Fits as [n ->]. constructor. apply (Kept _ _ Secret). now apply Scenario.
     Qed.
 
-    Lemma state_is_secret safe time genuine x part earlier :
-      run sc time -> respects safe time -> (genuine = true -> is_genuine) ->
+    Lemma is_protected safe time genuine part earlier :
+      respects safe time -> (genuine = true -> is_genuine) ->
       incl part past -> incl earlier (map fst part) ->
-      existsb (is_secret (plays s) l safe genuine) earlier = true -> ~ knows time (state x part).
+      existsb (is_secret (plays s) l safe genuine) earlier = true -> protected time part.
     Proof.
-      intros R Respects Genuine Part Incl (y & t & I & Secret)%(existsb_incl _ _ _ Incl)%existsb_ops
-        O%(knows_origin _ _ _ R).
-      eapply secret_has_no_origin; eauto. apply (origin_state _ _ _ (y, t) O).
-      apply filter_In. split; [apply filter_In; split; auto|]; now destruct y.
+      intros Respects Genuine Part Incl (y & t & I & Secret)%(existsb_incl _ _ _ Incl)%existsb_ops.
+      exists y, t. eauto using is_secret_sound.
     Qed.
 
-    (** A tag that verifies under an unknown state was made by a session with that state. *)
-    Lemma tag_is_honest x t part earlier :
-      sane sc s ((x, t) :: part) -> incl part past -> incl earlier (map fst part) ->
+    (** A tag that verifies under an unknown key was made by a session with that transcript. *)
+    Lemma tag_is_honest later x t part earlier :
+      past = later ++ part -> sane sc s ((x, t) :: part) -> incl earlier (map fst part) ->
       receives s x -> knows before (wire x part t) -> is_unforgeable (plays s) l x earlier = true ->
       exists s' past', In (Step s' past' x t) before /\ plays s' = peer (plays s)
         /\ absorbed x part = absorbed x past'.
     Proof.
-      intros SaneThen Part Incl (c & p & Is) K [Enc Secret]%andb_prop.
-      unfold wire in K. rewrite Enc in K.
-      apply (knows_origin _ _ _ Earlier) in K as [[K _]|(s' & past' & x' & I & Sends & Enc' & Same)].
-      - now eapply state_is_secret in K; eauto using respects_so_far.
-      - eapply state_injective in Same as [<- Same]; eauto using sane_step.
-        exists s', past'. repeat split; auto. destruct Sends as (? & ? & Sends). congruence.
+      intros Split SaneThen Incl Rcv K [Enc Secret]%andb_prop.
+      apply (Binds before s later); auto; [congruence|].
+      eapply is_protected; eauto using respects_so_far; [easy|].
+      rewrite Split. apply incl_appr, incl_refl.
     Qed.
 
     Lemma vouched later x t part earlier :
@@ -137,10 +178,10 @@ Section Valid.
       assert (receives s x) as Receives.
       { destruct x; try easy. apply same_role_eq in Rcv as ->. red. eauto. }
       assert (sane sc s ((x, t) :: part)) as SaneThen by (apply (sane_suffix _ _ later); now rewrite <- Split).
-      destruct (tag_is_honest x t part earlier) as (s' & past' & I & Role & Same); auto.
-      { rewrite Split. now apply incl_appr, incl_tl, incl_refl. }
+      destruct (tag_is_honest (later ++ [(x, t)]) x t part earlier) as (s' & past' & I & Role & Same); auto.
+      { now rewrite <- app_assoc. }
       { apply (heard _ _ s Earlier later); congruence. }
-      intros e' K'. exists s', 0. assert (e' = e) as ->.
+      intros e' K'. exists s'. split; auto. exists 0. assert (e' = e) as ->.
       { change (later ++ (x, t) :: part) with (later ++ [(x, t)] ++ part) in Split.
         rewrite app_assoc in Split. eapply (key_of_stable _ Valid s) in K; [|rewrite <- Split; auto].
         congruence. }
@@ -178,7 +219,7 @@ Section Valid.
     Qed.
 
     Lemma secrecy_sound :
-      is_encrypted o = true -> ~ knows tr (state o past) -> confidential after before s past o v.
+      is_encrypted o = true -> ~ knows tr (key_for o past) -> confidential after before s past o v.
     Proof.
       intros Enc Hidden.
       assert (v = Secret s (length past) -> ~ knows tr v) as Payload.
@@ -195,7 +236,7 @@ Section Valid.
       exists s', sent_by before s past o v s'.
     Proof.
       intros Rcv [Tag All]%andb_prop.
-      destruct (tag_is_honest o v past earlier) as (s' & past' & I & Role & Same); auto using incl_refl.
+      destruct (tag_is_honest [] o v past earlier) as (s' & past' & I & Role & Same); auto using incl_refl.
       { pose proof (step_past _ _ _ _ _ _ _ Run) as (_ & _ & _ & Use).
         destruct Rcv as (c & p & Is). destruct Use; auto; try easy; now destruct (plays s). }
       pose proof (sane_step _ _ _ _ _ _ Earlier I) as Sane'.
@@ -217,7 +258,8 @@ Section Valid.
         try (rewrite (Sender Side), peer_peer in Check).
       - assert (sender = plays s) as -> by (destruct Side as (? & ? & ?); congruence).
         apply andb_prop in Check as [Enc Secret]. apply secrecy_sound; auto.
-        eapply state_is_secret; eauto using respects_for_good, incl_refl, genuine_sound.
+        apply (Hides tr s o v); auto.
+        eapply is_protected; eauto using respects_for_good, incl_refl, genuine_sound.
       - now apply authentic_sound.
       - apply andb_prop in Check as [Authentic Fresh%(existsb_incl _ _ _ Incl)].
         split; [now apply authentic_sound|]. intros s' Role (past' & I & Same).

@@ -17,7 +17,7 @@ Lemma map_filter {A B} (f : A -> bool) (l : list (A * B)) :
   map fst (filter (fun e => f (fst e)) l) = filter f (map fst l).
 Proof. induction l as [|x l IH]; cbn; auto. destruct (f (fst x)); cbn; congruence. Qed.
 
-Lemma step_in_view sc tr s past o v :
+Lemma step_in_view {cs : construction} sc tr s past o v :
   run sc tr -> In (Step s past o v) tr -> exists l, view_of s tr = l ++ (o, v) :: past.
 Proof.
   induction 1 as [|tr k _ IH|tr s' o' v' _ IH]; [easy|now intros [|I%IH]|].
@@ -26,12 +26,12 @@ Proof.
   - subst s'. exists ((o', v') :: l). now rewrite Eq.
 Qed.
 
-Lemma step_past sc after before s past o v :
+Lemma step_past {cs : construction} sc after before s past o v :
   run sc (after ++ Step s past o v :: before) ->
   run sc before /\ past = view_of s before /\ is_due sc past o /\ may_use before s past o v.
 Proof. intros R%run_earlier. inversion R; subst; auto. Qed.
 
-Lemma heard sc tr s : run sc tr -> forall l o v past,
+Lemma heard {cs : construction} sc tr s : run sc tr -> forall l o v past,
   view_of s tr = l ++ (o, v) :: past -> receives s o -> knows tr (wire o past v).
 Proof.
   induction 1 as [|tr k _ IH|tr s' o' v' _ IH _ Use]; intros l o v past Eq Rcv; cbn in Eq;
@@ -43,7 +43,7 @@ Qed.
 
 Definition fits (s : session) (past : view) (o : op) (v : term) : Prop :=
   match o with
-  | MixPsk => exists n, v = Private (PreShared n)
+  | MixPsk _ => exists n, v = Private (PreShared n)
   | MixDH a b =>
       exists point, key_of (peer (plays s)) (if plays s then b else a) past = Some point
         /\ v = dh (own_key s (if plays s then a else b)) point
@@ -51,7 +51,7 @@ Definition fits (s : session) (past : view) (o : op) (v : term) : Prop :=
   | _ => True
   end.
 
-Lemma may_use_fits tr s past o v : may_use tr s past o v -> fits s past o v.
+Lemma may_use_fits {cs : construction} tr s past o v : may_use tr s past o v -> fits s past o v.
 Proof.
   destruct 1 as [| |own remote point K| |c p v Not|o v (c & p & ->)]; cbn; eauto.
   - unfold fits. destruct (plays s); cbn; eauto.
@@ -60,6 +60,7 @@ Proof.
 Qed.
 
 Section Valid.
+  Context {cs : construction}.
   Variable sc : script.
   Hypothesis Valid : valid sc = true.
   Let ops := rev (handshake sc).

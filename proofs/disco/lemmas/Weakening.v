@@ -8,7 +8,7 @@ Proof.
   intros _ Unleaked Leaked. apply Unleaked, in_or_app. simpl. auto.
 Qed.
 
-Lemma satisfied_weakens after before s past o v p q :
+Lemma satisfied_weakens {cs : construction} after before s past o v p q :
   entails p q = true ->
   satisfied after before s past o v p -> satisfied after before s past o v q.
 Proof.
@@ -17,12 +17,22 @@ Proof.
   - destruct (Strong Receives) as (s' & Sent & _). now exists s'.
 Qed.
 
-Lemma implies_sound sc stronger weaker :
+Lemma psks_within a b :
+  forallb (fun i => at_most (psk a i) (psk b i)) (seq 0 (length (psks b))) = true ->
+  forall i, at_most (psk a i) (psk b i) = true.
+Proof.
+  rewrite forallb_forall. intros All i. destruct (le_lt_dec (length (psks b)) i).
+  - unfold psk at 2. rewrite nth_overflow by auto. now destruct (psk a i).
+  - apply All, in_seq. auto with arith.
+Qed.
+
+Lemma implies_sound {cs : construction} sc stronger weaker :
   implies stronger weaker = true -> holds sc stronger -> holds sc weaker.
 Proof.
   unfold implies, within, holds. rewrite !andb_true_iff, !implb_true_iff.
   destruct (op_eq_dec (field stronger) (field weaker)) as [->|]; [|intuition discriminate].
-  intros ((((_ & Entails) & Transport) & Passive) & (((? & ?) & ?) & ?) & ?) Holds.
+  intros ((((_ & Entails) & Transport) & Passive) & (((? & ?) & ?) & ?) & Psks) Holds.
+  pose proof (psks_within _ _ Psks).
   intros after before s past v Run [? ? PeerStatic ? ? ? ?].
   apply (satisfied_weakens _ _ _ _ _ _ _ _ Entails), Holds; [exact Run|].
   constructor; eauto using guarded_weakens.

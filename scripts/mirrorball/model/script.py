@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum
-from functools import cache, partial
+from functools import cache, cached_property, partial
+from itertools import groupby
 from typing import assert_never
 
 from mirrorball_ref.dialects import Dialect
@@ -74,7 +75,7 @@ class Script:
         return self.pattern.sender_of(message - 1)
 
     def message(self, number: int) -> list[Operation]:
-        return [operation for operation in self.operations if operation.message == number]
+        return self._messages.get(number, [])
 
     def fields(self, number: int) -> list[Field]:
         return [operation for operation in self.message(number) if isinstance(operation, Field)]
@@ -83,17 +84,44 @@ class Script:
         return next(field for field in self.fields(number) if field.content is content)
 
     def before(self, operation: Operation) -> tuple[Operation, ...]:
-        return self.operations[: self.operations.index(operation)]
+        return self.operations[: self._positions[operation]]
 
     def key_field(self, owner: Role, content: Content) -> Field | None:
         fields = (operation for operation in self.operations if isinstance(operation, Field))
         return next((f for f in fields if f.sender is owner and f.content is content), None)
+
+    def keys_before(self, field: Field) -> frozenset[tuple[Role, Content]]:
+        """The public keys that have been sent or made known by then, with their owners."""
+        return self._keys_before[field]
+
+    def psks_before(self, field: Field) -> int:
+        return sum(isinstance(each, Mix) and each.token is Token.PSK for each in self.before(field))
 
     def heading(self, number: int) -> str:
         """The message's line in Noise notation. A transport message is a bare arrow."""
         if self.is_transport(number):
             return self.sender(number).arrow
         return str(self.pattern.messages[number - 1])
+
+    # An analysis asks each of these many thousand times.
+
+    @cached_property
+    def _positions(self) -> dict[Operation, int]:
+        return {operation: position for position, operation in enumerate(self.operations)}
+
+    @cached_property
+    def _messages(self) -> dict[int, list[Operation]]:
+        groups = groupby(self.operations, key=lambda operation: operation.message)
+        return {number: list(operations) for number, operations in groups}
+
+    @cached_property
+    def _keys_before(self) -> dict[Field, frozenset[tuple[Role, Content]]]:
+        found, keys = {}, frozenset[tuple[Role, Content]]()
+        for field in (each for each in self.operations if isinstance(each, Field)):
+            found[field] = keys
+            if field.content is not Content.PAYLOAD:
+                keys |= {(field.sender, field.content)}
+        return found
 
 
 @cache

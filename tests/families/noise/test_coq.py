@@ -77,7 +77,7 @@ def test_an_attack_does_not_refute_a_goal_that_holds():
 def test_a_key_not_yet_used_is_not_assumed_secret():
     subject = protocol("XX")
     text = coq_goal(subject.script, goal_of(subject, "payload-2-source-2"))
-    assert text.endswith("(Leaks Early Never Never Never Early)")
+    assert text.endswith("(Leaks Early Never Never Never [])")
 
 
 @pytest.mark.parametrize("name", ["IKpsk2", "X1X1", "Kpsk0"])

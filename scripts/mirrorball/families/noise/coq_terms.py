@@ -50,15 +50,21 @@ def _token(token: Token) -> str:
 def coq_script(script: Script) -> str:
     """Coq compiles the pattern itself, so a slip in script.py cannot reach a proof."""
     dialect, pattern = script.dialect, script.pattern
-    known = coq_list(coq_role(message.sender) for message in pattern.pre_messages)
+    known = coq_list(
+        f"({coq_role(message.sender)}, {key.upper()})"
+        for message in pattern.pre_messages
+        for key in message.tokens
+    )
     messages = coq_list(coq_list(map(_token, message.tokens)) for message in pattern.messages)
-    flags = f"{_bool(dialect.absorbs_cleartext)} {_KEYING[dialect.ephemeral_keying]}"
-    return f"script_of (Dialect {flags}) (Pattern {known} {messages})"
+    flags = f"{_bool(dialect.absorbs_cleartext)} {_KEYING[dialect.ephemeral_keying]} false"
+    rules = "standard" if dialect.is_noise else f"(Dialect {flags})"
+    return f"script_of {rules} (Pattern {known} {messages})"
 
 
 def coq_operation(script: Script, operation: Operation) -> str:
     if isinstance(operation, Mix):
-        return f"(Mix{_token(operation.token)})"
+        index = f" {operation.psk_index}" if operation.token is Token.PSK else ""
+        return f"(Mix{_token(operation.token)}{index})"
     if operation.content is not Content.PAYLOAD:
         content = f"(Its {operation.content.upper()})"
     elif script.is_transport(operation.message):
@@ -74,7 +80,8 @@ def coq_goal(script: Script, goal: Goal) -> str:
     # A key that the victim has not used yet is no part of the goal, so it is free to leak.
     in_play = set(keys_in_play(script, goal.field, goal.victim()))
     times = (when if key in in_play else When.EARLY for key, when in goal.leaks._asdict().items())
-    leaks = " ".join(when.name.capitalize() for when in times)
+    *keys, psk = (when.name.capitalize() for when in times)
+    leaks = " ".join([*keys, coq_list([psk] * script.psks_before(goal.field))])
     return (
         f"Goal {_PROPERTIES[goal.property]} {coq_operation(script, goal.field)} "
         f"{_bool(is_reply)} {_bool(goal.is_passive)} (Leaks {leaks})"
