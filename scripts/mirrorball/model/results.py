@@ -66,6 +66,7 @@ class ProverRun:
     entry: Entry
     archive: Path | None = None  # the prover's raw output, if it was kept
     has_crashed: bool = False
+    shared_by: int = 1  # how many models the run checked; the entry's time is that of them all
 
     @property
     def trouble(self) -> str:

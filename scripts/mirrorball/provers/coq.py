@@ -19,6 +19,8 @@ from .interface import OUTPUT, Language, UnusableOutputError
 
 _CLOSED = "Closed under the global context"
 _MARKS = re.compile(r"^ *= (\[[^\]]*\])\s+: list bool$", re.MULTILINE)
+_IMPORT = re.compile(r"^From \S+ Require .*\n", re.MULTILINE)
+_AUDIT = "Print Assumptions verdicts.\n"
 _STATUSES = {"true": LemmaStatus.PROVED, "false": LemmaStatus.UNDECIDED}
 
 
@@ -44,12 +46,25 @@ class Coq:
     def parse(self, lemmas: Sequence[str], files: Mapping[str, str]) -> dict[str, LemmaResult]:
         if fault := _audit_fault(files[OUTPUT], theorems=1):
             raise UnusableOutputError(fault)
-        printed = _MARKS.search(files[OUTPUT])
-        marks = re.findall("true|false", printed[1]) if printed else []
+        marks = re.findall("true|false", "".join(_MARKS.findall(files[OUTPUT])))
         if len(marks) != len(lemmas):
             raise UnusableOutputError("Coq's results do not match the model's lemmas")
         statuses = (_STATUSES[mark] for mark in marks)
         return {name: LemmaResult(finding=s) for name, s in zip(lemmas, statuses, strict=True)}
+
+
+def imports_of(text: str) -> str:
+    return "".join(_IMPORT.findall(text))
+
+
+def as_one_model(texts: Sequence[str]) -> str:
+    """Models with the same imports, each in a module, and one audit of all their theorems."""
+    modules = [
+        f"Module M{index}.\n{_IMPORT.sub('', text).replace(_AUDIT, '')}End M{index}.\n"
+        for index, text in enumerate(texts)
+    ]
+    theorems = ", ".join(f"M{index}.verdicts" for index in range(len(texts)))
+    return f"{imports_of(texts[0])}{''.join(modules)}Definition verdicts := ({theorems}).\n{_AUDIT}"
 
 
 def _audit_fault(output: str, theorems: int) -> str | None:

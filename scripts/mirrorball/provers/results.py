@@ -1,17 +1,23 @@
 """Gets one prover's results for a protocol: from the ledger, from a run, or from the runner's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 
 from mirrorball.model.protocol import AnyProtocol
-from mirrorball.model.results import Origin, ProverResults, ProverRun
+from mirrorball.model.prover_model import SANITY
+from mirrorball.model.results import LemmaStatus, Origin, ProverResults, ProverRun
 from mirrorball.support.errors import CheckFailedError
 
 from . import DEFAULT_PROVER, PROVERS, language_of
+from .coq import as_one_model, imports_of
 from .entries import Ledger
 from .interface import OUTPUT
-from .jobs import run_job
+from .jobs import Job, run_job
 from .selection import jobs_for
 from .supervision import Limits
+
+_OWN_MEMBERS = ("protocol", "dialect", "model_sha256", "has_ephemeral_leaks")
 
 
 def results_of(prover: str, runs: Sequence[ProverRun], origin: Origin) -> list[ProverResults]:
@@ -29,11 +35,39 @@ def recorded_results(protocol: AnyProtocol, provers: Sequence[str]) -> list[Prov
 
 
 def default_results(protocol: AnyProtocol) -> list[ProverResults]:
-    """Runs the default prover here and now. Every analysis rests on it, so a failure is fatal."""
-    runs = []
-    for job in jobs_for(protocol, DEFAULT_PROVER, attacked=()):
-        output = run_job(job, Limits(), is_cancelled=lambda: False)
-        runs.append(ProverRun(output.entry))
-        if output.entry.failure:
-            raise CheckFailedError(runs[-1].trouble, output.files[OUTPUT][-500:])
-    return results_of(DEFAULT_PROVER, runs, Origin.FRESH)
+    return default_results_of_each([protocol])[0]
+
+
+def default_results_of_each(protocols: Sequence[AnyProtocol]) -> list[list[ProverResults]]:
+    """Runs the default prover here and now. Every analysis rests on it, so a failure is fatal.
+
+    Loading a library and auditing it for axioms take Coq far longer than one protocol does, so the
+    models that import the same library share a run.
+    """
+    jobs = [jobs_for(protocol, DEFAULT_PROVER, attacked=()) for protocol in protocols]
+    groups: dict[str, list[Job]] = {}
+    for job in dict.fromkeys(chain.from_iterable(jobs)):
+        groups.setdefault(imports_of(job.text), []).append(job)
+    runs = dict(chain.from_iterable(map(_run_together, groups.values())))
+    return [results_of(DEFAULT_PROVER, [runs[job] for job in own], Origin.FRESH) for own in jobs]
+
+
+def _run_together(jobs: Sequence[Job]) -> Iterator[tuple[Job, ProverRun]]:
+    def label(index: int, lemma: str) -> str:
+        return f"{lemma} {index}" if index else lemma
+
+    joint = replace(
+        jobs[0],
+        protocol=", ".join(job.protocol for job in jobs),
+        lemmas=tuple(label(index, lemma) for index, job in enumerate(jobs) for lemma in job.lemmas),
+        text=as_one_model([job.text for job in jobs]) if jobs[1:] else jobs[0].text,
+    )
+    output = run_job(joint, Limits(), is_cancelled=lambda: False)
+    if output.entry.failure:
+        raise CheckFailedError(ProverRun(output.entry).trouble, output.files[OUTPUT][-500:])
+    for index, job in enumerate(jobs):
+        lemmas = {lemma: output.entry.lemmas[label(index, lemma)] for lemma in job.lemmas}
+        if lemmas[SANITY].finding is not LemmaStatus.PROVED:
+            raise CheckFailedError(f"no honest run of {job.protocol} was shown to complete")
+        own = {name: getattr(job, name) for name in _OWN_MEMBERS} | {"lemmas": lemmas}
+        yield job, ProverRun(output.entry.model_copy(update=own), shared_by=len(jobs))

@@ -1,9 +1,12 @@
 """Gathers the evidence that a user asked for, and analyses each protocol with it."""
 
-from collections.abc import Callable, Sequence
+import math
+import os
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, pairwise, zip_longest
 from typing import TypeVar
 
 from mirrorball.families.lookup import claim_from, protocols_from
@@ -14,7 +17,7 @@ from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.results import LemmaStatus, Origin, ProverResults
 from mirrorball.provers import DEFAULT_PROVER, PROVERS, optional_provers
 from mirrorball.provers.jobs import Job
-from mirrorball.provers.results import default_results, recorded_results, results_of
+from mirrorball.provers.results import default_results_of_each, recorded_results, results_of
 from mirrorball.provers.runner import FinishedJob, RunOptions, run_jobs
 from mirrorball.provers.selection import jobs_for
 from mirrorball.support.errors import MissingProgramError
@@ -24,6 +27,7 @@ from mirrorball_ref.dialects import Dialect
 
 ItemT = TypeVar("ItemT")
 ResultT = TypeVar("ResultT")
+_BATCH_SIZE = 20
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,18 @@ def for_each(work: Callable[[ItemT], ResultT], items: Sequence[ItemT]) -> list[R
         return list(progress(results, len(items), "Analysing"))
 
 
+def in_batches(
+    work: Callable[[Sequence[ItemT]], Sequence[ResultT]], items: Sequence[ItemT]
+) -> Iterator[ResultT]:
+    """As `for_each`, for work that costs less on several items at once."""
+    cores = os.cpu_count() or 1
+    count = cores * math.ceil(len(items) / (cores * _BATCH_SIZE))
+    ends = sorted({len(items) * index // count for index in range(count + 1)}) if items else []
+    batches = [items[start:end] for start, end in pairwise(ends)]
+    with closing(in_parallel(work, batches)) as results:
+        yield from progress(chain.from_iterable(results), len(items), "Analysing")
+
+
 def run_with_progress(jobs: Sequence[Job], options: RunOptions) -> dict[Job, FinishedJob]:
     distinct = list(dict.fromkeys(jobs))
     with closing(run_jobs(distinct, options)) as finished:
@@ -77,11 +93,24 @@ def search_for_attacks(protocol: AnyProtocol) -> Analysis:
     )
 
 
-def analyse_locally(protocol: AnyProtocol, provers: Sequence[str]) -> AnalysedProtocol:
+def analyse_together(
+    protocols: Sequence[AnyProtocol], provers: Sequence[str]
+) -> list[AnalysedProtocol]:
     """The attacks and the default prover are run. The other provers' results are the ledger's."""
-    results = default_results(protocol) if DEFAULT_PROVER in provers else []
-    results += recorded_results(protocol, [name for name in provers if name != DEFAULT_PROVER])
-    return _explained(protocol, replace(search_for_attacks(protocol), prover_results=results))
+    checked = default_results_of_each(protocols) if DEFAULT_PROVER in provers else []
+    recorded_provers = [name for name in provers if name != DEFAULT_PROVER]
+    analysed = []
+    for protocol, fresh in zip_longest(protocols, checked):
+        results = [*(fresh or ()), *recorded_results(protocol, recorded_provers)]
+        analysis = replace(search_for_attacks(protocol), prover_results=results)
+        analysed.append(_explained(protocol, analysis))
+    return analysed
+
+
+def analyse_locally(
+    protocols: Sequence[AnyProtocol], provers: Sequence[str]
+) -> list[AnalysedProtocol]:
+    return list(in_batches(partial(analyse_together, provers=provers), protocols))
 
 
 def _explained(protocol: AnyProtocol, analysis: Analysis) -> AnalysedProtocol:
@@ -118,12 +147,12 @@ def analyze(
             claim_from(protocol, claim)
     if prover is None or prover not in optional_provers():
         provers = [prover] if prover else list(PROVERS)
-        return for_each(partial(analyse_locally, provers=provers), protocols)
+        return analyse_locally(protocols, provers)
     program = PROVERS[prover].program
     if options.scheduler or program.find():
-        attacked = for_each(partial(analyse_locally, provers=[]), protocols)
+        attacked = analyse_locally(protocols, [])
         return with_fresh_runs(attacked, prover, options)
-    analysed = for_each(partial(analyse_locally, provers=[prover]), protocols)
+    analysed = analyse_locally(protocols, [prover])
     for each in analysed:
         if not each.analysis.prover_results:
             raise MissingProgramError(

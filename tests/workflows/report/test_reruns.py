@@ -28,9 +28,9 @@ def test_every_command_for_a_verdict_gives_that_verdict(site, cli, monkeypatch, 
     only_programs("coqc")
     analyse, known = analyze.analyse_locally, {}
 
-    def analyse_once(subject, provers):  # for each protocol, and not for each of its claims
-        key = (subject.argument, *provers)
-        return known.get(key) or known.setdefault(key, analyse(subject, provers))
+    def analyse_once(subjects, provers):  # for each protocol, and not for each of its claims
+        key = (*(subject.argument for subject in subjects), *provers)
+        return known.get(key) or known.setdefault(key, analyse(subjects, provers))
 
     monkeypatch.setattr(analyze, "analyse_locally", analyse_once)
     for path in (site / "protocols").iterdir():

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from mirrorball.model.script import Content, Field, Mix, Script
-from mirrorball_ref.pattern import Role, Token
+from mirrorball.model.script import Content, Field, Script
+from mirrorball_ref.pattern import Role
 
 
 class Property(StrEnum):
@@ -59,12 +59,12 @@ class Goal:
 
 def keys_in_play(script: Script, field: Field, victim: Role) -> Iterator[str]:
     """The members of Leaks that name a key which the victim's session has by then."""
-    before = script.before(field)
+    keys = script.keys_before(field)
     for side, owner in (("own", victim), ("peer", victim.peer)):
         for name, content in (("static", Content.S), ("ephemeral", Content.E)):
-            if script.key_field(owner, content) in before:
+            if (owner, content) in keys:
                 yield f"{side}_{name}"
-    if any(isinstance(operation, Mix) and operation.token is Token.PSK for operation in before):
+    if script.psks_before(field):
         yield "psk"
 
 

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -13,11 +12,9 @@ from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.prover_model import Model
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution
 from mirrorball.provers import DEFAULT_PROVER, PROVERS, language_of
-from mirrorball.support.parallel import in_parallel
 from mirrorball.support.paths import MODELS, PROOFS
-from mirrorball.support.progress import progress
 from mirrorball.support.reuse import ResultCache
-from mirrorball.workflows.analyze import AnalysedProtocol, analyse_locally
+from mirrorball.workflows.analyze import AnalysedProtocol, analyse_together, in_batches
 from mirrorball.workflows.attack import find_attacks
 
 
@@ -115,8 +112,12 @@ def _model_text(protocol: AnyProtocol, model: Model) -> ModelText:
     )
 
 
-def report_on(protocol: AnyProtocol) -> ProtocolReport:
-    analysed = analyse_locally(protocol, list(PROVERS))
+def reports_on(protocols: Sequence[AnyProtocol]) -> list[ProtocolReport]:
+    return list(map(_report_on, analyse_together(protocols, list(PROVERS))))
+
+
+def _report_on(analysed: AnalysedProtocol) -> ProtocolReport:
+    protocol = analysed.protocol
     names = [decision.claim.id for decision in analysed.analysis.decisions if decision.is_attacked]
     names += [*protocol.side_attacks(DEFAULT_SEED), *analysed.explanation.cited_attacks]
     # Found as `mirrorball attack` finds them, so that it prints the bytes that the report shows.
@@ -144,11 +145,10 @@ def protocol_reports(protocols: Sequence[AnyProtocol], may_reuse: bool) -> list[
             report.is_reused = True
             found[question] = report
     missing = {question: wanted[question] for question in wanted if question not in found}
-    with closing(in_parallel(report_on, list(missing.values()))) as results:
-        made = progress(results, len(missing), "Analysing")
-        for question, report in zip(missing, made, strict=True):
-            cache.keep(question, report)
-            found[question] = report
+    made = in_batches(reports_on, list(missing.values()))
+    for question, report in zip(missing, made, strict=True):
+        cache.keep(question, report)
+        found[question] = report
     reports = [found[question] for question in wanted]
     _name_files(reports)
     return reports
