@@ -13,8 +13,9 @@ import pytest
 from mirrorball.provers.coq import check_theorems
 from mirrorball.support.paths import CORE
 from mirrorball.targets import SIMULATED
+from mirrorball.targets.debug_info import source_lines
 from mirrorball.verification.counterexample import find_counterexample
-from mirrorball.verification.image import code, describe, link, source_lines
+from mirrorball.verification.image import code, describe, link
 from mirrorball.verification.proof import (
     HEADER,
     contracts_term,

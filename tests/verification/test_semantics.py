@@ -17,7 +17,8 @@ from mirrorball.provers.coq import check_theorems
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import MSPDEBUG
 from mirrorball.targets import SIMULATED
-from mirrorball.verification.image import code, link, source_lines
+from mirrorball.targets.debug_info import source_lines
+from mirrorball.verification.image import code, link
 from mirrorball.verification.proof import coq_list
 from subjects import IS_LONG_RUN
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import SymbolTableSection
+from elftools.elf.sections import Symbol, SymbolTableSection
 
 from mirrorball.support.cache import cached_build
 from mirrorball.support.paths import CORE
@@ -122,21 +122,26 @@ def link_firmware(build: Build, program: tuple[Path, ...], roots: tuple[str, ...
         LLD.run([*layout, *kept, *objects, "-o", folder / "firmware.elf"])
 
     settings = f"{_version(LLD)} {objects} {roots}"
-    return _read(cached_build("link", [], settings, link) / "firmware.elf")
+    return read_firmware(cached_build("link", [], settings, link) / "firmware.elf")
 
 
 firmware = cache(link_firmware)  # for sources that do not change while we run
 
 
-def _read(path: Path) -> Firmware:
+def symbols_of(path: Path) -> list[Symbol]:
     with path.open("rb") as file:
-        elf = ELFFile(file)
-        symbols = [
+        return [
             symbol
-            for table in elf.iter_sections()
+            for table in ELFFile(file).iter_sections()
             if isinstance(table, SymbolTableSection)
             for symbol in table.iter_symbols()
         ]
+
+
+def read_firmware(path: Path) -> Firmware:
+    symbols = symbols_of(path)
+    with path.open("rb") as file:
+        elf = ELFFile(file)
         sizes = {section.name: section["sh_size"] for section in elf.iter_sections()}
         text, data, bss = (sizes.get(name, 0) for name in (".text", ".data", ".bss"))
         return Firmware(

@@ -4,10 +4,9 @@ import struct
 from dataclasses import replace
 from pathlib import Path
 
-from elftools.elf.elffile import ELFFile
-
 from mirrorball.support.errors import BadInputError
 from mirrorball.targets import SIMULATED
+from mirrorball.targets.debug_info import source_lines
 from mirrorball.targets.toolchain import Firmware, link_firmware
 
 from .routines import PROCESSORS
@@ -56,23 +55,3 @@ def describe(image: Firmware, address: int) -> str:
         text = b"".join(lines[number - 1 : number]).decode(errors="replace")
         return f"{place} ({path.name}:{number}: {' '.join(text.split())})"
     return place
-
-
-def source_lines(image: Firmware) -> dict[int, tuple[Path, int]]:
-    """By address. An instruction that is written as `.word` has none."""
-    found = {}
-    with image.path.open("rb") as file:
-        dwarf = ELFFile(file).get_dwarf_info()
-        for unit in dwarf.iter_CUs():
-            if (table := dwarf.line_program_for_CU(unit)) is None:
-                continue
-            folders = [unit.get_top_DIE().attributes["DW_AT_comp_dir"].value]
-            folders += table["include_directory"]
-            paths = [
-                Path(folders[each.dir_index].decode(), each.name.decode())
-                for each in table["file_entry"]
-            ]
-            for row in table.get_entries():
-                if row.state and row.state.line and not row.state.end_sequence:
-                    found[row.state.address] = (paths[row.state.file - 1], row.state.line)
-    return found
