@@ -5,6 +5,8 @@
 #include "field.h"
 #include "secrecy.h"
 
+#if !MB_INVERTS_BY_POWER
+
 #if MB_LIMB_BITS == 64
 typedef uint64_t word;
 #define STEPS 30 /* few enough that both entries of a matrix's row share a word */
@@ -198,3 +200,5 @@ void mb_fe_invert(mb_fe *out, const mb_fe *a) {
     join(out, &d);
     mb_fe_negate_if(out, (unsigned)((word)f.digits[TOP] >> ((8 * sizeof(word)) - 1)));
 }
+
+#endif

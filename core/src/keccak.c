@@ -1,6 +1,6 @@
 /* Keccak-f[1600] (FIPS 202), written for size. Lane (x, y) is at index x + 5y. */
-#include "limbs.h"
 #include "permutations.h"
+#include "secrecy.h"
 
 #if MB_LIMB_BITS < 64
 
@@ -82,7 +82,7 @@ static uint8_t iota(uint32_t *words, uint8_t lfsr) {
     return lfsr;
 }
 
-void mb_keccak_f1600(uint32_t *words) {
+static MB_NOINLINE void permute(uint32_t *words) {
     uint32_t scratch[10];
     uint8_t lfsr = 1;
     for (unsigned round = 0; round < 24; round++) {
@@ -91,7 +91,11 @@ void mb_keccak_f1600(uint32_t *words) {
         chi(words, scratch);
         lfsr = iota(words, lfsr);
     }
-    mb_wipe(scratch, sizeof scratch);
+}
+
+void mb_keccak_f1600(uint32_t *words) {
+    permute(words);
+    mb_wipe_block_stack();
 }
 
 #endif

@@ -36,7 +36,7 @@ static inline void take_round(uint64_t *restrict out, const uint64_t *restrict i
     out[0] ^= constant;
 }
 
-void mb_keccak_f1600(uint32_t *words) {
+static MB_NOINLINE void permute(uint32_t *words) {
     uint64_t lanes[2][25];
     for (size_t i = 0; i < 25; i++) {
         lanes[0][i] = mb_limb_at(words, i);
@@ -49,7 +49,11 @@ void mb_keccak_f1600(uint32_t *words) {
         words[2 * i] = (uint32_t)lanes[0][i];
         words[(2 * i) + 1] = (uint32_t)(lanes[0][i] >> 32);
     }
-    mb_wipe(lanes, sizeof lanes);
+}
+
+void mb_keccak_f1600(uint32_t *words) {
+    permute(words);
+    mb_wipe_block_stack();
 }
 
 #endif

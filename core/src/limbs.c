@@ -1,4 +1,27 @@
 #include "limbs.h"
+#include "secrecy.h"
+
+#if MB_SOFTWARE_MULTIPLY && !(defined(MB_ASSEMBLY) && defined(__MSP430__))
+/* Sixteen masked additions. After n of them the sum is below 2^(16 + n), so it fits. */
+mb_wide mb_multiply_limbs(mb_limb a, mb_limb b) {
+    mb_wide sum = 0;
+    mb_wide addend = a;
+#if defined(__GNUC__) && defined(__riscv) && __riscv_xlen == 32
+    mb_wide bits = b;
+    mb_wide mask = 0;
+    __asm__(".rept 16\n andi %3, %2, 1\n neg %3, %3\n and %3, %3, %1\n add %0, %0, %3\n"
+            "slli %1, %1, 1\n srli %2, %2, 1\n .endr"
+            : "+r"(sum), "+r"(addend), "+r"(bits), "+r"(mask));
+#else
+    for (unsigned step = 0; step < 16; step++, addend <<= 1, b >>= 1) {
+        const mb_limb mask = mb_mask_of(b & 1U);
+        /* Two copies of one value would be taken for a multiplication by 0x10001. */
+        sum += addend & (mask | ((mb_wide)mb_opaque(mask) << 16));
+    }
+#endif
+    return sum;
+}
+#endif
 
 void mb_words_from_bytes(uint32_t words[8], const uint8_t bytes[32]) {
     for (size_t i = 0; i < 8; i++, bytes += 4) {
@@ -22,6 +45,7 @@ void mb_words_add_masked(uint32_t out[8], const uint32_t a[8], const uint32_t b[
     mb_limb limbs[MB_LIMBS];
     mb_wide sum = 0;
     for (size_t i = 0; i < MB_LIMBS; i++) {
+        /* The carry is 0 or 1, so the sum is at most 1 + 2(w - 1) < 2w. */
         sum += (mb_wide)mb_limb_at(a, i) + (mb_limb)(mb_limb_at(b, i) & mask);
         limbs[i] = (mb_limb)sum;
         sum >>= MB_LIMB_BITS;

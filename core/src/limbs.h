@@ -1,21 +1,60 @@
 /* 256-bit numbers are stored as eight 32-bit words, least significant first, and computed on in
- * limbs. A limb is half of the widest product that the processor computes itself, so that no
- * compiler helper, which might not be constant-time, multiplies a secret. */
+ * limbs. A limb is half of the widest product that the processor computes in a fixed time, so that
+ * neither a compiler's helper nor a multiplier that ends early sees a secret. */
 #ifndef MB_LIMBS_H
 #define MB_LIMBS_H
 
 #include "mirrorball.h"
 
+/* The widest operands that the processor is known to multiply in a fixed time. */
+#if defined(__x86_64__) || defined(__aarch64__) || defined(_M_X64) || defined(_M_ARM64)
+#define MB_MULTIPLIER_BITS 64
+#elif defined(__riscv_mul)
+#define MB_MULTIPLIER_BITS __riscv_xlen
+#elif defined(__ARM_ARCH_7M__) /* Cortex-M3 ends a long multiplication early */
+#define MB_MULTIPLIER_BITS 16
+#elif defined(__ARM_ARCH_ISA_THUMB) && __ARM_ARCH_ISA_THUMB == 2 && __ARM_ARCH >= 7
+#define MB_MULTIPLIER_BITS 32
+#elif defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M' /* M0 and M23 have no long one */
+#define MB_MULTIPLIER_BITS 16
+#elif defined(__MSP430__) && defined(MB_ASSEMBLY)
+#define MB_MULTIPLIER_BITS 16
+#elif defined(__i686__) || defined(_M_IX86)
+#define MB_MULTIPLIER_BITS 32
+#else
+#define MB_MULTIPLIER_BITS 0
+#endif
+
+/* On any other processor no multiplication sees a secret: products are made by shifts and masks.
+ * Define this as 1 to distrust a multiplier, or define MB_LIMB_BITS to vouch for one. */
+#ifndef MB_SOFTWARE_MULTIPLY
+#if MB_MULTIPLIER_BITS == 0 && !defined(MB_LIMB_BITS)
+#define MB_SOFTWARE_MULTIPLY 1
+#else
+#define MB_SOFTWARE_MULTIPLY 0
+#endif
+#endif
+
 #ifndef MB_LIMB_BITS
-#if defined(__MSP430__) || defined(__ARM_ARCH_6M__)
+#if MB_SOFTWARE_MULTIPLY || MB_MULTIPLIER_BITS < 32
 #define MB_LIMB_BITS 16
-#elif defined(__SIZEOF_INT128__)
+#elif MB_MULTIPLIER_BITS == 64 && defined(__SIZEOF_INT128__)
 #define MB_LIMB_BITS 64
 #else
 #define MB_LIMB_BITS 32
 #endif
 #endif
+#if MB_SOFTWARE_MULTIPLY && MB_LIMB_BITS != 16
+#error "MB_SOFTWARE_MULTIPLY works on 16-bit limbs: leave MB_LIMB_BITS undefined"
+#endif
 #define MB_LIMBS (256 / MB_LIMB_BITS)
+
+/* The faster inversion multiplies 32-bit words, and not only limbs. */
+#if MB_SOFTWARE_MULTIPLY || defined(__MSP430__)
+#define MB_INVERTS_BY_POWER 1
+#else
+#define MB_INVERTS_BY_POWER 0
+#endif
 
 #if MB_LIMB_BITS == 16
 typedef uint16_t mb_limb;
@@ -71,7 +110,9 @@ static inline void mb_store_limbs(uint32_t words[8], const mb_limb limbs[MB_LIMB
     }
 }
 
-#if defined(MB_ASSEMBLY) && defined(__MSP430__)
+/* With w = 2^MB_LIMB_BITS, a product is at most (w - 1)^2. So two more limbs may be added to it:
+ * (w - 1)^2 + 2(w - 1) = w^2 - 1 still fits an mb_wide. */
+#if MB_SOFTWARE_MULTIPLY || (defined(MB_ASSEMBLY) && defined(__MSP430__))
 mb_wide mb_multiply_limbs(mb_limb a, mb_limb b);
 #else
 static inline mb_wide mb_multiply_limbs(mb_limb a, mb_limb b) { return (mb_wide)a * b; }

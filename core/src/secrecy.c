@@ -20,33 +20,15 @@ void mb_wipe(void *memory, size_t length) {
 }
 #endif
 
-/* The tests check that these are deep enough on the simulated targets. */
-#if defined(__MSP430__)
-enum { X25519_STACK_BYTES = 448, RISTRETTO_STACK_BYTES = 2112 };
-#elif defined(__ARM_ARCH_6M__)
-enum { X25519_STACK_BYTES = 896, RISTRETTO_STACK_BYTES = 2688 };
-#elif MB_LIMB_BITS < 64
-enum { X25519_STACK_BYTES = 704, RISTRETTO_STACK_BYTES = 2560 };
-#else
-enum { X25519_STACK_BYTES = 1536, RISTRETTO_STACK_BYTES = 4096 };
-#endif
-
-static void wipe_words(uint32_t *words, size_t count) {
-#if MB_LIMB_BITS == 64
-    mb_wipe(words, 4 * count);
-#else
-    for (size_t i = 0; i < count; i++) {
-        ((volatile uint32_t *)words)[i] = 0;
+#ifndef MB_WIPE_STACK
+#define DEFINE_WIPE(name, bytes)                                                                   \
+    MB_NOINLINE void name(void) {                                                                  \
+        uint32_t area[((bytes) + 3) / 4];                                                          \
+        mb_wipe(area, sizeof area);                                                                \
     }
+DEFINE_WIPE(mb_wipe_bytes_stack, MB_BYTES_STACK)
+DEFINE_WIPE(mb_wipe_block_stack, MB_BLOCK_STACK)
+DEFINE_WIPE(mb_wipe_symmetric_stack, MB_SYMMETRIC_STACK)
+DEFINE_WIPE(mb_wipe_x25519_stack, MB_X25519_STACK)
+DEFINE_WIPE(mb_wipe_ristretto_stack, MB_RISTRETTO_STACK)
 #endif
-}
-
-MB_NOINLINE void mb_wipe_x25519_stack(void) {
-    uint32_t area[X25519_STACK_BYTES / 4];
-    wipe_words(area, sizeof area / 4);
-}
-
-MB_NOINLINE void mb_wipe_ristretto_stack(void) {
-    uint32_t area[RISTRETTO_STACK_BYTES / 4];
-    wipe_words(area, sizeof area / 4);
-}

@@ -3,6 +3,7 @@
 #define MB_SECRECY_H
 
 #include "limbs.h"
+#include "stack_wipe.h"
 
 #ifdef __GNUC__
 #define MB_NOINLINE __attribute__((noinline))
@@ -26,17 +27,23 @@ static inline mb_limb mb_opaque(mb_limb value) {
 /* All ones for 1, zero for 0. */
 static inline mb_limb mb_mask_of(unsigned bit) { return mb_opaque((mb_limb)(0U - (mb_limb)bit)); }
 
-/* Marks a verdict on secrets, such as "the tag is wrong", that the peer learns anyway. */
 #ifdef MB_VALGRIND
 #include <valgrind/memcheck.h>
-#define MB_DECLASSIFY(variable) (void)VALGRIND_MAKE_MEM_DEFINED(&(variable), sizeof(variable))
+#define MB_MARK_PUBLIC(variable) (void)VALGRIND_MAKE_MEM_DEFINED(&(variable), sizeof(variable))
+#elif defined(MB_AUDIT) /* `mirrorball audit` finds the instruction and the register by the label */
+#define MB_MARK_PUBLIC(variable) __asm__ volatile("mb_public_%=_%0: nop" : "+r"(variable))
+#elif defined(__GNUC__) /* so that the audited code is otherwise the same as this */
+#define MB_MARK_PUBLIC(variable) __asm__ volatile("" : "+r"(variable))
 #else
-#define MB_DECLASSIFY(variable) (void)0
+#define MB_MARK_PUBLIC(variable) (void)0
 #endif
 
-/* Each erases the stack that the caller's last MB_NOINLINE callee used. The field arithmetic
- * does not wipe its own temporaries, which would cost a tenth of its time. */
-void mb_wipe_x25519_stack(void);
-void mb_wipe_ristretto_stack(void);
+/* Marks a verdict on secrets, such as "the tag is wrong", that the peer learns anyway. It also
+ * erases the frames of the comparison that gave it. */
+#define MB_DECLASSIFY(variable)                                                                    \
+    do {                                                                                           \
+        MB_MARK_PUBLIC(variable);                                                                  \
+        mb_wipe_bytes_stack();                                                                     \
+    } while (0)
 
 #endif

@@ -60,8 +60,8 @@ static size_t duplex_words(uint8_t *bytes, const uint8_t *in, uint8_t *out, size
 #endif
 
 /* Each byte of input is added to the state, or overwrites it, and `out` gets the two's sum. */
-static void duplex(mb_strobe *strobe, const uint8_t *in, uint8_t *out, size_t length,
-                   bool overwrites) {
+static MB_NOINLINE void duplex(mb_strobe *strobe, const uint8_t *in, uint8_t *out, size_t length,
+                               bool overwrites) {
     while (length != 0) {
         unsigned position = strobe->position;
         const size_t room = strobe->dialect->rate - position;
@@ -93,7 +93,7 @@ static void duplex(mb_strobe *strobe, const uint8_t *in, uint8_t *out, size_t le
     }
 }
 
-static void begin_operation(mb_strobe *strobe, uint8_t flags) {
+static MB_NOINLINE void begin_operation(mb_strobe *strobe, uint8_t flags) {
     if (flags & MB_FLAG_TRANSPORT) {
         /* Both ends absorb the same flags: direction is counted from the first sender. */
         if (strobe->role == ROLE_UNDECIDED) {
@@ -108,7 +108,7 @@ static void begin_operation(mb_strobe *strobe, uint8_t flags) {
     }
     const uint8_t header[2] = {strobe->begin, flags};
     strobe->begin = (uint8_t)(strobe->position + 1);
-    mb_strobe_more(strobe, header, sizeof header);
+    duplex(strobe, header, NULL, sizeof header, false);
     if ((flags & MB_FLAG_CIPHER) && strobe->position != 0) {
         run_f(strobe);
     }
@@ -133,15 +133,17 @@ void mb_strobe_more_version(mb_strobe *strobe) {
     }
 }
 
-void mb_strobe_more(mb_strobe *strobe, const void *data, size_t length) {
+MB_NOINLINE void mb_strobe_more(mb_strobe *strobe, const void *data, size_t length) {
     duplex(strobe, data, NULL, length, false);
+    mb_wipe_bytes_stack();
 }
 
-void mb_strobe_operate(mb_strobe *strobe, uint8_t flags, const uint8_t *in, uint8_t *out,
-                       size_t length) {
+MB_NOINLINE void mb_strobe_operate(mb_strobe *strobe, uint8_t flags, const uint8_t *in,
+                                   uint8_t *out, size_t length) {
     const bool is_sent = (flags & (MB_FLAG_INBOUND | MB_FLAG_TRANSPORT)) == MB_FLAG_TRANSPORT;
     begin_operation(strobe, flags);
     duplex(strobe, in, out, length, (flags & MB_FLAG_CIPHER) && !is_sent);
+    mb_wipe_bytes_stack();
 }
 
 void mb_strobe_absorb(mb_strobe *strobe, uint8_t flags, const void *data, size_t length) {

@@ -118,6 +118,7 @@ mb_status mb_encrypt(const mb_cipher *cipher, mb_random_fn random, void *context
     mb_strobe strobe;
     start_cipher(&strobe, cipher, nonce);
     mb_copy(out, nonce, sizeof nonce);
+    mb_wipe(nonce, sizeof nonce);
     mb_strobe_seal(&strobe, text, length, out + sizeof nonce);
     *out_length = length + CIPHER_OVERHEAD;
     return finish(&strobe, true);

@@ -1,13 +1,13 @@
 /* Xoodoo[12]. Lane x of plane y is at index x + 4y. */
-#include "mirrorball.h"
 #include "permutations.h"
+#include "secrecy.h"
 
 #define ROTATE(lane, offset) (((lane) << (offset)) | ((lane) >> (32 - (offset))))
 
 static const uint16_t round_constants[12] = {0x058, 0x038, 0x3C0, 0x0D0, 0x120, 0x014,
                                              0x060, 0x02C, 0x380, 0x0F0, 0x1A0, 0x012};
 
-void mb_xoodoo(uint32_t *words) {
+static MB_NOINLINE void permute(uint32_t *words) {
     uint32_t west[12];
     for (unsigned round = 0; round < 12; round++) {
         /* theta, then rho west */
@@ -30,5 +30,9 @@ void mb_xoodoo(uint32_t *words) {
             words[8 + ((x + 2) % 4)] = ROTATE(a2 ^ (~a0 & a1), 8);
         }
     }
-    mb_wipe(west, sizeof west);
+}
+
+void mb_xoodoo(uint32_t *words) {
+    permute(words);
+    mb_wipe_block_stack();
 }

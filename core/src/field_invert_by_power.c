@@ -1,5 +1,9 @@
-/* a^(p - 2). It shares its code with the square root, and flash is scarcer here than cycles. */
+/* a^(p - 2), for a processor that has no multiplier to trust. It is also for MSP430, where flash is
+ * scarcer than cycles: it shares its code with the square root. */
 #include "field.h"
+#include "limbs.h"
+
+#if MB_INVERTS_BY_POWER
 
 /* p - 2 is 250 ones and then 01011. */
 void mb_fe_invert(mb_fe *out, const mb_fe *a) {
@@ -11,3 +15,5 @@ void mb_fe_invert(mb_fe *out, const mb_fe *a) {
         }
     }
 }
+
+#endif

@@ -1,0 +1,97 @@
+/* Erases what a computation on secrets left on the stack.
+ *
+ * No C function can name all that its compiler puts in its frame. So secret bytes are only ever
+ * computed on in an MB_NOINLINE function and below it, and its caller then erases the stack beneath
+ * itself. The code above, such as the handshake, passes pointers and wipes its own named buffers,
+ * and so its frames may change freely:
+ *
+ *     static MB_NOINLINE void compress(state *s) { ... }
+ *     void mb_compress(state *s) { compress(s); mb_wipe_block_stack(); }
+ *
+ * `mirrorball audit` shows a wipe that is missing or too shallow. */
+#ifndef MB_STACK_WIPE_H
+#define MB_STACK_WIPE_H
+
+#include "limbs.h"
+
+/* How many bytes each wipe erases. The assembly with clang -Os is what the benchmarks measure, and
+ * has little to spare. The other rows leave room for other compilers. The columns are for after:
+ *                      a loop over bytes, a permutation, a Noise suite's work, X25519, JKA */
+#if MB_LIMB_BITS == 64
+#define MB_STACK_DEPTHS 384, 1024, 1536, 2048, 5120
+#elif !defined(__OPTIMIZE__)
+#define MB_STACK_DEPTHS 288, 480, 1152, 1152, 3200
+#elif !defined(MB_ASSEMBLY) || !defined(__clang__) || !defined(__OPTIMIZE_SIZE__)
+#define MB_STACK_DEPTHS 192, 480, 1152, 1152, 3200
+#elif defined(__MSP430__)
+#define MB_STACK_DEPTHS 48, 240, 640, 448, 2112
+#elif __ARM_ARCH_ISA_THUMB == 1
+#define MB_STACK_DEPTHS 96, 240, 720, 888, 2688
+#else
+#define MB_STACK_DEPTHS 96, 240, 720, 696, 2556
+#endif
+
+/* For flags that make larger frames: so many bytes are added to each wipe. */
+#ifndef MB_STACK_MARGIN
+#define MB_STACK_MARGIN 0
+#endif
+
+#define MB_NAME_DEPTHS(bytes, block, symmetric, x25519, ristretto)                                 \
+    MB_BYTES_STACK = (bytes) + MB_STACK_MARGIN, MB_BLOCK_STACK = (block) + MB_STACK_MARGIN,        \
+    MB_SYMMETRIC_STACK = (symmetric) + MB_STACK_MARGIN,                                            \
+    MB_X25519_STACK = (x25519) + MB_STACK_MARGIN, MB_RISTRETTO_STACK = (ristretto) + MB_STACK_MARGIN
+#define MB_APPLY(macro, ...) macro(__VA_ARGS__)
+enum { MB_APPLY(MB_NAME_DEPTHS, MB_STACK_DEPTHS) };
+
+/* In assembly a wipe starts exactly at the caller's stack pointer, and has no frame of its own.
+ * On ARM and x86-64 it also clears the scratch registers, which a later function may push only to
+ * keep the stack aligned. */
+#if defined(__GNUC__) && defined(__arm__)
+#define MB_WIPE_STACK(bytes)                                                                       \
+    do {                                                                                           \
+        register size_t mb_left __asm__("r0") = (bytes);                                           \
+        __asm__ volatile(".syntax unified\n"                                                       \
+                         "mov r12, sp\n movs r1, #0\n movs r2, #0\n movs r3, #0\n"                 \
+                         "1: push {r1, r2, r3}\n subs r0, #12\n bhi 1b\n"                          \
+                         "mov sp, r12"                                                             \
+                         : "+r"(mb_left) : : "r1", "r2", "r3", "r12", "cc", "memory");             \
+    } while (0)
+#elif defined(__GNUC__) && defined(__riscv)
+#define MB_WIPE_STACK(bytes)                                                                       \
+    __asm__ volatile("mv t0, sp\n sub t1, sp, %0\n"                                                \
+                     "1: addi sp, sp, -16\n"                                                       \
+                     "sw zero, 0(sp)\n sw zero, 4(sp)\n sw zero, 8(sp)\n sw zero, 12(sp)\n"        \
+                     "bltu t1, sp, 1b\n mv sp, t0"                                                 \
+                     : : "r"((size_t)(bytes)) : "t0", "t1", "memory")
+#elif defined(__GNUC__) && defined(__MSP430__) && !defined(__MSP430X_LARGE__)
+#define MB_WIPE_STACK(bytes)                                                                       \
+    do {                                                                                           \
+        size_t mb_left = ((bytes) + 3) / 4;                                                        \
+        __asm__ volatile("1: push #0\n push #0\n dec %0\n jnz 1b\n add %1, r1"                     \
+                         : "+r"(mb_left) : "i"(((bytes) + 3) / 4 * 4) : "cc", "memory");           \
+    } while (0)
+#elif defined(__GNUC__) && defined(__x86_64__) && defined(__LP64__) && !defined(__CYGWIN__)
+#define MB_WIPE_STACK(bytes)                                                                       \
+    __asm__ volatile("mov %%rsp, %%rdx\n sub %0, %%rsp\n mov %%rsp, %%rdi\n mov %1, %%ecx\n"       \
+                     "xor %%eax, %%eax\n rep stosq\n mov %%rdx, %%rsp\n"                           \
+                     "xor %%esi, %%esi\n xor %%r8d, %%r8d\n xor %%r9d, %%r9d\n"                    \
+                     "xor %%r10d, %%r10d\n xor %%r11d, %%r11d"                                     \
+                     : : "i"(((bytes) + 15) / 16 * 16), "i"(((bytes) + 15) / 16 * 2)               \
+                     : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "cc", "memory")
+#endif
+
+#ifdef MB_WIPE_STACK
+#define mb_wipe_bytes_stack() MB_WIPE_STACK(MB_BYTES_STACK)
+#define mb_wipe_block_stack() MB_WIPE_STACK(MB_BLOCK_STACK)
+#define mb_wipe_symmetric_stack() MB_WIPE_STACK(MB_SYMMETRIC_STACK)
+#define mb_wipe_x25519_stack() MB_WIPE_STACK(MB_X25519_STACK)
+#define mb_wipe_ristretto_stack() MB_WIPE_STACK(MB_RISTRETTO_STACK)
+#else /* each clears an array of its own, and may miss the padding above that */
+void mb_wipe_bytes_stack(void);
+void mb_wipe_block_stack(void);
+void mb_wipe_symmetric_stack(void);
+void mb_wipe_x25519_stack(void);
+void mb_wipe_ristretto_stack(void);
+#endif
+
+#endif
