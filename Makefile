@@ -2,7 +2,7 @@ BIN := .venv/bin
 # Findings go to stdout; stderr only counts what was suppressed in system headers.
 TIDY := 2>/dev/null clang-tidy-19 --quiet
 C_FLAGS := -std=c99 -Icore/include -Icore/src -DHARNESS_BYTES=2048
-FIRMWARE_C := core/sim/runtime.c core/sim/qemu_main.c
+FIRMWARE_C := core/sim/runtime.c core/sim/qemu_main.c core/audit/library.c
 
 .PHONY: all setup test-setup sage-setup lint test test-long mutants vectors fuzz prove sage
 
@@ -22,7 +22,7 @@ lint: test-setup
 	$(BIN)/lint-imports --no-cache
 	cargo clippy -q --manifest-path reference/hacspec/Cargo.toml --target-dir build/cargo --all-targets -- -D warnings
 	$(TIDY) $(filter-out $(FIRMWARE_C),$(wildcard core/*/*.c)) tests/core/*.c -- $(C_FLAGS)
-	$(TIDY) core/arch/msp430/*.c -- $(C_FLAGS) --target=msp430 -ffreestanding
+	$(TIDY) core/src/field_invert_by_power.c core/src/limbs.c -- $(C_FLAGS) --target=msp430 -ffreestanding
 	$(TIDY) $(FIRMWARE_C) core/src/keccak.c -- $(C_FLAGS) --target=thumbv6m-none-eabi -ffreestanding
 
 test: lint sage-setup

@@ -8,6 +8,7 @@ import click
 
 from mirrorball.commands.analyze import analyze
 from mirrorball.commands.attack import attack
+from mirrorball.commands.audit import audit
 from mirrorball.commands.bench import bench
 from mirrorball.commands.conform import conform
 from mirrorball.commands.doctor import doctor
@@ -31,7 +32,7 @@ _INTERRUPTED = 130
 @click.group(
     commands=[
         *(analyze, attack, model, prove),
-        *(vectors, conform, header, bench, verify),
+        *(vectors, conform, header, bench, verify, audit),
         *(report, summary, doctor, path, regenerate),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -10,6 +10,7 @@ import click
 from mirrorball.provers.runner import RunOptions
 from mirrorball.provers.supervision import Limits
 from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.paths import CORE
 from mirrorball_ref.dialects import DIALECTS, Dialect
 
 Command = Callable[..., None]
@@ -51,6 +52,12 @@ def dialect_option(
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+core_option = click.option(
+    "--core",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=CORE,
+    help="A copy of core/, in place of the installed one.",
+)
 out_option = click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),

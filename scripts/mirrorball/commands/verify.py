@@ -5,21 +5,15 @@ import click
 from mirrorball.render.json.verify import verification_json
 from mirrorball.render.text.console import show_json
 from mirrorball.render.text.verify import show_verification
-from mirrorball.support.paths import CORE
 from mirrorball.verification.routines import PROCESSORS
 from mirrorball.workflows.verify import verify_target
 
-from .options import fail_on, json_option
+from .options import core_option, fail_on, json_option
 
 
 @click.command(epilog="Example: mirrorball verify --target cortex-m4")
 @click.option("--target", type=click.Choice(list(PROCESSORS)), required=True)
-@click.option(
-    "--core",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    default=CORE,
-    help="A copy of core/, in place of the installed one.",
-)
+@core_option
 @click.option("--field-only", is_flag=True, help="Leave out the ladder, which takes the longest.")
 @click.option("--no-cache", is_flag=True, help="Reuse no result of an earlier run.")
 @json_option

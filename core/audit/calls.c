@@ -1,0 +1,204 @@
+/* Calls every public function that handles a secret. To cover another, add a line.
+ *
+ * Every object is static, so whatever is on the stack after a call was left there by the core. */
+#include "constants.h"
+#include "events.h"
+
+/* NOLINTBEGIN(readability-function-cognitive-complexity): it counts what the macros hide */
+
+#ifdef MB_XOODOO_ONLY
+#define DIALECT mb_dialect_iotdisco
+#else
+#define DIALECT mb_dialect_spec
+#endif
+
+/* The text is longer than a block of Keccak's, and ends within a word. */
+enum { TEXT_BYTES = 171, ROOM = 320 };
+
+uint8_t audit_secret[TEXT_BYTES];
+static uint8_t *const secret = audit_secret;
+static uint8_t message[ROOM], text[ROOM], results[2][MB_KEY_BYTES];
+static size_t length, text_length;
+static mb_generator generator;
+static mb_keypair server;
+static mb_handshake handshakes[2], spare;
+static mb_channel channels[2];
+
+static void copy(void *to, const void *from, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        ((uint8_t *)to)[i] = ((const uint8_t *)from)[i];
+    }
+}
+
+/* A NULL `b` stands for zeros. */
+static bool same(const void *a, const void *b, size_t count) {
+    static uint8_t difference;
+    difference = 0;
+    for (size_t i = 0; i < count; i++) {
+        difference |= ((const uint8_t *)a)[i] ^ (b != NULL ? ((const uint8_t *)b)[i] : 0);
+    }
+    SENT(&difference, 1);
+    return difference == 0;
+}
+#define IS_WIPED(object) same(&(object), NULL, sizeof(object))
+
+static void use_keys(void) {
+    static mb_pinned_key base = {.public_key = {9}};
+    copy(&base.table, &mb_base_table, sizeof base.table);
+    OK(mb_generator_seed, &generator, &DIALECT, secret, 32);
+    RETURNS(true, mb_generator_random, &generator, text, 33);
+    CALL(mb_wipe, text, sizeof text);
+    EXPECT(IS_WIPED(text));
+    OK(mb_keypair_generate, &server, mb_generator_random, &generator);
+    SENT(server.public_key, MB_KEY_BYTES);
+    CALL(mb_x25519_base, results[0], server.secret);
+    EXPECT(same(results[0], server.public_key, MB_KEY_BYTES));
+    CALL(mb_x25519_pinned, results[0], server.secret, &base);
+    EXPECT(same(results[0], server.public_key, MB_KEY_BYTES));
+    CALL(mb_x25519, results[0], server.secret, base.public_key);
+    EXPECT(same(results[0], server.public_key, MB_KEY_BYTES));
+}
+
+static void use_channels(void) {
+    for (size_t round = 0; round < 2; round++) {
+        OK(mb_channel_seal, &channels[0], secret, TEXT_BYTES, message, ROOM, &length);
+        SENT(message, length);
+        OK(mb_channel_open, &channels[1], message, length, text, ROOM, &text_length);
+        EXPECT(same(text, secret, TEXT_BYTES));
+        OK(mb_channel_rekey, &channels[0], MB_INITIATOR);
+        OK(mb_channel_rekey, &channels[1], MB_INITIATOR);
+    }
+    REJECTED(mb_channel_open, &channels[1], message, length, text, ROOM, &text_length);
+    EXPECT(same(text, NULL, TEXT_BYTES));
+}
+
+static void use_nonces(void) {
+    OK(mb_channel_seal_at, &channels[0], 9, secret, 9, message, ROOM, &length);
+    SENT(message, length);
+    REJECTED(mb_channel_open_at, &channels[1], 8, message, length, text, ROOM, &text_length);
+    OK(mb_channel_open_at, &channels[1], 9, message, length, text, ROOM, &text_length);
+}
+
+static void split(mb_mode mode) {
+    for (size_t role = 0; role < 2; role++) {
+        copy(&spare, &handshakes[role], sizeof spare);
+        OK(mb_handshake_split, &spare, mode, &channels[role]);
+        EXPECT(IS_WIPED(spare));
+    }
+}
+
+/* The responder has a static key, which the initiator may know. */
+static void start(const char *pattern, const mb_dialect *dialect, bool is_known, size_t psks) {
+    static mb_config config = {.random = mb_generator_random, .random_context = &generator};
+    config.pattern = pattern;
+    config.dialect = dialect;
+    config.psks = secret;
+    config.psk_count = psks;
+    config.allow_cleartext = true;
+    for (size_t role = 0; role < 2; role++) {
+        config.role = (mb_role)role;
+        config.static_key = role == MB_RESPONDER ? &server : NULL;
+        config.remote_static = role == MB_INITIATOR && is_known ? server.public_key : NULL;
+        OK(mb_handshake_init, &handshakes[role], &config);
+    }
+}
+
+static void write_from(mb_role sender) {
+    OK(mb_handshake_write, &handshakes[sender], secret, 9, message, ROOM, &length);
+    SENT(message, length);
+}
+
+static void read_at(mb_role receiver) {
+    OK(mb_handshake_read, &handshakes[receiver], message, length, text, ROOM, &text_length);
+    EXPECT(same(text, secret, 9));
+}
+
+static void use_session(void) {
+    OK(mb_handshake_hash, &handshakes[0], results[0]);
+    OK(mb_handshake_hash, &handshakes[1], results[1]);
+    EXPECT(same(results[0], results[1], MB_HASH_BYTES));
+    split(MB_ORDERED);
+    use_channels();
+    EXPECT(IS_WIPED(channels[1]));
+    split(MB_OUT_OF_ORDER);
+    use_channels();
+    use_nonces();
+}
+
+static void use_disco(void) {
+    start(MB_PATTERN_NXpsk2, &mb_dialect_lite, false, 1);
+    write_from(MB_INITIATOR);
+    read_at(MB_RESPONDER);
+    write_from(MB_RESPONDER);
+    read_at(MB_INITIATOR);
+    use_session();
+
+    start(MB_PATTERN_N, &DIALECT, true, 0);
+    write_from(MB_INITIATOR);
+    copy(&spare, &handshakes[MB_RESPONDER], sizeof spare);
+    REJECTED(mb_handshake_read, &spare, message, length - 1, text, ROOM, &text_length);
+    EXPECT(IS_WIPED(spare));
+    read_at(MB_RESPONDER);
+    use_session();
+    split(MB_HALF_DUPLEX);
+    use_channels();
+}
+
+#ifndef MB_XOODOO_ONLY
+static void use_toolbox(void) {
+    static const mb_cipher cipher = {audit_secret, 32, audit_secret, 7};
+    OK(mb_hash, secret, TEXT_BYTES, text, 64);
+    OK(mb_derive_keys, secret, 32, text, 64);
+    OK(mb_protect_integrity, secret, 32, secret, 50, message, ROOM, &length);
+    OK(mb_verify_integrity, secret, 32, message, length, text, ROOM, &text_length);
+    REJECTED(mb_verify_integrity, secret, 32, message, length - 1, text, ROOM, &text_length);
+    OK(mb_encrypt, &cipher, mb_generator_random, &generator, secret, 50, message, ROOM, &length);
+    SENT(message, length);
+    OK(mb_decrypt, &cipher, message, length, text, ROOM, &text_length);
+    EXPECT(same(text, secret, 50));
+    REJECTED(mb_decrypt, &cipher, message, length - 1, text, ROOM, &text_length);
+}
+
+static mb_jka_keypair jka_keys[2];
+
+static void agree(mb_jka_variant variant) {
+    static mb_jka parties[2];
+    static mb_jka_config config = {.random = mb_generator_random, .random_context = &generator};
+    config.variant = variant;
+    for (size_t role = 0; role < 2; role++) {
+        config.role = (mb_role)role;
+        config.static_key = &jka_keys[role];
+        config.remote_static = jka_keys[1 - role].public_key;
+        OK(mb_jka_prepare, &parties[role], &config);
+    }
+    OK(mb_jka_open, &parties[0], message);
+    SENT(message, MB_HASH_BYTES);
+    OK(mb_jka_reply, &parties[1], message, text);
+    SENT(text, MB_KEY_BYTES);
+    OK(mb_jka_finish, parties, text, secret, 9, message, ROOM, &length, channels, results[0]);
+    SENT(message, length);
+    OK(mb_jka_accept, &parties[1], message, length, text, ROOM, &length, &channels[1], results[1]);
+    EXPECT(same(results[0], results[1], MB_KEY_BYTES));
+    EXPECT(IS_WIPED(parties));
+}
+
+static void use_jka(void) {
+    for (size_t role = 0; role < 2; role++) {
+        OK(mb_jka_keypair_generate, &jka_keys[role], mb_generator_random, &generator);
+        SENT(jka_keys[role].public_key, MB_KEY_BYTES);
+    }
+    agree(MB_JKA_P04);
+    agree(MB_JKA_P06);
+}
+#endif
+
+void audit_calls(void) {
+    SECRET(audit_secret, sizeof audit_secret);
+    use_keys();
+    use_disco();
+#ifndef MB_XOODOO_ONLY
+    use_toolbox();
+    use_jka();
+#endif
+}
+/* NOLINTEND(readability-function-cognitive-complexity) */

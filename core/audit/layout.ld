@@ -1,0 +1,11 @@
+/* RAM, with as much stack as the build defines, and then flash. */
+SECTIONS {
+    . = 0x200;
+    ram_start = .;
+    .data : { *(.data .data.* .sdata .sdata.* .got .got.*) }
+    .bss : { *(.bss .bss.* .sbss .sbss.* COMMON) }
+    stack_limit = ALIGN(16);
+    stack_top = stack_limit + stack_bytes;
+    .text stack_top : { *(.text .text.*) *(.rodata .rodata.* .srodata .srodata.*) }
+    /DISCARD/ : { *(.ARM.exidx*) *(.ARM.extab*) *(.eh_frame) *(.comment) }
+}

@@ -1,0 +1,1 @@
+"""Follows every secret bit through the core, as a user's compiler built it."""

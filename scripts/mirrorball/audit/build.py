@@ -1,0 +1,102 @@
+"""Builds the core, with the programs that exercise it, by the user's own compiler command."""
+
+import re
+import shlex
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mirrorball.support.errors import BadInputError, CheckFailedError, MissingProgramError
+from mirrorball.support.paths import CORE
+from mirrorball.support.programs import LLD, run
+from mirrorball.targets.toolchain import HARNESS, Firmware, core_sources, read_firmware
+
+from .processors import Macros, Processor, processor_for
+
+PORTABLE = "portable"
+AUDIT = CORE / "audit"
+HARNESS_BYTES = 1024
+# None of these changes an instruction, but for a `nop` at each verdict that is made public.
+# -ffreestanding would, so the compiler's own headers are asked for without it.
+_OUR_FLAGS = (
+    *("-DMB_AUDIT", "-gdwarf-4", "-ffunction-sections", "-w"),
+    *("-U__STDC_HOSTED__", "-D__STDC_HOSTED__=0"),
+)
+
+
+@dataclass(frozen=True)
+class Compiler:
+    command: Sequence[str]
+    macros: Macros
+    processor: Processor
+
+    @property
+    def has_harness(self) -> bool:
+        """The harness, which runs the vectors, needs every dialect."""
+        return "MB_XOODOO_ONLY" not in self.macros
+
+
+def architectures(core: Path) -> list[str]:
+    return [PORTABLE, *sorted(each.name for each in (core / "arch").glob("*/"))]
+
+
+def _compile(command: Sequence[str | Path], failure: str) -> str:
+    try:
+        return run(command).decode(errors="replace")
+    except CheckFailedError as error:
+        raise BadInputError(f"{failure}: {error}", error.detail) from error
+
+
+def find_compiler(text: str) -> Compiler:
+    try:
+        command = shlex.split(text)
+    except ValueError as error:
+        raise BadInputError(f"--cc cannot be split into words: {error}") from error
+    if not command or command[0].startswith("-"):
+        raise BadInputError('--cc needs a compiler and its flags, such as "clang -Os --target=…"')
+    if shutil.which(command[0]) is None:
+        raise MissingProgramError(f"the compiler {command[0]} is not on PATH")
+    listing = _compile([*command, "-dM", "-E", "-x", "c", "/dev/null"], "--cc does not work")
+    macros = dict(re.findall(r"^#define (\w+) ?(.*)$", listing, re.MULTILINE))
+    if (processor := processor_for(macros)) is None:
+        raise BadInputError(
+            f"{text} does not build for a little-endian Cortex-M, RV32 or MSP430, which are all "
+            "that can be audited. Give it your -mcpu, -march or --target"
+        )
+    return Compiler(command, macros, processor)
+
+
+def build(compiler: Compiler, architecture: str, core: Path, folder: Path) -> Firmware:
+    if not (core / "src" / "field.h").is_file():
+        raise BadInputError(f"{core} is not a copy of core/: it has no src/field.h")
+    if architecture not in architectures(core):
+        raise BadInputError(f"--arch must be one of {', '.join(architectures(core))}")
+    core, is_portable = core.resolve(), architecture == PORTABLE
+    command = [*compiler.command, *_OUR_FLAGS, f"-I{core / 'include'}", f"-I{core / 'src'}"]
+    failure = f"the {architecture} core does not build for {compiler.processor.name}"
+    library, image = folder / "library.o", folder / "audit.elf"
+    plainly = ("-Os", "-ffreestanding", "-fno-lto", "-fno-stack-protector")
+    _compile([*command, *plainly, "-c", AUDIT / "library.c", "-o", library], failure)
+
+    sources = [*core_sources(None if is_portable else architecture, core=core), AUDIT / "calls.c"]
+    roots = ["audit_calls", "audit_secret", "audit_event"]
+    if compiler.has_harness:
+        sources += HARNESS
+        roots += ["harness_serve", "harness_request", "harness_response"]
+    stack_bytes = 4096 if compiler.processor.is_msp430 else 32768
+    linking = [
+        *("-nostdlib", "-Wl,--gc-sections,--entry=audit_calls"),
+        *(f"-Wl,--undefined={root}" for root in roots),
+        *(f"-Wl,--defsym=stack_bytes={stack_bytes}", "-T", str(AUDIT / "layout.ld")),
+        *(_with_lld(folder) if "__clang__" in compiler.macros else ["-lgcc"]),
+    ]
+    defines = [f"-DHARNESS_BYTES={HARNESS_BYTES}", *([] if is_portable else ["-DMB_ASSEMBLY"])]
+    _compile([*command, *defines, *sources, library, *linking, "-o", image], failure)
+    return read_firmware(image)
+
+
+def _with_lld(folder: Path) -> list[str]:
+    """For MSP430, clang ignores --ld-path and looks for a linker of one name."""
+    (folder / "msp430-elf-ld").symlink_to(LLD.require())
+    return [f"--ld-path={LLD.require()}", f"-B{folder}"]

@@ -1,0 +1,46 @@
+"""What the tracker needs to know of an instruction set."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar
+
+from .operations import Block, Op, Slot
+
+# The flags, kept so that most instructions set them by a move. N is the top bit of SIGN, and Z is
+# whether RESULT is zero.
+SIGN, RESULT, CARRY, OVERFLOW = map(Slot, range(120, 124))
+
+
+class InstructionSet(ABC):
+    registers: ClassVar[Mapping[str, Slot]]  # by the names that a compiler prints
+    stack_pointer: ClassVar[Slot]
+    link_register: ClassVar[Slot | None]  # None if a call pushes its return address
+
+    @abstractmethod
+    def translate(self, block: Block, address: int, code: bytes) -> int:
+        """Adds the instruction that `code` begins with, and returns its size."""
+
+    @abstractmethod
+    def mnemonic(self, address: int, code: bytes) -> str: ...
+
+
+def condition_holds(block: Block, name: str) -> Slot:
+    """By ARM's names for the conditions."""
+    opposites = {"ne": "eq", "lo": "hs", "pl": "mi", "vc": "vs", "hi": "ls", "ge": "lt", "gt": "le"}
+    match name:
+        case "eq":
+            return block.with_constant(Op.EQUAL, RESULT, 0)
+        case "hs":
+            return CARRY
+        case "mi":
+            return block.bits(SIGN, 31, 1)
+        case "vs":
+            return OVERFLOW
+        case "ls":
+            return block.compute(Op.OR, block.is_not(CARRY), condition_holds(block, "eq"))
+        case "lt":
+            return block.compute(Op.XOR, condition_holds(block, "mi"), OVERFLOW)
+        case "le":
+            return block.compute(Op.OR, condition_holds(block, "lt"), condition_holds(block, "eq"))
+        case _:
+            return block.is_not(condition_holds(block, opposites[name]))

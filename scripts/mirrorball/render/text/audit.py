@@ -1,0 +1,30 @@
+"""What `audit` prints."""
+
+from mirrorball.audit.findings import Kind
+from mirrorball.support.wording import counted
+from mirrorball.workflows.audit import Audit
+
+from .console import say
+
+_SHOWN = 12  # of each kind
+
+
+def show_audit(audit: Audit) -> None:
+    for kind in Kind:
+        findings = [finding for finding in audit.findings if finding.kind is kind]
+        for finding in findings[:_SHOWN]:
+            place = f"{finding.file}:{finding.line}: " if finding.file else ""
+            say(f"{place}in {finding.function}, during {finding.call}: {finding.problem}")
+        if findings[_SHOWN:]:
+            say(f"And {len(findings) - _SHOWN} more of that kind, which --json lists.")
+    for failure in audit.failures[:_SHOWN]:
+        say(f"Wrong result: {failure}")
+    if audit.faults:
+        say()
+    functions = counted(len(audit.functions), "public function")
+    say(f"The {audit.architecture} core on {audit.processor}, through {functions}", "bold")
+    say(f"Constant time: {'yes' if audit.is_constant_time else 'no'}")
+    say(f"Secret bytes left on the stack: {audit.secret_stack_bytes}")
+    say(f"Results: {audit.passed} passed, {len(audit.failures)} failed")
+    for note in audit.notes:
+        say(note)

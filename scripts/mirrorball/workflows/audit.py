@@ -1,0 +1,85 @@
+"""Builds the core with a user's compiler, runs vectors on it, and follows its secrets."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mirrorball.audit.build import PORTABLE, build, find_compiler
+from mirrorball.audit.calls import watch_calls
+from mirrorball.audit.findings import Finding, Kind
+from mirrorball.audit.target import AuditedBuild
+from mirrorball.audit.tracker import Tracker
+from mirrorball.conformance.check import Result, check_vectors, with_status
+from mirrorball.conformance.format import AnyVector, FunctionVector, load_vectors
+from mirrorball.support.paths import CORE, VECTORS
+from mirrorball.support.wording import counted
+from mirrorball_ref.dialects import SPEC
+
+# How many vectors of each function run. Those on a curve take nearly all of the time.
+_VECTORS = {"x25519": 1, "ristretto255": 1, "jka-p1": 0, "jka-p2": 0}
+_OTHER_VECTORS = 4
+
+
+@dataclass(frozen=True)
+class Audit:
+    processor: str
+    architecture: str
+    functions: Sequence[str]  # the public ones that were called with secrets
+    findings: Sequence[Finding]
+    secret_stack_bytes: int
+    passed: int
+    failures: Sequence[str]
+    notes: Sequence[str]
+
+    @property
+    def is_constant_time(self) -> bool:
+        return all(finding.kind is Kind.STACK for finding in self.findings)
+
+    @property
+    def faults(self) -> list[str]:
+        counts = {"finding": len(self.findings), "wrong result": len(self.failures)}
+        found = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+        return [f"the audit has {found}"] if found else []
+
+
+def audit_core(command: str, architecture: str = PORTABLE, core: Path = CORE) -> Audit:
+    compiler = find_compiler(command)
+    notes = list(filter(None, [compiler.processor.assumption]))
+    with tempfile.TemporaryDirectory() as folder:
+        tracker = Tracker(build(compiler, architecture, core, Path(folder)), compiler.processor)
+        results = _check_vectors(tracker) if compiler.has_harness else []
+        calls = watch_calls(tracker)
+    if not compiler.has_harness:
+        notes.append("With MB_XOODOO_ONLY no vector runs: the parties only check each other.")
+    return Audit(
+        compiler.processor.name,
+        architecture,
+        sorted(calls.functions),
+        list(calls.findings.values()),
+        calls.secret_stack_bytes,
+        calls.passed + len(with_status(results, "passed")),
+        [*map(str, with_status(results, "failed")), *calls.failures],
+        notes,
+    )
+
+
+def _check_vectors(tracker: Tracker) -> list[Result]:
+    results: list[Result] = []
+    for name in ("primitives.json", "curves.json"):
+        sample = _sample(load_vectors(VECTORS / name).vectors)
+        results += check_vectors(name, sample, SPEC, AuditedBuild(tracker), workers=1)
+    return results
+
+
+def _sample(vectors: Sequence[AnyVector | None]) -> dict[int, AnyVector]:
+    """A curve's first vectors are edge cases, whose result of zero would say little."""
+    taken: Counter[str] = Counter()
+    sample: dict[int, AnyVector] = {}
+    for number, vector in enumerate(vectors, 1):
+        if isinstance(vector, FunctionVector) and any(vector.output or b""):
+            taken[vector.function] += 1
+            if taken[vector.function] <= _VECTORS.get(vector.function, _OTHER_VECTORS):
+                sample[number] = vector
+    return sample
