@@ -1,6 +1,6 @@
 /* RAM, with as much stack as the build defines, and then flash. */
 SECTIONS {
-    . = 0x200;
+    . = 0x500;
     ram_start = .;
     .data : { *(.data .data.* .sdata .sdata.* .got .got.*) }
     .bss : { *(.bss .bss.* .sbss .sbss.* COMMON) }

@@ -14,10 +14,10 @@ enum { LEADING_ZEROS = DIVIDE + 1, DECLASSIFY, LOAD_1, LOAD_2, LOAD_4, STORE_1, 
 enum { JUMP_IF = STORE_4 + 1, CHECK, PAUSE };
 enum { SECRET_BRANCH = 1, SECRET_ADDRESS = 2 };
 enum { UNTRANSLATED, PAUSED, BAD_ADDRESS, TOO_LONG };
-/* MSP430's multipliers, of 16 and 32 bits. */
-enum { MPY = 0x130, MAC = 0x134, OP2 = 0x138, RESLO = 0x13A, SUMEXT = 0x13E };
-enum { MPY32L = 0x140, MPY32H = 0x142, MAC32L = 0x148, MAC32H = 0x14A, OP2L = 0x150, OP2H = 0x152 };
-enum { RES0 = 0x154, RES3 = 0x15A };
+/* MSP430's multiplier lies at one of two addresses. Its registers are counted from there. */
+enum { MULTIPLIER_16 = 0x130, MULTIPLIER_32 = 0x4C0 };
+enum { MPY = 0, MAC = 4, OP2 = 8, RESLO = 0xA, SUMEXT = 0xE, MPY32L = 0x10, MPY32H = 0x12 };
+enum { MAC32L = 0x18, MAC32H = 0x1A, OP2L = 0x20, OP2H = 0x22, RES0 = 0x24, RES3 = 0x2A };
 
 typedef struct {
     uint32_t value, secret;
@@ -79,34 +79,38 @@ static word joined(word low, word high) {
     return (word){(uint16_t)low.value | (high.value << 16), (uint16_t)low.secret | (high.secret << 16)};
 }
 
-static word *multiplier_result(tracker *t, uint32_t address) {
-    if (address >= RESLO && address < SUMEXT) {
-        return &t->result[(address - RESLO) / 2];
+static uint32_t in_multiplier(uint32_t address) {
+    return address - (address >= MULTIPLIER_32 ? MULTIPLIER_32 : MULTIPLIER_16);
+}
+
+static word *multiplier_result(tracker *t, uint32_t offset) {
+    if (offset >= RESLO && offset < SUMEXT) {
+        return &t->result[(offset - RESLO) / 2];
     }
-    if (address >= RES0 && address <= RES3) {
-        return &t->result[(address - RES0) / 2];
+    if (offset >= RES0 && offset <= RES3) {
+        return &t->result[(offset - RES0) / 2];
     }
-    return address == SUMEXT ? &t->extension : 0;
+    return offset == SUMEXT ? &t->extension : 0;
 }
 
 /* The signed operations are not modelled, and so are refused. */
-static bool write_multiplier(tracker *t, uint32_t address, word data) {
+static bool write_multiplier(tracker *t, uint32_t offset, word data) {
     data = joined(data, (word){0, 0});
-    if (address == MPY || address == MAC || address == MPY32L || address == MAC32L) {
+    if (offset == MPY || offset == MAC || offset == MPY32L || offset == MAC32L) {
         t->factor = data;
         t->is_wide = false;
-        t->accumulates = address == MAC || address == MAC32L;
-    } else if (address == MPY32H || address == MAC32H) {
+        t->accumulates = offset == MAC || offset == MAC32L;
+    } else if (offset == MPY32H || offset == MAC32H) {
         t->factor = joined(t->factor, data);
         t->is_wide = true;
-    } else if (address == OP2) {
+    } else if (offset == OP2) {
         multiply_on_peripheral(t, data, false);
-    } else if (address == OP2L) {
+    } else if (offset == OP2L) {
         t->low_half_of_second = data;
-    } else if (address == OP2H) {
+    } else if (offset == OP2H) {
         multiply_on_peripheral(t, joined(t->low_half_of_second, data), true);
-    } else if (multiplier_result(t, address)) {
-        *multiplier_result(t, address) = data;
+    } else if (multiplier_result(t, offset)) {
+        *multiplier_result(t, offset) = data;
     } else {
         return false;
     }
@@ -145,10 +149,10 @@ static inline bool load(tracker *t, const operation *op, unsigned size) {
         t->slots[op->out] = (word){little_endian(t->values + at, size), secret};
         return true;
     }
-    if (!t->has_multiplier || size != 2 || !multiplier_result(t, at)) {
+    if (!t->has_multiplier || size != 2 || !multiplier_result(t, in_multiplier(at))) {
         return false;
     }
-    t->slots[op->out] = *multiplier_result(t, at);
+    t->slots[op->out] = *multiplier_result(t, in_multiplier(at));
     return true;
 }
 
@@ -159,7 +163,7 @@ static inline bool store(tracker *t, const operation *op, unsigned size) {
         return false;
     }
     if (!is_within(at, size, t->ram_start, t->ram_end)) {
-        return t->has_multiplier && size == 2 && write_multiplier(t, at, data);
+        return t->has_multiplier && size == 2 && write_multiplier(t, in_multiplier(at), data);
     }
     const uint32_t writer = blamed(t, op);
     uint8_t *values = t->values + at;
