@@ -2,7 +2,8 @@ BIN := .venv/bin
 # Findings go to stdout; stderr only counts what was suppressed in system headers.
 TIDY := 2>/dev/null clang-tidy-19 --quiet
 C_FLAGS := -std=c99 -Icore/include -Icore/src -DHARNESS_BYTES=2048
-FIRMWARE_C := core/sim/runtime.c core/sim/qemu_main.c core/audit/library.c
+FIRMWARE_C := core/sim/runtime.c core/sim/qemu_main.c core/audit/library.c core/firmware/cortex_m.c
+MSP430_C := core/firmware/msp430.c core/src/field_invert_by_power.c
 
 .PHONY: all setup test-setup sage-setup lint test test-long mutants vectors fuzz prove sage
 
@@ -21,8 +22,8 @@ lint: test-setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	cargo clippy -q --manifest-path reference/hacspec/Cargo.toml --target-dir build/cargo --all-targets -- -D warnings
-	$(TIDY) $(filter-out $(FIRMWARE_C),$(wildcard core/*/*.c)) tests/core/*.c -- $(C_FLAGS)
-	$(TIDY) core/src/field_invert_by_power.c core/src/limbs.c -- $(C_FLAGS) --target=msp430 -ffreestanding
+	$(TIDY) $(filter-out $(FIRMWARE_C) $(MSP430_C),$(wildcard core/*/*.c)) tests/core/*.c -- $(C_FLAGS)
+	$(TIDY) $(MSP430_C) core/src/limbs.c -- $(C_FLAGS) --target=msp430 -ffreestanding
 	$(TIDY) $(FIRMWARE_C) core/src/keccak.c -- $(C_FLAGS) --target=thumbv6m-none-eabi -ffreestanding
 
 test: lint sage-setup

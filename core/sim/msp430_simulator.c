@@ -18,7 +18,8 @@ enum { MOV = 4, ADD, ADDC, SUBC, SUB, CMP, DADD, BIT, BIC, BIS, XOR, AND };
 enum { RRC, SWPB, RRA, SXT, PUSH, CALL };
 /* Addressing modes. The constant generator costs what a register does. */
 enum { REGISTER, INDEXED, INDIRECT, INCREMENT, IMMEDIATE, MODES };
-enum { FINISHED, BAD_INSTRUCTION, BAD_ADDRESS, FLASH_WRITE, EARLY_RESULT, TOO_LONG };
+enum { FINISHED, BAD_INSTRUCTION, BAD_ADDRESS, FLASH_WRITE, EARLY_RESULT, TOO_LONG, PORT_WRITE };
+enum { PORT_SEND = 0x1F0, PORT_RECEIVE = 0x1F2 }; /* see docs/conform.md */
 
 /* The cycles of one CPU's instructions, by the source's addressing mode. */
 typedef struct {
@@ -41,6 +42,8 @@ typedef struct {
     uint16_t registers[16], lowest_sp;
     uint8_t memory[0x10000];
     uint16_t cpu, multiplier; /* an index in `cpus`, and the multiplier's address */
+    /* For a user's firmware: all but the multiplier is RAM, and a write to the port ends the run. */
+    uint16_t has_port, written_port;
     /* The rest is private. */
     uint64_t result;
     uint32_t first_factor;
@@ -62,12 +65,15 @@ static void require(machine *m, bool holds, int fault) {
     }
 }
 
+static bool is_multiplier(const machine *m, unsigned address) {
+    return address - m->multiplier <= (m->multiplier == MULTIPLIER_32 ? RES3 : SUMEXT);
+}
+
 static bool may_access(machine *m, unsigned address, bool is_byte) {
     m->trace = (m->trace ^ address) * 0x9E3779B97F4A7C15U;
     m->trace ^= m->trace >> 32;
-    const unsigned last = m->multiplier == MULTIPLIER_32 ? RES3 : SUMEXT;
-    const bool is_multiplier = address - m->multiplier <= last && !is_byte;
-    if ((address < RAM_START && !is_multiplier) || (!is_byte && address % 2 != 0)) {
+    const bool is_mapped = address >= RAM_START || (is_multiplier(m, address) ? !is_byte : m->has_port);
+    if (!is_mapped || (!is_byte && address % 2 != 0)) {
         m->fault = BAD_ADDRESS;
         return false;
     }
@@ -90,7 +96,7 @@ static uint16_t load(machine *m, uint16_t address, bool is_byte) {
     if (!may_access(m, address, is_byte)) {
         return 0;
     }
-    if (address < RAM_START) {
+    if (address < RAM_START && is_multiplier(m, address)) {
         return read_multiplier(m, (unsigned)address - m->multiplier);
     }
     return (uint16_t)(m->memory[address] | (is_byte ? 0 : m->memory[address + 1] << 8));
@@ -149,9 +155,13 @@ static void store(machine *m, uint16_t address, uint16_t value, bool is_byte) {
     if (!may_access(m, address, is_byte)) {
         return;
     }
-    if (address >= FLASH_START) {
+    if (m->has_port && (address == PORT_SEND || address == PORT_RECEIVE)) {
+        m->written_port = address;
+        m->fault = PORT_WRITE;
+    }
+    if (address >= FLASH_START && !m->has_port) {
         m->fault = FLASH_WRITE;
-    } else if (address < RAM_START) {
+    } else if (is_multiplier(m, address)) {
         write_multiplier(m, (unsigned)address - m->multiplier, value);
     } else {
         m->memory[address] = (uint8_t)value;
@@ -345,7 +355,7 @@ int msp430_run(machine *m, uint16_t stop, uint64_t most_cycles) {
         m->cycles_at[at / 2] += cycles;
         m->lowest_sp = m->registers[SP] < m->lowest_sp ? m->registers[SP] : m->lowest_sp;
         if (m->fault != FINISHED || m->cycles > most_cycles) {
-            m->registers[PC] = at;
+            m->registers[PC] = m->fault == PORT_WRITE ? m->registers[PC] : at;
             return m->fault != FINISHED ? m->fault : TOO_LONG;
         }
     }

@@ -5,15 +5,25 @@ import click
 
 from mirrorball.render.junit import junit
 from mirrorball.support.files import write_atomically
+from mirrorball.targets import SIMULATED
+from mirrorball.targets.firmware_adapter import adapter_command
 from mirrorball.workflows import conform as workflow
 from mirrorball_ref.dialects import Dialect
 
 from .options import dialect_option, json_option
 from .vectors import conclude
 
+_SECONDS, _SIMULATED_SECONDS = 5, 30
+
 
 @click.command(epilog="Example: mirrorball conform --dialect libdisco -- ./my-adapter")
-@click.argument("command", nargs=-1, required=True)
+@click.argument("command", nargs=-1)
+@click.option(
+    "--elf",
+    type=click.Path(path_type=Path),
+    help="A firmware image to run in a simulator, in place of COMMAND.",
+)
+@click.option("--target", type=click.Choice(list(SIMULATED)), help="The processor for --elf.")
 @dialect_option()
 @click.option(
     "--pattern",
@@ -25,9 +35,7 @@ from .vectors import conclude
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 3600, min_open=True),
-    default=5,
-    show_default=True,
-    help="Seconds for each reply.",
+    help=f"Seconds for each reply.  [default: {_SECONDS}, or {_SIMULATED_SECONDS} with --elf]",
 )
 @click.option(
     "--junit", "junit_path", type=click.Path(path_type=Path), help="Also write JUnit XML."
@@ -35,17 +43,27 @@ from .vectors import conclude
 @json_option
 def conform(
     command: Sequence[str],
+    elf: Path | None,
+    target: str | None,
     dialect: Dialect,
     names: Sequence[str],
-    timeout: float,
+    timeout: float | None,
     junit_path: Path | None,
     as_json: bool,
 ) -> None:
     """Drive an implementation through every vector.
 
-    COMMAND speaks a line protocol on stdin and stdout: see conform.md in `mirrorball path docs`.
+    COMMAND speaks a line protocol on stdin and stdout, and firmware speaks it over semihosting:
+    see conform.md in `mirrorball path docs`.
     """
-    checked = workflow.conform(command, dialect, names, timeout)
+    if bool(command) == bool(elf):
+        raise click.UsageError("Give either a COMMAND, or --elf FILE --target T.")
+    if bool(elf) != bool(target):
+        raise click.UsageError("--elf and --target go together.")
+    if elf and target:
+        command = adapter_command(elf, target)
+    seconds = timeout or (_SIMULATED_SECONDS if elf else _SECONDS)
+    checked = workflow.conform(command, dialect, names, seconds)
     if junit_path:
         write_atomically(junit_path, junit(checked.results))
     conclude(checked, as_json)

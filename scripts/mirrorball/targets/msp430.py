@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from copy import copy
 from enum import IntEnum
 from functools import cache
+from typing import NoReturn
 
 from mirrorball.support.errors import CheckFailedError
 
@@ -12,10 +13,13 @@ from .harness import CoreTarget
 from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget, TimingRules
 from .mspdebug import Mspdebug
 from .toolchain import SIM, Build, Firmware, host_program
+from .user_image import Console, UserImage
 
 BUILD = Build("msp430", ("--target=msp430", "-Os"), "msp430")
 _MOST_CYCLES = 5_000_000_000
 _RETURN_ADDRESS = 0xFFFE
+_RESET_VECTOR, _PORT_SEND, _PORT_RECEIVE = 0xFFFE, 0x1F0, 0x1F2
+_PORT_WRITE = 6  # why a run ended, after those below
 _FAULTS = (
     None,
     "an instruction that the processor lacks",
@@ -46,12 +50,34 @@ class _State(ctypes.Structure):
         ("memory", ctypes.c_uint8 * 0x10000),
         ("cpu", ctypes.c_uint16),
         ("multiplier", ctypes.c_uint16),
+        ("has_port", ctypes.c_uint16),
+        ("written_port", ctypes.c_uint16),
     )
 
 
 @cache
 def _simulator() -> ctypes.CDLL:
     return ctypes.CDLL(str(host_program([SIM / "msp430_simulator.c"], ["-O3", "-shared", "-fPIC"])))
+
+
+def run_firmware(image: UserImage, multiplier: int, console: Console) -> NoReturn:
+    """From its reset vector, with the port that docs/conform.md describes."""
+    state = _State.from_buffer(bytearray(_simulator().msp430_machine_bytes()))
+    state.multiplier, state.has_port = multiplier, True
+    memory = memoryview(state.memory).cast("B")
+    for address, data in image.segments:
+        if address + len(data) > len(memory):
+            raise CheckFailedError("the firmware lies above 64 KB, which only MSP430X reaches")
+        memory[address : address + len(data)] = data
+    state.registers[0] = int.from_bytes(memory[_RESET_VECTOR:], "little") or image.entry
+    no_limit = ctypes.c_uint64(2**64 - 1)
+    while (stop := _simulator().msp430_run(ctypes.byref(state), 0, no_limit)) == _PORT_WRITE:
+        if state.written_port == _PORT_SEND:
+            console.write(bytes([memory[_PORT_SEND]]))
+        else:
+            memory[_PORT_RECEIVE : _PORT_RECEIVE + 2] = console.read(1) + b"\0"
+    cause = _FAULTS[stop] or "a jump to address 0"
+    raise CheckFailedError(f"the firmware faulted: {cause}, at {state.registers[0]:#x}")
 
 
 class Msp430Machine(Machine):

@@ -1,0 +1,129 @@
+"""Runs a user's Cortex-M firmware in Unicorn, and answers its semihosting calls.
+
+The firmware gets a console and nothing else: it can open no file and run no command.
+"""
+
+import struct
+from enum import IntEnum
+from itertools import groupby
+from typing import NoReturn
+
+import unicorn
+from unicorn.arm_const import UC_ARM_REG_PC, UC_ARM_REG_R0, UC_ARM_REG_R1, UC_ARM_REG_SP
+from unicorn.unicorn_py3.unicorn import Uc, UcError
+
+from mirrorball.support.errors import CheckFailedError
+
+from .user_image import Console, UserImage
+
+_PAGE, _MEGABYTE = 0x1000, 2**20
+_RAM = range(0x2000_0000, 0x2000_0000 + 4 * _MEGABYTE)
+# Start-up code writes to these. They are plain memory here.
+_PERIPHERALS = (range(0x4000_0000, 0x6000_0000), range(0xE000_0000, 0xE010_0000))
+_BREAKPOINT = b"\xab\xbe"  # bkpt 0xAB
+_NEVER = 0xFFFF_FFFE
+_STDIN, _STDOUT, _STDERR = 1, 2, 3  # the handles that OPEN gives
+_LONGEST_WRITE = _MEGABYTE
+
+
+class _Call(IntEnum):
+    OPEN = 0x01
+    CLOSE = 0x02
+    WRITEC = 0x03
+    WRITE0 = 0x04
+    WRITE = 0x05
+    READ = 0x06
+    READC = 0x07
+    ISTTY = 0x09
+    FLEN = 0x0C
+    ERRNO = 0x13
+    HEAPINFO = 0x16
+    EXIT = 0x18
+    EXIT_EXTENDED = 0x20
+
+
+def run_firmware(image: UserImage, cpu_model: int, console: Console) -> NoReturn:
+    cpu = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
+    cpu.ctl_set_cpu_model(cpu_model)
+    stack, start = _reset(image)
+    with_heaps = [range(each.start, min(each.stop + _MEGABYTE, 2**32)) for each in image.regions]
+    _map(cpu, [*with_heaps, _RAM, range(max(0, stack - _MEGABYTE), stack), *_PERIPHERALS])
+    for address, data in image.segments:
+        cpu.mem_write(address, data)
+
+    def on_exception(_cpu: Uc, _number: int, _data: None) -> None:
+        pc = cpu.reg_read(UC_ARM_REG_PC)
+        if cpu.mem_read(pc, 2) != _BREAKPOINT:
+            raise CheckFailedError(f"the firmware raised an exception at {pc:#x}")
+        result = _answer(cpu, cpu.reg_read(UC_ARM_REG_R0), cpu.reg_read(UC_ARM_REG_R1), console)
+        cpu.reg_write(UC_ARM_REG_R0, result % 2**32)
+        cpu.reg_write(UC_ARM_REG_PC, (pc + 2) | 1)
+
+    cpu.hook_add(unicorn.UC_HOOK_INTR, on_exception)
+    cpu.reg_write(UC_ARM_REG_SP, stack)
+    try:
+        cpu.emu_start(start | 1, _NEVER)
+        cause = "it waits for an interrupt, and none is simulated"
+    except UcError as error:
+        cause = str(error)
+    raise CheckFailedError(f"the firmware stopped at {cpu.reg_read(UC_ARM_REG_PC):#x}: {cause}")
+
+
+def _reset(image: UserImage) -> tuple[int, int]:
+    """The stack pointer and the first instruction: from the vector table, if there is one."""
+    stack, start = struct.unpack("<2I", image.first_bytes.ljust(8, b"\0"))
+    if stack and stack % 4 == 0 and start % 2 and any(start in each for each in image.regions):
+        return stack, start
+    return _RAM.stop, image.entry
+
+
+def _map(cpu: Uc, regions: list[range]) -> None:
+    pages = {
+        page for each in regions for page in range(each.start // _PAGE, -(-each.stop // _PAGE))
+    }
+    for _, neighbours in groupby(enumerate(sorted(pages)), lambda pair: pair[1] - pair[0]):
+        run = [page for _, page in neighbours]
+        cpu.mem_map(run[0] * _PAGE, len(run) * _PAGE)
+
+
+def _answer(cpu: Uc, call: int, argument: int, console: Console) -> int:
+    """-1 is failure. READ and WRITE return how many bytes they did not move."""
+
+    def words(count: int) -> tuple[int, ...]:
+        return struct.unpack(f"<{count}I", cpu.mem_read(argument, 4 * count))
+
+    match call:
+        case _Call.OPEN:
+            name, mode, length = words(3)
+            is_console = length == 3 and cpu.mem_read(name, 3) == b":tt" and mode < 12
+            return (_STDIN, _STDOUT, _STDERR)[mode // 4] if is_console else -1
+        case _Call.READ:
+            handle, address, length = words(3)
+            data = console.read(length) if length and handle <= _STDIN else b""
+            cpu.mem_write(address, data)
+            return length - len(data)
+        case _Call.READC:
+            return console.read(1)[0]
+        case _Call.WRITE:
+            handle, address, length = words(3)
+            data = bytes(cpu.mem_read(address, min(length, _LONGEST_WRITE)))
+            console.write(data, is_error=handle == _STDERR)
+            return length - len(data)
+        case _Call.WRITEC:
+            console.write(bytes(cpu.mem_read(argument, 1)))
+        case _Call.WRITE0:
+            while (byte := bytes(cpu.mem_read(argument, 1))) != b"\0":
+                console.write(byte)
+                argument += 1
+        case _Call.ISTTY:
+            return 1
+        case _Call.HEAPINFO:  # with a heap of 0, the C library puts it after its data
+            stack = cpu.reg_read(UC_ARM_REG_SP) & ~7
+            cpu.mem_write(words(1)[0], struct.pack("<4I", 0, 0, stack, 0))
+        case _Call.EXIT | _Call.EXIT_EXTENDED:
+            raise CheckFailedError("the firmware exited")
+        case _Call.CLOSE | _Call.FLEN | _Call.ERRNO:
+            pass
+        case _:
+            return -1
+    return 0
