@@ -12,16 +12,26 @@ from mirrorball_ref.x25519 import KeyPair, x25519
 
 
 def cmake(folder, *options):
-    run(["cmake", "-S", CORE, "-B", folder, *options])
+    said = configure(folder, *options)
     run(["cmake", "--build", folder])
+    return said
+
+
+def configure(folder, *options, source=CORE):
+    return run(["cmake", "-S", source, "-B", folder, *options]).decode()
+
+
+def cross(flags):
+    return (
+        *("-DCMAKE_SYSTEM_NAME=Generic", "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY"),
+        *(f"-DCMAKE_C_COMPILER={CLANG.require()}", "-DCMAKE_AR=ar"),
+        f"-DCMAKE_C_FLAGS={flags} -ffreestanding -Wall -Werror",
+    )
 
 
 def test_the_example_client_and_server(tmp_path):
-    cmake(
-        tmp_path,
-        f"-DMIRRORBALL_ARCH={host_architecture() or 'portable'}",
-        "-DMIRRORBALL_XOODOO_ONLY=ON",
-    )
+    said = cmake(tmp_path, "-DMIRRORBALL_XOODOO_ONLY=ON")
+    assert f"builds its {host_architecture() or 'portable'} code" in said
     for wrong_key in (None, KeyPair(bytes(32)).public.hex()):
         with subprocess.Popen([tmp_path / "server"], stdout=subprocess.PIPE, text=True) as server:
             port, key = server.stdout.readline().split()
@@ -36,14 +46,36 @@ def test_the_example_client_and_server(tmp_path):
 @pytest.mark.parametrize("target", SIMULATED)
 def test_cmake_cross_compiles_even_without_optimisation(tmp_path, target):
     flags = " ".join(f for f in SIMULATED[target].build.flags if f.startswith(("--target", "-m")))
-    cmake(
-        tmp_path,
-        *("-DCMAKE_SYSTEM_NAME=Generic", "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY"),
-        *(f"-DCMAKE_C_COMPILER={CLANG.require()}", f"-DMIRRORBALL_ARCH={target}", "-DCMAKE_AR=ar"),
-        *(f"-DCMAKE_C_FLAGS={flags} -ffreestanding", f"-DCMAKE_ASM_FLAGS={flags}"),
-    )
+    cmake(tmp_path, *cross(flags), f"-DMIRRORBALL_ARCH={target}")
     members = run(["ar", "t", tmp_path / "libmirrorball.a"]).decode()
     assert "field.S" in members and "field.c" not in members
+
+
+@pytest.mark.parametrize(
+    ("flags", "choice"),
+    [
+        ("--target=arm-none-eabi -mcpu=cortex-m3", "cortex-m0plus code"),
+        ("--target=arm-none-eabi -mcpu=cortex-m23", "cortex-m0plus code"),
+        ("--target=arm-none-eabi -mcpu=cortex-m33", "cortex-m4 code"),
+        ("--target=arm-none-eabi -mcpu=cortex-m33+nodsp", "portable code"),
+        ("--target=arm-none-eabi -mcpu=cortex-m4 -ffixed-r9", "portable code"),
+        ("--target=msp430", "portable code: it multiplies in software"),
+        ("--target=mips-none-elf", "portable code: no multiplier is known"),
+        ("--target=x86_64-linux-gnu", "portable code"),
+        ("--target=x86_64-linux-gnu -march=broadwell", "x86_64 code"),
+    ],
+)
+def test_cmake_chooses_the_tuned_code_where_it_is_safe(tmp_path, flags, choice):
+    assert f"Mirrorball builds its {choice}" in configure(tmp_path, *cross(flags))
+
+
+def test_cmake_sees_the_options_of_the_project_that_includes_it(tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(firmware C)\n"
+        f'add_compile_options(-mcpu=cortex-m4)\nadd_subdirectory("{CORE}" core)\n'
+    )
+    said = configure(tmp_path / "out", *cross("--target=arm-none-eabi"), source=tmp_path)
+    assert "builds its cortex-m4 code" in said
 
 
 def test_a_pinned_key_from_the_header_command(cli, tmp_path):
