@@ -34,19 +34,23 @@ def processor_for(macros: Macros) -> Processor | None:
     return None
 
 
+def _distrusts_multiplier(macros: Macros) -> bool:
+    return macros.get("MB_SOFTWARE_MULTIPLY", "0") != "0"
+
+
 def _cortex_m(macros: Macros) -> Processor:
     is_m3, has_thumb_2 = "__ARM_ARCH_7M__" in macros, macros["__ARM_ARCH_ISA_THUMB"] == "2"
     names = {"6": "ARMv6-M", "7": "ARMv7-M" if is_m3 else "ARMv7E-M"}
     name = names.get(macros["__ARM_ARCH"], f"ARMv8-M {'Mainline' if has_thumb_2 else 'Baseline'}")
     return Processor(
         name,
-        partial(Thumb, long_multiplies_vary=is_m3),
+        partial(Thumb, long_multiplies_vary=is_m3, multiplies_vary=_distrusts_multiplier(macros)),
         needs_alignment="__ARM_FEATURE_UNALIGNED" not in macros,
     )
 
 
 def _riscv(macros: Macros) -> Processor:
-    is_distrusted = macros.get("MB_SOFTWARE_MULTIPLY", "0") != "0"
+    is_distrusted = _distrusts_multiplier(macros)
     instruction_set = partial(RiscV, multiplies_vary=is_distrusted)
     if "__riscv_mul" not in macros:
         return Processor("RV32 without M", instruction_set)

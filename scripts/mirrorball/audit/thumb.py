@@ -19,16 +19,22 @@ _IT = 0xBF
 class Thumb(InstructionSet):
     registers, stack_pointer, link_register = REGISTERS, SP, LR
 
-    def __init__(self, *, long_multiplies_vary: bool) -> None:
+    def __init__(self, *, long_multiplies_vary: bool, multiplies_vary: bool) -> None:
         mode = capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS
         self._decoder = capstone.Cs(capstone.CS_ARCH_ARM, mode)
         self._long_multiplies_vary = long_multiplies_vary
+        self._multiplies_vary = multiplies_vary
         self._conditions: dict[int, list[str]] = {}  # what is left of an IT block, by address
 
     def _decode(self, address: int, code: bytes) -> tuple[int, str, str]:
         for _, size, mnemonic, operands in self._decoder.disasm_lite(code, address, 1):
             return size, mnemonic.split(".")[0], operands
         raise UnknownInstructionError(code[:4].hex())
+
+    def _varies(self, name: str) -> bool:
+        if self._multiplies_vary:
+            return any(part in name for part in ("mul", "mla", "mls", "maal"))
+        return self._long_multiplies_vary and name in _EARLY_ENDING
 
     def mnemonic(self, address: int, code: bytes) -> str:
         return self._decode(address, code)[1]
@@ -50,8 +56,10 @@ class Thumb(InstructionSet):
         instruction = Instruction(block, address, size, name, _OPERAND.findall(text), sets_flags)
         first = len(block.operations)
         try:
-            if name in _EARLY_ENDING and self._long_multiplies_vary:
-                block.check(Leak.VARIABLE_TIME, instruction.read(2), instruction.read(3))
+            if self._varies(name):
+                is_long = name.endswith(("mull", "mlal", "maal"))
+                factors = (-2, -1) if is_long or name == "mul" else (1, 2)
+                block.check(Leak.VARIABLE_TIME, *map(instruction.read, factors))
             _MEANINGS[name](instruction)
         except (LookupError, ValueError) as error:
             raise UnknownInstructionError(f"{name} {text}") from error

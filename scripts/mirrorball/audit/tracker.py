@@ -12,7 +12,7 @@ from mirrorball.targets.debug_info import function_at
 from mirrorball.targets.toolchain import Firmware, host_program, symbols_of
 
 from .build import AUDIT
-from .operations import FIRST_CONSTANT, Block, Leak, Op, Slot, UnknownInstructionError
+from .operations import REGISTER_SLOTS, Block, Leak, Op, Slot, UnknownInstructionError
 from .processors import Processor
 
 # As in tracker.c.
@@ -95,8 +95,8 @@ class Tracker:
 
     def forget_registers(self) -> None:
         """Takes them to hold no secret."""
-        for slot in self._state.slots[:FIRST_CONSTANT]:
-            slot[1] = 0
+        for slot in range(REGISTER_SLOTS):
+            self._state.slots[slot][1] = 0
 
     def register(self, slot: Slot) -> int:
         return int(self._state.slots[slot][0])
