@@ -31,7 +31,8 @@ test: lint sage-setup
 
 # The tests that take a sample in `make test`, on everything.
 LONG_TESTS = $(shell grep -rl --include='test_*.py' IS_LONG_RUN tests)
-test-long: test-setup
+test-long:
+	@sh scripts/setup.sh long-tests
 	MIRRORBALL_LONG=1 $(BIN)/pytest -q -n auto --dist worksteal $(LONG_TESTS)
 
 # Plants some hundreds of faults, one at a time. Each must be caught, or known to be harmless.

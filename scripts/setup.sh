@@ -26,9 +26,13 @@ need lld-19 any_of ld.lld-19
 need clang-tidy-19 any_of clang-tidy-19
 need coq any_of coqc
 need libcoq-stdlib has_coq_library Init/Prelude.vo
-if [ "${1:-}" = tests ]; then
+if [ "${1:-}" = long-tests ]; then
+    need gcc-riscv64-unknown-elf any_of riscv64-unknown-elf-gcc
+fi
+if [ -n "${1:-}" ]; then
     # The -web packages are Debian's recent toolchain.
     need "cargo-web rust-web-clippy ca-certificates" cargo clippy --version
+    need gcc-arm-none-eabi any_of arm-none-eabi-gcc
     need valgrind any_of valgrind
     need cmake any_of cmake
     need frama-c-base any_of frama-c

@@ -24,14 +24,14 @@ static mb_keypair server;
 static mb_handshake handshakes[2], spare;
 static mb_channel channels[2];
 
-static void copy(void *to, const void *from, size_t count) {
+static __attribute__((noinline)) void copy(void *to, const void *from, size_t count) {
     for (size_t i = 0; i < count; i++) {
         ((uint8_t *)to)[i] = ((const uint8_t *)from)[i];
     }
 }
 
 /* A NULL `b` stands for zeros. */
-static bool same(const void *a, const void *b, size_t count) {
+static __attribute__((noinline)) bool same(const void *a, const void *b, size_t count) {
     static uint8_t difference;
     difference = 0;
     for (size_t i = 0; i < count; i++) {

@@ -90,7 +90,7 @@ def test_a_missing_wipe_of_the_stack_shows(tmp_path):
 
 def valgrind(sources, compiler=CC):
     program = host_program(
-        [*sources, Path(__file__).with_name("taint.c")], ["-DMB_VALGRIND"], compiler
+        [*sources, Path(__file__).with_name("on_valgrind.c")], ["-DMB_VALGRIND"], compiler
     )
     command = ["valgrind", "-q", "--error-exitcode=9", "--exit-on-first-error=yes", program]
     return subprocess.run(command, capture_output=True, text=True, check=False)

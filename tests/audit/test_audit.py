@@ -1,0 +1,160 @@
+"""`audit` is clean on the core, and finds each fault that is planted in it."""
+
+import re
+import shutil
+from itertools import product
+
+import pytest
+
+from mirrorball.support.paths import CORE
+from mirrorball.support.programs import CLANG
+from mirrorball.targets import SIMULATED
+from subjects import IS_LONG_RUN
+
+long_only = pytest.mark.skipif(not IS_LONG_RUN, reason="it is in make test-long")
+LEVELS = ("-O0", "-Og", "-O1", "-O2", "-O3", "-Os")
+PROCESSORS = ("m0", "m0plus", "m3", "m4", "m23", "m33", "rv32imc")
+
+
+def command(compiler, processor, flags):
+    if processor == "msp430":
+        return f"{CLANG.find()} --target=msp430 {flags}"
+    if processor.startswith("rv32"):
+        names = {"gcc": "riscv64-unknown-elf-gcc", "clang": f"{CLANG.find()} --target=riscv32"}
+        return f"{names[compiler]} -march={processor} -mabi=ilp32 {flags}"
+    names = {"gcc": "arm-none-eabi-gcc", "clang": f"{CLANG.find()} --target=arm-none-eabi"}
+    return f"{names[compiler]} -mthumb -mcpu=cortex-{processor} {flags}"
+
+
+def audit(cli, compiler, processor, flags, *more):
+    return cli("audit", "--cc", command(compiler, processor, flags), "--json", *more)
+
+
+def assert_clean(result):
+    assert (result.json["findings"], result.json["failures"]) == ([], [])
+    assert result.json["constant_time"] is True and result.json["secret_stack_bytes"] == 0
+    assert (result.status, result.json["failed"]) == (0, 0) and result.json["passed"] > 100
+
+
+BUILDS = [("gcc", "m23", "-Os", "portable"), ("clang", "rv32imc", "-O1", "portable")]
+if IS_LONG_RUN:
+    BUILDS = [
+        *product(("gcc", "clang"), PROCESSORS, LEVELS, ["portable"]),
+        *product(("gcc", "clang"), ("m0plus", "m3", "m23"), ("-O0", "-Os"), ["cortex-m0plus"]),
+        *product(("gcc", "clang"), ("m4", "m33"), ("-O0", "-O2", "-Os"), ["cortex-m4"]),
+        *product(("gcc", "clang"), ["rv32i"], ("-O2", "-Os"), ["portable"]),
+        ("clang", "msp430", "-Os -DMB_XOODOO_ONLY", "portable"),
+        ("gcc", "m4", "-O2 -flto -mfloat-abi=hard -mfpu=fpv4-sp-d16", "portable"),
+        ("gcc", "m0", "-Os -fstack-protector-strong -DMB_XOODOO_ONLY", "portable"),
+    ]
+
+
+@pytest.mark.parametrize(("compiler", "processor", "flags", "arch"), BUILDS)
+def test_a_build_is_clean(cli, compiler, processor, flags, arch):
+    assert_clean(audit(cli, compiler, processor, flags, "--arch", arch))
+
+
+@pytest.mark.parametrize("target", SIMULATED if IS_LONG_RUN else ["cortex-m4"])
+def test_a_benchmarked_build_is_clean_through_every_function(cli, target):
+    build = SIMULATED[target].build
+    cc = " ".join([CLANG.find(), *build.flags])
+    result = cli("audit", "--cc", cc, "--arch", build.architecture, "--json")
+    assert_clean(result)
+    declared = re.findall(r"^\w.*?\b(mb_\w+)\(", (CORE / "include/mirrorball.h").read_text(), re.M)
+    assert set(declared) - set(result.json["functions"]) == WITHOUT_SECRETS
+
+
+# Any other function of mirrorball.h needs a line in core/audit/calls.c.
+WITHOUT_SECRETS = {"mb_handshake_is_complete", "mb_handshake_remote_static"}
+
+
+def problems(result):
+    assert result.status == 1
+    return [(each["function"], each["problem"]) for each in result.json["findings"]]
+
+
+@pytest.mark.parametrize(
+    ("compiler", "processor", "flags", "culprit"),
+    [
+        ("gcc", "m23", "-DMB_LIMB_BITS=32", "helper __muldi3|helper __aeabi_lmul"),
+        *(
+            pytest.param(*case, marks=long_only)
+            for case in [
+                ("clang", "m23", "-DMB_LIMB_BITS=32", "helper __aeabi_lmul"),
+                ("gcc", "m3", "-DMB_LIMB_BITS=32", "reaches um(ul|la)l"),
+                ("gcc", "rv32i", "-DMB_LIMB_BITS=16", "helper __mulsi3"),
+            ]
+        ),
+    ],
+)
+def test_limbs_that_are_too_wide_are_found(cli, compiler, processor, flags, culprit):
+    result = audit(cli, compiler, processor, f"-Os {flags}")
+    assert any(re.search(culprit, problem) for _, problem in problems(result))
+    assert (result.json["constant_time"], result.json["failed"]) == (False, 0)
+
+
+def changed_core(folder, *changes):
+    shutil.copytree(CORE, folder / "core")
+    for name, before, after in changes:
+        source = (path := folder / "core" / "src" / name).read_text()
+        assert before in source
+        path.write_text(source.replace(before, after, 1))
+    return folder / "core"
+
+
+# No test input would take this branch, and none of these changes a result.
+PLANTED = """
+static volatile uint32_t sink, table[4];
+MB_NOINLINE void leaky(const uint32_t *state) {
+    if (state[0] == 0x12345678 && state[1] == 0x9ABCDEF0) { table[0] = sink; table[1] = sink; }
+    sink = table[state[2] % 4];
+    sink = state[3] / (sink | 1);
+}
+void mb_xoodoo(uint32_t *words) {
+    leaky(words);
+"""
+
+
+def test_planted_leaks_are_named_by_function_and_line(cli, tmp_path):
+    core = changed_core(tmp_path, ("xoodoo.c", "void mb_xoodoo(uint32_t *words) {\n", PLANTED))
+    result = audit(cli, "gcc", "m4", "-O1", "--core", core)
+    found = {each["kind"]: each for each in result.json["findings"]}
+    lines = (core / "src" / "xoodoo.c").read_text().splitlines()
+    for kind, text in {"branch": "0x12345678", "address": "% 4", "variable-time": " / "}.items():
+        assert (found[kind]["function"], found[kind]["file"]) == ("leaky", f"{core}/src/xoodoo.c")
+        assert text in lines[found[kind]["line"] - 1]
+    assert (result.status, result.json["constant_time"], result.json["failed"]) == (1, False, 0)
+
+
+def test_missing_wipes_and_a_wrong_result_are_found(cli, tmp_path):
+    core = changed_core(
+        tmp_path,
+        ("x25519.c", "mb_wipe_x25519_stack();", ""),
+        ("toolbox.c", "mb_wipe(strobe, sizeof *strobe);", ""),
+        ("xoodoo.c", "0x058", "0x059"),
+    )
+    result = cli("audit", "--cc", command("gcc", "m4", "-O1"), "--core", core)
+    assert result.status == 1 and "Constant time: yes" in result.out
+    assert re.search(
+        r"\.[ch]:\d+: in \w+, during mb_x25519: it leaves \d+ secret bytes", result.out
+    )
+    assert "Wrong result: primitives.json" in result.out
+    assert int(re.search(r"left on the stack: (\d+)", result.out)[1]) >= 200
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["--cc", "no-such-gcc -Os"], 3, "no-such-gcc is not on PATH"),
+        (["--cc", ""], 2, "needs a compiler"),
+        (["--cc", "gcc '-Os"], 2, "cannot be split"),
+        (["--cc", "arm-none-eabi-gcc -mcpu=cortex-m99"], 2, "cortex-m99"),
+        (["--cc", "arm-none-eabi-gcc -mcpu=cortex-a8"], 2, "does not build for"),
+        (["--cc", "arm-none-eabi-gcc -mcpu=cortex-m4 -mbig-endian"], 2, "little-endian"),
+        (["--cc", "arm-none-eabi-gcc -mcpu=cortex-m4", "--arch", "../src"], 2, "--arch must be"),
+        (["--cc", "arm-none-eabi-gcc -mcpu=cortex-m4", "--core", CORE / "src"], 2, "not a copy"),
+    ],
+)
+def test_what_cannot_be_audited(cli, arguments, status, cause):
+    result = cli("audit", *arguments)
+    assert (result.status, result.out) == (status, "") and cause in result.err

@@ -1,0 +1,54 @@
+/* Makes the calls of core/audit/calls.c twice, with different secrets, and prints each after which
+ * the stack differs. It is for x86-64, where the stack can be cleared with no call. */
+#include "stack_wipe.h"
+
+#include <stdio.h>
+
+enum { STACK_BYTES = 32768, MOST_CALLS = 512 };
+extern volatile uint8_t own_stack[STACK_BYTES];
+void call_on_own_stack(void (*function)(void));
+
+static uint8_t stacks[2][MOST_CALLS][STACK_BYTES];
+static const char *names[MOST_CALLS];
+static size_t run, calls;
+
+#ifndef MB_WIPE_STACK
+#define MB_WIPE_STACK(bytes) (void)0
+#endif
+#define EVENT(kind, pointer, number) EVENT_##kind(pointer, number)
+#define EVENT_CONCEAL(bytes, length) (void)0
+#define EVENT_PUBLISH(bytes, length) (void)0
+#define EVENT_EXPECTATION(text, holds) (void)(holds)
+#define EVENT_BEGIN(name, unused) MB_WIPE_STACK(STACK_BYTES / 2)
+#define EVENT_END(name, is_right)                                                                  \
+    for (size_t at = 0; at < STACK_BYTES; at++) {                                                  \
+        stacks[run][calls][at] = own_stack[at];                                                    \
+    }                                                                                              \
+    names[calls++] = (is_right) ? (name) : NULL
+#include "../../core/audit/calls.c" /* NOLINT(bugprone-suspicious-include) */
+
+int main(void) {
+    for (; run < 2; run++) {
+        calls = 0;
+        for (size_t i = 0; i < sizeof audit_secret; i++) {
+            audit_secret[i] = (uint8_t)((i * 7) + (run * 101));
+        }
+        for (size_t at = 0; at < STACK_BYTES; at++) {
+            own_stack[at] = 0;
+        }
+        call_on_own_stack(audit_calls);
+    }
+    for (size_t call = 0; call < calls; call++) {
+        unsigned count = 0;
+        for (size_t at = 0; at < STACK_BYTES; at++) {
+            count += stacks[0][call][at] != stacks[1][call][at];
+        }
+        if (names[call] == NULL) {
+            return 1;
+        }
+        if (count != 0) {
+            printf("%s leaves %u\n", names[call], count);
+        }
+    }
+    return 0;
+}
