@@ -45,7 +45,8 @@ def test_every_path_that_is_cited_exists():
     for name in files:
         if name.startswith(("tests/", "models/ledger/", "vectors/")):
             continue
-        for cited in citation.findall((ROOT / name).read_text()):
+        # A wheel keeps the checkout's folders under mirrorball/data.
+        for cited in citation.findall((ROOT / name).read_text().replace("mirrorball/data/", "")):
             if not any(path.endswith(f"/{cited}") for path in known):
                 missing.add(f"{name} cites {cited}")
     assert missing == set()

@@ -64,7 +64,8 @@ def _members(owner, path):
         if inspect.isroutine(value) and not inspect.isfunction(value) and inspect.isclass(owner):
             continue  # inherited from str or int
         is_definition = inspect.isclass(value) or inspect.isfunction(value)
-        if inspect.ismodule(owner) and is_definition and home != path:
+        is_exported = name in getattr(owner, "__all__", ())
+        if inspect.ismodule(owner) and is_definition and home != path and not is_exported:
             continue  # imported, and listed where it is defined
         yield f"{path}.{name}"
         if inspect.isfunction(value):
