@@ -1,0 +1,22 @@
+/* Poly1305 (RFC 8439). These leave secrets on the stack, for the caller to wipe. */
+#ifndef MB_POLY1305_H
+#define MB_POLY1305_H
+
+#include "limbs.h"
+
+#define MB_POLY1305_BLOCK_BYTES 16
+#define MB_POLY1305_LIMBS (128 / MB_LIMB_BITS)
+
+typedef struct {
+    mb_limb sum[MB_POLY1305_LIMBS + 1]; /* below 2^130 + 5 * 2^126 between blocks */
+    mb_limb r[MB_POLY1305_LIMBS];       /* below 2^124 */
+    mb_limb s[MB_POLY1305_LIMBS];
+} mb_poly1305;
+
+void mb_poly1305_start(mb_poly1305 *poly, const uint8_t key[MB_KEY_BYTES]);
+/* `top` is bit 128: 1 for a whole block, and 0 for a short one that has its 1 inside. */
+void mb_poly1305_block(mb_poly1305 *poly, const uint8_t block[MB_POLY1305_BLOCK_BYTES],
+                       unsigned top);
+void mb_poly1305_finish(mb_poly1305 *poly, uint8_t tag[MB_TAG_BYTES]);
+
+#endif
