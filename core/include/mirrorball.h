@@ -1,11 +1,15 @@
-/* Disco (Noise over Strobe) and the Julia Key Agreement, for microcontrollers.
+/* Disco (Noise over Strobe), standard Noise and the Julia Key Agreement, for microcontrollers.
  *
  * C99, with no heap and no global state. The caller owns every object and supplies
  * randomness through one callback. The members of a type marked "private" are shown only
  * so that it can live on the stack. What you do not call is not linked.
  *
  * A call that returns MB_BAD_ARGUMENT, MB_BAD_STATE, MB_SHORT_BUFFER, MB_WOULD_BE_CLEAR or
- * MB_NO_RANDOMNESS has changed nothing, and may be repeated. */
+ * MB_NO_RANDOMNESS has changed nothing, and may be repeated.
+ *
+ * A buffer that comes with a length may be NULL if the length is 0. Where a function takes bytes
+ * in and gives bytes out, the two must not overlap unless it says that they may. Breaking either
+ * rule is MB_BAD_ARGUMENT. Every other pointer must be valid unless NULL is said to be allowed. */
 #ifndef MIRRORBALL_H
 #define MIRRORBALL_H
 
@@ -25,7 +29,8 @@ extern "C" {
 #define MB_MAX_MESSAGE_BYTES 65535U
 
 /* Define MB_XOODOO_ONLY, for the core and for your own code, to shrink each Strobe state from 200
- * bytes to 48. That leaves the dialects iotdisco and lite, and neither the toolbox nor JKA. */
+ * bytes to 48. That leaves the dialects iotdisco and lite, and no standard Noise, toolbox or JKA.
+ */
 #ifdef MB_XOODOO_ONLY
 #define MB_STATE_WORDS 12
 /* Code that disagrees about the size of a state then fails to link. */
@@ -37,16 +42,22 @@ extern "C" {
 
 typedef enum {
     MB_OK = 0,
-    MB_REJECTED = 1,       /* a forged or malformed message; no plaintext is released */
-    MB_BAD_ARGUMENT = 2,   /* a missing key, a payload too long, a nonce not allowed */
-    MB_BAD_STATE = 3,      /* out of turn, in the wrong mode, or after the session ended */
-    MB_SHORT_BUFFER = 4,   /* the output does not fit */
+    MB_REJECTED = 1,     /* a forged or malformed message; no plaintext is released */
+    MB_BAD_ARGUMENT = 2, /* a missing key, a bad buffer, a payload too long, a nonce not allowed */
+    MB_BAD_STATE = 3,    /* out of turn, in the wrong mode, or after the session ended */
+    MB_SHORT_BUFFER = 4, /* the output does not fit */
     MB_WOULD_BE_CLEAR = 5, /* see mb_config.allow_cleartext */
-    MB_NO_RANDOMNESS = 6   /* the callback failed */
+    MB_NO_RANDOMNESS = 6,  /* the callback failed */
+    MB_NEEDS_PSK = 7       /* see mb_handshake_set_psk */
 } mb_status;
 
 typedef enum { MB_INITIATOR = 0, MB_RESPONDER = 1 } mb_role;
-typedef enum { MB_ORDERED = 0, MB_HALF_DUPLEX = 1, MB_OUT_OF_ORDER = 2 } mb_mode;
+typedef enum {
+    MB_ORDERED = 0,      /* each direction needs every message, in order */
+    MB_HALF_DUPLEX = 1,  /* the same with one state for both, so the parties must take turns */
+    MB_OUT_OF_ORDER = 2, /* each message has a nonce; dropping a replay is up to you */
+    MB_DATAGRAM = 3      /* the same bytes, and a replay is MB_REJECTED */
+} mb_mode;
 
 /* Both parties must use the same dialect. Those that you do not name are not linked. */
 typedef struct mb_dialect mb_dialect;
@@ -54,13 +65,28 @@ extern const mb_dialect mb_dialect_iotdisco, mb_dialect_lite;
 #ifndef MB_XOODOO_ONLY
 extern const mb_dialect mb_dialect_spec, mb_dialect_libdisco, mb_dialect_disco_c,
     mb_dialect_disco_rs;
+/* Standard Noise, revision 34, in two of its suites. */
+extern const mb_dialect mb_dialect_25519_chachapoly_sha256, mb_dialect_25519_chachapoly_blake2s;
 #endif
 
 typedef struct { /* private */
     uint32_t lanes[MB_STATE_WORDS];
     const mb_dialect *dialect;
-    uint8_t position, begin, role;
+    uint8_t position, begin, role, operation;
 } mb_strobe;
+
+typedef struct { /* private */
+    uint8_t key[MB_KEY_BYTES], nonce[8], chaining_key[MB_HASH_BYTES], hash[MB_HASH_BYTES];
+    const mb_dialect *dialect;
+    bool has_split;
+} mb_noise_state;
+
+typedef union { /* private */
+    mb_strobe strobe;
+#ifndef MB_XOODOO_ONLY
+    mb_noise_state noise;
+#endif
+} mb_state;
 
 /* Erases memory in a way that the compiler cannot drop. Use it on an abandoned handshake,
  * a finished channel and a retired key. */
@@ -79,8 +105,10 @@ typedef struct { /* private */
     mb_strobe strobe;
 } mb_generator;
 
+/* MB_BAD_ARGUMENT if there is too little entropy, or the dialect is not one of Disco's. */
 mb_status mb_generator_seed(mb_generator *generator, const mb_dialect *dialect,
                             const uint8_t *entropy, size_t length);
+/* An mb_random_fn. */
 bool mb_generator_random(void *generator, uint8_t *out, size_t length);
 
 /* X25519 (RFC 7748). A low-order point gives zeros, which Noise allows. */
@@ -90,11 +118,15 @@ typedef struct {
     uint8_t public_key[MB_KEY_BYTES];
 } mb_keypair;
 
+/* The scalar is clamped, and bit 255 of the point ignored. `out` may be either input. */
 void mb_x25519(uint8_t out[MB_KEY_BYTES], const uint8_t scalar[MB_KEY_BYTES],
                const uint8_t point[MB_KEY_BYTES]);
 /* The public key of `scalar`, in less than half the time. */
 void mb_x25519_base(uint8_t out[MB_KEY_BYTES], const uint8_t scalar[MB_KEY_BYTES]);
+/* Takes MB_KEY_BYTES from `random`. */
 mb_status mb_keypair_generate(mb_keypair *pair, mb_random_fn random, void *context);
+/* False for the keys whose every shared secret is zero, in any encoding. */
+bool mb_has_large_order(const uint8_t key[MB_KEY_BYTES]);
 
 typedef struct { /* private */
     uint32_t words[8];
@@ -115,6 +147,7 @@ typedef struct {
     mb_table table;
 } mb_pinned_key;
 
+/* mb_x25519 of the key's `public_key`. */
 void mb_x25519_pinned(uint8_t out[MB_KEY_BYTES], const uint8_t scalar[MB_KEY_BYTES],
                       const mb_pinned_key *key);
 
@@ -138,60 +171,103 @@ typedef struct {
      * (the first of NNpsk0, for one). Unless this is set, those must be empty. */
     bool allow_cleartext;
     const mb_pinned_key *pinned_key; /* in place of remote_static */
+    /* A rejected message changes nothing, so a stray packet cannot end the handshake. It cannot
+     * help with a message that has no tag, such as XX's first: any bytes pass for that. */
+    bool survive_rejection;
+    /* Leave `psks` and `psk_count` zero, and call mb_handshake_set_psk. */
+    bool psk_comes_later;
+    /* Unless NULL, this must accept each public key that arrives in a message. Pass
+     * mb_has_large_order to refuse low-order keys. */
+    bool (*accepts_key)(const uint8_t key[MB_KEY_BYTES]);
 } mb_config;
 
 typedef struct { /* private */
-    mb_strobe strobe;
+    mb_state state;
     mb_keypair ephemeral;
     uint8_t remote_ephemeral[MB_KEY_BYTES], remote_static[MB_KEY_BYTES];
-    const char *tokens;
+    const mb_dialect *dialect;
+    const char *pattern, *tokens;
     const mb_keypair *static_key;
     const mb_pinned_key *pinned_key;
     const uint8_t *next_psk;
     mb_random_fn random;
     void *random_context;
-    uint8_t role, sender, psks_left;
-    bool has_psk, is_keyed, is_one_way, has_ephemeral, has_remote_static, allow_cleartext;
+    bool (*accepts_key)(const uint8_t key[MB_KEY_BYTES]);
+    uint8_t role, messages_done, psk_count, psks_left;
+    bool is_keyed, is_one_way, has_ephemeral, has_remote_static, allow_cleartext,
+        survives_rejection, psk_comes_later;
 } mb_handshake;
 
+/* MB_BAD_ARGUMENT unless `config` has every key that the pattern needs, and no remote key or psk
+ * that it would ignore. Nothing in `config` may point into `handshake`. */
 mb_status mb_handshake_init(mb_handshake *handshake, const mb_config *config);
 
-/* Input and output must not overlap. MB_REJECTED wipes the handshake. */
+/* The same for a pattern with an ephemeral key in a pre-message, such as XXfallback. Each of the
+ * last two is NULL unless the pattern has it there. Neither may point into `handshake`. */
+mb_status mb_handshake_init_fallback(mb_handshake *handshake, const mb_config *config,
+                                     const mb_keypair *ephemeral, const uint8_t *remote_ephemeral);
+
+/* Each party writes and reads in the pattern's order, and anything else is MB_BAD_STATE. On MB_OK
+ * the last argument receives the length of the output. MB_REJECTED wipes the handshake, unless it
+ * was told to survive. */
 mb_status mb_handshake_write(mb_handshake *handshake, const uint8_t *payload, size_t length,
                              uint8_t *message, size_t capacity, size_t *message_length);
 mb_status mb_handshake_read(mb_handshake *handshake, const uint8_t *message, size_t length,
                             uint8_t *payload, size_t capacity, size_t *payload_length);
 
+/* The length of the next message, whoever sends it, with a payload of `payload_length` bytes.
+ * MB_BAD_STATE if there is none, and MB_BAD_ARGUMENT if it would be too long. */
+mb_status mb_handshake_next_size(const mb_handshake *handshake, size_t payload_length,
+                                 size_t *message_length);
+
+/* Sets MB_KEY_BYTES for each psk token that is still to come. They are not copied.
+ *
+ * With mb_config.psk_comes_later, a write or a read that reaches a psk that it lacks returns
+ * MB_NEEDS_PSK. All that it has changed is mb_handshake_remote_static, so look that key up, call
+ * this, and repeat the call. If the repeated read brings another static key, it asks again. */
+mb_status mb_handshake_set_psk(mb_handshake *handshake, const uint8_t *psks);
+size_t mb_handshake_psks_to_come(const mb_handshake *handshake);
+
+/* True from the last message until the split. */
 bool mb_handshake_is_complete(const mb_handshake *handshake);
 
 /* The peer's alleged static key, or NULL. It is for you to decide whether to trust it. */
 const uint8_t *mb_handshake_remote_static(const mb_handshake *handshake);
+
+/* Our ephemeral key, once we have written it. Copy it to fall back to another pattern. */
+const mb_keypair *mb_handshake_ephemeral(const mb_handshake *handshake);
 
 /* For channel binding. Call it once the handshake is complete, before splitting. */
 mb_status mb_handshake_hash(const mb_handshake *handshake, uint8_t hash[MB_HASH_BYTES]);
 
 /* Transport. */
 
+#define MB_REPLAY_WINDOW 128
+
 typedef struct { /* private */
-    mb_strobe by_sender[2];
-    uint64_t next_nonce[2];
+    mb_state by_sender[2];
+    uint64_t next_nonce[2], reserved_below;
+    uint8_t seen[MB_REPLAY_WINDOW / 8];
+    const mb_dialect *dialect;
     uint8_t role, mode;
-    bool is_open, is_one_way;
+    bool is_one_way, needs_checkpoints;
 } mb_channel;
 
-/* Opens the channel and wipes the handshake. */
+/* Opens the channel and wipes the handshake, which must be complete. */
 mb_status mb_handshake_split(mb_handshake *handshake, mb_mode mode, mb_channel *channel);
 
 /* A message is MB_TAG_BYTES longer than its payload. Input and output may be the same buffer,
- * but must not otherwise overlap. MB_REJECTED zeroes the output and wipes the channel. */
+ * but must not otherwise overlap. A wrong tag zeroes the output. MB_REJECTED wipes a Disco channel
+ * that has no nonces, and leaves any other as it was. */
 mb_status mb_channel_seal(mb_channel *channel, const uint8_t *payload, size_t length,
                           uint8_t *message, size_t capacity, size_t *message_length);
 mb_status mb_channel_open(mb_channel *channel, const uint8_t *message, size_t length,
                           uint8_t *payload, size_t capacity, size_t *payload_length);
 
-/* An MB_OUT_OF_ORDER channel survives MB_REJECTED. There the calls above count nonces, and these
- * set them. Those that you send must increase and stay below UINT64_MAX. Dropping a replayed
- * nonce is up to you. */
+/* For MB_OUT_OF_ORDER and MB_DATAGRAM. The nonce is not in the message: send it alongside. Those
+ * that you send must increase and stay below UINT64_MAX. MB_DATAGRAM accepts each once, and only
+ * while it is less than MB_REPLAY_WINDOW below the highest that it has accepted. In these modes the
+ * two calls above take the nonce after the highest so far. */
 mb_status mb_channel_seal_at(mb_channel *channel, uint64_t nonce, const uint8_t *payload,
                              size_t length, uint8_t *message, size_t capacity,
                              size_t *message_length);
@@ -199,19 +275,83 @@ mb_status mb_channel_open_at(mb_channel *channel, uint64_t nonce, const uint8_t 
                              size_t length, uint8_t *payload, size_t capacity,
                              size_t *payload_length);
 
-/* Ratchets the state of what `sender` sends. In half-duplex there is only one state. */
+/* The lowest nonce that mb_channel_seal_at would take. */
+uint64_t mb_channel_next_nonce(const mb_channel *channel);
+
+/* Replaces the key of what `sender` sends. In half-duplex there is only one. */
 mb_status mb_channel_rekey(mb_channel *channel, mb_role sender);
+
+/* Sleep. A saved state is versioned and checksummed, and has no pointers. It holds keys in clear.
+ * Restoring refuses one that is damaged, or of another dialect, with MB_REJECTED, and then wipes
+ * the object. docs/links.md gives the bytes. */
+
+#define MB_SAVED_CHANNEL_BYTES (49 + (8 * MB_STATE_WORDS))
+#define MB_SAVED_HANDSHAKE_BYTES (144 + (4 * MB_STATE_WORDS))
+
+/* Saving wipes the channel. Restore that copy once only, and erase it before you send: two
+ * channels from one copy would reuse a nonce. */
+mb_status mb_channel_save(mb_channel *channel, uint8_t out[MB_SAVED_CHANNEL_BYTES]);
+mb_status mb_channel_restore(mb_channel *channel, const mb_dialect *dialect,
+                             const uint8_t in[MB_SAVED_CHANNEL_BYTES]);
+
+/* For a power cut, in the modes with nonces. The channel stays open, and the copy skips its next
+ * `reserve` nonces. From then on the channel, and any that is restored from it, sends only nonces
+ * that its latest checkpoint has reserved; others are MB_BAD_STATE. Store the copy before you
+ * send, and the latest copy may be restored any number of times with no nonce used twice. */
+mb_status mb_channel_checkpoint(mb_channel *channel, uint32_t reserve,
+                                uint8_t out[MB_SAVED_CHANNEL_BYTES]);
+
+/* The same for a handshake between its messages, with the same rule of once only. `config` is as
+ * for mb_handshake_init, but needs no prologue. One with another pattern, role
+ * or static key is MB_REJECTED. */
+mb_status mb_handshake_save(mb_handshake *handshake, uint8_t out[MB_SAVED_HANDSHAKE_BYTES]);
+mb_status mb_handshake_restore(mb_handshake *handshake, const mb_config *config,
+                               const uint8_t in[MB_SAVED_HANDSHAKE_BYTES]);
+
+/* Strobe's own operations, over the Strobe of one of Disco's dialects. */
+
+typedef enum {
+    MB_STROBE_AD = 2,        /* in */
+    MB_STROBE_KEY = 6,       /* in */
+    MB_STROBE_PRF = 7,       /* out */
+    MB_STROBE_SEND_CLR = 10, /* in */
+    MB_STROBE_RECV_CLR = 11, /* in */
+    MB_STROBE_SEND_ENC = 14, /* in and out, which may be the same buffer */
+    MB_STROBE_RECV_ENC = 15, /* likewise. Trust its output only once RECV_MAC has passed. */
+    MB_STROBE_SEND_MAC = 12, /* out */
+    MB_STROBE_RECV_MAC = 13, /* in, whole */
+    MB_STROBE_RATCHET = 4,   /* neither */
+    MB_STROBE_META = 16,     /* add this for the operation's meta form */
+    MB_STROBE_MORE = 128     /* add this to continue the operation before */
+} mb_strobe_operation;
+
+/* MB_BAD_ARGUMENT if the dialect is not one of Disco's. Wipe the object when you have finished. */
+mb_status mb_strobe_start(mb_strobe *strobe, const mb_dialect *dialect, const uint8_t *protocol,
+                          size_t length);
+/* The buffer that an operation does not use must be NULL. A wrong or empty tag is MB_REJECTED,
+ * and wipes the object. */
+mb_status mb_strobe_run(mb_strobe *strobe, unsigned operation, const uint8_t *in, uint8_t *out,
+                        size_t length);
 
 #ifndef MB_XOODOO_ONLY
 
-/* Disco's symmetric toolbox, with libdisco's bytes. A key has at least MB_MIN_KEY_BYTES. Input and
- * output must not overlap, and MB_REJECTED releases no plaintext. */
+/* Disco's symmetric toolbox, with libdisco's bytes. A key has at least MB_MIN_KEY_BYTES, and
+ * MB_REJECTED releases no plaintext. */
 
 #define MB_MIN_KEY_BYTES 16
 #define MB_NONCE_BYTES 24
 
-/* `out_length` is at least MB_HASH_BYTES. A longer hash begins with the shorter one. */
+/* `out_length` is at least MB_HASH_BYTES. A longer hash begins with the shorter one. The two
+ * buffers may overlap. */
 mb_status mb_hash(const uint8_t *data, size_t length, uint8_t *out, size_t out_length);
+
+/* mb_hash in pieces, for data larger than RAM. Finishing wipes the object, and after that the other
+ * two calls are MB_BAD_STATE. */
+void mb_hash_start(mb_strobe *hash);
+mb_status mb_hash_add(mb_strobe *hash, const uint8_t *data, size_t length);
+mb_status mb_hash_finish(mb_strobe *hash, uint8_t *out, size_t out_length);
+
+/* Fills `out` with keys. A longer output begins with the shorter one. `out` may overlap `key`. */
 mb_status mb_derive_keys(const uint8_t *key, size_t key_length, uint8_t *out, size_t out_length);
 
 /* The protected form is the text and then MB_TAG_BYTES. */
@@ -251,6 +391,7 @@ typedef struct { /* not an X25519 key */
     uint8_t public_key[MB_KEY_BYTES];
 } mb_jka_keypair;
 
+/* Takes 64 bytes from `random`. */
 mb_status mb_jka_keypair_generate(mb_jka_keypair *pair, mb_random_fn random, void *context);
 
 /* `static_key` is not copied and must outlive the run. */
@@ -264,7 +405,7 @@ typedef struct {
 } mb_jka_config;
 
 typedef struct { /* private */
-    mb_strobe strobe;
+    mb_state state;
     mb_point remote_term;
     mb_jka_keypair ephemeral;
     uint8_t tweak[MB_KEY_BYTES], commitment[MB_HASH_BYTES];
@@ -276,6 +417,7 @@ typedef struct { /* private */
  * never copy it. An invalid `remote_static` is MB_BAD_ARGUMENT. */
 mb_status mb_jka_prepare(mb_jka *jka, const mb_jka_config *config);
 
+/* The first two messages. A call out of the order above is MB_BAD_STATE. */
 mb_status mb_jka_open(mb_jka *jka, uint8_t opening[MB_HASH_BYTES]);
 mb_status mb_jka_reply(mb_jka *jka, const uint8_t opening[MB_HASH_BYTES],
                        uint8_t reply[MB_KEY_BYTES]);

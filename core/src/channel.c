@@ -1,77 +1,70 @@
-/* Split and transport (Disco sections 4 and 7). */
+/* Split and transport (Disco sections 4 and 7; Noise section 11). */
 #include "channel.h"
+#include "buffers.h"
 #include "dialect.h"
-#include "strobe.h"
 
-static void ratchet(mb_strobe *strobe) {
-    mb_strobe_ratchet(strobe, 0, strobe->dialect->ratchet_bytes);
-}
-
-void mb_channel_start(mb_channel *channel, const mb_strobe *state, uint8_t role, mb_mode mode) {
-    static const char labels[2][10] = {"initiator", "responder"};
-    const mb_dialect *dialect = state->dialect;
-    const uint8_t label_flags = MB_OP_AD | (dialect->split_label_is_plain_ad ? 0 : MB_FLAG_META);
+void mb_channel_start(mb_channel *channel, const mb_dialect *dialect, const mb_state *state,
+                      uint8_t role, mb_mode mode) {
     mb_wipe(channel, sizeof *channel);
-    for (size_t sender = 0; sender < (mode == MB_HALF_DUPLEX ? 1U : 2U); sender++) {
-        mb_strobe *strobe = &channel->by_sender[sender];
-        *strobe = *state;
-        if (mode != MB_HALF_DUPLEX || dialect->splits_in_half_duplex) {
-            mb_strobe_absorb(strobe, label_flags, labels[sender], sizeof labels[0] - 1);
-            ratchet(strobe);
-        }
-        if (mode == MB_OUT_OF_ORDER) {
-            mb_strobe_ratchet(strobe, MB_FLAG_META, 0);
-        }
+    for (unsigned sender = 0; sender < mb_state_count(mode); sender++) {
+        channel->by_sender[sender] = *state;
+        MB_SYMMETRIC(dialect, split)(&channel->by_sender[sender], sender, mode);
     }
+    channel->dialect = dialect;
     channel->role = role;
     channel->mode = (uint8_t)mode;
-    channel->is_open = true;
 }
 
 mb_status mb_handshake_split(mb_handshake *handshake, mb_mode mode, mb_channel *channel) {
     if (!mb_handshake_is_complete(handshake)) {
         return MB_BAD_STATE;
     }
-    if (mode != MB_ORDERED && mode != MB_HALF_DUPLEX && mode != MB_OUT_OF_ORDER) {
+    if ((unsigned)mode > MB_DATAGRAM) {
         return MB_BAD_ARGUMENT;
     }
-    mb_channel_start(channel, &handshake->strobe, handshake->role, mode);
+    mb_channel_start(channel, handshake->dialect, &handshake->state, handshake->role, mode);
     channel->is_one_way = handshake->is_one_way;
     mb_wipe(handshake, sizeof *handshake);
     return MB_OK;
 }
 
-static size_t index_of(const mb_channel *channel, unsigned sender) {
-    return channel->mode == MB_HALF_DUPLEX ? 0 : sender;
+static mb_state *state_of(mb_channel *channel, unsigned sender) {
+    return &channel->by_sender[channel->mode == MB_HALF_DUPLEX ? 0 : sender];
 }
 
 static bool may_carry(const mb_channel *channel, unsigned sender, bool has_nonce) {
-    return channel->is_open && (channel->mode == MB_OUT_OF_ORDER) == has_nonce &&
+    return channel->dialect != NULL && mb_has_nonces(channel->mode) == has_nonce &&
            !(channel->is_one_way && sender == MB_RESPONDER);
 }
 
-static mb_status seal(mb_strobe *strobe, const uint8_t *payload, size_t length, uint8_t *message,
-                      size_t capacity, size_t *message_length) {
+static mb_status seal(const mb_channel *channel, mb_state *state, const uint8_t *payload,
+                      size_t length, uint8_t *message, size_t capacity, size_t *message_length) {
     if (length > MB_MAX_PAYLOAD_BYTES) {
         return MB_BAD_ARGUMENT;
     }
     if (capacity < length + MB_TAG_BYTES) {
         return MB_SHORT_BUFFER;
     }
-    mb_strobe_seal(strobe, payload, length, message);
+    if (!mb_are_apart_or_in_place(payload, length, message, length + MB_TAG_BYTES)) {
+        return MB_BAD_ARGUMENT;
+    }
+    MB_SYMMETRIC(channel->dialect, seal)(state, payload, length, message);
     *message_length = length + MB_TAG_BYTES;
     return MB_OK;
 }
 
-static mb_status unseal(mb_strobe *strobe, const uint8_t *message, size_t length, uint8_t *payload,
-                        size_t capacity, size_t *payload_length) {
+static mb_status unseal(const mb_channel *channel, mb_state *state, const uint8_t *message,
+                        size_t length, uint8_t *payload, size_t capacity, size_t *payload_length) {
     if (length < MB_TAG_BYTES || length - MB_TAG_BYTES > MB_MAX_PAYLOAD_BYTES) {
-        return MB_REJECTED;
+        return mb_is_buffer(message, length) ? MB_REJECTED : MB_BAD_ARGUMENT;
     }
     if (capacity < length - MB_TAG_BYTES) {
         return MB_SHORT_BUFFER;
     }
-    if (!mb_strobe_open(strobe, message, length - MB_TAG_BYTES, payload)) {
+    if (!mb_are_apart_or_in_place(message, length, payload, length - MB_TAG_BYTES)) {
+        return MB_BAD_ARGUMENT;
+    }
+    if (!MB_SYMMETRIC(channel->dialect, open)(state, message, length - MB_TAG_BYTES, payload)) {
         return MB_REJECTED;
     }
     *payload_length = length - MB_TAG_BYTES;
@@ -80,40 +73,43 @@ static mb_status unseal(mb_strobe *strobe, const uint8_t *message, size_t length
 
 mb_status mb_channel_seal(mb_channel *channel, const uint8_t *payload, size_t length,
                           uint8_t *message, size_t capacity, size_t *message_length) {
-    if (channel->mode == MB_OUT_OF_ORDER) {
+    if (mb_has_nonces(channel->mode)) {
         return mb_channel_seal_at(channel, channel->next_nonce[channel->role], payload, length,
                                   message, capacity, message_length);
     }
     if (!may_carry(channel, channel->role, false)) {
         return MB_BAD_STATE;
     }
-    mb_strobe *strobe = &channel->by_sender[index_of(channel, channel->role)];
-    return seal(strobe, payload, length, message, capacity, message_length);
+    mb_state *state = state_of(channel, channel->role);
+    return seal(channel, state, payload, length, message, capacity, message_length);
 }
 
 mb_status mb_channel_open(mb_channel *channel, const uint8_t *message, size_t length,
                           uint8_t *payload, size_t capacity, size_t *payload_length) {
-    if (channel->mode == MB_OUT_OF_ORDER) {
+    if (mb_has_nonces(channel->mode)) {
         return mb_channel_open_at(channel, channel->next_nonce[channel->role ^ 1U], message, length,
                                   payload, capacity, payload_length);
     }
     if (!may_carry(channel, channel->role ^ 1U, false)) {
         return MB_BAD_STATE;
     }
-    mb_strobe *strobe = &channel->by_sender[index_of(channel, channel->role ^ 1U)];
-    const mb_status status = unseal(strobe, message, length, payload, capacity, payload_length);
-    if (status == MB_REJECTED) {
+    mb_state *state = state_of(channel, channel->role ^ 1U);
+    const mb_status status =
+        unseal(channel, state, message, length, payload, capacity, payload_length);
+    /* The forgery has entered Strobe's state for good. */
+    if (status == MB_REJECTED && mb_is_disco(channel->dialect)) {
         mb_wipe(channel, sizeof *channel);
     }
     return status;
 }
 
-static void absorb_nonce(mb_strobe *strobe, uint64_t nonce) {
+/* A message with a nonce gets a state of its own. */
+static void fork_state(mb_state *clone, const mb_channel *channel, unsigned sender,
+                       uint64_t nonce) {
     uint8_t big_endian[8];
-    for (size_t i = sizeof big_endian; i-- > 0; nonce >>= 8) {
-        big_endian[i] = (uint8_t)nonce;
-    }
-    mb_strobe_absorb(strobe, MB_OP_AD, big_endian, sizeof big_endian);
+    mb_store_nonce(big_endian, nonce);
+    *clone = channel->by_sender[sender];
+    MB_SYMMETRIC(channel->dialect, set_nonce)(clone, big_endian);
 }
 
 mb_status mb_channel_seal_at(mb_channel *channel, uint64_t nonce, const uint8_t *payload,
@@ -125,9 +121,13 @@ mb_status mb_channel_seal_at(mb_channel *channel, uint64_t nonce, const uint8_t 
     if (nonce < channel->next_nonce[channel->role] || nonce == UINT64_MAX) {
         return MB_BAD_ARGUMENT;
     }
-    mb_strobe clone = channel->by_sender[channel->role];
-    absorb_nonce(&clone, nonce);
-    const mb_status status = seal(&clone, payload, length, message, capacity, message_length);
+    if (channel->needs_checkpoints && nonce >= channel->reserved_below) {
+        return MB_BAD_STATE;
+    }
+    mb_state clone;
+    fork_state(&clone, channel, channel->role, nonce);
+    const mb_status status =
+        seal(channel, &clone, payload, length, message, capacity, message_length);
     mb_wipe(&clone, sizeof clone);
     if (status == MB_OK) {
         channel->next_nonce[channel->role] = nonce + 1;
@@ -135,32 +135,63 @@ mb_status mb_channel_seal_at(mb_channel *channel, uint64_t nonce, const uint8_t 
     return status;
 }
 
+/* The replay window has bit n mod MB_REPLAY_WINDOW for each nonce n that it spans. */
+static size_t byte_of(uint64_t nonce) { return ((size_t)nonce % MB_REPLAY_WINDOW) / 8; }
+
+static uint8_t bit_of(uint64_t nonce) { return (uint8_t)(1U << ((unsigned)nonce % 8)); }
+
+static bool is_fresh(const mb_channel *channel, uint64_t nonce, uint64_t expected) {
+    return nonce >= expected || (expected - nonce <= MB_REPLAY_WINDOW &&
+                                 (channel->seen[byte_of(nonce)] & bit_of(nonce)) == 0);
+}
+
+static void remember(mb_channel *channel, uint64_t nonce, uint64_t expected) {
+    for (unsigned i = 0; i < MB_REPLAY_WINDOW && expected < nonce; i++, expected++) {
+        channel->seen[byte_of(expected)] &= (uint8_t)~bit_of(expected);
+    }
+    channel->seen[byte_of(nonce)] |= bit_of(nonce);
+}
+
 mb_status mb_channel_open_at(mb_channel *channel, uint64_t nonce, const uint8_t *message,
                              size_t length, uint8_t *payload, size_t capacity,
                              size_t *payload_length) {
-    if (!may_carry(channel, channel->role ^ 1U, true)) {
+    const unsigned peer = channel->role ^ 1U;
+    const uint64_t expected = channel->next_nonce[peer];
+    const bool has_window = channel->mode == MB_DATAGRAM;
+    if (!may_carry(channel, peer, true)) {
         return MB_BAD_STATE;
     }
     if (nonce == UINT64_MAX) {
         return MB_BAD_ARGUMENT;
     }
-    mb_strobe clone = channel->by_sender[channel->role ^ 1U];
-    absorb_nonce(&clone, nonce);
-    const mb_status status = unseal(&clone, message, length, payload, capacity, payload_length);
+    if (has_window && !is_fresh(channel, nonce, expected)) {
+        return MB_REJECTED;
+    }
+    mb_state clone;
+    fork_state(&clone, channel, peer, nonce);
+    const mb_status status =
+        unseal(channel, &clone, message, length, payload, capacity, payload_length);
     mb_wipe(&clone, sizeof clone);
-    if (status == MB_OK) {
-        channel->next_nonce[channel->role ^ 1U] = nonce + 1;
+    if (status == MB_OK && has_window) {
+        remember(channel, nonce, expected);
+    }
+    if (status == MB_OK && nonce >= expected) {
+        channel->next_nonce[peer] = nonce + 1;
     }
     return status;
 }
 
+uint64_t mb_channel_next_nonce(const mb_channel *channel) {
+    return channel->next_nonce[channel->role];
+}
+
 mb_status mb_channel_rekey(mb_channel *channel, mb_role sender) {
-    if (!channel->is_open) {
+    if (channel->dialect == NULL) {
         return MB_BAD_STATE;
     }
     if (sender != MB_INITIATOR && sender != MB_RESPONDER) {
         return MB_BAD_ARGUMENT;
     }
-    ratchet(&channel->by_sender[index_of(channel, sender)]);
+    MB_SYMMETRIC(channel->dialect, rekey)(state_of(channel, sender));
     return MB_OK;
 }

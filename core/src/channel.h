@@ -5,7 +5,17 @@
 
 #define MB_MAX_PAYLOAD_BYTES (MB_MAX_MESSAGE_BYTES - MB_TAG_BYTES)
 
-/* Disco's Split of a keyed state, for a two-way channel. */
-void mb_channel_start(mb_channel *channel, const mb_strobe *state, uint8_t role, mb_mode mode);
+/* The Split of a keyed state, for a two-way channel. A channel is open while it has a dialect. */
+void mb_channel_start(mb_channel *channel, const mb_dialect *dialect, const mb_state *state,
+                      uint8_t role, mb_mode mode);
+
+/* How many of `by_sender` are in use. */
+static inline unsigned mb_state_count(unsigned mode) { return mode == MB_HALF_DUPLEX ? 1U : 2U; }
+
+static inline void mb_store_nonce(uint8_t big_endian[8], uint64_t nonce) {
+    for (size_t i = 8; i-- > 0; nonce >>= 8) {
+        big_endian[i] = (uint8_t)nonce;
+    }
+}
 
 #endif

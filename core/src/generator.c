@@ -1,9 +1,11 @@
+#include "buffers.h"
+#include "dialect.h"
 #include "strobe.h"
 
 mb_status mb_generator_seed(mb_generator *generator, const mb_dialect *dialect,
                             const uint8_t *entropy, size_t length) {
     static const char name[] = "MirrorballGenerator";
-    if (dialect == NULL || entropy == NULL || length < MB_KEY_BYTES) {
+    if (dialect == NULL || !mb_is_disco(dialect) || entropy == NULL || length < MB_KEY_BYTES) {
         return MB_BAD_ARGUMENT;
     }
     mb_strobe_init(&generator->strobe, dialect);
@@ -14,7 +16,7 @@ mb_status mb_generator_seed(mb_generator *generator, const mb_dialect *dialect,
 
 bool mb_generator_random(void *generator, uint8_t *out, size_t length) {
     mb_strobe *strobe = &((mb_generator *)generator)->strobe;
-    if (strobe->dialect == NULL) {
+    if (strobe->dialect == NULL || !mb_is_buffer(out, length)) {
         return false;
     }
     mb_strobe_prf(strobe, out, length);

@@ -1,5 +1,6 @@
 /* The Julia Key Agreement in the profile of docs/jka.md: D = (a s1 + e1)(b s2 + e2) G, with
  * a = b = t1 + t2 in P04, and a = t2, b = t1 in P06. */
+#include "buffers.h"
 #include "bytes.h"
 #include "channel.h"
 #include "constants.h"
@@ -35,7 +36,7 @@ static bool decode_peer(mb_point *out, const uint8_t bytes[MB_KEY_BYTES]) {
 }
 
 static void absorb(mb_jka *jka, const uint8_t field[MB_KEY_BYTES]) {
-    mb_strobe_absorb(&jka->strobe, MB_OP_AD, field, MB_KEY_BYTES);
+    mb_strobe_absorb(&jka->state.strobe, MB_OP_AD, field, MB_KEY_BYTES);
 }
 
 static MB_NOINLINE bool generate(mb_jka_keypair *pair, mb_random_fn random, void *context) {
@@ -81,8 +82,8 @@ static MB_NOINLINE mb_status prepare(mb_jka *jka, const mb_jka_config *config) {
     if (is_initiator) {
         hash("h1", jka->ephemeral.public_key, jka->commitment, sizeof jka->commitment);
     }
-    mb_strobe_init(&jka->strobe, &mb_dialect_spec);
-    mb_strobe_more(&jka->strobe, names[config->variant == MB_JKA_P06], sizeof names[0] - 1);
+    mb_strobe_init(&jka->state.strobe, &mb_dialect_spec);
+    mb_strobe_more(&jka->state.strobe, names[config->variant == MB_JKA_P06], sizeof names[0] - 1);
     absorb(jka, is_initiator ? config->static_key->public_key : config->remote_static);
     absorb(jka, is_initiator ? config->remote_static : config->static_key->public_key);
     return MB_OK;
@@ -158,7 +159,7 @@ static MB_NOINLINE bool agree(mb_jka *jka, mb_role peer, const uint8_t *remote_e
 
 static mb_status conclude(mb_jka *jka, mb_status status, uint8_t *session_key) {
     if (status == MB_OK && session_key != NULL) {
-        mb_strobe_prf(&jka->strobe, session_key, MB_KEY_BYTES);
+        mb_strobe_prf(&jka->state.strobe, session_key, MB_KEY_BYTES);
     }
     mb_wipe(jka, sizeof *jka);
     mb_wipe_ristretto_stack();
@@ -177,12 +178,16 @@ mb_status mb_jka_finish(mb_jka *jka, const uint8_t reply[MB_KEY_BYTES], const ui
     if (capacity < length + OVERHEAD) {
         return MB_SHORT_BUFFER;
     }
+    if (!mb_are_apart(payload, length, message, length + OVERHEAD)) {
+        return MB_BAD_ARGUMENT;
+    }
     if (!agree(jka, MB_RESPONDER, reply)) {
         return conclude(jka, MB_REJECTED, NULL);
     }
-    mb_channel_start(channel, &jka->strobe, MB_INITIATOR, MB_ORDERED);
+    mb_channel_start(channel, &mb_dialect_spec, &jka->state, MB_INITIATOR, MB_ORDERED);
     mb_copy(message, jka->ephemeral.public_key, MB_KEY_BYTES);
-    mb_strobe_seal(&channel->by_sender[MB_INITIATOR], payload, length, message + MB_KEY_BYTES);
+    mb_strobe_seal(&channel->by_sender[MB_INITIATOR].strobe, payload, length,
+                   message + MB_KEY_BYTES);
     *message_length = length + OVERHEAD;
     return conclude(jka, MB_OK, session_key);
 }
@@ -204,12 +209,15 @@ mb_status mb_jka_accept(mb_jka *jka, const uint8_t *message, size_t length, uint
     if (length_is_possible && capacity < length - OVERHEAD) {
         return MB_SHORT_BUFFER;
     }
+    if (!mb_are_apart(message, length, payload, length_is_possible ? length - OVERHEAD : 0)) {
+        return MB_BAD_ARGUMENT;
+    }
     if (!length_is_possible || !opens_commitment(jka, message) ||
         !agree(jka, MB_INITIATOR, message)) {
         return conclude(jka, MB_REJECTED, NULL);
     }
-    mb_channel_start(channel, &jka->strobe, MB_RESPONDER, MB_ORDERED);
-    if (!mb_strobe_open(&channel->by_sender[MB_INITIATOR], message + MB_KEY_BYTES,
+    mb_channel_start(channel, &mb_dialect_spec, &jka->state, MB_RESPONDER, MB_ORDERED);
+    if (!mb_strobe_open(&channel->by_sender[MB_INITIATOR].strobe, message + MB_KEY_BYTES,
                         length - OVERHEAD, payload)) {
         mb_wipe(channel, sizeof *channel);
         return conclude(jka, MB_REJECTED, NULL);

@@ -23,6 +23,15 @@ mb_wide mb_multiply_limbs(mb_limb a, mb_limb b) {
 }
 #endif
 
+#ifdef MB_HAS_LIMB_IN_WORD /* and so the bytes already lie in order */
+void mb_words_from_bytes(uint32_t words[8], const uint8_t bytes[32]) {
+    __builtin_memcpy(words, bytes, 32);
+}
+
+void mb_words_to_bytes(uint8_t bytes[32], const uint32_t words[8]) {
+    __builtin_memcpy(bytes, words, 32);
+}
+#else
 void mb_words_from_bytes(uint32_t words[8], const uint8_t bytes[32]) {
     for (size_t i = 0; i < 8; i++, bytes += 4) {
         const unsigned low = bytes[0] | ((unsigned)bytes[1] << 8);
@@ -40,6 +49,7 @@ void mb_words_to_bytes(uint8_t bytes[32], const uint32_t words[8]) {
         bytes[3] = (uint8_t)(word >> 24);
     }
 }
+#endif
 
 void mb_words_add_masked(uint32_t out[8], const uint32_t a[8], const uint32_t b[8], mb_limb mask) {
     mb_limb limbs[MB_LIMBS];

@@ -6,8 +6,6 @@
 
 enum { ROLE_UNDECIDED = 2, LITE_FRAME = 15, LITE_CONTINUES = 0x40, LITE_BEGINS = 0x80 };
 
-static const char version[] = "STROBEv1.0.2", lite_version[] = "STROBEliteMBv1";
-
 static uint8_t *current(mb_strobe *strobe) {
     return mb_state_byte(strobe->lanes, strobe->position);
 }
@@ -19,11 +17,7 @@ static void permute_with(mb_strobe *strobe, unsigned index, uint8_t byte) {
     strobe->begin = 0;
 }
 
-static void run_f(mb_strobe *strobe) {
-    if (strobe->dialect->is_lite) {
-        permute_with(strobe, LITE_FRAME, LITE_CONTINUES);
-        return;
-    }
+static MB_NOINLINE void run_f(mb_strobe *strobe) {
     *current(strobe) ^= strobe->begin;
     *mb_state_byte(strobe->lanes, strobe->position + 1U) ^= 0x04;
     permute_with(strobe, strobe->dialect->rate + 1U, 0x80);
@@ -88,24 +82,12 @@ static MB_NOINLINE void duplex(mb_strobe *strobe, const uint8_t *in, uint8_t *ou
         }
         strobe->position = (uint8_t)end;
         if (end == strobe->dialect->rate) {
-            run_f(strobe);
+            strobe->dialect->framing->end_block(strobe);
         }
     }
 }
 
-static MB_NOINLINE void begin_operation(mb_strobe *strobe, uint8_t flags) {
-    if (flags & MB_FLAG_TRANSPORT) {
-        /* Both ends absorb the same flags: direction is counted from the first sender. */
-        if (strobe->role == ROLE_UNDECIDED) {
-            strobe->role = flags & MB_FLAG_INBOUND;
-        }
-        flags ^= strobe->role;
-    }
-    if (strobe->dialect->is_lite) {
-        *current(strobe) ^= 0x01;
-        permute_with(strobe, LITE_FRAME, LITE_BEGINS | flags);
-        return;
-    }
+static void begin_framed(mb_strobe *strobe, uint8_t flags) {
     const uint8_t header[2] = {strobe->begin, flags};
     strobe->begin = (uint8_t)(strobe->position + 1);
     duplex(strobe, header, NULL, sizeof header, false);
@@ -114,36 +96,64 @@ static MB_NOINLINE void begin_operation(mb_strobe *strobe, uint8_t flags) {
     }
 }
 
+static void erase_bytes(mb_strobe *strobe, size_t length) {
+    mb_strobe_continue(strobe, MB_OP_RATCHET, NULL, NULL, length);
+}
+
+/* A new state has the first operation's two bytes of framing. */
+const mb_framing mb_strobe_framing = {begin_framed, run_f, erase_bytes, "STROBEv1.0.2", 12, 2, 1};
+
+static void begin_lite(mb_strobe *strobe, uint8_t flags) {
+    *current(strobe) ^= 0x01;
+    permute_with(strobe, LITE_FRAME, LITE_BEGINS | flags);
+}
+
+static void end_lite_block(mb_strobe *strobe) { permute_with(strobe, LITE_FRAME, LITE_CONTINUES); }
+
+static void erase_lite_block(mb_strobe *strobe, size_t length) {
+    (void)length;
+    mb_wipe(strobe->lanes, LITE_FRAME + 1);
+    mb_wipe_bytes_stack();
+}
+
+const mb_framing mb_lite_framing = {
+    begin_lite, end_lite_block, erase_lite_block, "STROBEliteMBv1", 14, 0, 0};
+
+MB_NOINLINE void mb_strobe_begin(mb_strobe *strobe, uint8_t flags) {
+    if (flags & MB_FLAG_TRANSPORT) {
+        /* Both ends absorb the same flags: direction is counted from the first sender. */
+        if (strobe->role == ROLE_UNDECIDED) {
+            strobe->role = flags & MB_FLAG_INBOUND;
+        }
+        flags ^= strobe->role;
+    }
+    strobe->dialect->framing->begin(strobe, flags);
+}
+
 void mb_strobe_init(mb_strobe *strobe, const mb_dialect *dialect) {
     mb_wipe(strobe, sizeof *strobe);
     mb_copy(strobe->lanes, dialect->initial_state, dialect->state_bytes);
     strobe->dialect = dialect;
     strobe->role = ROLE_UNDECIDED;
-    if (!dialect->is_lite) { /* the state has the first operation's two bytes of framing */
-        strobe->position = 2;
-        strobe->begin = 1;
-    }
+    strobe->position = dialect->framing->first_position;
+    strobe->begin = dialect->framing->first_begin;
 }
 
-void mb_strobe_more_version(mb_strobe *strobe) {
-    if (strobe->dialect->is_lite) {
-        mb_strobe_more(strobe, lite_version, sizeof lite_version - 1);
-    } else {
-        mb_strobe_more(strobe, version, sizeof version - 1);
-    }
+void mb_strobe_more(mb_strobe *strobe, const void *data, size_t length) {
+    mb_strobe_continue(strobe, MB_OP_AD, data, NULL, length);
 }
 
-MB_NOINLINE void mb_strobe_more(mb_strobe *strobe, const void *data, size_t length) {
-    duplex(strobe, data, NULL, length, false);
-    mb_wipe_bytes_stack();
-}
-
-MB_NOINLINE void mb_strobe_operate(mb_strobe *strobe, uint8_t flags, const uint8_t *in,
-                                   uint8_t *out, size_t length) {
+MB_NOINLINE void mb_strobe_continue(mb_strobe *strobe, uint8_t flags, const uint8_t *in,
+                                    uint8_t *out, size_t length) {
     const bool is_sent = (flags & (MB_FLAG_INBOUND | MB_FLAG_TRANSPORT)) == MB_FLAG_TRANSPORT;
-    begin_operation(strobe, flags);
     duplex(strobe, in, out, length, (flags & MB_FLAG_CIPHER) && !is_sent);
     mb_wipe_bytes_stack();
+}
+
+void mb_strobe_operate(mb_strobe *strobe, uint8_t flags, const uint8_t *in, uint8_t *out,
+                       size_t length) {
+    mb_strobe_begin(strobe, flags);
+    mb_strobe_continue(strobe, flags, in, out, length);
 }
 
 void mb_strobe_absorb(mb_strobe *strobe, uint8_t flags, const void *data, size_t length) {
@@ -155,11 +165,8 @@ void mb_strobe_prf(mb_strobe *strobe, uint8_t *out, size_t length) {
 }
 
 void mb_strobe_ratchet(mb_strobe *strobe, uint8_t meta, size_t length) {
-    const bool is_lite = strobe->dialect->is_lite;
-    mb_strobe_operate(strobe, meta | MB_OP_RATCHET, NULL, NULL, is_lite ? 0 : length);
-    if (is_lite) {
-        mb_wipe(strobe->lanes, LITE_FRAME + 1);
-    }
+    mb_strobe_begin(strobe, meta | MB_OP_RATCHET);
+    strobe->dialect->framing->erase(strobe, length);
 }
 
 void mb_strobe_send_tag(mb_strobe *strobe, uint8_t tag[MB_TAG_BYTES]) {

@@ -2,7 +2,7 @@
 #ifndef MB_STROBE_H
 #define MB_STROBE_H
 
-#include "mirrorball.h"
+#include "dialect.h"
 
 enum {
     MB_FLAG_INBOUND = 1,
@@ -20,6 +20,8 @@ enum {
     MB_OP_RATCHET = MB_FLAG_CIPHER
 };
 
+extern const mb_framing mb_strobe_framing, mb_lite_framing;
+
 /* Leaves the first meta_AD open: follow it with mb_strobe_more for the protocol's name. */
 void mb_strobe_init(mb_strobe *strobe, const mb_dialect *dialect);
 
@@ -28,12 +30,14 @@ void mb_strobe_init(mb_strobe *strobe, const mb_dialect *dialect);
 void mb_strobe_operate(mb_strobe *strobe, uint8_t flags, const uint8_t *in, uint8_t *out,
                        size_t length);
 
+/* The two halves of that. The second may be repeated, with the same flags. */
+void mb_strobe_begin(mb_strobe *strobe, uint8_t flags);
+void mb_strobe_continue(mb_strobe *strobe, uint8_t flags, const uint8_t *in, uint8_t *out,
+                        size_t length);
+
 /* An operation whose data only enters the state: AD, KEY or CLR. */
 void mb_strobe_absorb(mb_strobe *strobe, uint8_t flags, const void *data, size_t length);
 void mb_strobe_more(mb_strobe *strobe, const void *data, size_t length);
-
-/* Absorbs the last part of a Noise protocol name, such as "STROBEv1.0.2". */
-void mb_strobe_more_version(mb_strobe *strobe);
 
 void mb_strobe_prf(mb_strobe *strobe, uint8_t *out, size_t length);
 /* `meta` is 0 or MB_FLAG_META. Strobe Lite erases one whole block, whatever `length` is. */

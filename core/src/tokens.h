@@ -2,9 +2,13 @@
 #ifndef MB_TOKENS_H
 #define MB_TOKENS_H
 
+#include <stdbool.h>
+
 enum {
     MB_NAME_END = ':',
+    MB_PRE_INITIATOR_E = 'i',
     MB_PRE_INITIATOR_S = 'I',
+    MB_PRE_RESPONDER_E = 'r',
     MB_PRE_RESPONDER_S = 'R',
     MB_TOKEN_E = 'e',
     MB_TOKEN_S = 's',
@@ -16,5 +20,20 @@ enum {
     MB_TOKEN_SS = '3',
     MB_MESSAGE_END = '.'
 };
+
+static inline bool mb_is_known_static(char token) {
+    return token == MB_PRE_INITIATOR_S || token == MB_PRE_RESPONDER_S;
+}
+
+static inline bool mb_is_known_ephemeral(char token) {
+    return token == MB_PRE_INITIATOR_E || token == MB_PRE_RESPONDER_E;
+}
+
+static inline bool mb_is_pre_message(char token) {
+    return mb_is_known_static(token) || mb_is_known_ephemeral(token);
+}
+
+/* Whose key a pre-message is, as an mb_role. Bit 1 tells 'r' and 'R' from 'i' and 'I'. */
+static inline unsigned mb_owner_of(char pre_message) { return ((unsigned)pre_message >> 1) & 1U; }
 
 #endif

@@ -1,5 +1,7 @@
 /* Disco's symmetric toolbox, with the bytes of libdisco's. */
+#include "buffers.h"
 #include "bytes.h"
+#include "dialect.h"
 #include "strobe.h"
 
 #ifndef MB_XOODOO_ONLY
@@ -9,7 +11,7 @@
 
 static void start(mb_strobe *strobe, const char *name, size_t name_length, const uint8_t *data,
                   size_t length) {
-    mb_strobe_init(strobe, &mb_dialect_spec);
+    mb_strobe_init(strobe, &mb_plain_strobe);
     mb_strobe_more(strobe, name, name_length);
     mb_strobe_absorb(strobe, MB_OP_AD, data, length);
 }
@@ -27,18 +29,42 @@ static bool has_room(size_t capacity, size_t length, size_t overhead) {
     return capacity >= overhead && capacity - overhead >= length;
 }
 
+void mb_hash_start(mb_strobe *hash) { START(hash, "DiscoHash", NULL, 0); }
+
+mb_status mb_hash_add(mb_strobe *hash, const uint8_t *data, size_t length) {
+    if (hash->dialect == NULL) {
+        return MB_BAD_STATE;
+    }
+    if (!mb_is_buffer(data, length)) {
+        return MB_BAD_ARGUMENT;
+    }
+    mb_strobe_more(hash, data, length);
+    return MB_OK;
+}
+
+mb_status mb_hash_finish(mb_strobe *hash, uint8_t *out, size_t out_length) {
+    if (hash->dialect == NULL) {
+        return MB_BAD_STATE;
+    }
+    if (out == NULL || out_length < MB_HASH_BYTES) {
+        return MB_BAD_ARGUMENT;
+    }
+    mb_strobe_prf(hash, out, out_length);
+    return finish(hash, true);
+}
+
 mb_status mb_hash(const uint8_t *data, size_t length, uint8_t *out, size_t out_length) {
-    if (out_length < MB_HASH_BYTES) {
+    if (!mb_is_buffer(data, length) || out == NULL || out_length < MB_HASH_BYTES) {
         return MB_BAD_ARGUMENT;
     }
     mb_strobe strobe;
-    START(&strobe, "DiscoHash", data, length);
-    mb_strobe_prf(&strobe, out, out_length);
-    return finish(&strobe, true);
+    mb_hash_start(&strobe);
+    mb_strobe_more(&strobe, data, length);
+    return mb_hash_finish(&strobe, out, out_length);
 }
 
 mb_status mb_derive_keys(const uint8_t *key, size_t key_length, uint8_t *out, size_t out_length) {
-    if (!is_key(key, key_length)) {
+    if (!is_key(key, key_length) || !mb_is_buffer(out, out_length)) {
         return MB_BAD_ARGUMENT;
     }
     mb_strobe strobe;
@@ -55,6 +81,9 @@ mb_status mb_protect_integrity(const uint8_t *key, size_t key_length, const uint
     if (!has_room(capacity, length, MB_TAG_BYTES)) {
         return MB_SHORT_BUFFER;
     }
+    if (!mb_are_apart(text, length, out, length + MB_TAG_BYTES)) {
+        return MB_BAD_ARGUMENT;
+    }
     mb_strobe strobe;
     START(&strobe, "DiscoMAC", key, key_length);
     mb_strobe_absorb(&strobe, MB_OP_AD, text, length);
@@ -66,7 +95,7 @@ mb_status mb_protect_integrity(const uint8_t *key, size_t key_length, const uint
 
 mb_status mb_verify_integrity(const uint8_t *key, size_t key_length, const uint8_t *message,
                               size_t length, uint8_t *out, size_t capacity, size_t *out_length) {
-    if (!is_key(key, key_length)) {
+    if (!is_key(key, key_length) || !mb_is_buffer(message, length)) {
         return MB_BAD_ARGUMENT;
     }
     if (length < MB_TAG_BYTES) {
@@ -75,6 +104,9 @@ mb_status mb_verify_integrity(const uint8_t *key, size_t key_length, const uint8
     length -= MB_TAG_BYTES;
     if (capacity < length) {
         return MB_SHORT_BUFFER;
+    }
+    if (!mb_are_apart(message, length + MB_TAG_BYTES, out, length)) {
+        return MB_BAD_ARGUMENT;
     }
     mb_strobe strobe;
     START(&strobe, "DiscoMAC", key, key_length);
@@ -88,8 +120,7 @@ mb_status mb_verify_integrity(const uint8_t *key, size_t key_length, const uint8
 }
 
 static bool is_cipher(const mb_cipher *cipher) {
-    return is_key(cipher->key, cipher->key_length) &&
-           (cipher->ad != NULL || cipher->ad_length == 0);
+    return is_key(cipher->key, cipher->key_length) && mb_is_buffer(cipher->ad, cipher->ad_length);
 }
 
 static void start_cipher(mb_strobe *strobe, const mb_cipher *cipher, const uint8_t *nonce) {
@@ -111,6 +142,9 @@ mb_status mb_encrypt(const mb_cipher *cipher, mb_random_fn random, void *context
     if (!has_room(capacity, length, CIPHER_OVERHEAD)) {
         return MB_SHORT_BUFFER;
     }
+    if (!mb_are_apart(text, length, out, length + CIPHER_OVERHEAD)) {
+        return MB_BAD_ARGUMENT;
+    }
     uint8_t nonce[MB_NONCE_BYTES];
     if (!random(context, nonce, sizeof nonce)) {
         return MB_NO_RANDOMNESS;
@@ -126,7 +160,7 @@ mb_status mb_encrypt(const mb_cipher *cipher, mb_random_fn random, void *context
 
 mb_status mb_decrypt(const mb_cipher *cipher, const uint8_t *message, size_t length, uint8_t *out,
                      size_t capacity, size_t *out_length) {
-    if (!is_cipher(cipher)) {
+    if (!is_cipher(cipher) || !mb_is_buffer(message, length)) {
         return MB_BAD_ARGUMENT;
     }
     if (length < CIPHER_OVERHEAD) {
@@ -135,6 +169,9 @@ mb_status mb_decrypt(const mb_cipher *cipher, const uint8_t *message, size_t len
     length -= CIPHER_OVERHEAD;
     if (capacity < length) {
         return MB_SHORT_BUFFER;
+    }
+    if (!mb_are_apart(message, length + CIPHER_OVERHEAD, out, length)) {
+        return MB_BAD_ARGUMENT;
     }
     mb_strobe strobe;
     start_cipher(&strobe, cipher, message);

@@ -12,7 +12,7 @@ from subjects import IS_LONG_RUN
 pytestmark = pytest.mark.skipif(not IS_LONG_RUN, reason="Frama-C runs in `make test-long`")
 FRAMA_C = Program(("frama-c",), "the long tests", "the Debian package frama-c-base")
 LONGEST = 112
-SOURCES = ("handshake", "handshake_init", "channel", "strobe", "bytes", "dialect", "secrecy")
+SOURCES = "handshake handshake_init channel disco strobe buffers bytes dialects secrecy"
 
 
 def analyse(message, dialect, overrun=0):
@@ -27,7 +27,7 @@ def analyse(message, dialect, overrun=0):
             *("-eva", "-machdep", "x86_32", f"-cpp-extra-args={macros}", "-eva-no-results"),
             *("-eva-slevel", "100000", "-eva-split-limit", "200", "-eva-split-return", "full"),
             Path(__file__).with_name("eva_readers.c"),
-            *(CORE / "src" / f"{name}.c" for name in SOURCES),
+            *(CORE / "src" / f"{name}.c" for name in SOURCES.split()),
         ],
     )
     assert set(re.findall(r"using specification for function (\w+)", output)) == {
