@@ -58,3 +58,4 @@
 #define MB_PATTERN_IKpsk1 "IKpsk1:Re1s3p.e02."
 #define MB_PATTERN_IKpsk2 "IKpsk2:Re1s3.e02p."
 #define MB_PATTERN_IXpsk2 "IXpsk2:es.e02s1p."
+#define MB_PATTERN_XXfallback "XXfallback:re0s2.s1."
