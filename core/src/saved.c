@@ -1,0 +1,258 @@
+/* Saves and restores handshakes and channels. docs/links.md gives the bytes. */
+#include "bytes.h"
+#include "channel.h"
+#include "handshake.h"
+#include "permutations.h"
+#include "secrecy.h"
+
+enum { FORMAT_VERSION = 1, CHECKSUM_AT = 1, CHECKSUM_BYTES = 4, CHECKED_FROM = 5 };
+enum { CHANNEL = 'C', HANDSHAKE = 'H', STROBE_ROLES = 3 };
+
+/* One description of each layout serves both ways. Restoring reads `in`, and saving writes `out`,
+ * which is then `in` too. A restored value is always in range, even when `is_damaged` is set. */
+typedef struct {
+    const uint8_t *in;
+    uint8_t *out;
+    size_t at;
+    bool is_damaged;
+} cursor;
+
+static void pass_bytes(cursor *saved, uint8_t *bytes, size_t length) {
+    if (saved->out != NULL) {
+        mb_copy(saved->out + saved->at, bytes, length);
+    } else {
+        mb_copy(bytes, saved->in + saved->at, length);
+    }
+    saved->at += length;
+}
+
+static uint8_t pass_number(cursor *saved, uint8_t value, unsigned limit) {
+    pass_bytes(saved, &value, 1);
+    saved->is_damaged |= value >= limit;
+    return value < limit ? value : 0;
+}
+
+static bool pass_flag(cursor *saved, bool flag) { return pass_number(saved, flag, 2) != 0; }
+
+static void pass_constant(cursor *saved, uint8_t value) {
+    const uint8_t found = pass_number(saved, value, 256);
+    saved->is_damaged |= found != value;
+}
+
+static uint64_t pass_nonce(cursor *saved, uint64_t nonce) {
+    uint8_t big_endian[8];
+    mb_store_nonce(big_endian, nonce);
+    pass_bytes(saved, big_endian, sizeof big_endian);
+    for (size_t i = 0; i < sizeof big_endian; i++) {
+        nonce = (nonce << 8) | big_endian[i];
+    }
+    return nonce;
+}
+
+static void pass_state(cursor *saved, mb_state *state, const mb_dialect *dialect, bool has_split) {
+#ifndef MB_XOODOO_ONLY
+    if (!mb_is_disco(dialect)) {
+        mb_noise_state *noise = &state->noise;
+        noise->dialect = dialect;
+        noise->has_split = has_split;
+        pass_bytes(saved, noise->key, sizeof noise->key);
+        pass_bytes(saved, noise->nonce, sizeof noise->nonce);
+        if (!has_split) {
+            pass_bytes(saved, noise->chaining_key, sizeof noise->chaining_key);
+            pass_bytes(saved, noise->hash, sizeof noise->hash);
+        }
+        return;
+    }
+#endif
+    (void)has_split;
+    mb_strobe *strobe = &state->strobe;
+    strobe->dialect = dialect;
+    for (unsigned i = 0; i < dialect->state_bytes; i++) {
+        pass_bytes(saved, mb_state_byte(strobe->lanes, i), 1);
+    }
+    strobe->position = pass_number(saved, strobe->position, dialect->rate);
+    pass_bytes(saved, &strobe->begin, 1);
+    strobe->role = pass_number(saved, strobe->role, STROBE_ROLES);
+}
+
+/* zlib's CRC-32, with no table, since the bytes are secret. `crc` is that of what came before. */
+static uint32_t crc32_of(uint32_t crc, const void *data, size_t length) {
+    crc = ~crc;
+    for (size_t i = 0; i < length; i++) {
+        crc ^= ((const uint8_t *)data)[i];
+        for (unsigned bit = 0; bit < 8; bit++) {
+            const mb_limb mask = mb_mask_of(crc & 1U); /* which may have only 16 bits */
+            crc = (crc >> 1) ^ ((uint32_t)(mask & 0xEDB8U) << 16) ^ (uint32_t)(mask & 0x8320U);
+        }
+    }
+    return ~crc;
+}
+
+static void pass_checksum(cursor *saved, uint32_t crc) {
+    uint8_t expected[CHECKSUM_BYTES];
+    uint8_t found[CHECKSUM_BYTES];
+    for (size_t i = CHECKSUM_BYTES; i-- > 0; crc >>= 8) {
+        expected[i] = found[i] = (uint8_t)crc;
+    }
+    pass_bytes(saved, found, sizeof found);
+    unsigned is_right = mb_are_equal(expected, found, sizeof found);
+    MB_DECLASSIFY(is_right);
+    saved->is_damaged |= is_right == 0;
+}
+
+static void pass_header(cursor *saved, uint8_t kind, const mb_dialect *dialect) {
+    pass_constant(saved, FORMAT_VERSION);
+    saved->at = CHECKED_FROM;
+    pass_constant(saved, kind);
+    pass_constant(saved, dialect->id);
+}
+
+/* Pads to `size` with zeros, and goes back for the checksum of what came before them. */
+static MB_NOINLINE void pass_ending(cursor *saved, size_t size) {
+    const uint32_t crc = crc32_of(0, saved->in + CHECKED_FROM, saved->at - CHECKED_FROM);
+    while (saved->at < size) {
+        pass_constant(saved, 0);
+    }
+    saved->at = CHECKSUM_AT;
+    pass_checksum(saved, crc);
+}
+
+/* Returns whether all was well. */
+static bool finish(cursor *saved, size_t size) {
+    pass_ending(saved, size);
+    mb_wipe_symmetric_stack();
+    return !saved->is_damaged;
+}
+
+static bool pass_channel(cursor saved, mb_channel *channel) {
+    pass_header(&saved, CHANNEL, channel->dialect);
+    channel->role = pass_number(&saved, channel->role, MB_RESPONDER + 1);
+    channel->mode = pass_number(&saved, channel->mode, MB_DATAGRAM + 1);
+    channel->is_one_way = pass_flag(&saved, channel->is_one_way);
+    channel->needs_checkpoints = pass_flag(&saved, channel->needs_checkpoints);
+    for (unsigned sender = 0; sender < 2; sender++) {
+        channel->next_nonce[sender] = pass_nonce(&saved, channel->next_nonce[sender]);
+    }
+    pass_bytes(&saved, channel->seen, sizeof channel->seen);
+    for (unsigned sender = 0; sender < mb_state_count(channel->mode); sender++) {
+        pass_state(&saved, &channel->by_sender[sender], channel->dialect, true);
+    }
+    return finish(&saved, MB_SAVED_CHANNEL_BYTES);
+}
+
+mb_status mb_channel_save(mb_channel *channel, uint8_t out[MB_SAVED_CHANNEL_BYTES]) {
+    if (channel->dialect == NULL) {
+        return MB_BAD_STATE;
+    }
+    pass_channel((cursor){out, out, 0, false}, channel);
+    mb_wipe(channel, sizeof *channel);
+    return MB_OK;
+}
+
+mb_status mb_channel_checkpoint(mb_channel *channel, uint32_t reserve,
+                                uint8_t out[MB_SAVED_CHANNEL_BYTES]) {
+    if (channel->dialect == NULL || !mb_has_nonces(channel->mode)) {
+        return MB_BAD_STATE;
+    }
+    const uint64_t next = channel->next_nonce[channel->role];
+    if (reserve > UINT64_MAX - next) {
+        return MB_BAD_ARGUMENT;
+    }
+    channel->needs_checkpoints = true;
+    channel->reserved_below = channel->next_nonce[channel->role] = next + reserve;
+    pass_channel((cursor){out, out, 0, false}, channel);
+    channel->next_nonce[channel->role] = next;
+    return MB_OK;
+}
+
+mb_status mb_channel_restore(mb_channel *channel, const mb_dialect *dialect,
+                             const uint8_t in[MB_SAVED_CHANNEL_BYTES]) {
+    if (dialect == NULL) {
+        return MB_BAD_ARGUMENT;
+    }
+    mb_wipe(channel, sizeof *channel); /* which leaves no nonce reserved */
+    channel->dialect = dialect;
+    if (!pass_channel((cursor){in, NULL, 0, false}, channel)) {
+        mb_wipe(channel, sizeof *channel);
+        return MB_REJECTED;
+    }
+    return MB_OK;
+}
+
+/* Of what a saved handshake does not hold, and must find unchanged. */
+static uint32_t fingerprint(const mb_handshake *handshake) {
+    uint32_t crc = 0;
+    for (const char *next = handshake->pattern; *next != '\0'; next++) {
+        crc = crc32_of(crc, next, 1);
+    }
+    crc = crc32_of(crc, &handshake->role, 1);
+    const mb_keypair *own = handshake->static_key;
+    return own != NULL ? crc32_of(crc, own->public_key, MB_KEY_BYTES) : crc;
+}
+
+static bool pass_handshake(cursor saved, mb_handshake *handshake) {
+    pass_header(&saved, HANDSHAKE, handshake->dialect);
+    pass_checksum(&saved, fingerprint(handshake));
+    pass_bytes(&saved, &handshake->messages_done, 1);
+    handshake->has_remote_static = pass_flag(&saved, handshake->has_remote_static);
+    pass_bytes(&saved, handshake->ephemeral.secret, MB_KEY_BYTES);
+    pass_bytes(&saved, handshake->ephemeral.public_key, MB_KEY_BYTES);
+    pass_bytes(&saved, handshake->remote_ephemeral, MB_KEY_BYTES);
+    pass_bytes(&saved, handshake->remote_static, MB_KEY_BYTES);
+    pass_state(&saved, &handshake->state, handshake->dialect, false);
+    return finish(&saved, MB_SAVED_HANDSHAKE_BYTES);
+}
+
+mb_status mb_handshake_save(mb_handshake *handshake, uint8_t out[MB_SAVED_HANDSHAKE_BYTES]) {
+    if (handshake->tokens == NULL) {
+        return MB_BAD_STATE;
+    }
+    pass_handshake((cursor){out, out, 0, false}, handshake);
+    mb_wipe(handshake, sizeof *handshake);
+    return MB_OK;
+}
+
+/* All else follows from the pattern, so no saved state can disagree with it. */
+static bool skip_messages_done(mb_handshake *handshake) {
+    unsigned left = handshake->messages_done;
+    for (; left != 0 || mb_is_pre_message(*handshake->tokens); handshake->tokens++) {
+        const char token = *handshake->tokens;
+        if (token == '\0') {
+            return false;
+        }
+        if (token == MB_TOKEN_E || mb_is_known_ephemeral(token)) {
+            handshake->is_one_way &= token != MB_PRE_RESPONDER_E;
+            handshake->has_ephemeral = true;
+            handshake->is_keyed |= mb_ephemeral_keys_state(handshake, handshake->psks_left);
+        } else if (token == MB_TOKEN_PSK) {
+            handshake->psks_left--;
+            handshake->next_psk = handshake->next_psk ? handshake->next_psk + MB_KEY_BYTES : NULL;
+        } else if (token == MB_MESSAGE_END) {
+            left--;
+        } else {
+            handshake->is_keyed |= token >= MB_TOKEN_EE && token <= MB_TOKEN_SS;
+        }
+    }
+    return true;
+}
+
+static bool has_same_peer(const mb_handshake *handshake, const mb_config *config) {
+    const uint8_t *known =
+        config->pinned_key != NULL ? config->pinned_key->public_key : config->remote_static;
+    unsigned is_same = known == NULL || mb_are_equal(known, handshake->remote_static, MB_KEY_BYTES);
+    MB_DECLASSIFY(is_same);
+    return is_same != 0;
+}
+
+mb_status mb_handshake_restore(mb_handshake *handshake, const mb_config *config,
+                               const uint8_t in[MB_SAVED_HANDSHAKE_BYTES]) {
+    if (!mb_handshake_configure(handshake, config, true)) {
+        return MB_BAD_ARGUMENT;
+    }
+    if (!pass_handshake((cursor){in, NULL, 0, false}, handshake) ||
+        !skip_messages_done(handshake) || !has_same_peer(handshake, config)) {
+        mb_wipe(handshake, sizeof *handshake);
+        return MB_REJECTED;
+    }
+    return MB_OK;
+}
