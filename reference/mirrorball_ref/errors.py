@@ -16,3 +16,7 @@ class PatternError(UsageError):
 
 class RejectedError(Exception):
     """Bytes from the network were refused. No plaintext has been released."""
+
+
+class NeedsPskError(UsageError):
+    """Call `set_psk`, and then make the same call again."""

@@ -10,6 +10,7 @@ class Mode(StrEnum):
     ORDERED = "ordered"
     HALF_DUPLEX = "half-duplex"
     OUT_OF_ORDER = "out-of-order"
+    DATAGRAM = "datagram"  # the bytes of out-of-order, and a replay window
 
     @property
     def has_nonces(self) -> bool:
@@ -17,7 +18,7 @@ class Mode(StrEnum):
         match self:
             case Mode.ORDERED | Mode.HALF_DUPLEX:
                 return False
-            case Mode.OUT_OF_ORDER:
+            case Mode.OUT_OF_ORDER | Mode.DATAGRAM:
                 return True
             case _:
                 assert_never(self)

@@ -13,6 +13,7 @@ INBOUND, APPLICATION, CIPHER, TRANSPORT, META = 1, 2, 4, 8, 16
 VERSION = "STROBEv1.0.2"
 SECURITY_BITS = 128
 TAG_BYTES = 16
+_UNDECIDED = 2
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ XOODOO = Permutation("Xoodoo[12]", xoodoo.STATE_BYTES, xoodoo.xoodoo)
 class Strobe:
     """One Strobe object. `more=True` continues the previous operation."""
 
+    state: bytearray
+
     def __init__(self, protocol: bytes, permutation: Permutation = KECCAK) -> None:
         self._permutation = permutation
         self._initialise()
@@ -49,6 +52,19 @@ class Strobe:
         twin = copy.copy(self)
         twin.state = self.state.copy()
         return twin
+
+    def to_bytes(self) -> bytes:
+        """Between operations: the state, the position, where the last began, and I0."""
+        role = _UNDECIDED if self._role is None else self._role
+        return bytes(self.state) + bytes([self._position, self._begin, role])
+
+    def load(self, take: Callable[[int], bytes]) -> None:
+        """The reverse of `to_bytes`. `take` hands out that many of its bytes."""
+        self.state = bytearray(take(len(self.state)))
+        self._position, self._begin, role = take(3)
+        self._role = None if role == _UNDECIDED else role
+        if self._position >= self._rate or role > _UNDECIDED:
+            raise RejectedError("the saved state is damaged")
 
     def ad(self, data: bytes, *, meta: bool = False, more: bool = False) -> None:
         self._operate(APPLICATION, data, meta, more)

@@ -1,6 +1,7 @@
 """Disco's SymmetricState (Disco revision 6, section 5)."""
 
 import copy
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -29,6 +30,12 @@ class StrobeCipher:
     def rekey(self) -> None:
         self.strobe.ratchet(self.ratchet_bytes)
 
+    def to_bytes(self) -> bytes:
+        return self.strobe.to_bytes()
+
+    def load(self, take: Callable[[int], bytes]) -> None:
+        self.strobe.load(take)
+
     def _state(self, nonce: int | None) -> Strobe:
         """A message with a nonce gets a state of its own."""
         if nonce is None:
@@ -48,6 +55,13 @@ class SymmetricState:
         twin = copy.copy(self)
         twin.strobe = self.strobe.clone()
         return twin
+
+    def to_bytes(self) -> bytes:
+        return self.strobe.to_bytes()
+
+    def load(self, take: Callable[[int], bytes], is_keyed: bool) -> None:
+        self.strobe.load(take)
+        self.is_keyed = is_keyed
 
     def mix_key(self, key_material: bytes) -> None:
         self.strobe.ad(key_material)

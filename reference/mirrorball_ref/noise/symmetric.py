@@ -1,6 +1,7 @@
 """Noise's CipherState and SymmetricState (revision 34, sections 5.1 and 5.2)."""
 
 import copy
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -34,6 +35,12 @@ class CipherState:
         zeros = bytes(CIPHER_KEY_BYTES)
         self.key = self.suite.encrypt(self.key, RESERVED_NONCE, b"", zeros)[:CIPHER_KEY_BYTES]
 
+    def to_bytes(self) -> bytes:
+        return self.key + self.nonce.to_bytes(8, "big")
+
+    def load(self, take: Callable[[int], bytes]) -> None:
+        self.key, self.nonce = take(CIPHER_KEY_BYTES), int.from_bytes(take(8), "big")
+
     def _chosen(self, nonce: int | None) -> int:
         return self.nonce if nonce is None else nonce
 
@@ -58,6 +65,16 @@ class NoiseSymmetricState:
         twin = copy.copy(self)
         twin.cipher = copy.copy(self.cipher)
         return twin
+
+    def to_bytes(self) -> bytes:
+        cipher = self.cipher or self._cipher(bytes(CIPHER_KEY_BYTES))
+        return cipher.to_bytes() + self.chaining_key + self.hash
+
+    def load(self, take: Callable[[int], bytes], is_keyed: bool) -> None:
+        cipher = self._cipher(b"")
+        cipher.load(take)
+        self.cipher = cipher if is_keyed else None
+        self.chaining_key, self.hash = take(len(self.hash)), take(len(self.hash))
 
     def mix_key(self, key_material: bytes) -> None:
         self.chaining_key, key = self.suite.hkdf(self.chaining_key, key_material, 2)

@@ -1,0 +1,101 @@
+"""What the reference promises about real links, beyond what vectors can say."""
+
+import pytest
+
+from mirrorball_ref.catalogue import named_pattern
+from mirrorball_ref.dialects import DIALECTS, NOISE, SPEC
+from mirrorball_ref.errors import NeedsPskError, RejectedError, UsageError
+from mirrorball_ref.handshake import Handshake
+from mirrorball_ref.pattern import Role
+from mirrorball_ref.saved import DIALECT_IDS
+from mirrorball_ref.transport import Mode, Transport
+from mirrorball_ref.x25519 import KeyPair
+
+SERVER, ALICE, BOB = (KeyPair(bytes([n]) * 32) for n in (1, 2, 3))
+PSK = bytes(32)
+
+
+def channels(mode, dialect=SPEC):
+    alice, bob = (Handshake(named_pattern("NN"), role, dialect=dialect) for role in Role)
+    assert alice.next_size(3) == bob.next_size(3) == 35
+    bob.read_message(alice.write_message())
+    alice.read_message(bob.write_message())
+    return alice.split(mode), bob.split(mode)
+
+
+def client(static=ALICE, name="IKpsk1", server=SERVER):
+    keys = {"static": static, "remote_static": server.public, "psks": [PSK]}
+    return Handshake(named_pattern(name), Role.INITIATOR, **keys)
+
+
+def test_the_counter_never_goes_back():
+    alice, bob = channels(Mode.OUT_OF_ORDER)
+    four, five = (alice.send(b"", nonce) for nonce in (4, 5))
+    bob.receive(five, 5)
+    bob.receive(four, 4)
+    with pytest.raises(RejectedError):
+        bob.receive(five)
+    assert bob.receive(alice.send(b"six")) == b"six"
+
+
+def test_noise_goes_on_after_a_bad_tag():
+    alice, bob = channels(Mode.ORDERED, NOISE)
+    with pytest.raises(RejectedError):
+        bob.receive(bytes(20))
+    assert bob.receive(alice.send(b"still here")) == b"still here"
+
+
+def test_a_late_psk_belongs_to_one_key():
+    server = Handshake(named_pattern("IKpsk1"), Role.RESPONDER, static=SERVER, psk_comes_later=True)
+    for static in (ALICE, BOB):
+        message = client(static).write_message()
+        with pytest.raises(NeedsPskError):
+            server.read_message(message)
+        assert server.remote_static == static.public
+        server.set_psk(PSK)
+    assert server.read_message(message) == b""
+
+
+@pytest.mark.parametrize("dialect", [SPEC, NOISE], ids=["spec", "noise"])
+def test_a_damaged_channel_is_refused_and_a_saved_one_has_ended(dialect):
+    alice, bob = channels(Mode.DATAGRAM, dialect)
+    saved = alice.save()
+    with pytest.raises(UsageError, match="saved"):
+        alice.send(b"")
+    flipped = (saved[:i] + bytes([byte ^ 4]) + saved[i + 1 :] for i, byte in enumerate(saved))
+    for damaged in (*flipped, saved[:-1], saved + b"\1", b""):
+        with pytest.raises(RejectedError, match="the saved state"):
+            Transport.restore(damaged, dialect)
+    with pytest.raises(RejectedError, match="not of the libdisco dialect"):
+        Transport.restore(saved, DIALECTS["libdisco"])
+    assert bob.receive(Transport.restore(saved + bytes(9), dialect).send(b"awake")) == b"awake"
+
+
+def test_a_checkpoint_needs_nonces():
+    with pytest.raises(UsageError, match="with nonces"):
+        channels(Mode.ORDERED)[0].checkpoint(1)
+    with pytest.raises(UsageError, match="so many"):
+        channels(Mode.DATAGRAM)[0].checkpoint(2**64)
+
+
+def test_a_saved_handshake_needs_its_configuration():
+    first = client()
+    first.write_message()
+    saved = first.save()
+    with pytest.raises(UsageError):
+        first.save()
+    for other in (client(BOB), client(name="IKpsk2"), client(server=BOB)):
+        with pytest.raises(RejectedError, match="has another"):
+            other.restore(saved)
+    again = client()
+    again.restore(saved)
+    with pytest.raises(UsageError, match="only a new"):
+        again.restore(saved)
+
+
+def test_the_numbers_that_name_dialects_in_saved_states_are_fixed():
+    assert list(DIALECT_IDS.values()) == [*range(6), *range(16, 32)]
+    assert list(DIALECT_IDS)[:10] == [
+        *("spec", "libdisco", "disco-c", "disco-rs", "iotdisco", "lite"),
+        *(f"25519_ChaChaPoly_{name}" for name in ("SHA256", "SHA512", "BLAKE2s", "BLAKE2b")),
+    ]
