@@ -2,16 +2,17 @@
 
 import sys
 
-from mirrorball_ref.dialects import DIALECTS
+from mirrorball_ref.dialects import ALL_DIALECTS
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
 from mirrorball_ref.notation import parse_pattern
 from mirrorball_ref.pattern import Pattern, Role
 from mirrorball_ref.transport import Mode, Transport
-from mirrorball_ref.x25519 import KeyPair
 
 TOKENS = {"e": "e", "s": "s", "p": "psk", "0": "ee", "1": "es", "2": "se", "3": "ss"}
+EXTRAS = ("has-datagram", "has-survive-rejection", "has-refuse-low-order")
+PRE_MESSAGES = {"->": {"i": "e", "I": "s"}, "<-": {"r": "e", "R": "s"}}
 
 
 def from_hex(word: str) -> bytes:
@@ -20,8 +21,12 @@ def from_hex(word: str) -> bytes:
 
 def pattern_of(name: str, tokens: str) -> Pattern:
     """An adapter for fixed patterns can go by the name, and ignore the tokens."""
-    lines = [line for mark, line in (("I", "-> s"), ("R", "<- s")) if mark in tokens] + ["..."]
-    for index, message in enumerate(tokens.lstrip("IR").split(".")[:-1]):
+    lines = []
+    for arrow, marks in PRE_MESSAGES.items():
+        if keys := [key for mark, key in marks.items() if mark in tokens]:
+            lines.append(" ".join([arrow, *keys]))
+    lines.append("...")
+    for index, message in enumerate(tokens.lstrip("iIrR").split(".")[:-1]):
         arrow = "<-" if index % 2 else "->"
         lines.append(" ".join([arrow, *(TOKENS[mark] for mark in message)]))
     return parse_pattern("\n".join(lines), name)
@@ -29,19 +34,24 @@ def pattern_of(name: str, tokens: str) -> Pattern:
 
 class Session:
     def __init__(
-        self, dialect: str, name: str, tokens: str, role: str, mode: str, *keys: str
+        self, dialect: str, name: str, tokens: str, role: str, mode: str, *rest: str
     ) -> None:
-        prologue, static, ephemeral, remote_static, psks = map(from_hex, keys)
+        prologue, static, ephemeral, remote_static, psks = map(from_hex, rest[:5])
+        options = dict(word.partition("=")[::2] for word in rest[5:])
+        key_pair = ALL_DIALECTS[dialect].key_pair
         self.mode = Mode(mode)
         self.transport: Transport | None = None
         self.handshake = Handshake(
             pattern_of(name, tokens),
             Role(role),
-            dialect=DIALECTS[dialect],
+            dialect=ALL_DIALECTS[dialect],
             prologue=prologue,
-            static=KeyPair(static) if static else None,
-            ephemeral=KeyPair(ephemeral) if ephemeral else None,
+            static=key_pair(static) if static else None,
+            ephemeral=key_pair(ephemeral) if ephemeral else None,
             remote_static=remote_static or None,
+            remote_ephemeral=from_hex(options.get("remote-ephemeral", "-")) or None,
+            survive_rejection="survive-rejection" in options,
+            refuse_low_order="refuse-low-order" in options,
             psks=[psks[start : start + 32] for start in range(0, len(psks), 32)],
         )
 
@@ -71,7 +81,7 @@ def main() -> None:
             elif words[0] in FUNCTIONS:
                 reply = f"ok {call(words[0], list(map(from_hex, words[1:]))).hex()}"
             else:
-                reply = "unsupported"
+                reply = "ok" if words[0] in EXTRAS else "unsupported"
         except (RejectedError, UsageError) as error:
             reply = f"error {error}"
         print(reply, flush=True)

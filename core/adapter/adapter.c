@@ -6,48 +6,113 @@
 #include <stdio.h>
 
 static char line[(2 * MAX_BYTES) + 1000], pattern[200];
-static uint8_t psks[8 * MB_KEY_BYTES], hash[MB_HASH_BYTES], ephemeral[MB_KEY_BYTES];
+static uint8_t psks[8 * MB_KEY_BYTES], hash[MB_HASH_BYTES], ephemeral[MB_KEY_BYTES],
+    remote_static[MB_KEY_BYTES];
+static size_t psk_count;
 static mb_keypair static_key;
+static mb_config config;
 static mb_handshake handshake;
 static mb_channel channel;
 static mb_mode mode;
 static bool has_split;
 
 static const mb_dialect *dialect_named(const char *name) {
-    static const char *const names[] = {"spec",     "libdisco", "disco-c",
-                                        "disco-rs", "iotdisco", "lite"};
-    static const mb_dialect *const dialects[] = {&mb_dialect_spec,     &mb_dialect_libdisco,
-                                                 &mb_dialect_disco_c,  &mb_dialect_disco_rs,
-                                                 &mb_dialect_iotdisco, &mb_dialect_lite};
-    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
-        if (is(name, names[i])) {
-            return dialects[i];
+    static const struct {
+        const char *name;
+        const mb_dialect *dialect;
+    } known[] = {{"spec", &mb_dialect_spec},
+                 {"libdisco", &mb_dialect_libdisco},
+                 {"disco-c", &mb_dialect_disco_c},
+                 {"disco-rs", &mb_dialect_disco_rs},
+                 {"iotdisco", &mb_dialect_iotdisco},
+                 {"lite", &mb_dialect_lite},
+                 {"25519_ChaChaPoly_SHA256", &mb_dialect_25519_chachapoly_sha256},
+                 {"25519_ChaChaPoly_BLAKE2s", &mb_dialect_25519_chachapoly_blake2s}};
+    for (size_t i = 0; i < sizeof known / sizeof known[0]; i++) {
+        if (is(name, known[i].name)) {
+            return known[i].dialect;
         }
     }
     return NULL;
 }
 
-static mb_status start(void) {
-    uint8_t secret[MB_KEY_BYTES], remote[MB_KEY_BYTES];
-    mb_config config = {.pattern = pattern, .psks = psks, .random = fixed_random,
-                        .random_context = ephemeral, .allow_cleartext = true};
-    config.dialect = dialect_named(word());
+static mb_mode mode_named(const char *name) {
+    return is(name, "ordered")       ? MB_ORDERED
+           : is(name, "half-duplex") ? MB_HALF_DUPLEX
+           : is(name, "datagram")    ? MB_DATAGRAM
+                                     : MB_OUT_OF_ORDER;
+}
+
+/* Reads the words that may end a `start`. Returns the peer's ephemeral key, if it is among them. */
+static const uint8_t *read_options(void) {
+    static const char remote[] = "remote-ephemeral=";
+    const uint8_t *remote_ephemeral = NULL;
+    for (char *option = word(); *option != 0; option = word()) {
+        config.survive_rejection |= is(option, "survive-rejection");
+        config.psk_comes_later |= is(option, "late-psk");
+        if (is(option, "refuse-low-order")) {
+            config.accepts_key = mb_has_large_order;
+        } else if (strncmp(option, remote, sizeof remote - 1) == 0) {
+            remote_ephemeral = decode(option + sizeof remote - 1).bytes;
+        }
+    }
+    return remote_ephemeral;
+}
+
+static int start(void) {
+    config = (mb_config){.pattern = pattern,
+                         .dialect = dialect_named(word()),
+                         .random = fixed_random,
+                         .random_context = ephemeral,
+                         .allow_cleartext = true};
+    if (config.dialect == NULL) {
+        return UNSUPPORTED;
+    }
     const char *name = word();
-    (void)snprintf(pattern, sizeof pattern, "%s:%s", name, word());
+    const char *tokens = word();
+    (void)snprintf(pattern, sizeof pattern, "%s:%s", name, tokens);
     config.role = is(word(), "initiator") ? MB_INITIATOR : MB_RESPONDER;
-    const char *how = word();
-    mode = is(how, "ordered") ? MB_ORDERED : is(how, "half-duplex") ? MB_HALF_DUPLEX : MB_OUT_OF_ORDER;
+    mode = mode_named(word());
     const span prologue = hex_word();
     config.prologue = prologue.bytes;
     config.prologue_length = prologue.length;
-    if (keep_word(secret, sizeof secret) && !mb_keypair_generate(&static_key, fixed_random, secret)) {
+    uint8_t secret[MB_KEY_BYTES];
+    if (keep_word(secret, sizeof secret) &&
+        !mb_keypair_generate(&static_key, fixed_random, secret)) {
         config.static_key = &static_key;
     }
     keep_word(ephemeral, sizeof ephemeral);
-    config.remote_static = keep_word(remote, sizeof remote) ? remote : NULL;
-    config.psk_count = keep_word(psks, sizeof psks) / MB_KEY_BYTES;
+    config.remote_static = keep_word(remote_static, sizeof remote_static) ? remote_static : NULL;
+    psk_count = keep_word(psks, sizeof psks) / MB_KEY_BYTES;
+    const uint8_t *remote_ephemeral = read_options();
+    if (!config.psk_comes_later) {
+        config.psks = psks;
+        config.psk_count = psk_count;
+    }
     has_split = false;
-    return mb_handshake_init(&handshake, &config);
+    if (strpbrk(tokens, "ir") == NULL) {
+        return (int)mb_handshake_init(&handshake, &config);
+    }
+    mb_keypair own;
+    const bool is_own_known = strchr(tokens, config.role == MB_INITIATOR ? 'i' : 'r') != NULL;
+    mb_keypair_generate(&own, fixed_random, ephemeral);
+    return (int)mb_handshake_init_fallback(&handshake, &config, is_own_known ? &own : NULL,
+                                           remote_ephemeral);
+}
+
+static mb_status sleep_and_wake(void) {
+    uint8_t saved[MB_SAVED_CHANNEL_BYTES];
+    if (has_split) {
+        const mb_status status = mb_channel_save(&channel, saved);
+        return status != MB_OK ? status : mb_channel_restore(&channel, config.dialect, saved);
+    }
+    const mb_status status = mb_handshake_save(&handshake, saved);
+    return status != MB_OK ? status : mb_handshake_restore(&handshake, &config, saved);
+}
+
+static mb_status shake(bool is_sending, span in) {
+    return (is_sending ? mb_handshake_write : mb_handshake_read)(&handshake, in.bytes, in.length,
+                                                                 output, MAX_BYTES, &output_length);
 }
 
 static mb_status transfer(bool is_sending) {
@@ -63,8 +128,12 @@ static mb_status transfer(bool is_sending) {
         return (is_sending ? mb_channel_seal : mb_channel_open)(&channel, input, length, output,
                                                                 MAX_BYTES, &output_length);
     }
-    const mb_status status = (is_sending ? mb_handshake_write : mb_handshake_read)(
-        &handshake, input, length, output, MAX_BYTES, &output_length);
+    mb_status status = shake(is_sending, next);
+    if (status == MB_NEEDS_PSK) {
+        const size_t used = psk_count - mb_handshake_psks_to_come(&handshake);
+        mb_handshake_set_psk(&handshake, psks + (used * MB_KEY_BYTES));
+        status = shake(is_sending, next);
+    }
     has_split = mb_handshake_hash(&handshake, hash) == MB_OK;
     return has_split ? mb_handshake_split(&handshake, mode, &channel) : status;
 }
@@ -72,13 +141,17 @@ static mb_status transfer(bool is_sending) {
 /* Returns an mb_status, or UNSUPPORTED for a request that the core has no function for. */
 static int perform(const char *verb) {
     if (is(verb, "start")) {
-        return (int)start();
+        return start();
+    }
+    if (is(verb, "sleep")) {
+        return (int)sleep_and_wake();
     }
     if (is(verb, "send") || is(verb, "receive")) {
         return (int)transfer(is(verb, "send"));
     }
     if (is(verb, "rekey")) {
-        return (int)mb_channel_rekey(&channel, is(word(), "initiator") ? MB_INITIATOR : MB_RESPONDER);
+        return (int)mb_channel_rekey(&channel,
+                                     is(word(), "initiator") ? MB_INITIATOR : MB_RESPONDER);
     }
     if (is(verb, "hash")) {
         memcpy(reserve(sizeof hash), hash, sizeof hash);

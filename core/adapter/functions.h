@@ -1,4 +1,4 @@
-/* Answers `call`. The permutations, Strobe and ristretto255 need the core's private headers. */
+/* Answers `call`. The permutations and ristretto255 need the core's private headers. */
 #ifndef FUNCTIONS_H
 #define FUNCTIONS_H
 
@@ -6,7 +6,6 @@
 #include "permutations.h"
 #include "ristretto255.h"
 #include "scalar.h"
-#include "strobe.h"
 #include "words.h"
 
 enum { WIDE_BYTES = 64 };
@@ -27,31 +26,22 @@ static int permute(void (*permutation)(uint32_t *), size_t state_bytes) {
     return MB_OK;
 }
 
+static mb_status operate(mb_strobe *strobe, unsigned operation, const uint8_t *data, size_t length) {
+    const unsigned kind = operation & ~(unsigned)(MB_STROBE_META | MB_STROBE_MORE);
+    const bool squeezes = kind == MB_STROBE_PRF || kind == MB_STROBE_SEND_MAC;
+    const bool has_output = squeezes || kind == MB_STROBE_SEND_ENC || kind == MB_STROBE_RECV_ENC;
+    return mb_strobe_run(strobe, operation, squeezes || kind == MB_STROBE_RATCHET ? NULL : data,
+                         has_output ? reserve(length) : NULL, length);
+}
+
 static int run_strobe(const mb_dialect *dialect) {
     mb_strobe strobe;
     const span name = hex_word();
-    mb_strobe_init(&strobe, dialect);
-    mb_strobe_more(&strobe, name.bytes, name.length);
-    for (span next = hex_word(); next.length != 0; next = hex_word()) {
-        const uint8_t flags = next.bytes[0];
-        const unsigned operation = flags & ~(unsigned)MB_FLAG_META;
-        uint8_t *data = next.bytes + 1;
-        const size_t length = next.length - 1;
-        if (operation == MB_OP_RATCHET) {
-            mb_strobe_ratchet(&strobe, flags & MB_FLAG_META, length);
-        } else if (operation == (MB_FLAG_INBOUND | MB_OP_MAC)) {
-            mb_strobe_operate(&strobe, flags, data, data, length);
-            if (length == 0 || !mb_is_zero(data, length)) {
-                return MB_REJECTED;
-            }
-        } else if (operation == MB_OP_PRF || operation == MB_OP_MAC) {
-            mb_strobe_operate(&strobe, flags, NULL, reserve(length), length);
-        } else {
-            const bool is_enc = (operation & MB_OP_ENC) == MB_OP_ENC;
-            mb_strobe_operate(&strobe, flags, data, is_enc ? reserve(length) : NULL, length);
-        }
+    mb_status status = mb_strobe_start(&strobe, dialect, name.bytes, name.length);
+    for (span next = hex_word(); status == MB_OK && next.length != 0; next = hex_word()) {
+        status = operate(&strobe, next.bytes[0], next.bytes + 1, next.length - 1);
     }
-    return MB_OK;
+    return (int)status;
 }
 
 static int multiply(bool is_ristretto) {
@@ -148,6 +138,12 @@ static int run_jka(mb_role role) {
     return (int)status;
 }
 
+static bool has_extra(const char *function) {
+    return is(function, "has-datagram") || is(function, "has-sleep") ||
+           is(function, "has-survive-rejection") || is(function, "has-refuse-low-order") ||
+           is(function, "has-late-psk");
+}
+
 static int call(const char *function) {
     if (is(function, "keccak")) {
         return permute(mb_keccak_f1600, 200);
@@ -155,8 +151,11 @@ static int call(const char *function) {
     if (is(function, "xoodoo")) {
         return permute(mb_xoodoo, 48);
     }
-    if (is(function, "strobe") || is(function, "strobe-xoodoo")) {
-        return run_strobe(is(function, "strobe") ? &mb_dialect_spec : &mb_dialect_iotdisco);
+    if (is(function, "strobe") || is(function, "strobe-streamed")) {
+        return run_strobe(&mb_dialect_spec);
+    }
+    if (is(function, "strobe-xoodoo")) {
+        return run_strobe(&mb_dialect_iotdisco);
     }
     if (is(function, "strobe-lite")) {
         return run_strobe(&mb_dialect_lite);
@@ -176,7 +175,7 @@ static int call(const char *function) {
     if (is(function, "jka-p1") || is(function, "jka-p2")) {
         return run_jka(is(function, "jka-p1") ? MB_INITIATOR : MB_RESPONDER);
     }
-    return UNSUPPORTED;
+    return has_extra(function) ? MB_OK : UNSUPPORTED;
 }
 
 #endif

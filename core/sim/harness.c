@@ -25,9 +25,14 @@ bool fixed_randomness(void *context, uint8_t *out, size_t length) {
 }
 
 const mb_dialect *dialect_at(uint8_t index) {
-    static const mb_dialect *const dialects[] = {&mb_dialect_spec,     &mb_dialect_libdisco,
-                                                 &mb_dialect_disco_c,  &mb_dialect_disco_rs,
-                                                 &mb_dialect_iotdisco, &mb_dialect_lite};
+    static const mb_dialect *const dialects[] = {&mb_dialect_spec,
+                                                 &mb_dialect_libdisco,
+                                                 &mb_dialect_disco_c,
+                                                 &mb_dialect_disco_rs,
+                                                 &mb_dialect_iotdisco,
+                                                 &mb_dialect_lite,
+                                                 &mb_dialect_25519_chachapoly_sha256,
+                                                 &mb_dialect_25519_chachapoly_blake2s};
     return dialects[index];
 }
 
@@ -39,7 +44,8 @@ size_t harness_serve(void) {
         serve_xoodoo,         serve_x25519_base,  serve_x25519_pinned, serve_scalar,
         serve_strobe,         serve_ristretto255, serve_generator,     serve_hash,
         serve_derive_keys,    serve_protect,      serve_verify,        serve_encrypt,
-        serve_decrypt,        serve_jka_p1,       serve_jka_p2};
+        serve_decrypt,        serve_jka_p1,       serve_jka_p2,        serve_sleep,
+        serve_digest,         serve_poly1305};
     cursor = harness_request + 1;
     output_length = 0;
     const mb_status status = handlers[harness_request[0]]();

@@ -1,11 +1,12 @@
 /* Requests that keep no state. calls.py has checked the lengths of their fields. */
 #include "bytes.h"
+#include "digest.h"
 #include "harness_parts.h"
 #include "limbs.h"
 #include "permutations.h"
+#include "poly1305.h"
 #include "ristretto255.h"
 #include "scalar.h"
-#include "strobe.h"
 
 static uint8_t *reserve(size_t length) {
     output_length += length;
@@ -87,34 +88,49 @@ mb_status serve_keccak(void) { return permute(mb_keccak_f1600); }
 
 mb_status serve_xoodoo(void) { return permute(mb_xoodoo); }
 
-static bool operate(mb_strobe *strobe, uint8_t flags, const uint8_t *data, size_t length) {
-    const unsigned operation = flags & ~(unsigned)MB_FLAG_META;
-    if (operation == MB_OP_RATCHET) {
-        mb_strobe_ratchet(strobe, flags & MB_FLAG_META, length);
-    } else if (operation == (MB_FLAG_INBOUND | MB_OP_MAC)) {
-        uint8_t *difference = HARNESS_OUTPUT + output_length;
-        mb_strobe_operate(strobe, flags, data, difference, length);
-        return length != 0 && mb_is_zero(difference, length);
-    } else if (operation == MB_OP_PRF || operation == MB_OP_MAC) {
-        mb_strobe_operate(strobe, flags, NULL, reserve(length), length);
-    } else {
-        const bool is_enc = (operation & MB_OP_ENC) == MB_OP_ENC;
-        mb_strobe_operate(strobe, flags, data, is_enc ? reserve(length) : NULL, length);
-    }
-    return true;
+static mb_status operate(mb_strobe *strobe, unsigned operation, const uint8_t *data,
+                         size_t length) {
+    const unsigned kind = operation & ~(unsigned)(MB_STROBE_META | MB_STROBE_MORE);
+    const bool squeezes = kind == MB_STROBE_PRF || kind == MB_STROBE_SEND_MAC;
+    const bool has_output = squeezes || kind == MB_STROBE_SEND_ENC || kind == MB_STROBE_RECV_ENC;
+    return mb_strobe_run(strobe, operation, squeezes || kind == MB_STROBE_RATCHET ? NULL : data,
+                         has_output ? reserve(length) : NULL, length);
 }
 
 /* The dialect, the protocol's name, then operations until an empty field. */
 mb_status serve_strobe(void) {
     mb_strobe strobe;
-    mb_strobe_init(&strobe, dialect_at(next_field().bytes[0]));
+    const mb_dialect *dialect = dialect_at(next_field().bytes[0]);
     const field name = next_field();
-    mb_strobe_more(&strobe, name.bytes, name.length);
-    for (field next = next_field(); next.length != 0; next = next_field()) {
-        if (!operate(&strobe, next.bytes[0], next.bytes + 1, next.length - 1)) {
-            return MB_REJECTED;
-        }
+    mb_status status = mb_strobe_start(&strobe, dialect, name.bytes, name.length);
+    for (field next = next_field(); status == MB_OK && next.length != 0; next = next_field()) {
+        status = operate(&strobe, next.bytes[0], next.bytes + 1, next.length - 1);
     }
+    mb_wipe(&strobe, sizeof strobe);
+    return status;
+}
+
+/* A byte that is 1 for BLAKE2s and 0 for SHA-256, then the data in two pieces. */
+mb_status serve_digest(void) {
+    mb_digest digest;
+    mb_digest_start(&digest, next_field().bytes[0] != 0 ? &mb_blake2s : &mb_sha256);
+    for (unsigned i = 0; i < 2; i++) {
+        const field piece = next_field();
+        mb_digest_add(&digest, piece.bytes, piece.length);
+    }
+    mb_digest_finish(&digest, reserve(MB_HASH_BYTES));
+    return MB_OK;
+}
+
+/* The key, then whole blocks. */
+mb_status serve_poly1305(void) {
+    mb_poly1305 poly;
+    mb_poly1305_start(&poly, next_field().bytes);
+    const field blocks = next_field();
+    for (size_t at = 0; at < blocks.length; at += MB_POLY1305_BLOCK_BYTES) {
+        mb_poly1305_block(&poly, blocks.bytes + at, 1);
+    }
+    mb_poly1305_finish(&poly, reserve(MB_TAG_BYTES));
     return MB_OK;
 }
 

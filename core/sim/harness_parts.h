@@ -22,12 +22,13 @@ const mb_dialect *dialect_at(uint8_t index);
 
 /* harness_party.c: one party, kept between requests. */
 mb_status serve_start(void), serve_send(void), serve_receive(void), serve_rekey(void),
-    serve_handshake_hash(void), serve_jka_p1(void), serve_jka_p2(void);
+    serve_handshake_hash(void), serve_sleep(void), serve_jka_p1(void), serve_jka_p2(void);
 
 /* harness_functions.c */
 mb_status serve_x25519(void), serve_x25519_base(void), serve_x25519_pinned(void), serve_field(void),
     serve_scalar(void), serve_keccak(void), serve_xoodoo(void), serve_strobe(void),
     serve_ristretto255(void), serve_generator(void), serve_hash(void), serve_derive_keys(void),
-    serve_protect(void), serve_verify(void), serve_encrypt(void), serve_decrypt(void);
+    serve_protect(void), serve_verify(void), serve_encrypt(void), serve_decrypt(void),
+    serve_digest(void), serve_poly1305(void);
 
 #endif

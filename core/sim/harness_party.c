@@ -9,7 +9,10 @@ static struct {
         mb_jka jka;
     } run;
     mb_channel channel;
+    mb_config config;
     mb_keypair static_key;
+    uint8_t remote_static[MB_KEY_BYTES];
+    size_t psk_count;
     uint8_t randomness[MB_KEY_BYTES], hash[MB_HASH_BYTES], psks[MAX_PSKS * MB_KEY_BYTES];
     char pattern[MAX_PATTERN_BYTES];
     mb_mode mode;
@@ -26,27 +29,61 @@ static size_t keep_next_field(void *storage, size_t capacity) {
 
 mb_status serve_start(void) {
     mb_wipe(&party, sizeof party);
-    const uint8_t *options = next_field().bytes;
-    mb_config config = {.pattern = party.pattern,
-                        .dialect = dialect_at(options[0]),
-                        .role = (mb_role)options[1],
-                        .random = fixed_randomness,
-                        .random_context = party.randomness,
-                        .psks = party.psks,
-                        .allow_cleartext = true};
-    party.mode = (mb_mode)options[2];
+    const uint8_t *choices = next_field().bytes;
+    mb_config *config = &party.config;
+    config->pattern = party.pattern;
+    config->dialect = dialect_at(choices[0]);
+    config->role = (mb_role)choices[1];
+    party.mode = (mb_mode)choices[2];
+    config->survive_rejection = choices[3] != 0;
+    config->accepts_key = choices[4] != 0 ? mb_has_large_order : NULL;
+    config->psk_comes_later = choices[5] != 0;
+    config->random = fixed_randomness;
+    config->random_context = party.randomness;
+    config->allow_cleartext = true;
     keep_next_field(party.pattern, sizeof party.pattern - 1);
     const field prologue = next_field();
-    config.prologue = prologue.bytes;
-    config.prologue_length = prologue.length;
+    config->prologue = prologue.bytes;
+    config->prologue_length = prologue.length;
     if (keep_next_field(&party.static_key, sizeof party.static_key) != 0) {
-        config.static_key = &party.static_key;
+        config->static_key = &party.static_key;
     }
-    const field remote_static = next_field();
-    config.remote_static = remote_static.length != 0 ? remote_static.bytes : NULL;
-    config.psk_count = keep_next_field(party.psks, sizeof party.psks) / MB_KEY_BYTES;
+    if (keep_next_field(party.remote_static, sizeof party.remote_static) != 0) {
+        config->remote_static = party.remote_static;
+    }
+    party.psk_count = keep_next_field(party.psks, sizeof party.psks) / MB_KEY_BYTES;
+    if (!config->psk_comes_later) {
+        config->psks = party.psks;
+        config->psk_count = party.psk_count;
+    }
     keep_next_field(party.randomness, sizeof party.randomness);
-    return mb_handshake_init(&party.run.handshake, &config);
+    const field own = next_field();
+    const field remote = next_field();
+    if (own.length == 0 && remote.length == 0) {
+        return mb_handshake_init(&party.run.handshake, config);
+    }
+    return mb_handshake_init_fallback(&party.run.handshake, config,
+                                      own.length != 0 ? (const mb_keypair *)own.bytes : NULL,
+                                      remote.length != 0 ? remote.bytes : NULL);
+}
+
+/* The response's space holds the saved state, and is then wiped. */
+mb_status serve_sleep(void) {
+    uint8_t *saved = HARNESS_OUTPUT;
+    mb_status status = party.has_split ? mb_channel_save(&party.channel, saved)
+                                       : mb_handshake_save(&party.run.handshake, saved);
+    if (status == MB_OK) {
+        status = party.has_split ? mb_channel_restore(&party.channel, party.config.dialect, saved)
+                                 : mb_handshake_restore(&party.run.handshake, &party.config, saved);
+    }
+    mb_wipe(saved, MB_SAVED_CHANNEL_BYTES);
+    return status;
+}
+
+static mb_status shake(bool is_sending, field in) {
+    return (is_sending ? mb_handshake_write : mb_handshake_read)(&party.run.handshake, in.bytes,
+                                                                 in.length, HARNESS_OUTPUT,
+                                                                 HARNESS_CAPACITY, &output_length);
 }
 
 static mb_status transfer(bool is_sending) {
@@ -55,8 +92,12 @@ static mb_status transfer(bool is_sending) {
     const field in = next_field();
     const field nonce = next_field();
     if (!party.has_split) {
-        const mb_status status = (is_sending ? mb_handshake_write : mb_handshake_read)(
-            &party.run.handshake, in.bytes, in.length, output, capacity, &output_length);
+        mb_status status = shake(is_sending, in);
+        if (status == MB_NEEDS_PSK) {
+            const size_t used = party.psk_count - mb_handshake_psks_to_come(&party.run.handshake);
+            mb_handshake_set_psk(&party.run.handshake, party.psks + (used * MB_KEY_BYTES));
+            status = shake(is_sending, in);
+        }
         if (mb_handshake_hash(&party.run.handshake, party.hash) == MB_OK) {
             party.has_split = true;
             return mb_handshake_split(&party.run.handshake, party.mode, &party.channel);

@@ -14,6 +14,7 @@ from typing import IO, assert_never
 from mirrorball.support.errors import CheckFailedError, MissingProgramError
 from mirrorball.support.processes import child_process
 from mirrorball_ref.token_string import pattern_string
+from mirrorball_ref.transport import Mode
 
 from .interface import (
     BreakdownError,
@@ -24,6 +25,7 @@ from .interface import (
     Receive,
     Rekey,
     Send,
+    Sleep,
     Start,
     StoppedError,
     UnsupportedError,
@@ -45,6 +47,10 @@ def request_line(operation: Operation) -> str:
             keys = (s.prologue, s.static, s.ephemeral, s.remote_static, b"".join(s.psks))
             name, tokens = pattern_string(s.pattern).split(":")
             words = ["start", s.dialect.name, name, tokens, s.role.value, s.mode, *map(_hex, keys)]
+            words += s.options
+            words += [f"remote-ephemeral={s.remote_ephemeral.hex()}"] if s.remote_ephemeral else []
+        case Sleep():
+            words = ["sleep"]
         case Send(data, nonce) | Receive(data, nonce):
             verb = "send" if isinstance(operation, Send) else "receive"
             words = [verb, _hex(data)] if nonce is None else [verb, _hex(data), str(nonce)]
@@ -59,6 +65,13 @@ def request_line(operation: Operation) -> str:
     return " ".join(words)
 
 
+def _extras(operation: Operation) -> list[str]:
+    """What an adapter is not sent unless it says that it has it."""
+    if isinstance(operation, Start):
+        return [*operation.options, *([operation.mode] if operation.mode is Mode.DATAGRAM else [])]
+    return ["sleep"] if isinstance(operation, Sleep) else []
+
+
 class Adapter:
     """Not for several threads. After a breakdown the next vector gets a new process."""
 
@@ -71,6 +84,7 @@ class Adapter:
         self._errors: IO[bytes] | None = None
         self._cleanup = contextlib.ExitStack()
         self._hangs = self._breakdowns = 0
+        self._has_extra: dict[str, bool] = {}
 
     @property
     def given_up(self) -> str | None:
@@ -107,6 +121,9 @@ class Adapter:
         output = self._process and self._process.stdout
         if output and select.select([output], [], [], 0)[0]:
             self.close()
+        for extra in (extra for operation in operations for extra in _extras(operation)):
+            if not self._has(extra):
+                raise UnsupportedError(f"unsupported: {extra}")
         outcomes: list[Outcome] = []
         for operation in operations:
             try:
@@ -122,6 +139,15 @@ class Adapter:
     def close(self) -> None:
         self._process = self._errors = None
         self._cleanup.close()
+
+    def _has(self, extra: str) -> bool:
+        if extra not in self._has_extra:
+            try:
+                self._has_extra[extra] = self._ask(f"call has-{extra}") == Outcome()
+            except (ChildProcessError, TimeoutError):
+                self._has_extra[extra] = False
+                self.close()
+        return self._has_extra[extra]
 
     def _break_down(self, error: OSError) -> str:
         self._breakdowns += 1

@@ -6,7 +6,7 @@ C takes its fixed-size inputs by pointer, so one of another size cannot be put t
 from collections.abc import Sequence
 
 from mirrorball_ref.dialects import DIALECTS
-from mirrorball_ref.functions import STROBE_OPERATIONS
+from mirrorball_ref.functions import MORE, STROBE_OPERATIONS
 from mirrorball_ref.strobe import META
 
 from .interface import UnsupportedError
@@ -30,17 +30,23 @@ _FUNCTIONS: dict[str, tuple[Opcode, Sequence[Sequence[int]]]] = {
     "jka-p1": (Opcode.JKA_P1, _JKA),
     "jka-p2": (Opcode.JKA_P2, _JKA),
 }
-_STROBE_DIALECTS = {"strobe": "spec", "strobe-xoodoo": "iotdisco", "strobe-lite": "lite"}
+_STROBE_DIALECTS = {
+    "strobe": "spec",
+    "strobe-streamed": "spec",
+    "strobe-xoodoo": "iotdisco",
+    "strobe-lite": "lite",
+}
 
 
 def encode_call(function: str, inputs: Sequence[bytes], capacity: int) -> bytes:
     malformed = UnsupportedError(f"inputs to {function} of a kind that C cannot be given")
     if function in _STROBE_DIALECTS:
-        if not inputs or any(not x or x[0] & ~META not in STROBE_OPERATIONS for x in inputs[1:]):
+        extras = META | MORE if function == "strobe-streamed" else META
+        if not inputs or any(not x or x[0] & ~extras not in STROBE_OPERATIONS for x in inputs[1:]):
             raise malformed
         dialect = list(DIALECTS).index(_STROBE_DIALECTS[function])
         return request(Opcode.STROBE, bytes([dialect]), *inputs, b"")
-    if function in ("strobe-streamed", "strobe-256"):
+    if function == "strobe-256":
         raise UnsupportedError("a form of Strobe that Disco, and so the C core, does not use")
     if function not in _FUNCTIONS:
         raise UnsupportedError(f"the unknown function {function[:40]!r}")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import assert_never
 
 from mirrorball_ref.dialects import DIALECTS
-from mirrorball_ref.pattern import Role
+from mirrorball_ref.pattern import Role, Token
 from mirrorball_ref.token_string import pattern_string
 from mirrorball_ref.transport import Mode
 from mirrorball_ref.x25519 import KEY_BYTES, KeyPair
@@ -16,16 +16,20 @@ from .interface import (
     Call,
     HandshakeHash,
     Operation,
+    Option,
     Outcome,
     Receive,
     Rekey,
     Send,
+    Sleep,
     Start,
     UnsupportedError,
 )
 from .requests import Opcode, request
 
 _LONGEST_OVERHEAD = 2 * KEY_BYTES + 2 * 16
+# In the order of dialect_at, in the harness.
+CORE_DIALECTS = (*DIALECTS, "25519_ChaChaPoly_SHA256", "25519_ChaChaPoly_BLAKE2s")
 FULL_SIZE_BUFFER = 66_000  # room for the longest message that Noise allows
 
 
@@ -39,24 +43,36 @@ def _nonce(nonce: int | None) -> bytes:
     return b"" if nonce is None else nonce.to_bytes(8, "big")
 
 
+def _encode_start(start: Start) -> bytes:
+    if start.dialect.name not in CORE_DIALECTS:
+        raise UnsupportedError("a suite of standard Noise that the C core does not have")
+    choices = [
+        CORE_DIALECTS.index(start.dialect.name),
+        list(Role).index(start.role),
+        list(Mode).index(start.mode),
+        *(option in start.options for option in Option),
+    ]
+    is_fallback = start.pattern.is_known_beforehand(start.role, Token.E)
+    return request(
+        Opcode.START,
+        bytes(choices),
+        pattern_string(start.pattern).encode(),
+        start.prologue,
+        _key_pair(start.static) if start.static else b"",
+        start.remote_static or b"",
+        b"".join(start.psks),
+        start.ephemeral or b"",
+        _key_pair(start.ephemeral) if is_fallback and start.ephemeral else b"",
+        start.remote_ephemeral or b"",
+    )
+
+
 def _encode(operation: Operation, capacity: int) -> bytes:
     match operation:
-        case Start() as start:
-            options = [
-                list(DIALECTS).index(start.dialect.name),
-                list(Role).index(start.role),
-                list(Mode).index(start.mode),
-            ]
-            return request(
-                Opcode.START,
-                bytes(options),
-                pattern_string(start.pattern).encode(),
-                start.prologue,
-                _key_pair(start.static) if start.static else b"",
-                start.remote_static or b"",
-                b"".join(start.psks),
-                start.ephemeral or b"",
-            )
+        case Start():
+            return _encode_start(operation)
+        case Sleep():
+            return request(Opcode.SLEEP)
         case Send(payload, nonce):
             return request(Opcode.SEND, payload, _nonce(nonce))
         case Receive(message, nonce):

@@ -2,11 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Protocol
 
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Pattern, Role
 from mirrorball_ref.transport import Mode
+
+
+class Option(StrEnum):
+    """What a handshake may be asked to do beyond its specification (docs/links.md)."""
+
+    SURVIVE_REJECTION = "survive-rejection"
+    REFUSE_LOW_ORDER = "refuse-low-order"
+    LATE_PSK = "late-psk"  # the party is given its psks only when it asks for them
 
 
 @dataclass(frozen=True)
@@ -20,6 +29,8 @@ class Start:
     ephemeral: bytes | None = None
     remote_static: bytes | None = None
     psks: tuple[bytes, ...] = ()
+    remote_ephemeral: bytes | None = None
+    options: tuple[Option, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,11 @@ class HandshakeHash:
 
 
 @dataclass(frozen=True)
+class Sleep:
+    """Save the party, forget it, and restore it."""
+
+
+@dataclass(frozen=True)
 class Call:
     """A function of mirrorball_ref/functions.py, outside any session."""
 
@@ -52,7 +68,7 @@ class Call:
     inputs: tuple[bytes, ...]
 
 
-Operation = Start | Send | Receive | Rekey | HandshakeHash | Call
+Operation = Start | Send | Receive | Rekey | HandshakeHash | Sleep | Call
 
 
 @dataclass(frozen=True)

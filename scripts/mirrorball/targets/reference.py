@@ -1,25 +1,28 @@
 """The Python reference as a target."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import assert_never
 
 from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.errors import NeedsPskError, RejectedError, UsageError
 from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
+from mirrorball_ref.noise.suites import X448_KEY_BYTES, X448KeyPair
 from mirrorball_ref.transport import Transport
-from mirrorball_ref.x25519 import KeyPair, x25519
+from mirrorball_ref.x25519 import BASE_POINT, KeyPair, x25519
 
 from .interface import (
     Call,
     HandshakeHash,
     Operation,
+    Option,
     Outcome,
     Receive,
     Rekey,
     Send,
+    Sleep,
     Start,
     UnsupportedError,
 )
@@ -28,9 +31,20 @@ _remembered_x25519 = lru_cache(maxsize=4096)(x25519)
 
 
 class RememberingKeyPair(KeyPair):
-    """For work that repeats its keys: must-fail cases, and the search for attacks."""
+    """For work that repeats its keys: must-fail cases, and the search for attacks.
+
+    It is a key of X448 if it has that length.
+    """
+
+    @property
+    def public(self) -> bytes:
+        if len(self.private) == X448_KEY_BYTES:
+            return X448KeyPair(self.private).public
+        return self.dh(BASE_POINT)
 
     def dh(self, public: bytes) -> bytes:
+        if len(self.private) == X448_KEY_BYTES:
+            return X448KeyPair(self.private).dh(public)
         return _remembered_x25519(self.private, public)
 
 
@@ -44,8 +58,16 @@ def remembering(dialect: Dialect) -> Dialect:
 class Party:
     """A handshake, and the transport that follows it."""
 
-    def __init__(self, start: Start, key_pair: type[KeyPair] = KeyPair) -> None:
-        self.handshake = Handshake(
+    def __init__(self, start: Start, key_pair: type[KeyPair] | None = None) -> None:
+        self._start = start
+        self._key_pair = key_pair
+        self.handshake = self._new_handshake()
+        self._transport: Transport | None = None
+
+    def _new_handshake(self) -> Handshake:
+        start, is_psk_late = self._start, Option.LATE_PSK in self._start.options
+        key_pair = self._key_pair or start.dialect.key_pair
+        return Handshake(
             start.pattern,
             start.role,
             dialect=start.dialect,
@@ -53,25 +75,41 @@ class Party:
             static=key_pair(start.static) if start.static else None,
             ephemeral=key_pair(start.ephemeral) if start.ephemeral else None,
             remote_static=start.remote_static,
-            psks=start.psks,
+            remote_ephemeral=start.remote_ephemeral,
+            psks=() if is_psk_late else start.psks,
+            psk_comes_later=is_psk_late,
+            survive_rejection=Option.SURVIVE_REJECTION in start.options,
+            refuse_low_order=Option.REFUSE_LOW_ORDER in start.options,
         )
-        self._mode = start.mode
-        self._transport: Transport | None = None
 
     @property
     def transport(self) -> Transport:
-        self._transport = self._transport or self.handshake.split(self._mode)
+        self._transport = self._transport or self.handshake.split(self._start.mode)
         return self._transport
 
     def send(self, payload: bytes, nonce: int | None = None) -> bytes:
         if self.handshake.is_complete:
             return self.transport.send(payload, nonce)
-        return self.handshake.write_message(payload, allow_cleartext=True)
+        return self._with_psks(partial(self.handshake.write_message, payload, allow_cleartext=True))
 
     def receive(self, message: bytes, nonce: int | None = None) -> bytes:
         if self.handshake.is_complete:
             return self.transport.receive(message, nonce)
-        return self.handshake.read_message(message)
+        return self._with_psks(partial(self.handshake.read_message, message))
+
+    def sleep(self) -> None:
+        if self.handshake.is_complete:
+            self._transport = Transport.restore(self.transport.save(), self._start.dialect)
+        else:
+            saved, self.handshake = self.handshake.save(), self._new_handshake()
+            self.handshake.restore(saved)
+
+    def _with_psks(self, step: Callable[[], bytes]) -> bytes:
+        try:
+            return step()
+        except NeedsPskError:
+            self.handshake.set_psk(*self._start.psks[-self.handshake.psks_to_come :])
+            return step()
 
 
 class Reference:
@@ -97,7 +135,9 @@ class Reference:
         return outcomes
 
 
-def _perform(party: Party | None, operation: Send | Receive | Rekey | HandshakeHash) -> bytes:
+def _perform(
+    party: Party | None, operation: Send | Receive | Rekey | HandshakeHash | Sleep
+) -> bytes:
     if party is None:
         raise UsageError("no party has started")
     match operation:
@@ -107,6 +147,9 @@ def _perform(party: Party | None, operation: Send | Receive | Rekey | HandshakeH
             return party.receive(message, nonce)
         case Rekey(sender):
             party.transport.rekey(sender)
+            return b""
+        case Sleep():
+            party.sleep()
             return b""
         case HandshakeHash():
             return party.handshake.handshake_hash()

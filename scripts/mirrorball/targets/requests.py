@@ -14,6 +14,7 @@ _ERRORS = (
     "MB_SHORT_BUFFER",
     "MB_WOULD_BE_CLEAR",
     "MB_NO_RANDOMNESS",
+    "MB_NEEDS_PSK",
 )
 
 
@@ -41,6 +42,9 @@ class Opcode(IntEnum):
     DECRYPT = 20
     JKA_P1 = 21
     JKA_P2 = 22
+    SLEEP = 23
+    DIGEST = 24
+    POLY1305 = 25
 
 
 def field(data: bytes) -> bytes:
