@@ -10,7 +10,6 @@ from mirrorball.support.paths import VECTORS
 from mirrorball.support.programs import CC, CLANG
 from mirrorball.targets import SIMULATED, TARGETS
 from mirrorball.targets.host import Host
-from mirrorball_ref.dialects import DIALECTS
 
 CORES = {"host": TARGETS["host"], **SIMULATED}
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
@@ -21,7 +20,7 @@ on_every_core = pytest.mark.parametrize("core", CORES.values(), ids=CORES)
 def results(core, name, wanted=lambda vector: True):
     file = load_vectors(VECTORS / name)
     chosen = {number: vector for number, vector in enumerate(file.vectors) if wanted(vector)}
-    return list(check_vectors(name, chosen, DIALECTS[file.dialect or "spec"], core, workers=1))
+    return list(check_vectors(name, chosen, file.own_dialect, core, workers=1))
 
 
 def passes(found):

@@ -11,7 +11,7 @@ from mirrorball.provers.runner import RunOptions
 from mirrorball.provers.supervision import Limits
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
-from mirrorball_ref.dialects import DIALECTS, Dialect
+from mirrorball_ref.dialects import ALL_DIALECTS, Dialect
 
 Command = Callable[..., None]
 _FAULTS_SHOWN = 5
@@ -35,15 +35,17 @@ def fail_on(faults: Sequence[str]) -> None:
 def _to_dialect(
     _context: click.Context, _option: click.Parameter, name: str | None
 ) -> Dialect | None:
-    return DIALECTS[name] if name else None
+    return ALL_DIALECTS[name] if name else None
 
 
 def dialect_option(
-    default: str | None = "spec", help: str = "Disco's dialect."
+    default: str | None = "spec",
+    help: str = "One of Disco's dialects, or a suite of standard Noise.",
 ) -> Callable[[Command], Command]:
     return click.option(
         "--dialect",
-        type=click.Choice(list(DIALECTS)),
+        type=click.Choice(list(ALL_DIALECTS)),
+        metavar="NAME",
         default=default,
         show_default=True,
         callback=_to_dialect,

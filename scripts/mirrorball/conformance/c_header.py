@@ -31,6 +31,7 @@ typedef struct {{
     uint64_t nonce;
     vector_expectation expect;
     vector_party sender; /* if unstated, the party whose turn it is */
+    bool sleep_before;
 }} vector_message;
 typedef struct {{
     const char *protocol_name, *mode;
@@ -39,6 +40,8 @@ typedef struct {{
     const vector_message *messages;
     vector_party side; /* the one party that it tests; if unstated, both */
     const char *id;
+    const char *options; /* separated by spaces */
+    vector_bytes init_remote_ephemeral, resp_remote_ephemeral;
 }} vector;
 typedef struct {{
     const char *function, *id;
@@ -70,6 +73,7 @@ def _message(message: VectorMessage) -> str:
         f"UINT64_C({message.nonce or 0})",
         f"VECTOR_{message.expect.upper()}",
         _party(message.sender),
+        str(int(message.sleep_before)),
     ]
     return f"    {{{', '.join(members)}}}"
 
@@ -80,7 +84,9 @@ def _session(vector: Vector) -> str:
     row = (
         f'{{"{vector.protocol_name}", "{vector.mode}", {keys}, {len(vector.messages)},\n'
         f"  (const vector_message[]){{\n{messages}}},\n"
-        f'  {_party(vector.side)}, "{vector.id or vector.protocol_name}"}},\n'
+        f'  {_party(vector.side)}, "{vector.id or vector.protocol_name}",\n'
+        f'  "{" ".join(vector.options)}",\n'
+        f"  {_bytes(vector.init_remote_ephemeral)}, {_bytes(vector.resp_remote_ephemeral)}}},\n"
     )
     longest = max(len(data) for each in vector.messages for data in (each.payload, each.ciphertext))
     return f"#ifndef VECTORS_SHORT_ONLY\n{row}#endif\n" if longest > _LONG_BYTES else row

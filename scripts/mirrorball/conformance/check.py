@@ -17,6 +17,7 @@ from mirrorball.targets.interface import (
     Receive,
     Rekey,
     Send,
+    Sleep,
     Start,
     StoppedError,
     Target,
@@ -25,7 +26,6 @@ from mirrorball.targets.interface import (
 from mirrorball.targets.reference import Reference
 from mirrorball_ref.dialects import DIALECTS, Dialect
 from mirrorball_ref.errors import UsageError
-from mirrorball_ref.notation import pattern_name
 from mirrorball_ref.transport import Mode
 
 from .diagnosis import diagnose
@@ -36,10 +36,11 @@ from .jka import is_agreement, jka_expectations, jka_fault
 from .trace import strobe_trace
 
 STATUSES = ("passed", "failed", "skipped")
-_STANDARD_NOISE = "of another Noise suite: standard Noise, as in Cacophony's and snow's files"
+_OTHER_NOISE = "not a session of Noise revision 34 in one of its 16 suites"
 _WORDS = {
     Start: ("start", ""),
     Rekey: ("rekey", ""),
+    Sleep: ("save and restore", ""),
     Send: ("send", "ciphertext"),
     Receive: ("receive", "payload"),
     HandshakeHash: ("finish", "handshake_hash"),
@@ -85,7 +86,7 @@ def check_vectors(
     def check(number: int) -> Result:
         vector = vectors[number]
         if vector is None:
-            return Result("skipped", _STANDARD_NOISE, file=file, vector=number)
+            return Result("skipped", _OTHER_NOISE, file=file, vector=number)
         if isinstance(vector, FunctionVector):
             name, case = vector.id, None
         else:
@@ -107,8 +108,8 @@ def _scope(vector: AnyVector) -> str:
         is_jka = vector.function.startswith("jka-") and vector.inputs
         variant = f" {vector.inputs[0][:40].decode('latin-1')}" if is_jka else ""
         return vector.function + variant
-    name = pattern_name(vector.protocol_name)
-    return name if vector.mode is Mode.ORDERED else f"{name} {vector.mode}"
+    mode = [] if vector.mode is Mode.ORDERED else [vector.mode]
+    return " ".join([vector.pattern_name, *mode, *vector.options])
 
 
 def matching_dialects(vectors: Collection[AnyVector | None], used: Dialect) -> list[str]:

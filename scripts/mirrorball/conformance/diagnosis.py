@@ -1,12 +1,13 @@
 """Explains a failure, by finding a change to the reference that behaves in just the same way."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import lru_cache, partial
 
 from mirrorball.targets.interface import Operation, Outcome, Start
 from mirrorball.targets.reference import Reference
-from mirrorball_ref.dialects import DIALECTS, Dialect
+from mirrorball_ref.dialects import DIALECTS, NOISE_DIALECTS, Dialect, EphemeralKeying
+from mirrorball_ref.noise.suites import Suite
 from mirrorball_ref.strobe import KECCAK, Permutation
 
 from .expectations import Expectation
@@ -35,7 +36,35 @@ def _with_swapped_lanes(permutation: Permutation, state: bytes) -> bytes:
     return swapped(permutation.apply(swapped(state)))
 
 
+class _OtherNonceOrder(Suite):
+    def encrypt(self, key: bytes, nonce: int, ad: bytes, plaintext: bytes) -> bytes:
+        return super().encrypt(key, _swapped(nonce), ad, plaintext)
+
+    def decrypt(self, key: bytes, nonce: int, ad: bytes, ciphertext: bytes) -> bytes:
+        return super().decrypt(key, _swapped(nonce), ad, ciphertext)
+
+
+def _swapped(nonce: int) -> int:
+    return int.from_bytes(nonce.to_bytes(8, "big"), "little")
+
+
+def _noise_suspects(expected: Dialect, suite: Suite) -> Iterator[tuple[str, Dialect]]:
+    swapped = replace(expected, suite=_OtherNonceOrder(*astuple(suite)))
+    yield (
+        "has the nonce's bytes in the wrong order (only AESGCM's is big-endian)",
+        swapped,
+    )
+    unkeyed = replace(expected, ephemeral_keying=EphemeralKeying.NEVER)
+    yield "does not call MixKey on `e` in a psk pattern", unkeyed
+    for other in NOISE_DIALECTS.values():
+        if other.dh_name == expected.dh_name and other.name != expected.name:
+            yield f"runs the suite {other.name}", other
+
+
 def _suspects(expected: Dialect) -> Iterator[tuple[str, Dialect]]:
+    if expected.suite:
+        yield from _noise_suspects(expected, expected.suite)
+        return
     others = [dialect for dialect in DIALECTS.values() if dialect.name != expected.name]
     for trait, describe in _TRAITS.items():
         for other in others:

@@ -1,7 +1,7 @@
 """Turns a vector into operations for a target, each with the outcome that it should have."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from mirrorball.targets.interface import (
@@ -12,14 +12,14 @@ from mirrorball.targets.interface import (
     Receive,
     Rekey,
     Send,
+    Sleep,
     Start,
 )
 from mirrorball_ref.catalogue import find_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import UsageError
-from mirrorball_ref.notation import parse_pattern, pattern_name
+from mirrorball_ref.notation import parse_pattern
 from mirrorball_ref.pattern import Pattern, Role, Token
-from mirrorball_ref.transport import Mode
 
 from .format import AnyVector, FunctionVector, Vector
 
@@ -50,19 +50,21 @@ def expectations(vector: AnyVector, dialect: Dialect) -> list[Expectation]:
                 vector.function, None, call, vector.output or b"", expect, tuple(vector.flags)
             )
         ]
-    pattern = _pattern_of(vector.protocol_name, vector.pattern_notation, dialect)
+    dialect = vector.suite or dialect
+    pattern = _pattern_of(vector.pattern_name, vector.pattern_notation)
+    if pattern is None or dialect.protocol_name(pattern) != vector.protocol_name:
+        raise UsageError(f"unknown protocol name in the {dialect.name} dialect")
     dialect.require_support(pattern)
-    roles = [vector.side] if vector.side else Role
-    return [each for role in roles for each in _side(vector, pattern, dialect, role)]
+    starts = [
+        _start(vector, pattern, dialect, role) for role in Role if vector.side in (None, role)
+    ]
+    play = _falling_back if vector.fallback else _side
+    return [each for start in starts for each in play(vector, start)]
 
 
 @lru_cache(maxsize=256)
-def _pattern_of(protocol_name: str, notation: str | None, dialect: Dialect) -> Pattern:
-    name = pattern_name(protocol_name)
-    pattern = parse_pattern(notation, name) if notation else find_pattern(name)
-    if pattern is None or dialect.protocol_name(pattern) != protocol_name:
-        raise UsageError(f"unknown protocol name in the {dialect.name} dialect")
-    return pattern
+def _pattern_of(name: str, notation: str | None) -> Pattern | None:
+    return parse_pattern(notation, name) if notation else find_pattern(name)
 
 
 def _start(vector: Vector, pattern: Pattern, dialect: Dialect, role: Role) -> Start:
@@ -72,6 +74,8 @@ def _start(vector: Vector, pattern: Pattern, dialect: Dialect, role: Role) -> St
         value: bytes | None = getattr(vector, f"{prefix}_{name}")
         if is_needed and value is None:
             raise UsageError(f"{prefix}_{name} is missing")
+        if is_needed and value and len(value) != dialect.key_bytes:
+            raise UsageError(f"{prefix}_{name} must have {dialect.key_bytes} bytes")
         return value if is_needed else None
 
     psks = tuple(getattr(vector, f"{prefix}_psks"))
@@ -87,23 +91,54 @@ def _start(vector: Vector, pattern: Pattern, dialect: Dialect, role: Role) -> St
         ephemeral=key("ephemeral", pattern.has_key(role, Token.E)),
         remote_static=key("remote_static", pattern.is_known_beforehand(role.peer)),
         psks=psks,
+        remote_ephemeral=key("remote_ephemeral", pattern.is_known_beforehand(role.peer, Token.E)),
+        options=tuple(vector.options),
     )
 
 
-def _side(vector: Vector, pattern: Pattern, dialect: Dialect, role: Role) -> Iterator[Expectation]:
-    who = f"the {role.value}"
-    yield Expectation(who, None, _start(vector, pattern, dialect, role))
-    for index, message in enumerate(vector.messages):
-        number = index + 1
-        takes_nonce = vector.mode is Mode.OUT_OF_ORDER and index >= len(pattern.messages)
-        if message.nonce is not None and not takes_nonce:
+def _side(vector: Vector, start: Start, first: int = 0) -> Iterator[Expectation]:
+    """Plays the messages from index `first`."""
+    who, pattern = f"the {start.role.value}", start.pattern
+    yield Expectation(who, None, start)
+    done = 0  # a message that is refused takes no turn in the handshake
+    for index, message in enumerate(vector.messages[first:]):
+        number = first + index + 1
+        if message.nonce is not None and not (
+            start.mode.has_nonces and done >= len(pattern.messages)
+        ):
             raise UsageError(f"message {number} takes no nonce")
+        if message.sleep_before:
+            yield Expectation(who, number, Sleep(), flags=tuple(message.flags))
         if message.rekey_before:
             yield from (Expectation(who, number, Rekey(sender)) for sender in Role)
         operation: Operation = Receive(message.ciphertext, message.nonce)
         output = message.payload
-        if (message.sender or pattern.sender_of(index)) is role:
+        if (message.sender or pattern.sender_of(index)) is start.role:
             operation, output = Send(message.payload, message.nonce), message.ciphertext
         yield Expectation(who, number, operation, output, message.expect, tuple(message.flags))
+        done += message.expect != "failure"
     if vector.handshake_hash:
         yield Expectation(who, None, HandshakeHash(), vector.handshake_hash)
+
+
+def _falling_back(vector: Vector, start: Start) -> Iterator[Expectation]:
+    """The responder refuses the first message, and then initiates with its ephemeral key."""
+    pattern, refused = _pattern_of(vector.fallback_pattern, None), vector.messages[0]
+    if pattern is None or not pattern.is_known_beforehand(Role.RESPONDER, Token.E):
+        raise UsageError("fallback_pattern is not a fallback pattern")
+    who, is_first_to_send = f"the {start.role.value}", start.role is Role.INITIATOR
+    yield Expectation(who, None, start)
+    if is_first_to_send:
+        yield Expectation(who, 1, Send(refused.payload), refused.ciphertext)
+    else:
+        yield Expectation(who, 1, Receive(refused.ciphertext), expect="failure")
+    again = replace(
+        start,
+        pattern=pattern,
+        role=start.role.peer,
+        remote_static=start.remote_static if pattern.is_known_beforehand(start.role) else None,
+        remote_ephemeral=None
+        if is_first_to_send
+        else refused.ciphertext[: start.dialect.key_bytes],
+    )
+    yield from _side(vector, again, first=1)

@@ -16,7 +16,7 @@ _FORMATS = {
     ("$defs", "properties"): "a JSON schema",
 }
 # Other Noise tools write these, and they are no slip for any key of ours.
-_OTHER_TOOLS_KEYS = {"init_remote_ephemeral", "resp_remote_ephemeral", "pattern"}
+_OTHER_TOOLS_KEYS = {"pattern", "init_semiephemeral", "resp_semiephemeral"}
 
 
 def foreign_format(content: object) -> str | None:

@@ -20,8 +20,10 @@ from pydantic import (
 
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import describe, read_json
-from mirrorball.support.hexadecimal import Hex, Hex32
-from mirrorball_ref.dialects import DIALECTS
+from mirrorball.support.hexadecimal import Hex, Hex32, HexHash, HexKey
+from mirrorball.targets.interface import Option
+from mirrorball_ref.dialects import ALL_DIALECTS, NOISE_DIALECTS, SPEC, Dialect
+from mirrorball_ref.notation import pattern_name
 from mirrorball_ref.pattern import Role
 from mirrorball_ref.transport import Mode
 
@@ -29,9 +31,7 @@ from .flags import NOTES
 from .foreign import foreign_format, refuse_misspelt_keys
 
 MAX_FILE_BYTES = 200_000_000
-_OTHER_SUITE = re.compile(
-    r"Noise(PSK)?_[^_]+_[^_]+_(ChaChaPoly|AESGCM)_(SHA256|SHA512|BLAKE2s|BLAKE2b)"
-)
+_NOISE_NAME = re.compile(r"Noise(?P<obsolete>PSK)?_(?P<pattern>[^_]+)_(?P<suite>[^_]+_[^_]+_[^_]+)")
 
 # A decimal string, since many JSON readers lose the low bits of a 64-bit number.
 Nonce = Annotated[
@@ -56,6 +56,7 @@ class VectorMessage(_SpellChecked):
     ciphertext: Hex
     nonce: Nonce | None = None
     rekey_before: bool = False
+    sleep_before: bool = Field(False, description="each party is first saved and restored")
     expect: Literal["success", "failure", "either"] = "success"
     sender: Role | None = Field(None, description="if it is not the party whose turn it is")
     flags: list[str] = Field([], description="what this message tests; see the file's notes")
@@ -74,23 +75,41 @@ class Vector(_SpellChecked):
     side: Role | None = Field(None, description="the one party that this vector tests")
     pattern_notation: str | None = Field(None, description="for a pattern that Noise does not name")
     mode: Mode = Mode.ORDERED
+    options: list[Option] = []
+    fallback: bool = Field(
+        False, description="the first message is refused, and a fallback follows"
+    )
+    fallback_pattern: str = "XXfallback"
     init_prologue: Hex = b""
-    init_static: Hex32 | None = None
-    init_ephemeral: Hex32 | None = None
-    init_remote_static: Hex32 | None = None
+    init_static: HexKey | None = None
+    init_ephemeral: HexKey | None = None
+    init_remote_static: HexKey | None = None
+    init_remote_ephemeral: HexKey | None = None
     init_psks: list[Hex32] = []
     resp_prologue: Hex = b""
-    resp_static: Hex32 | None = None
-    resp_ephemeral: Hex32 | None = None
-    resp_remote_static: Hex32 | None = None
+    resp_static: HexKey | None = None
+    resp_ephemeral: HexKey | None = None
+    resp_remote_static: HexKey | None = None
+    resp_remote_ephemeral: HexKey | None = None
     resp_psks: list[Hex32] = []
-    handshake_hash: Hex32 | None = None
+    handshake_hash: HexHash | None = None
     messages: list[VectorMessage] = Field(min_length=1)
     strobe_trace: list[StrobeStep] = Field([], description="the initiator's, for debugging")
 
     @property
     def flags(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(flag for message in self.messages for flag in message.flags))
+
+    @property
+    def pattern_name(self) -> str:
+        named = _NOISE_NAME.fullmatch(self.protocol_name)
+        return named["pattern"] if named else pattern_name(self.protocol_name)
+
+    @property
+    def suite(self) -> Dialect | None:
+        """A name of standard Noise says its own dialect, whatever the file's is."""
+        named = _NOISE_NAME.fullmatch(self.protocol_name)
+        return NOISE_DIALECTS.get(named["suite"]) if named else None
 
 
 class FunctionVector(_SpellChecked):
@@ -119,23 +138,36 @@ _Tagged = Annotated[
 ]
 
 
-def _none_if_other_suite(vector: Any) -> Any:
-    if isinstance(vector, dict):
-        name = vector.get("protocol_name", vector.get("name"))
-        if isinstance(name, str) and _OTHER_SUITE.fullmatch(name):
-            return None
-    return {} if vector is None else vector
+def _in_our_layout(vector: Any) -> Any:
+    """None for another kind of Noise. noise-c has `name`, and names a fallback by its end."""
+    if not isinstance(vector, dict):
+        return {} if vector is None else vector
+    name = vector.get("protocol_name", vector.get("name"))
+    named = _NOISE_NAME.fullmatch(name) if isinstance(name, str) else None
+    if not named:
+        return vector
+    if named["obsolete"] or named["suite"] not in NOISE_DIALECTS or vector.get("fail"):
+        return None
+    if vector.get("fallback") and "pattern" in vector:
+        first = f"Noise_{vector['pattern']}_{named['suite']}"
+        return vector | {"protocol_name": first, "fallback_pattern": named["pattern"]}
+    stated = {key: value for key, value in vector.items() if value is not None}  # snow writes nulls
+    return stated | {"protocol_name": name}
 
 
 class VectorFile(_SpellChecked):
     format_version: Literal[1] = 1
     dialect: str | None = None
     notes: dict[str, str] = {}
-    vectors: list[Annotated[_Tagged, BeforeValidator(_none_if_other_suite)]]
+    vectors: list[Annotated[_Tagged, BeforeValidator(_in_our_layout)]]
+
+    @property
+    def own_dialect(self) -> Dialect:
+        return ALL_DIALECTS[self.dialect or SPEC.name]
 
 
 def load_vectors(path: Path) -> VectorFile:
-    """A vector of another Noise suite is loaded as None."""
+    """A vector of a suite that we do not have is loaded as None."""
     content = read_json(path, MAX_FILE_BYTES)
     if name := foreign_format(content):
         raise BadInputError(f"{path}: this is {name}, and not a file of Noise or Disco vectors")
@@ -143,7 +175,7 @@ def load_vectors(path: Path) -> VectorFile:
         file = VectorFile.model_validate(content)
     except ValidationError as error:
         raise BadInputError(f"{path}: {describe(error, ('session', 'call'))}") from error
-    if file.dialect is not None and file.dialect not in DIALECTS:
+    if file.dialect is not None and file.dialect not in ALL_DIALECTS:
         raise BadInputError(f"{path}: unknown dialect {file.dialect[:40]!r}")
     return file
 

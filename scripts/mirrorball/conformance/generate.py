@@ -21,10 +21,18 @@ _NONCES = (0, 1, 2**32, RESERVED_NONCE - 1)
 _PREFIX = {Role.INITIATOR: "init", Role.RESPONDER: "resp"}
 
 
+def _block_bytes(dialect: Dialect) -> int:
+    if dialect.is_noise:
+        return 64  # ChaCha20's, and a multiple of AES's and Poly1305's
+    return DATA_BYTES if dialect.is_lite else dialect.permutation.rate
+
+
 def generate_vectors(pattern: Pattern, dialect: Dialect) -> Iterator[Vector]:
-    rate = DATA_BYTES if dialect.is_lite else dialect.permutation.rate
+    rate = _block_bytes(dialect)
     first = _vector(pattern, dialect, "empty", [0])
-    first.strobe_trace = strobe_trace(start_for(pattern, dialect, Role.INITIATOR), first.messages)
+    if not dialect.is_noise:
+        start = start_for(pattern, dialect, Role.INITIATOR)
+        first.strobe_trace = strobe_trace(start, first.messages)
     yield first
     yield _vector(pattern, dialect, "block-edges", [rate - 1, rate, rate + 1, 1])
     yield _vector(pattern, dialect, "rekey", [5, 11], rekeys=True)
@@ -36,9 +44,13 @@ def start_for(
     pattern: Pattern, dialect: Dialect, role: Role, mode: Mode = Mode.ORDERED, prologue: bytes = b""
 ) -> Start:
     def key(owner: Role, token: Token) -> bytes | None:
-        return fixed_bytes(f"{owner.value} {token}") if pattern.has_key(owner, token) else None
+        private = fixed_bytes(f"{owner.value} {token}", dialect.key_bytes)
+        return private if pattern.has_key(owner, token) else None
 
-    known = key(role.peer, Token.S) if pattern.is_known_beforehand(role.peer) else None
+    def known(token: Token) -> bytes | None:
+        private = key(role.peer, token) if pattern.is_known_beforehand(role.peer, token) else None
+        return RememberingKeyPair(private).public if private else None
+
     return Start(
         pattern,
         dialect,
@@ -47,7 +59,8 @@ def start_for(
         prologue,
         static=key(role, Token.S),
         ephemeral=key(role, Token.E),
-        remote_static=RememberingKeyPair(known).public if known else None,
+        remote_static=known(Token.S),
+        remote_ephemeral=known(Token.E),
         psks=tuple(fixed_bytes(f"psk {index}") for index in range(pattern.psk_count)),
     )
 
@@ -96,10 +109,12 @@ def vector_of(
     pattern, dialect, mode = starts[0].pattern, starts[0].dialect, starts[0].mode
     if mode is not Mode.ORDERED:
         fields["mode"] = mode
+    if starts[0].options:
+        fields["options"] = starts[0].options
     if not _is_in_the_catalogue(pattern):
         fields["pattern_notation"] = "\n".join(pattern.lines())
     for start in starts:
-        for name in ("prologue", "static", "ephemeral", "remote_static"):
+        for name in ("prologue", "static", "ephemeral", "remote_static", "remote_ephemeral"):
             fields[f"{_PREFIX[start.role]}_{name}"] = getattr(start, name)
         if start.psks:
             fields[f"{_PREFIX[start.role]}_psks"] = start.psks

@@ -1,5 +1,6 @@
 """Byte strings as our JSON formats hold them."""
 
+from functools import partial
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, PlainSerializer, WithJsonSchema
@@ -14,9 +15,10 @@ def _from_hex(value: object) -> bytes:
         raise ValueError("expected a string of hexadecimal digit pairs") from None
 
 
-def _key_sized(value: bytes) -> bytes:
-    if len(value) != 32:
-        raise ValueError(f"expected 32 bytes, not {len(value)}")
+def _sized(other: int | None, value: bytes) -> bytes:
+    if len(value) not in (32, other):
+        alternative = f" (or {other}, in some suites of Noise)" if other else ""
+        raise ValueError(f"expected 32 bytes, not {len(value)}{alternative}")
     return value
 
 
@@ -28,6 +30,16 @@ Hex = Annotated[
 ]
 Hex32 = Annotated[
     Hex,
-    AfterValidator(_key_sized),
+    AfterValidator(partial(_sized, None)),
     WithJsonSchema({"type": "string", "pattern": "^[0-9a-fA-F]{64}$"}),
+]
+HexKey = Annotated[
+    Hex,
+    AfterValidator(partial(_sized, 56)),
+    WithJsonSchema({"type": "string", "pattern": "^([0-9a-fA-F]{64}|[0-9a-fA-F]{112})$"}),
+]
+HexHash = Annotated[
+    Hex,
+    AfterValidator(partial(_sized, 64)),
+    WithJsonSchema({"type": "string", "pattern": "^([0-9a-fA-F]{64}){1,2}$"}),
 ]

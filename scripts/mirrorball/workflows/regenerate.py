@@ -14,14 +14,20 @@ from mirrorball.families.lookup import patterns_from, protocol_from, protocols_f
 from mirrorball.model.steps import DEFAULT_SEED, Attack
 from mirrorball.provers import PROVERS, optional_provers
 from mirrorball.support.paths import CORE, MODELS, VECTORS
-from mirrorball_ref.dialects import DIALECTS, SPEC
+from mirrorball.targets.harness import CORE_DIALECTS
+from mirrorball_ref.catalogue import named_pattern
+from mirrorball_ref.dialects import DIALECTS, NOISE_DIALECTS, SPEC
 
 # The other dialects get the patterns that show how each differs; the rest are made on demand.
 _DIALECT_SAMPLES = ("NK", "XX", "IK", "IX", "N", "NNpsk0", "NNpsk2")
+_NOISE_SAMPLES = ("NK", "XX", "N", "NNpsk0", "IKpsk2", "XXfallback")
 
 
 def generated_files() -> Iterator[tuple[Path, str]]:
-    yield CORE / "include" / "mirrorball_patterns.h", pattern_header(patterns_from([], SPEC))
+    yield (
+        CORE / "include" / "mirrorball_patterns.h",
+        pattern_header([*patterns_from([], SPEC), named_pattern("XXfallback")]),
+    )
     yield CORE / "src" / "constants.c", constants_source()
     yield from assembly_files()
     yield VECTORS / "schema.json", json_schema()
@@ -35,6 +41,11 @@ def generated_files() -> Iterator[tuple[Path, str]]:
         ]
         vectors = [vector for pattern in patterns for vector in generate_vectors(pattern, dialect)]
         yield VECTORS / "disco" / f"{dialect.name}.json", dump_vectors(dialect.name, vectors)
+    for name, dialect in NOISE_DIALECTS.items():
+        if name in CORE_DIALECTS:
+            patterns = list(map(named_pattern, _NOISE_SAMPLES))
+            vectors = [vector for each in patterns for vector in generate_vectors(each, dialect)]
+            yield VECTORS / "noise" / f"{name}.json", dump_vectors(name, vectors)
     for protocol in protocols_from([], SPEC):
         for prover in optional_provers():
             name = protocol.name + PROVERS[prover].suffix

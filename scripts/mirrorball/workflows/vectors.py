@@ -13,8 +13,7 @@ from mirrorball.families.lookup import pattern_from, patterns_from, protocol_fro
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.progress import progress
 from mirrorball.targets import SIMULATED, TARGETS, target_note
-from mirrorball_ref.dialects import DIALECTS, SPEC, Dialect
-from mirrorball_ref.notation import pattern_name
+from mirrorball_ref.dialects import Dialect
 
 
 @dataclass(frozen=True)
@@ -76,9 +75,7 @@ def check_files(
     names = {pattern_from(name).name for name in patterns}
 
     def is_chosen(vector: AnyVector | None) -> bool:
-        return not names or (
-            isinstance(vector, Vector) and pattern_name(vector.protocol_name) in names
-        )
+        return not names or (isinstance(vector, Vector) and vector.pattern_name in names)
 
     files = [(path, load_vectors(path)) for path in paths]
     results: list[Result] = []
@@ -87,7 +84,7 @@ def check_files(
     for path, file in files:
         numbered = enumerate(file.vectors, start=1)
         chosen = {number: vector for number, vector in numbered if is_chosen(vector)}
-        used = dialect or DIALECTS[file.dialect or SPEC.name]
+        used = dialect or file.own_dialect
         checks = check_vectors(str(path), chosen, used, target)
         found = list(progress(checks, len(chosen), f"Checking on {target.name}"))
         results += found
@@ -97,6 +94,6 @@ def check_files(
         if with_status(found, "failed") and (others := matching_dialects(chosen.values(), used)):
             hints.append(f"{path} does pass with --dialect {' or '.join(others)}")
     for name in sorted(names):
-        if not has_run(result for result in results if pattern_name(result.protocol_name) == name):
+        if not has_run(result for result in results if result.scope.split(" ")[0] == name):
             unchecked.append(f"no vector of {name} was checked")
     return Checked(accounting.with_comparisons_diagnosed(results), hints, unchecked)

@@ -15,7 +15,6 @@ from mirrorball.support.progress import progress
 from mirrorball.support.reuse import ResultCache
 from mirrorball.targets import TARGETS, target_note
 from mirrorball_ref.dialects import DIALECTS, SPEC, Dialect
-from mirrorball_ref.notation import pattern_name
 
 from .protocol_report import ProtocolReport
 
@@ -57,18 +56,17 @@ class BatchResult:
 def shipped_batches(targets: Sequence[str]) -> Iterator[Batch]:
     for path in sorted(set(VECTORS.rglob("*.json")) - {VECTORS / "schema.json"}):
         name, file = path.relative_to(VECTORS).as_posix(), load_vectors(path)
-        dialect = DIALECTS[file.dialect or SPEC.name]
+        dialect = file.own_dialect
         every = dict(enumerate(file.vectors, start=1))
         sample = {
             number: vector
             for number, vector in every.items()
-            if isinstance(vector, Vector)
-            and pattern_name(vector.protocol_name) == SIMULATED_PATTERN
+            if isinstance(vector, Vector) and vector.pattern_name == SIMULATED_PATTERN
         }
         check = f'mirrorball vectors check "$(mirrorball path vectors)"/{shlex.quote(name)}'
         for target in targets:
             line = f"{check} --target {target}"
-            if target in NATIVE_TARGETS or path.parent.name != "disco":
+            if target in NATIVE_TARGETS or path.parent == VECTORS:
                 yield Batch(name, target, dialect, every, line)
             else:
                 line += f" --pattern {SIMULATED_PATTERN}"
