@@ -19,9 +19,9 @@ FAULTS = {
     "any transport tag": (
         [
             (
-                "transport",
-                "payload = state.open(message)",
-                "payload = state.recv_enc(message[:-16]); state._operate(13, message[-16:], False, False)",
+                "symmetric",
+                "return self._state(nonce).open(ciphertext)",
+                "s = self._state(nonce); text = s.recv_enc(ciphertext[:-16]); s._operate(13, ciphertext[-16:], False, False); return text",
             )
         ],
         "accept any transport tag",
@@ -55,8 +55,8 @@ FAULTS = {
         [
             (
                 "transport",
-                "return state.seal(payload)",
-                "assert len(payload) < 65000; return state.seal(payload)",
+                "return cipher.seal(payload, nonce)",
+                "assert len(payload) < 65000; return cipher.seal(payload, nonce)",
             )
         ],
         "panic near that limit",
@@ -76,15 +76,15 @@ FAULTS = {
         "noise-c #29",
     ),
     "a 32-bit nonce": (
-        [("transport", "nonce.to_bytes(", "(nonce % 2**32).to_bytes(")],
+        [("symmetric", "nonce.to_bytes(", "(nonce % 2**32).to_bytes(")],
         "64 bits wide",
     ),
     "rekey resets the nonce": (
         [
             (
                 "transport",
-                "self._open_states()[sender].ratchet(",
-                "self._next_nonce[sender] = 0; self._open_states()[sender].ratchet(",
+                "self._ciphers[sender].rekey(",
+                "self._next_nonce[sender] = 0; self._ciphers[sender].rekey(",
             )
         ],
         "dissononce #3",
@@ -104,9 +104,11 @@ def conform_copy(cli, folder, edits, *options, pattern="NN"):
         path = folder / "mirrorball_ref" / f"{module}.py"
         assert path.read_text().count(old) == 1
         path.write_text(path.read_text().replace(old, new))
-    if edits and edits[0][0] != "strobe":  # the functions take most of the time
+    if edits:  # it speaks only what the fault needs, since the rest takes most of the time
         adapter = folder / "adapter.py"
-        adapter.write_text(adapter.read_text().replace("words[0] in FUNCTIONS", "False"))
+        spoken = 'words[0] == "strobe"' if edits[0][0] == "strobe" else "False"
+        text = adapter.read_text().replace("words[0] in FUNCTIONS", spoken)
+        adapter.write_text(text.replace("words[0] in EXTRAS", "False"))
     command = ["--", sys.executable, folder / "adapter.py"]
     return cli("conform", "--pattern", pattern, "--timeout", 60, "--json", *options, *command)
 
@@ -225,7 +227,7 @@ def test_the_shipped_adapters_conform(cli, c_adapter, rust_programs, implementat
     if implementation == "c":  # it answers all that the core can do
         scopes = {scope for skip in result.json["skips"] for scope in skip["scopes"]}
         others = {f"jka-p{n} {name}" for n in (1, 2) for name in VARIANTS.keys() - {"P04", "P06"}}
-        assert scopes == {"strobe-256", "strobe-streamed", *others}
+        assert scopes == {"strobe-256", *others}
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,9 @@ from mirrorball_ref.catalogue import NAMES
 from subjects import IS_LONG_RUN
 
 COMPARISON = "unsigned is_right = mb_is_zero(difference, sizeof difference);"
-OPEN = "if (!mb_strobe_open(strobe, message, length - MB_TAG_BYTES, payload)) {"
+OPEN = (
+    "if (!MB_SYMMETRIC(channel->dialect, open)(state, message, length - MB_TAG_BYTES, payload)) {"
+)
 RESERVED = "    if (nonce == UINT64_MAX) {"
 WORDS = "uint32_t w[4]; mb_copy(w, difference, 16); unsigned is_right = "
 # The file, the text, what replaces it, and the diagnosis.
@@ -20,6 +22,8 @@ SESSION_FAULTS = {
     "no transport tag": (
         "channel.c",
         OPEN,
+        '\n#include "strobe.h"\n'
+        "(void)channel; mb_strobe *strobe = &state->strobe;"
         "mb_strobe_operate(strobe, MB_FLAG_INBOUND | MB_OP_ENC, message, payload, length - 16);"
         "if (mb_strobe_check_tag(strobe, message + length - 16) && false) {",
         "It never checks a transport tag.",
@@ -69,6 +73,7 @@ NARROW = """
 int main(int count, char **spoken) {
     while (fgets(line, sizeof line, stdin) != NULL) {
         bool is_spoken = strncmp(line, "start", 5) != 0 && strncmp(line, "call", 4) != 0;
+        is_spoken |= strncmp(line, "call has-", 9) == 0;
         for (int i = 1; i < count; i++) { is_spoken |= strstr(line, spoken[i]) != NULL; }
         if (!is_spoken) { puts("unsupported"); fflush(stdout); continue; }
 """

@@ -85,10 +85,34 @@ FLAGS = {
     ),
     "wide-nonce": Flag(
         "has a narrow nonce",
-        "The nonce is 64 bits wide, not 32 (Noise Explorer #1), and big-endian.",
+        "The nonce is 64 bits wide, not 32 (Noise Explorer #1).",
     ),
     "nonce-after-rekey": Flag(
         "resets the nonce on a rekey", "A rekey must not reset the nonce (dissononce #3)."
+    ),
+    "after-noise-failure": Flag(
+        "mishandles a good message after a bad one",
+        "A bad tag leaves Noise's nonce as it was. The application may go on, or end the channel.",
+    ),
+    "replayed-datagram": Flag(
+        "accepts a datagram twice", "In datagram mode each nonce is accepted once at most."
+    ),
+    "replay-window": Flag(
+        "refuses a new datagram",
+        "The window spans at least 64 nonces, only a genuine message moves it, and it forgets "
+        "those that leave it.",
+    ),
+    "survived-rejection": Flag(
+        "loses a handshake to a stray packet",
+        "With survive-rejection, a refused message changes nothing.",
+    ),
+    "refused-low-order": Flag(
+        "accepts a low-order key that it should refuse",
+        "With refuse-low-order, each encoding of each such key is refused as it arrives.",
+    ),
+    "late-psk": Flag("cannot take its psk late", "With late-psk, the session has the same bytes."),
+    "sleep": Flag(
+        "loses something in its sleep", "A party that is saved and restored goes on as before."
     ),
     "empty-mac": Flag("accepts an empty tag", "An empty tag must be refused. StrobeGo accepts it."),
     "empty-ratchet": Flag(

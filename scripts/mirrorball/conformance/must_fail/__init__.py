@@ -17,6 +17,7 @@ from mirrorball_ref.transport import Mode
 from .handshake import handshake_cases
 from .jka import jka_cases
 from .lengths import length_cases
+from .links import link_cases
 from .transport import transport_cases
 
 # Between them these have every kind of case.
@@ -30,6 +31,7 @@ def pattern_cases(
     yield from handshake_cases(script, handshake_mode)
     for mode in Mode:
         yield from transport_cases(script, mode)
+    yield from link_cases(script, handshake_mode)
     if with_lengths:
         yield from length_cases(script, handshake_mode)
 

@@ -17,6 +17,10 @@ PAYLOAD = b"payload"
 PAYLOADS = {"empty": b"", "full": PAYLOAD}
 
 
+def handshake_numbers(script: Script) -> range:
+    return range(1, len(script.pattern.messages) + 1)
+
+
 class Conversation:
     """`options` are those of a VectorMessage, such as `nonce` and `flags`."""
 
@@ -51,12 +55,12 @@ class Conversation:
         payload = self.parties[recipient].receive(wire, options.get("nonce"))
         return self.note(recipient, recipient.peer, payload, wire, **options)
 
-    def exchange(self, number: int, payload: bytes = PAYLOAD) -> Self:
+    def exchange(self, number: int, payload: bytes = PAYLOAD, **options: Any) -> Self:
         sender = self.script.sender(number)
-        return self.deliver(sender.peer, self.send(sender, payload))
+        return self.deliver(sender.peer, self.send(sender, payload, **options), **options)
 
     def shake_hands(self) -> Self:
-        for number in range(1, len(self.script.pattern.messages) + 1):
+        for number in handshake_numbers(self.script):
             self.exchange(number)
         return self
 

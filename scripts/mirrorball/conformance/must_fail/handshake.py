@@ -1,6 +1,7 @@
 """Handshakes that must not complete."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from mirrorball.conformance.forgeries import flipped
 from mirrorball.conformance.format import Vector
@@ -9,14 +10,13 @@ from mirrorball.model.script import Content, Field, Script
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.reference import RememberingKeyPair
 from mirrorball_ref.errors import RejectedError
-from mirrorball_ref.pattern import Role
+from mirrorball_ref.pattern import Role, Token
 from mirrorball_ref.transport import Mode
-from mirrorball_ref.x25519 import KEY_BYTES
 
-from .conversation import PAYLOADS, Conversation
+from .conversation import PAYLOADS, Conversation, handshake_numbers
 from .damage import damaged, field_spans
+from .low_order import low_order_cases
 
-_STRANGER = RememberingKeyPair(fixed_bytes("a stranger's key"))
 _Change = Callable[[bytes, range], bytes]  # of a message, given where one field lies
 
 
@@ -25,17 +25,17 @@ def handshake_cases(script: Script, mode: Mode) -> Iterator[Vector]:
     yield from _misplaced_messages(script, mode)
     yield from _altered_cleartext(script, mode)
     yield from _mismatched_starts(script, mode)
-    yield from _low_order_keys(script, mode)
+    yield from low_order_cases(script, mode)
 
 
-def _numbers(script: Script) -> range:
-    return range(1, len(script.pattern.messages) + 1)
+def _stranger(script: Script) -> RememberingKeyPair:
+    return RememberingKeyPair(fixed_bytes("a stranger's key", script.dialect.key_bytes))
 
 
 def _damaged_messages(script: Script, mode: Mode) -> Iterator[Vector]:
     for size, payload in PAYLOADS.items():
         conversation = Conversation(script, mode)
-        for number in _numbers(script):
+        for number in handshake_numbers(script):
             wire = conversation.send(script.sender(number), payload)
             yield from damaged(conversation, number, wire, f"handshake/message-{number}/{size}")
             conversation.deliver(script.sender(number).peer, wire)
@@ -45,9 +45,11 @@ def _misplaced_messages(script: Script, mode: Mode) -> Iterator[Vector]:
     """Genuine messages, from an earlier turn or from another session."""
     conversation, other = Conversation(script, mode), Conversation(script, mode)
     for role in Role:
-        other.change(role, ephemeral=fixed_bytes(f"the {role.value}'s next ephemeral"))
+        if not script.pattern.is_known_beforehand(role, Token.E):
+            label = f"the {role.value}'s next ephemeral"
+            other.change(role, ephemeral=fixed_bytes(label, script.dialect.key_bytes))
     sent: dict[int, bytes] = {}
-    for number in _numbers(script):
+    for number in handshake_numbers(script):
         sender, recipient = script.sender(number), script.sender(number).peer
         candidates = [
             ("reflected", sent.get(number - 1), "reflected"),
@@ -93,10 +95,10 @@ def _altered_cleartext(script: Script, mode: Mode) -> Iterator[Vector]:
     of_a_key: dict[str, _Change] = {
         "equivalent-key": lambda wire, span: flipped(wire, span[-1], 0x80),
         "substituted-key": lambda wire, span: (
-            wire[: span.start] + _STRANGER.public + wire[span.stop :]
+            wire[: span.start] + _stranger(script).public + wire[span.stop :]
         ),
     }
-    for number in _numbers(script):
+    for number in handshake_numbers(script):
         for field in script.fields(number):
             changes = of_a_payload if field.content is Content.PAYLOAD else of_a_key
             for flag, change in changes.items() if not field.is_encrypted else ():
@@ -113,35 +115,10 @@ def _mismatched_starts(script: Script, mode: Mode) -> Iterator[Vector]:
         wrong = (*psks[:index], flipped(psk, -1), *psks[index + 1 :])
         other = Conversation(script, mode).change(first, psks=wrong)
         yield from _until_refused(other, f"handshake/wrong-psk-{index + 1}", "wrong-psk")
-    for role in filter(pattern.is_known_beforehand, Role):
-        impostor = Conversation(script, mode).change(role, static=_STRANGER.private)
-        yield from _until_refused(impostor, f"handshake/another-{role.value}", "substituted-key")
-
-
-class _LowOrderKeyPair(RememberingKeyPair):
-    """A private key below 256 stands for the point with that u, whose every secret is zero."""
-
-    def _is_low_order(self) -> bool:
-        return not any(self.private[1:])
-
-    @property
-    def public(self) -> bytes:
-        return self.private if self._is_low_order() else super().public
-
-    def dh(self, public: bytes) -> bytes:
-        return bytes(KEY_BYTES) if self._is_low_order() else super().dh(public)
-
-
-def _low_order_keys(script: Script, mode: Mode) -> Iterator[Vector]:
-    either = {"expect": "either", "flags": ["low-order-key"]}
-    for field in filter(None, (script.key_field(role, Content.E) for role in Role)):
-        for u in (0, 1):
-            point = u.to_bytes(KEY_BYTES, "little")
-            conversation = Conversation(script, mode)
-            conversation.change(field.sender, _LowOrderKeyPair, ephemeral=point)
-            for number in _numbers(script):
-                options = either if number >= field.message else {}
-                sender = script.sender(number)
-                conversation.deliver(sender.peer, conversation.send(sender, **options), **options)
-            case = f"handshake/message-{field.message}/low-order-{u}"
-            yield conversation.vector(field.sender.peer, case)
+    for role in Role:
+        for token, kind in ((Token.S, "static"), (Token.E, "ephemeral")):
+            if pattern.is_known_beforehand(role, token):
+                changes: dict[str, Any] = {kind: _stranger(script).private}
+                impostor = Conversation(script, mode).change(role, **changes)
+                case = f"handshake/another-{role.value}{'-ephemeral' if token is Token.E else ''}"
+                yield from _until_refused(impostor, case, "substituted-key")

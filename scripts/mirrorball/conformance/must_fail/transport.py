@@ -1,4 +1,4 @@
-"""What a channel must refuse, and what an out-of-order one must accept."""
+"""What a channel must refuse, and what one with nonces must accept."""
 
 from collections.abc import Iterator
 from typing import assert_never
@@ -33,6 +33,10 @@ def transport_cases(script: Script, mode: Mode) -> Iterator[Vector]:
             case Mode.OUT_OF_ORDER:
                 yield from _nonces_sent(channel, sender, place)
                 yield from _nonces_received(channel, sender, place)
+            case Mode.DATAGRAM:
+                yield from _nonces_sent(channel, sender, place)
+                yield from _nonces_received(channel, sender, place)
+                yield from _replay_window(channel, sender, place)
             case _:
                 assert_never(mode)
         channel.exchange(number)
@@ -61,6 +65,9 @@ def _after_failure(channel: Conversation, sender: Role, place: str) -> Vector:
     sent = channel.copy()
     good = sent.send(sender)
     sent.note(sender.peer, sender, b"", flipped(good, -1), expect="failure", flags=["altered-tag"])
+    if channel.script.dialect.is_noise:
+        sent.deliver(sender.peer, good, expect="either", flags=["after-noise-failure"])
+        return sent.vector(sender.peer, f"{place}/after-failure")
     return sent.refusal(sender.peer, f"{place}/after-failure", good, "after-failure")
 
 
@@ -111,3 +118,41 @@ def _nonces_received(channel: Conversation, sender: Role, place: str) -> Iterato
             recipient, wires[nonce], nonce=nonce, flags=["late-datagram"] if is_late else []
         )
     yield sent.vector(recipient, f"{place}/late")
+
+
+def _replay_window(channel: Conversation, sender: Role, place: str) -> Iterator[Vector]:
+    sent, recipient = channel.copy(), sender.peer
+    far = 2**40  # a multiple of any likely window, so that far + 4 and 4 share a bit
+    nonces = (0, 4, 5, 68, far + 4, far + 10, far + 73)
+    wires = {nonce: sent.send(sender, nonce=nonce) for nonce in nonces}
+
+    def accept(nonce: int) -> None:
+        sent.deliver(recipient, wires[nonce], nonce=nonce, flags=["replay-window"])
+
+    def replay(case: str, nonce: int, **options: bool) -> Vector:
+        case = f"{place}/replay-{case}"
+        return sent.refusal(
+            recipient, case, wires[nonce], "replayed-datagram", nonce=nonce, **options
+        )
+
+    accept(0)
+    yield replay("of-the-first", 0)
+    accept(5)
+    yield replay("of-the-highest", 5)
+    accept(4)
+    yield replay("of-a-late-one", 4)
+    yield sent.refusal(recipient, f"{place}/replay-by-counting", wires[5], "replayed-datagram")
+    yield replay("after-sleep", 4, sleep_before=True)
+    sent.note(recipient, sender, b"", wires[5], nonce=far, expect="failure", flags=["wrong-nonce"])
+    accept(68)
+    yield replay("at-the-edge", 5)
+    yield replay("past-the-edge", 4)
+    accept(far + 10)
+    yield replay("from-long-ago", 68)
+    accept(far + 4)
+    yield sent.vector(recipient, f"{place}/window-moves")
+
+    edge = channel.copy()
+    for nonce in (far + 73, far + 10):
+        edge.deliver(recipient, wires[nonce], nonce=nonce, flags=["replay-window"])
+    yield edge.vector(recipient, f"{place}/window-spans-64")
