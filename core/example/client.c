@@ -6,16 +6,6 @@
 #include <string.h>
 #include <sys/socket.h>
 
-static void read_key(uint8_t key[MB_KEY_BYTES], const char *hex) {
-    const size_t digits = strlen(hex);
-    require(digits == 64 && strspn(hex, "0123456789abcdefABCDEF") == digits,
-            "KEY is 64 hexadecimal digits");
-    for (size_t i = 0; i < MB_KEY_BYTES; i++, hex += 2) {
-        const char pair[] = {hex[0], hex[1], '\0'};
-        key[i] = (uint8_t)strtoul(pair, NULL, 16);
-    }
-}
-
 static int connect_to(const char *port) {
     const struct sockaddr_in address = loopback((uint16_t)strtoul(port, NULL, 10));
     const int link = socket(AF_INET, SOCK_STREAM, 0);

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/random.h>
 #include <sys/socket.h>
 
@@ -23,6 +24,32 @@ struct sockaddr_in loopback(uint16_t port) {
     const struct sockaddr_in address = {
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     return address;
+}
+
+void read_key(uint8_t key[MB_KEY_BYTES], const char *hex) {
+    const size_t digits = strlen(hex);
+    require(digits == 64 && strspn(hex, "0123456789abcdefABCDEF") == digits,
+            "KEY is 64 hexadecimal digits");
+    for (size_t i = 0; i < MB_KEY_BYTES; i++, hex += 2) {
+        const char pair[] = {hex[0], hex[1], '\0'};
+        key[i] = (uint8_t)strtoul(pair, NULL, 16);
+    }
+}
+
+int announce(int kind, const uint8_t public_key[MB_KEY_BYTES]) {
+    struct sockaddr_in address = loopback(0);
+    socklen_t size = sizeof address;
+    const int link = socket(AF_INET, kind, 0);
+    require(link >= 0 && bind(link, (struct sockaddr *)&address, size) == 0 &&
+                (kind == SOCK_DGRAM || listen(link, 1) == 0) &&
+                getsockname(link, (struct sockaddr *)&address, &size) == 0,
+            "cannot listen");
+    printf("%u ", ntohs(address.sin_port));
+    for (size_t i = 0; i < MB_KEY_BYTES; i++) {
+        printf("%02x", public_key[i]);
+    }
+    require(puts("") >= 0 && fflush(stdout) == 0, "cannot print");
+    return link;
 }
 
 void send_message(int link, const uint8_t *message, size_t length) {

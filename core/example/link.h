@@ -1,4 +1,4 @@
-/* What the example's client and server share: randomness, and messages over TCP on this machine. */
+/* What the examples share: randomness, keys, and messages over TCP on this machine. */
 #ifndef LINK_H
 #define LINK_H
 
@@ -13,6 +13,10 @@
 void require(bool condition, const char *problem);
 void seed(mb_generator *generator);
 struct sockaddr_in loopback(uint16_t port);
+void read_key(uint8_t key[MB_KEY_BYTES], const char *hex);
+
+/* Listens on a free port, and prints it and the key. `kind` is SOCK_STREAM or SOCK_DGRAM. */
+int announce(int kind, const uint8_t public_key[MB_KEY_BYTES]);
 
 /* Each message goes after its length, in two big-endian bytes. */
 void send_message(int link, const uint8_t *message, size_t length);

@@ -1,31 +1,14 @@
 /* Prints a port and a new public key, accepts one NK handshake, and echoes one message. */
 #include "link.h"
 
-#include <stdio.h>
 #include <sys/socket.h>
-
-static int accept_client(const uint8_t *public_key) {
-    struct sockaddr_in address = loopback(0);
-    socklen_t size = sizeof address;
-    const int listener = socket(AF_INET, SOCK_STREAM, 0);
-    require(listener >= 0 && bind(listener, (struct sockaddr *)&address, size) == 0 &&
-                listen(listener, 1) == 0 &&
-                getsockname(listener, (struct sockaddr *)&address, &size) == 0,
-            "cannot listen");
-    printf("%u ", ntohs(address.sin_port));
-    for (size_t i = 0; i < MB_KEY_BYTES; i++) {
-        printf("%02x", public_key[i]);
-    }
-    require(puts("") >= 0 && fflush(stdout) == 0, "cannot print");
-    return accept(listener, NULL, NULL);
-}
 
 int main(void) {
     mb_generator generator;
     mb_keypair key;
     seed(&generator);
     require(mb_keypair_generate(&key, mb_generator_random, &generator) == MB_OK, "no key");
-    const int link = accept_client(key.public_key);
+    const int link = accept(announce(SOCK_STREAM, key.public_key), NULL, NULL);
 
     const mb_config config = {.pattern = MB_PATTERN_NK,
                               .dialect = DIALECT,
