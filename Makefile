@@ -45,7 +45,7 @@ vectors: setup
 	  $(BIN)/mirrorball vectors check --target $$target \
 	    $(filter-out %/schema.json,$(wildcard vectors/*.json vectors/*/*.json)) || exit; done
 
-# Ten minutes of libFuzzer on the C core's message readers.
+# Ten minutes of libFuzzer on the C core's message readers and restore functions.
 fuzz: test-setup
 	MIRRORBALL_FUZZ_SECONDS=600 $(BIN)/pytest -q -s tests/core/test_fuzz.py
 

@@ -26,6 +26,10 @@ static inline bool counting_bytes(void *context, uint8_t *out, size_t length) {
     return *next != 0;
 }
 
+static inline bool is_same(const void *a, const void *b, size_t length) {
+    return memcmp(a, b, length) == 0;
+}
+
 static inline bool is_zero(const void *memory, size_t length) {
     const uint8_t *bytes = memory;
     return bytes[0] == 0 && memcmp(bytes, bytes + 1, length - 1) == 0;

@@ -1,16 +1,17 @@
-/* A libFuzzer harness for every function that reads a message.
+/* A libFuzzer harness for every function that reads a message or a saved state.
  *
  * The first bytes choose a reader in the middle of an honest run, a length and a capacity. The rest
  * are added to the honest message, so that the fuzzer starts from ones that get past every check.
  * Buffers are exactly as long as stated, so that ASan sees one byte too many. */
 #include "expect.h"
 
-enum { LONGEST = 256, PATTERNS = 8, DIALECTS = 6, MODES = 3, STEPS = 5, HEADER = 6 };
+enum { LONGEST = 256, PATTERNS = 8, DIALECTS = 8, MODES = 4, STEPS = 5, HEADER = 6 };
 enum { HANDSHAKE, CHANNEL, JKA_REPLY, JKA_MESSAGE, DECRYPT, VERIFY };
 
 typedef struct {
     bool is_ready, is_authenticated;
     int kind;
+    mb_config config;
     mb_handshake handshake;
     mb_channel channel;
     mb_jka jka;
@@ -29,17 +30,22 @@ static bool some_bytes(void *context, uint8_t *out, size_t length) {
     return true;
 }
 
-static void start_side(mb_handshake *side, size_t pattern, size_t dialect, int role) {
+static mb_config start_side(mb_handshake *side, size_t pattern, size_t dialect, int role) {
     static const char *const patterns[PATTERNS] = {
         MB_PATTERN_NN, MB_PATTERN_NK, MB_PATTERN_XX,     MB_PATTERN_IK,
         MB_PATTERN_X,  MB_PATTERN_IX, MB_PATTERN_NNpsk0, MB_PATTERN_XXpsk3};
-    static const mb_dialect *const dialects[DIALECTS] = {
-        &mb_dialect_spec, &mb_dialect_libdisco, &mb_dialect_disco_rs,
-        &mb_dialect_lite, &mb_dialect_disco_c,  &mb_dialect_iotdisco};
+    static const mb_dialect *const dialects[DIALECTS] = {&mb_dialect_spec,
+                                                         &mb_dialect_libdisco,
+                                                         &mb_dialect_disco_rs,
+                                                         &mb_dialect_lite,
+                                                         &mb_dialect_25519_chachapoly_sha256,
+                                                         &mb_dialect_25519_chachapoly_blake2s,
+                                                         &mb_dialect_disco_c,
+                                                         &mb_dialect_iotdisco};
     const bool has_psk = strstr(patterns[pattern], "psk") != NULL;
     const bool knows_peer = role == 0 && strstr(patterns[pattern], ":R") != NULL;
     const mb_config config = {.pattern = patterns[pattern],
-                              .dialect = dialects[has_psk ? dialect % 4 : dialect],
+                              .dialect = dialects[has_psk ? dialect % 6 : dialect],
                               .role = (mb_role)role,
                               .random = some_bytes,
                               .random_context = &entropy,
@@ -47,8 +53,11 @@ static void start_side(mb_handshake *side, size_t pattern, size_t dialect, int r
                               .remote_static = knows_peer ? statics[1].public_key : NULL,
                               .psks = psk,
                               .psk_count = has_psk,
-                              .allow_cleartext = true};
+                              .allow_cleartext = true,
+                              .survive_rejection = pattern % 2 == 1,
+                              .accepts_key = dialect % 2 == 1 ? mb_has_large_order : NULL};
     EXPECT(mb_handshake_init(side, &config) == MB_OK);
+    return config;
 }
 
 /* Step n is message n of the handshake if it has one, and otherwise the first of transport. */
@@ -56,13 +65,15 @@ static void prepare_disco(reader *r, size_t pattern, size_t dialect, mb_mode mod
     mb_handshake sides[2];
     mb_channel sender;
     size_t length = 0;
-    start_side(&sides[0], pattern, dialect, 0);
-    start_side(&sides[1], pattern, dialect, 1);
+    const mb_config configs[2] = {start_side(&sides[0], pattern, dialect, 0),
+                                  start_side(&sides[1], pattern, dialect, 1)};
+    r->config = configs[1];
     for (size_t i = 0; !mb_handshake_is_complete(&sides[0]); i++) {
         EXPECT(mb_handshake_write(&sides[i % 2], text, sizeof text, r->message, LONGEST,
                                   &r->length) == MB_OK);
         if (i == step) {
             r->kind = HANDSHAKE;
+            r->config = configs[1 - (i % 2)];
             r->handshake = sides[1 - (i % 2)];
             r->is_authenticated = sides[i % 2].is_keyed;
             return;
@@ -152,11 +163,60 @@ static mb_status read_with(reader *r, const uint8_t *in, size_t length, uint8_t 
     }
 }
 
+/* Lets the fuzzer past the checksum. `end` is where it guesses that the padding begins. */
+static void mend_checksum(uint8_t *saved, size_t end) {
+    uint32_t crc = UINT32_MAX;
+    for (size_t bit = 40; bit < 8 * end; bit++) {
+        crc = (crc >> 1) ^ (((crc ^ (saved[bit / 8] >> (bit % 8))) & 1U) != 0 ? 0xEDB88320U : 0);
+    }
+    for (size_t i = 4; i > 0; i--, crc >>= 8) {
+        saved[i] = (uint8_t)~crc;
+    }
+}
+
+/* Each three bytes of `edits` are a place and what to add there. The state may end in up to
+ * `zeros` zeros before its padding. Whatever restores must be safe to go on with. */
+static void restore_edited(reader *r, const uint8_t *edits, size_t count, size_t zeros) {
+    const bool is_channel = r->kind == CHANNEL;
+    const size_t size = is_channel ? MB_SAVED_CHANNEL_BYTES : MB_SAVED_HANDSHAKE_BYTES;
+    uint8_t *saved = malloc(size);
+    EXPECT((is_channel ? mb_channel_save(&r->channel, saved)
+                       : mb_handshake_save(&r->handshake, saved)) == MB_OK);
+    for (size_t i = 0; i + 3 <= count; i += 3) {
+        saved[(edits[i] + (256U * edits[i + 1])) % size] ^= edits[i + 2];
+    }
+    mb_status status = MB_REJECTED;
+    size_t end = size;
+    while (end > 8 && saved[end - 1] == 0) {
+        end--;
+    }
+    for (size_t tries = 0; status != MB_OK && end <= size && tries <= zeros; end++, tries++) {
+        mend_checksum(saved, end);
+        status = is_channel ? mb_channel_restore(&r->channel, r->config.dialect, saved)
+                            : mb_handshake_restore(&r->handshake, &r->config, saved);
+        EXPECT(status == MB_OK || status == MB_REJECTED);
+    }
+    free(saved);
+    size_t length = 0;
+    (void)read_with(r, r->message, r->length, scratch, LONGEST);
+    if (is_channel) {
+        (void)mb_channel_rekey(&r->channel, MB_RESPONDER);
+        (void)mb_channel_seal(&r->channel, text, sizeof text, scratch, LONGEST, &length);
+    } else {
+        (void)mb_handshake_write(&r->handshake, text, sizeof text, scratch, LONGEST, &length);
+        (void)mb_handshake_split(&r->handshake, MB_DATAGRAM, &r->channel);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size < HEADER) {
         return 0;
     }
     reader r = chosen_reader(data);
+    if (data[0] >= 128 && r.kind <= CHANNEL) {
+        restore_edited(&r, data + HEADER, size - HEADER, data[4] % 16);
+        return 0;
+    }
     const size_t length = r.kind == JKA_REPLY ? r.length : (r.length + data[4]) % LONGEST;
     const size_t capacity = 255U - data[5];
     uint8_t *in = malloc(length);

@@ -9,7 +9,7 @@ from mirrorball.targets.toolchain import core_sources, host_architecture, host_p
 from outside_data import ROOT
 
 
-def test_the_message_readers_under_libfuzzer():
+def test_the_readers_and_restoring_under_libfuzzer():
     sources = [*core_sources(host_architecture()), Path(__file__).with_name("fuzz_readers.c")]
     flags = ["-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
     seconds = os.environ.get("MIRRORBALL_FUZZ_SECONDS")

@@ -53,7 +53,12 @@ def test_the_length_limit(target):
 
 @pytest.mark.parametrize(
     ("name", "compiler"),
-    [("disco_promises.c", CC), ("other_promises.c", CLANG), ("refusals.c", CC)],
+    [
+        ("disco_promises.c", CC),
+        ("other_promises.c", CLANG),
+        ("refusals.c", CC),
+        ("link_promises.c", CC),
+    ],
 )
 def test_the_promises_of_the_header(name, compiler):
     program = host_program([*core_sources(), Path(__file__).with_name(name)], SANITIZERS, compiler)

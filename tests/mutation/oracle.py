@@ -9,23 +9,30 @@ from mirrorball.conformance.must_fail.jka import jka_cases
 from mirrorball.model.script import script_of
 from mirrorball.support.paths import VECTORS
 from mirrorball_ref.catalogue import named_pattern
-from mirrorball_ref.dialects import DIALECTS, SPEC
+from mirrorball_ref.dialects import DIALECTS, NOISE, SPEC
 from mirrorball_ref.jka.variants import VARIANTS
 
 
 def _committed(name):
     file = load_vectors(VECTORS / name)
-    return [(vector, DIALECTS[file.dialect or "spec"]) for vector in file.vectors]
+    return [(vector, file.own_dialect) for vector in file.vectors]
 
 
 @cache
 def sessions():
     """Each with its dialect. Honest ones come first, since most mutants fail those."""
     honest = [pair for name in DIALECTS for pair in _committed(f"disco/{name}.json")]
-    honest = [pair for pair in honest if pair[0].id.split("/")[0] in ("IX", "IK", "N", "NNpsk2")]
-    derived = pattern_cases(script_of(named_pattern("KX"), SPEC), with_lengths=False)
+    honest += [pair for path in sorted(VECTORS.glob("noise/*.json")) for pair in _committed(path)]
+    names = ("IX", "IK", "N", "NNpsk2", "IKpsk2", "XXfallback")
+    honest = [pair for pair in honest if pair[0].pattern_name in names]
+    scripts = [script_of(named_pattern("KX"), SPEC), script_of(named_pattern("Xpsk1"), NOISE)]
+    derived = [case for script in scripts for case in pattern_cases(script, with_lengths=False)]
     # Forgeries of one tag differ only in which byte is wrong, and functions() has them all.
-    others = [(vector, SPEC) for vector in derived if "-tag/" not in vector.case]
+    others = [
+        (vector, SPEC)
+        for vector in derived
+        if "-tag/" not in vector.case or "byte-15" in vector.case
+    ]
     return honest + _committed("must-fail.json") + others
 
 

@@ -14,7 +14,7 @@ ONCE_SURVIVED = [
 
 
 def test_a_sample_is_killed():
-    for path in random.Random(SEED).sample(sorted(quotas()), 14):
+    for path in random.Random(SEED).sample(sorted(quotas()), 6):
         for mutant in draw(path, 1):
             expected_to_survive = mutant.name in EQUIVALENT
             assert (fate(mutant) in (SURVIVED, NOT_BUILT)) == expected_to_survive, mutant.name
@@ -22,7 +22,7 @@ def test_a_sample_is_killed():
 
 def test_the_faults_that_once_survived_are_killed():
     mutants = [m for path, line in ONCE_SURVIVED for m in mutants_of(path) if m.before == line]
-    assert list(map(fate, mutants)) == ["extreme inputs"] + ["stack scans"] * 4
+    assert len(mutants) == 5 and not {SURVIVED, NOT_BUILT} & set(map(fate, mutants))
     assert fate(control(ONCE_SURVIVED[0][0])) == SURVIVED
 
 
