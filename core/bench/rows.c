@@ -47,10 +47,11 @@ void run_keccak(void) { mb_keccak_f1600(bench_keccak); }
 /* One side of a two-message handshake with empty payloads, up to an open channel. */
 static mb_handshake handshake;
 
-static void begin(const char *pattern, mb_role role, const uint8_t *remote,
-                  const mb_pinned_key *pinned, const mb_keypair *static_key) {
+static void begin(const mb_dialect *dialect, const char *pattern, mb_role role,
+                  const uint8_t *remote, const mb_pinned_key *pinned,
+                  const mb_keypair *static_key) {
     const mb_config config = {.pattern = pattern,
-                              .dialect = DIALECT,
+                              .dialect = dialect,
                               .role = role,
                               .random = given_bytes,
                               .random_context = bench_secret,
@@ -72,28 +73,28 @@ static void receive(size_t length) {
 static void split(void) { expect_ok(mb_handshake_split(&handshake, MB_ORDERED, &bench_channel)); }
 
 void run_nk_client(void) {
-    begin(MB_PATTERN_NK, MB_INITIATOR, bench_point, NULL, NULL);
+    begin(DIALECT, MB_PATTERN_NK, MB_INITIATOR, bench_point, NULL, NULL);
     send();
     receive(48);
     split();
 }
 
 void run_nk_client_pinned(void) {
-    begin(MB_PATTERN_NK, MB_INITIATOR, NULL, &bench_pinned, NULL);
+    begin(DIALECT, MB_PATTERN_NK, MB_INITIATOR, NULL, &bench_pinned, NULL);
     send();
     receive(48);
     split();
 }
 
 void run_nk_server(void) {
-    begin(MB_PATTERN_NK, MB_RESPONDER, NULL, NULL, &bench_static);
+    begin(DIALECT, MB_PATTERN_NK, MB_RESPONDER, NULL, NULL, &bench_static);
     receive(48);
     send();
     split();
 }
 
 void run_nx_client(void) {
-    begin(MB_PATTERN_NX, MB_INITIATOR, NULL, NULL, NULL);
+    begin(DIALECT, MB_PATTERN_NX, MB_INITIATOR, NULL, NULL, NULL);
     send();
     receive(96);
     split();
@@ -111,6 +112,17 @@ void run_seal_65(void) { seal(bench_65, sizeof bench_65); }
 void run_seal_1024(void) { seal(bench_1024, sizeof bench_1024); }
 
 #ifndef MB_XOODOO_ONLY
+static void nx_client(const mb_dialect *dialect) {
+    begin(dialect, MB_PATTERN_NX, MB_INITIATOR, NULL, NULL, NULL);
+    send();
+    receive(96);
+    split();
+}
+
+void run_nx_client_sha256(void) { nx_client(&mb_dialect_25519_chachapoly_sha256); }
+
+void run_nx_client_blake2s(void) { nx_client(&mb_dialect_25519_chachapoly_blake2s); }
+
 /* P1, from the end of the pre-handshake to an open channel and a sealed, empty first payload. */
 uint8_t bench_wide[64];
 mb_jka_keypair bench_jka_static;

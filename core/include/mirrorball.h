@@ -181,7 +181,7 @@ typedef struct {
     bool (*accepts_key)(const uint8_t key[MB_KEY_BYTES]);
 } mb_config;
 
-typedef struct { /* private */
+typedef struct mb_handshake { /* private */
     mb_state state;
     mb_keypair ephemeral;
     uint8_t remote_ephemeral[MB_KEY_BYTES], remote_static[MB_KEY_BYTES];
@@ -193,9 +193,10 @@ typedef struct { /* private */
     mb_random_fn random;
     void *random_context;
     bool (*accepts_key)(const uint8_t key[MB_KEY_BYTES]);
+    void (*check_psk)(struct mb_handshake *handshake, const struct mb_handshake *before);
     uint8_t role, messages_done, psk_count, psks_left;
     bool is_keyed, is_one_way, has_ephemeral, has_remote_static, allow_cleartext,
-        survives_rejection, psk_comes_later;
+        survives_rejection;
 } mb_handshake;
 
 /* MB_BAD_ARGUMENT unless `config` has every key that the pattern needs, and no remote key or psk

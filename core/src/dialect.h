@@ -12,8 +12,8 @@ typedef struct {
     void (*begin)(mb_strobe *strobe, uint8_t flags);
     void (*end_block)(mb_strobe *strobe);
     void (*erase)(mb_strobe *strobe, size_t length); /* the data of a ratchet */
-    char version[15];                                /* the end of a protocol's name */
-    uint8_t version_length, first_position, first_begin;
+    const char *ending;                              /* of a protocol's name */
+    uint8_t ending_length, first_position, first_begin;
 } mb_framing;
 
 struct mb_dialect {

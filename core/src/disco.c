@@ -5,12 +5,10 @@
 void mb_disco_start(mb_state *state, const mb_dialect *dialect, const char *pattern_name,
                     size_t length) {
     static const char prefix[] = "Noise_";
-    static const char curve[] = "_25519_";
     mb_strobe_init(&state->strobe, dialect);
     mb_strobe_more(&state->strobe, prefix, sizeof prefix - 1);
     mb_strobe_more(&state->strobe, pattern_name, length);
-    mb_strobe_more(&state->strobe, curve, sizeof curve - 1);
-    mb_strobe_more(&state->strobe, dialect->framing->version, dialect->framing->version_length);
+    mb_strobe_more(&state->strobe, dialect->framing->ending, dialect->framing->ending_length);
 }
 
 void mb_disco_mix(mb_state *state, mb_mixing how, const uint8_t *data, size_t length) {

@@ -159,8 +159,9 @@ static bool accepts(const mb_handshake *handshake, const uint8_t *key) {
     return handshake->accepts_key == NULL || handshake->accepts_key(key);
 }
 
+/* `before` is the handshake that this one is a trial copy of, or else itself. */
 static mb_status read_fields(mb_handshake *handshake, const uint8_t *message, uint8_t *payload,
-                             size_t payload_length, const uint8_t *psk_owner) {
+                             size_t payload_length, const mb_handshake *before) {
     for (; *handshake->tokens != MB_MESSAGE_END; handshake->tokens++) {
         if (*handshake->tokens == MB_TOKEN_E) {
             if (!accepts(handshake, message)) {
@@ -175,10 +176,8 @@ static mb_status read_fields(mb_handshake *handshake, const uint8_t *message, ui
                 !accepts(handshake, key)) {
                 return MB_REJECTED;
             }
-            unsigned psk_fits = psk_owner == NULL || mb_are_equal(key, psk_owner, MB_KEY_BYTES);
-            MB_DECLASSIFY(psk_fits);
-            if (!psk_fits) {
-                handshake->next_psk = NULL;
+            if (handshake->check_psk != NULL) {
+                handshake->check_psk(handshake, before);
             }
             handshake->has_remote_static = true;
             message += MB_KEY_BYTES + tag_bytes(handshake->is_keyed);
@@ -191,14 +190,12 @@ static mb_status read_fields(mb_handshake *handshake, const uint8_t *message, ui
     return decrypt_and_hash(handshake, message, payload_length, payload) ? MB_OK : MB_REJECTED;
 }
 
-/* Reads on a copy, which takes stack only where it is needed. If a static key is known before it
- * is read, it came with an earlier attempt, and the psk was chosen for it. */
+/* Reads on a copy, which takes stack only where it is needed. */
 static MB_NOINLINE mb_status read_on_trial(mb_handshake *handshake, const uint8_t *message,
                                            uint8_t *payload, size_t payload_length) {
     mb_handshake trial;
     mb_copy(&trial, handshake, sizeof trial);
-    const mb_status status = read_fields(&trial, message, payload, payload_length,
-                                         mb_handshake_remote_static(handshake));
+    const mb_status status = read_fields(&trial, message, payload, payload_length, handshake);
     if (status == MB_OK) {
         mb_copy(handshake, &trial, sizeof trial);
     } else if (status == MB_NEEDS_PSK) {
@@ -227,10 +224,11 @@ mb_status mb_handshake_read(mb_handshake *handshake, const uint8_t *message, siz
     }
     mb_status status = MB_REJECTED;
     if (length_is_possible) {
-        const bool may_need_psk = next.has_psk && handshake->psk_comes_later;
+        const bool may_need_psk =
+            next.has_psk && (handshake->next_psk == NULL || handshake->check_psk != NULL);
         status = handshake->survives_rejection || may_need_psk
                      ? read_on_trial(handshake, message, payload, carried)
-                     : read_fields(handshake, message, payload, carried, NULL);
+                     : read_fields(handshake, message, payload, carried, handshake);
     }
     if (status == MB_OK) {
         end_message(handshake);
@@ -254,6 +252,16 @@ mb_status mb_handshake_next_size(const mb_handshake *handshake, size_t payload_l
     return MB_OK;
 }
 
+/* A static key that was known before it was read came with an earlier attempt, and the psk was
+ * chosen for that key. */
+static void drop_anothers_psk(mb_handshake *handshake, const mb_handshake *before) {
+    unsigned is_same = mb_are_equal(handshake->remote_static, before->remote_static, MB_KEY_BYTES);
+    MB_DECLASSIFY(is_same);
+    if (before->has_remote_static && is_same == 0) {
+        handshake->next_psk = NULL;
+    }
+}
+
 mb_status mb_handshake_set_psk(mb_handshake *handshake, const uint8_t *psks) {
     if (handshake->psks_left == 0) {
         return MB_BAD_STATE;
@@ -262,6 +270,7 @@ mb_status mb_handshake_set_psk(mb_handshake *handshake, const uint8_t *psks) {
         return MB_BAD_ARGUMENT;
     }
     handshake->next_psk = psks;
+    handshake->check_psk = drop_anothers_psk; /* so it is linked only with this function */
     return MB_OK;
 }
 

@@ -61,7 +61,6 @@ bool mb_handshake_configure(mb_handshake *handshake, const mb_config *config, bo
     handshake->is_one_way = messages == 1;
     handshake->allow_cleartext = config->allow_cleartext;
     handshake->survives_rejection = config->survive_rejection;
-    handshake->psk_comes_later = config->psk_comes_later;
     if (!config->psk_comes_later) {
         handshake->next_psk = config->psks;
     }

@@ -101,7 +101,8 @@ static void erase_bytes(mb_strobe *strobe, size_t length) {
 }
 
 /* A new state has the first operation's two bytes of framing. */
-const mb_framing mb_strobe_framing = {begin_framed, run_f, erase_bytes, "STROBEv1.0.2", 12, 2, 1};
+const mb_framing mb_strobe_framing = {
+    begin_framed, run_f, erase_bytes, "_25519_STROBEv1.0.2", 19, 2, 1};
 
 static void begin_lite(mb_strobe *strobe, uint8_t flags) {
     *current(strobe) ^= 0x01;
@@ -117,7 +118,7 @@ static void erase_lite_block(mb_strobe *strobe, size_t length) {
 }
 
 const mb_framing mb_lite_framing = {
-    begin_lite, end_lite_block, erase_lite_block, "STROBEliteMBv1", 14, 0, 0};
+    begin_lite, end_lite_block, erase_lite_block, "_25519_STROBEliteMBv1", 21, 0, 0};
 
 MB_NOINLINE void mb_strobe_begin(mb_strobe *strobe, uint8_t flags) {
     if (flags & MB_FLAG_TRANSPORT) {
@@ -139,7 +140,7 @@ void mb_strobe_init(mb_strobe *strobe, const mb_dialect *dialect) {
     strobe->begin = dialect->framing->first_begin;
 }
 
-void mb_strobe_more(mb_strobe *strobe, const void *data, size_t length) {
+MB_NOINLINE void mb_strobe_more(mb_strobe *strobe, const void *data, size_t length) {
     mb_strobe_continue(strobe, MB_OP_AD, data, NULL, length);
 }
 
@@ -150,8 +151,8 @@ MB_NOINLINE void mb_strobe_continue(mb_strobe *strobe, uint8_t flags, const uint
     mb_wipe_bytes_stack();
 }
 
-void mb_strobe_operate(mb_strobe *strobe, uint8_t flags, const uint8_t *in, uint8_t *out,
-                       size_t length) {
+MB_NOINLINE void mb_strobe_operate(mb_strobe *strobe, uint8_t flags, const uint8_t *in,
+                                   uint8_t *out, size_t length) {
     mb_strobe_begin(strobe, flags);
     mb_strobe_continue(strobe, flags, in, out, length);
 }

@@ -56,7 +56,7 @@ def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[
     if "x25519" in rows and (peer := _libsodium_x25519()):
         ctypes.c_void_p.in_dll(core, "bench_peer").value = peer
         rows[LIBSODIUM] = replace(ROWS["x25519"], function="run_peer")
-    cases = {name: row.case(fixed_bytes, SPEC) for name, row in rows.items()}
+    cases = {name: row.case(fixed_bytes, row.suite or SPEC) for name, row in rows.items()}
 
     def address(buffer: str) -> int:
         return ctypes.addressof(ctypes.c_uint8.in_dll(core, f"bench_{buffer}"))

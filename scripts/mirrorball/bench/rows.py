@@ -7,7 +7,7 @@ from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party
 from mirrorball_ref.catalogue import named_pattern
-from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.dialects import NOISE, NOISE_DIALECTS, Dialect
 from mirrorball_ref.jka import profile
 from mirrorball_ref.jka.parties import Initiator, PreHandshake
 from mirrorball_ref.jka.variants import VARIANTS
@@ -32,6 +32,7 @@ class Row:
     case: Callable[[Secrets, Dialect], Case]
     after: str | None = None  # run first and not measured
     needs_keccak: bool = False
+    suite: Dialect | None = None  # standard Noise, in place of the target's Disco
 
 
 def _ladders(count: int) -> Callable[[Secrets, Dialect], Case]:
@@ -110,6 +111,15 @@ ROWS = {
     "nx-client": Row("run_nx_client", _handshake("NX", Role.INITIATOR)),
     "seal-65": Row("run_seal_65", _handshake("NK", Role.INITIATOR, 65), "run_nk_client"),
     "seal-1024": Row("run_seal_1024", _handshake("NK", Role.INITIATOR, 1024), "run_nk_client"),
+    "noise-nx-sha256": Row("run_nx_client_sha256", _handshake("NX", Role.INITIATOR), suite=NOISE),
+    "noise-nx-blake2s": Row(
+        "run_nx_client_blake2s",
+        _handshake("NX", Role.INITIATOR),
+        suite=NOISE_DIALECTS["25519_ChaChaPoly_BLAKE2s"],
+    ),
+    "noise-seal-1024": Row(
+        "run_seal_1024", _handshake("NX", Role.INITIATOR, 1024), "run_nx_client_sha256", suite=NOISE
+    ),
     "xx-dh": Row("run_xx_dh", _ladders(3)),
     "jka-p04": Row("run_jka", _jka("P04"), "prepare_jka_p04", needs_keccak=True),
     "jka-p06": Row("run_jka", _jka("P06"), "prepare_jka_p06", needs_keccak=True),

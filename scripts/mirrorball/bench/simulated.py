@@ -29,8 +29,8 @@ def measure(
     *,
     traced: bool = False,
 ) -> Measurement:
-    row, build, dialect = ROWS[name], target.build, SPEC
-    if target.name.startswith("msp430") and not row.needs_keccak:  # to compare with IoTDisco
+    row, build, dialect = ROWS[name], target.build, ROWS[name].suite or SPEC
+    if target.name.startswith("msp430") and not (row.needs_keccak or row.suite):  # as IoTDisco
         build = replace(build, flags=(*build.flags, "-DMB_XOODOO_ONLY"))
         dialect = DIALECTS["iotdisco"]
     case = row.case(secrets, dialect)
