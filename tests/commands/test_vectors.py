@@ -75,7 +75,7 @@ def test_committed_vectors_fit_the_schema_and_pass_on_the_host(cli, path):
 @pytest.mark.parametrize("target", ["reference", "host", *SIMULATED])
 @pytest.mark.parametrize("member", ["ciphertext", "payload"])
 def test_one_changed_byte_names_the_vector_and_the_message(check, nk, target, member):
-    nk["vectors"] = [{"name": "Noise_NN_448_AESGCM_SHA512"}, nk["vectors"][2]]
+    nk["vectors"] = [{"name": "NoisePSK_NN_448_AESGCM_SHA512"}, nk["vectors"][2]]
     message = nk["vectors"][1]["messages"][3]
     message[member] = message[member][:-1] + "01"[message[member][-1] == "0"]
     result = check(nk, "--target", target)
@@ -116,16 +116,16 @@ def test_files_as_people_save_them(check, nk):
 
 
 def test_a_run_that_checks_nothing_fails(check):
-    result = check({"vectors": [{"protocol_name": "Noise_XX_25519_ChaChaPoly_BLAKE2s"}]}, "--json")
+    result = check({"vectors": [{"protocol_name": "Noise_XX_P256_ChaChaPoly_BLAKE2s"}]}, "--json")
     assert (result.status, result.json["skipped"]) == (1, 1)
 
 
 def test_every_file_and_every_pattern_named_must_be_checked(cli, tmp_path, nk):
-    noise = {"vectors": [{"protocol_name": "Noise_XX_25519_ChaChaPoly_BLAKE2s"}]}
+    noise = {"vectors": [{"protocol_name": "Noise_XX_P256_ChaChaPoly_BLAKE2s"}]}
     for name, content in (("ours", nk), ("noise", noise), ("empty", {"vectors": []})):
         (tmp_path / name).write_text(json.dumps(content))
     check = ("vectors", "check", tmp_path / "ours")
-    for name, reason in (("noise", "Cacophony"), ("empty", "empty: no vector was checked")):
+    for name, reason in (("noise", "16 suites"), ("empty", "empty: no vector was checked")):
         result = cli(*check, tmp_path / name)
         assert result.status == 1 and reason in result.err and "5 passed" in result.out
     result = cli(*check, "--pattern", "NK", "--pattern", "XX")

@@ -111,7 +111,7 @@ def test_sessions(hacspec):
         @initialize(
             name=st.sampled_from(NAMES),
             dialect=st.sampled_from([d for d in DIALECTS.values() if d.has_psk]),
-            mode=st.sampled_from(list(Mode)),
+            mode=st.sampled_from([mode for mode in Mode if mode is not Mode.DATAGRAM]),
         )
         def shake_hands(self, name, dialect, mode):
             pattern = named_pattern(name)

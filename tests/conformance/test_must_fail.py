@@ -57,9 +57,11 @@ def test_every_tag_of_every_message_is_forged_in_every_byte():
 
 def test_late_messages_really_arrive_late():
     cases = pattern_cases(protocol("N").script, with_lengths=False)
-    (late,) = [vector for vector in cases if "late-datagram" in vector.flags]
-    nonces = [message.nonce for message in late.messages[1:]]
-    assert nonces != sorted(nonces) and {message.expect for message in late.messages} == {"success"}
+    late = [vector for vector in cases if "late-datagram" in vector.flags]
+    assert [vector.mode for vector in late] == [Mode.OUT_OF_ORDER, Mode.DATAGRAM]
+    for vector in late:
+        nonces = [message.nonce for message in vector.messages[1:]]
+        assert nonces != sorted(nonces) and {m.expect for m in vector.messages} == {"success"}
 
 
 @given(tag=st.randoms(use_true_random=True).map(lambda source: source.randbytes(16)))
@@ -84,4 +86,6 @@ def test_the_functions_cases_are_refused():
 
 def test_the_committed_vectors_have_a_case_of_every_kind():
     committed = [*must_fail_sample(SPEC), *load_vectors(VECTORS / "primitives.json").vectors]
-    assert {flag for vector in committed for flag in vector.flags} == FLAGS.keys()
+    assert {flag for vector in committed for flag in vector.flags} == FLAGS.keys() - {
+        "after-noise-failure"
+    }

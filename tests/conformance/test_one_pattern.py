@@ -22,9 +22,9 @@ SESSION_FAULTS = {
     "no transport tag": (
         "channel.c",
         OPEN,
-        '\n#include "strobe.h"\n'
         "(void)channel; mb_strobe *strobe = &state->strobe;"
-        "mb_strobe_operate(strobe, MB_FLAG_INBOUND | MB_OP_ENC, message, payload, length - 16);"
+        "mb_strobe_run(strobe, MB_STROBE_RECV_ENC, message, payload, length - 16);"
+        "extern bool mb_strobe_check_tag(mb_strobe *, const uint8_t *);"
         "if (mb_strobe_check_tag(strobe, message + length - 16) && false) {",
         "It never checks a transport tag.",
     ),

@@ -110,6 +110,7 @@ FLAGS = {
         "accepts a low-order key that it should refuse",
         "With refuse-low-order, each encoding of each such key is refused as it arrives.",
     ),
+    "large-order": Flag("refuses a good key", "With refuse-low-order, other keys are accepted."),
     "late-psk": Flag("cannot take its psk late", "With late-psk, the session has the same bytes."),
     "sleep": Flag(
         "loses something in its sleep", "A party that is saved and restored goes on as before."

@@ -54,7 +54,9 @@ def low_order_cases(script: Script, mode: Mode) -> Iterator[Vector]:
                 yield from (_refused(script, mode, field, index) for index in range(len(keys)))
     for role in Role:
         careful = Conversation(script, mode).change(role, options=(Option.REFUSE_LOW_ORDER,))
-        yield careful.shake_hands().vector(role, f"handshake/{role.value}/large-order")
+        for number in handshake_numbers(script):
+            careful.exchange(number, flags=["large-order"])
+        yield careful.vector(role, f"handshake/{role.value}/large-order")
 
 
 def _with_key(script: Script, mode: Mode, field: Field, key: bytes) -> Conversation:

@@ -148,7 +148,7 @@ def _replay_window(channel: Conversation, sender: Role, place: str) -> Iterator[
     yield replay("at-the-edge", 5)
     yield replay("past-the-edge", 4)
     accept(far + 10)
-    yield replay("from-long-ago", 68)
+    yield replay("from-far-behind", 68)
     accept(far + 4)
     yield sent.vector(recipient, f"{place}/window-moves")
 
