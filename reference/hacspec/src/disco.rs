@@ -273,7 +273,7 @@ pub fn carry(
         if !is_reading && n < t.nonces[sender] {
             return None;
         }
-        t.nonces[sender] = n.checked_add(1)?;
+        t.nonces[sender] = t.nonces[sender].max(n.checked_add(1)?);
         state = strobe::ad(state, &n.to_be_bytes());
     }
     let (state, output) = if is_reading {
