@@ -1,9 +1,10 @@
 """The Python reference behind `mirrorball conform`: the shortest example of an adapter."""
 
 import sys
+from functools import partial
 
 from mirrorball_ref.dialects import ALL_DIALECTS
-from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.errors import NeedsPskError, RejectedError, UsageError
 from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
 from mirrorball_ref.notation import parse_pattern
@@ -11,7 +12,7 @@ from mirrorball_ref.pattern import Pattern, Role
 from mirrorball_ref.transport import Mode, Transport
 
 TOKENS = {"e": "e", "s": "s", "p": "psk", "0": "ee", "1": "es", "2": "se", "3": "ss"}
-EXTRAS = ("has-datagram", "has-survive-rejection", "has-refuse-low-order")
+EXTRAS = ("datagram", "sleep", "survive-rejection", "refuse-low-order", "late-psk")
 PRE_MESSAGES = {"->": {"i": "e", "I": "s"}, "<-": {"r": "e", "R": "s"}}
 
 
@@ -38,31 +39,49 @@ class Session:
     ) -> None:
         prologue, static, ephemeral, remote_static, psks = map(from_hex, rest[:5])
         options = dict(word.partition("=")[::2] for word in rest[5:])
-        key_pair = ALL_DIALECTS[dialect].key_pair
+        self.dialect = ALL_DIALECTS[dialect]
+        self.psks = [psks[start : start + 32] for start in range(0, len(psks), 32)]
         self.mode = Mode(mode)
         self.transport: Transport | None = None
-        self.handshake = Handshake(
+        self.new_handshake = partial(
+            Handshake,
             pattern_of(name, tokens),
             Role(role),
-            dialect=ALL_DIALECTS[dialect],
+            dialect=self.dialect,
             prologue=prologue,
-            static=key_pair(static) if static else None,
-            ephemeral=key_pair(ephemeral) if ephemeral else None,
+            static=self.dialect.key_pair(static) if static else None,
+            ephemeral=self.dialect.key_pair(ephemeral) if ephemeral else None,
             remote_static=remote_static or None,
             remote_ephemeral=from_hex(options.get("remote-ephemeral", "-")) or None,
             survive_rejection="survive-rejection" in options,
             refuse_low_order="refuse-low-order" in options,
-            psks=[psks[start : start + 32] for start in range(0, len(psks), 32)],
+            psk_comes_later="late-psk" in options,
+            psks=() if "late-psk" in options else self.psks,
         )
+        self.handshake = self.new_handshake()
+
+    def shake_hands(self, verb: str, words: list[str]) -> bytes:
+        if verb == "sleep":
+            saved, self.handshake = self.handshake.save(), self.new_handshake()
+            self.handshake.restore(saved)
+            return b""
+        try:
+            if verb == "send":
+                return self.handshake.write_message(from_hex(words[0]), allow_cleartext=True)
+            return self.handshake.read_message(from_hex(words[0]))
+        except NeedsPskError:
+            self.handshake.set_psk(*self.psks[-self.handshake.psks_to_come :])
+            return self.shake_hands(verb, words)
 
     def perform(self, verb: str, words: list[str]) -> bytes:
         if verb == "hash":
             return self.handshake.handshake_hash()
         if verb != "rekey" and not self.handshake.is_complete:
-            if verb == "send":
-                return self.handshake.write_message(from_hex(words[0]), allow_cleartext=True)
-            return self.handshake.read_message(from_hex(words[0]))
+            return self.shake_hands(verb, words)
         self.transport = self.transport or self.handshake.split(self.mode)
+        if verb == "sleep":
+            self.transport = Transport.restore(self.transport.save(), self.dialect)
+            return b""
         if verb == "rekey":
             self.transport.rekey(Role(words[0]))
             return b""
@@ -81,7 +100,7 @@ def main() -> None:
             elif words[0] in FUNCTIONS:
                 reply = f"ok {call(words[0], list(map(from_hex, words[1:]))).hex()}"
             else:
-                reply = "ok" if words[0] in EXTRAS else "unsupported"
+                reply = "ok" if words[0].removeprefix("has-") in EXTRAS else "unsupported"
         except (RejectedError, UsageError) as error:
             reply = f"error {error}"
         print(reply, flush=True)

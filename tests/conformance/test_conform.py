@@ -108,7 +108,7 @@ def conform_copy(cli, folder, edits, *options, pattern="NN"):
         adapter = folder / "adapter.py"
         spoken = 'words[0] == "strobe"' if edits[0][0] == "strobe" else "False"
         text = adapter.read_text().replace("words[0] in FUNCTIONS", spoken)
-        adapter.write_text(text.replace("words[0] in EXTRAS", "False"))
+        adapter.write_text(text.replace("in EXTRAS", "in ()"))
     command = ["--", sys.executable, folder / "adapter.py"]
     return cli("conform", "--pattern", pattern, "--timeout", 60, "--json", *options, *command)
 
