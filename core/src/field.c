@@ -10,7 +10,8 @@ static void fold(mb_fe *out, mb_limb limbs[MB_LIMBS], mb_wide overflow) {
     const mb_wide excess = (overflow << 1) | (limbs[TOP] >> (MB_LIMB_BITS - 1));
     limbs[TOP] &= (mb_limb)-1 >> 1;
     mb_wide sum = mb_multiply_limbs(19, (mb_limb)excess);
-    sum += mb_multiply_limbs(19, (mb_limb)(excess >> MB_LIMB_BITS)) << MB_LIMB_BITS;
+    /* A compiler that knows this limb to be 0 or 1 would branch in place of multiplying. */
+    sum += mb_multiply_limbs(19, mb_opaque((mb_limb)(excess >> MB_LIMB_BITS))) << MB_LIMB_BITS;
     for (size_t i = 0; i < MB_LIMBS; i++) {
         sum += limbs[i];
         limbs[i] = (mb_limb)sum;
