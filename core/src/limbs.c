@@ -1,25 +1,36 @@
 #include "limbs.h"
 #include "secrecy.h"
 
-#if MB_SOFTWARE_MULTIPLY && !(defined(MB_ASSEMBLY) && defined(__MSP430__))
+#if MB_SOFTWARE_MULTIPLY
 /* Sixteen masked additions. After n of them the sum is below 2^(16 + n), so it fits. */
 mb_wide mb_multiply_limbs(mb_limb a, mb_limb b) {
+#if defined(__GNUC__) && defined(__riscv) && __riscv_xlen == 32
     mb_wide sum = 0;
     mb_wide addend = a;
-#if defined(__GNUC__) && defined(__riscv) && __riscv_xlen == 32
     mb_wide bits = b;
     mb_wide mask = 0;
     __asm__(".rept 16\n andi %3, %2, 1\n neg %3, %3\n and %3, %3, %1\n add %0, %0, %3\n"
             "slli %1, %1, 1\n srli %2, %2, 1\n .endr"
             : "+r"(sum), "+r"(addend), "+r"(bits), "+r"(mask));
+    return sum;
+#elif defined(__GNUC__) && defined(__MSP430__)
+    /* The product's low half shifts in as the complement of b shifts out, into the carry. */
+    mb_limb low = (mb_limb)~b;
+    mb_limb high = 0;
+    mb_limb term = 0;
+    __asm__("rrc %0\n .rept 16\n subc %2, %2\n and %3, %2\n add %2, %1\n rrc %1\n rrc %0\n .endr"
+            : "+&r"(low), "+&r"(high), "+&r"(term) : "r"(a) : "cc");
+    return low | ((mb_wide)high << 16);
 #else
+    mb_wide sum = 0;
+    mb_wide addend = a;
     for (unsigned step = 0; step < 16; step++, addend <<= 1, b >>= 1) {
         const mb_limb mask = mb_mask_of(b & 1U);
         /* Two copies of one value would be taken for a multiplication by 0x10001. */
         sum += addend & (mask | ((mb_wide)mb_opaque(mask) << 16));
     }
-#endif
     return sum;
+#endif
 }
 #endif
 

@@ -44,8 +44,8 @@
 #define MB_LIMB_BITS 32
 #endif
 #endif
-#if MB_SOFTWARE_MULTIPLY && MB_LIMB_BITS != 16
-#error "MB_SOFTWARE_MULTIPLY works on 16-bit limbs: leave MB_LIMB_BITS undefined"
+#if MB_SOFTWARE_MULTIPLY && (MB_LIMB_BITS != 16 || defined(MB_ASSEMBLY))
+#error "MB_SOFTWARE_MULTIPLY is for the portable code, with MB_LIMB_BITS left undefined"
 #endif
 #define MB_LIMBS (256 / MB_LIMB_BITS)
 
