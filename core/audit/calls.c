@@ -13,7 +13,7 @@
 #endif
 
 /* The text is longer than a block of Keccak's, and ends within a word. */
-enum { TEXT_BYTES = 171, ROOM = 320 };
+enum { TEXT_BYTES = 171, ROOM = MB_SAVED_CHANNEL_BYTES + TEXT_BYTES };
 
 uint8_t audit_secret[TEXT_BYTES];
 static uint8_t *const secret = audit_secret;
@@ -21,6 +21,8 @@ static uint8_t message[ROOM], text[ROOM], results[2][MB_KEY_BYTES];
 static size_t length, text_length;
 static mb_generator generator;
 static mb_keypair server;
+static mb_config initiator, responder;
+static mb_config *const configs[2] = {&initiator, &responder};
 static mb_handshake handshakes[2], spare;
 static mb_channel channels[2];
 
@@ -57,6 +59,7 @@ static void use_keys(void) {
     EXPECT(same(results[0], server.public_key, MB_KEY_BYTES));
     CALL(mb_x25519, results[0], server.secret, base.public_key);
     EXPECT(same(results[0], server.public_key, MB_KEY_BYTES));
+    RETURNS(true, mb_has_large_order, results[0]);
 }
 
 static void use_channels(void) {
@@ -72,11 +75,29 @@ static void use_channels(void) {
     EXPECT(same(text, NULL, TEXT_BYTES));
 }
 
-static void use_nonces(void) {
+static void use_datagrams(void) {
+    OK(mb_channel_checkpoint, &channels[0], 100, text);
     OK(mb_channel_seal_at, &channels[0], 9, secret, 9, message, ROOM, &length);
     SENT(message, length);
     REJECTED(mb_channel_open_at, &channels[1], 8, message, length, text, ROOM, &text_length);
     OK(mb_channel_open_at, &channels[1], 9, message, length, text, ROOM, &text_length);
+    REJECTED(mb_channel_open_at, &channels[1], 9, message, length, text, ROOM, &text_length);
+}
+
+/* The saved bytes stay secret, as they were stored. */
+static void let_channel_sleep(void) {
+    OK(mb_channel_save, &channels[0], text);
+    EXPECT(IS_WIPED(channels[0]));
+    text[1] ^= 1U;
+    REJECTED(mb_channel_restore, &channels[0], initiator.dialect, text);
+    text[1] ^= 1U;
+    OK(mb_channel_restore, &channels[0], initiator.dialect, text);
+}
+
+static void let_handshake_sleep(mb_role role) {
+    OK(mb_handshake_save, &handshakes[role], text);
+    EXPECT(IS_WIPED(handshakes[role]));
+    OK(mb_handshake_restore, &handshakes[role], configs[role], text);
 }
 
 static void split(mb_mode mode) {
@@ -87,20 +108,28 @@ static void split(mb_mode mode) {
     }
 }
 
-/* The responder has a static key, which the initiator may know. */
-static void start(const char *pattern, const mb_dialect *dialect, bool is_known, size_t psks) {
-    static mb_config config = {.random = mb_generator_random, .random_context = &generator};
-    config.pattern = pattern;
-    config.dialect = dialect;
-    config.psks = secret;
-    config.psk_count = psks;
-    config.allow_cleartext = true;
+/* Both parties have the same static key, which saves making another. */
+static void configure(const char *pattern, const mb_dialect *dialect, bool is_known, size_t psks) {
     for (size_t role = 0; role < 2; role++) {
-        config.role = (mb_role)role;
-        config.static_key = role == MB_RESPONDER ? &server : NULL;
-        config.remote_static = role == MB_INITIATOR && is_known ? server.public_key : NULL;
-        OK(mb_handshake_init, &handshakes[role], &config);
+        mb_config *config = configs[role];
+        mb_wipe(config, sizeof *config);
+        config->pattern = pattern;
+        config->dialect = dialect;
+        config->role = (mb_role)role;
+        config->random = mb_generator_random;
+        config->random_context = &generator;
+        config->static_key = &server;
+        config->remote_static = role == MB_INITIATOR && is_known ? server.public_key : NULL;
+        config->psks = psks != 0 ? secret : NULL;
+        config->psk_count = psks;
+        config->allow_cleartext = true;
+        config->accepts_key = mb_has_large_order;
     }
+}
+
+static void start(void) {
+    OK(mb_handshake_init, &handshakes[0], &initiator);
+    OK(mb_handshake_init, &handshakes[1], &responder);
 }
 
 static void write_from(mb_role sender) {
@@ -118,22 +147,30 @@ static void use_session(void) {
     OK(mb_handshake_hash, &handshakes[1], results[1]);
     EXPECT(same(results[0], results[1], MB_HASH_BYTES));
     split(MB_ORDERED);
+    let_channel_sleep();
     use_channels();
-    EXPECT(IS_WIPED(channels[1]));
-    split(MB_OUT_OF_ORDER);
+    EXPECT(initiator.dialect != &DIALECT || IS_WIPED(channels[1]));
+    split(MB_DATAGRAM);
     use_channels();
-    use_nonces();
+    use_datagrams();
 }
 
 static void use_disco(void) {
-    start(MB_PATTERN_NXpsk2, &mb_dialect_lite, false, 1);
+    configure(MB_PATTERN_NXpsk2, &mb_dialect_lite, false, 1);
+    initiator.survive_rejection = true;
+    start();
     write_from(MB_INITIATOR);
+    let_handshake_sleep(MB_INITIATOR);
     read_at(MB_RESPONDER);
     write_from(MB_RESPONDER);
+    message[40] ^= 1U;
+    REJECTED(mb_handshake_read, &handshakes[0], message, length, text, ROOM, &text_length);
+    message[40] ^= 1U;
     read_at(MB_INITIATOR);
     use_session();
 
-    start(MB_PATTERN_N, &DIALECT, true, 0);
+    configure(MB_PATTERN_N, &DIALECT, true, 0);
+    start();
     write_from(MB_INITIATOR);
     copy(&spare, &handshakes[MB_RESPONDER], sizeof spare);
     REJECTED(mb_handshake_read, &spare, message, length - 1, text, ROOM, &text_length);
@@ -142,12 +179,59 @@ static void use_disco(void) {
     use_session();
     split(MB_HALF_DUPLEX);
     use_channels();
+    split(MB_OUT_OF_ORDER);
+    use_channels();
+}
+
+static void use_strobe(void) {
+    static mb_strobe strobes[3];
+    OK(mb_strobe_start, &strobes[0], &DIALECT, secret, 5);
+    OK(mb_strobe_run, &strobes[0], MB_STROBE_KEY, secret, NULL, 32);
+    OK(mb_strobe_run, &strobes[0], MB_STROBE_KEY | MB_STROBE_MORE, secret, NULL, TEXT_BYTES);
+    OK(mb_strobe_run, &strobes[0], MB_STROBE_RATCHET, NULL, NULL, 32);
+    OK(mb_strobe_run, &strobes[0], MB_STROBE_PRF, NULL, text, 33);
+    copy(&strobes[1], &strobes[0], sizeof strobes[0]);
+    OK(mb_strobe_run, &strobes[0], MB_STROBE_SEND_ENC, secret, message, 33);
+    OK(mb_strobe_run, &strobes[1], MB_STROBE_RECV_ENC, message, text, 33);
+    OK(mb_strobe_run, &strobes[0], MB_STROBE_SEND_MAC, NULL, message, 16);
+    copy(&strobes[2], &strobes[1], sizeof strobes[0]);
+    OK(mb_strobe_run, &strobes[1], MB_STROBE_RECV_MAC, message, NULL, 16);
+    REJECTED(mb_strobe_run, &strobes[2], MB_STROBE_RECV_MAC, text, NULL, 16);
+    EXPECT(IS_WIPED(strobes[2]));
 }
 
 #ifndef MB_XOODOO_ONLY
+static void use_noise(void) {
+    /* The responder chooses its psk once it has read the initiator's key. */
+    configure(MB_PATTERN_Xpsk1, &mb_dialect_25519_chachapoly_sha256, true, 0);
+    initiator.psk_comes_later = responder.psk_comes_later = true;
+    start();
+    OK(mb_handshake_set_psk, &handshakes[MB_INITIATOR], secret);
+    write_from(MB_INITIATOR);
+    RETURNS(MB_NEEDS_PSK, mb_handshake_read, &handshakes[1], message, length, text, ROOM, &length);
+    OK(mb_handshake_set_psk, &handshakes[MB_RESPONDER], secret);
+    read_at(MB_RESPONDER);
+    use_session();
+
+    configure(MB_PATTERN_N, &mb_dialect_25519_chachapoly_blake2s, true, 0);
+    start();
+    write_from(MB_INITIATOR);
+    let_handshake_sleep(MB_INITIATOR);
+    read_at(MB_RESPONDER);
+    use_session();
+
+    configure(MB_PATTERN_XXfallback, &mb_dialect_25519_chachapoly_sha256, false, 0);
+    OK(mb_handshake_init_fallback, &spare, &responder, &server, NULL);
+}
+
 static void use_toolbox(void) {
+    static mb_strobe hash;
     static const mb_cipher cipher = {audit_secret, 32, audit_secret, 7};
     OK(mb_hash, secret, TEXT_BYTES, text, 64);
+    CALL(mb_hash_start, &hash);
+    OK(mb_hash_add, &hash, secret, TEXT_BYTES);
+    OK(mb_hash_finish, &hash, message, 64);
+    EXPECT(same(message, text, 64) && IS_WIPED(hash));
     OK(mb_derive_keys, secret, 32, text, 64);
     OK(mb_protect_integrity, secret, 32, secret, 50, message, ROOM, &length);
     OK(mb_verify_integrity, secret, 32, message, length, text, ROOM, &text_length);
@@ -196,7 +280,9 @@ void audit_calls(void) {
     SECRET(audit_secret, sizeof audit_secret);
     use_keys();
     use_disco();
+    use_strobe();
 #ifndef MB_XOODOO_ONLY
+    use_noise();
     use_toolbox();
     use_jka();
 #endif

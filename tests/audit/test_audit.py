@@ -44,6 +44,7 @@ if IS_LONG_RUN:
         *product(("gcc", "clang"), ("m4", "m33"), ("-O0", "-O2", "-Os"), ["cortex-m4"]),
         *product(("gcc", "clang"), ["rv32i"], ("-O2", "-Os"), ["portable"]),
         ("clang", "msp430", "-Os -DMB_XOODOO_ONLY", "portable"),
+        ("gcc", "m3", "-O2 -DMB_SOFTWARE_MULTIPLY -DMB_XOODOO_ONLY", "portable"),
         ("gcc", "m4", "-O2 -flto -mfloat-abi=hard -mfpu=fpv4-sp-d16", "portable"),
         ("gcc", "m0", "-Os -fstack-protector-strong -DMB_XOODOO_ONLY", "portable"),
     ]
@@ -65,7 +66,10 @@ def test_a_benchmarked_build_is_clean_through_every_function(cli, target):
 
 
 # Any other function of mirrorball.h needs a line in core/audit/calls.c.
-WITHOUT_SECRETS = {"mb_handshake_is_complete", "mb_handshake_remote_static"}
+WITHOUT_SECRETS = {
+    *("mb_handshake_is_complete", "mb_handshake_next_size", "mb_handshake_psks_to_come"),
+    *("mb_handshake_remote_static", "mb_handshake_ephemeral", "mb_channel_next_nonce"),
+}
 
 
 def problems(result):
