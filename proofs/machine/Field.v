@@ -101,6 +101,19 @@ Section Routines.
                              (always [becomes 2 (old a + old b); becomes d (old a - old b)]))
         [(3, 4, 5); (3, 3, 4); (3, 4, 3); (3, 4, 4); (3, 3, 3)].
 
+  (* These two change both of their arguments, which are apart. *)
+  Definition butterfly : list contract :=
+    [on_elements [2; 3] [2; 3] (always [becomes 2 (old 2 + old 3); becomes 3 (old 2 - old 3)])].
+  Definition sub_a24_add : list contract :=
+    [on_elements [2; 3] [2; 3]
+       (always [becomes 2 (old 2 - old 3); becomes 3 (Constant 121666 * (old 2 - old 3) + old 3)])].
+
+  (* (out, a, b, bit), where only out and a may alias. *)
+  Definition square_either : list contract :=
+    map (fun '(a, b) => on_elements [2] [2; a; b]
+                          [when 3 0 [becomes 2 (old a * old a)]; when 3 1 [becomes 2 (old b * old b)]])
+        [(3, 4); (2, 3)].
+
   Definition select : list contract :=
     map (fun a => on_elements [2] [2; a] [when 2 0 [Equal (element (2, 0)) (old 2)];
                                           when 2 1 [Equal (element (2, 0)) (old a)]]) [3; 2].

@@ -196,6 +196,19 @@ Definition data_processing (first d : Z) (m : expr) : action :=
      | _ => Refuse
      end ;; set d (Reg RESULT)).
 
+(* The second operand is a register, perhaps shifted. Two cases are written so that the checker
+   sees that they use the same top bit. *)
+Definition with_register (first d m kind count : Z) : action :=
+  let n := field first 0 4 in
+  let top_bit := High (R m) 31 in
+  match field first 4 5, kind, count with
+  | 0 (* and, with asr #31 *), 2, 31 => only_if (is_general n) (set d (R n [*] top_bit))
+  | 0x15 (* adcs *), 0, 0 =>
+      if n =? m then result true (2 [*] Low (R m) 31 [+] Reg CARRY) ;; Put CARRY top_bit ;; set d (Reg RESULT)
+      else data_processing first d (R m)
+  | _, _, _ => shift false kind (R m) count ;; Put SOURCE (Reg RESULT) ;; data_processing first d (Reg SOURCE)
+  end.
+
 Definition byte (e : expr) (index : Z) : expr := Low (High e (8 * index)) 8.
 Definition bytewise (f : Z -> expr) : expr :=
   f 0 [+] 0x100 [*] f 1 [+] 0x10000 [*] f 2 [+] 0x1000000 [*] f 3.
@@ -216,6 +229,7 @@ Definition three_registers (first second : Z) : action :=
   only_if (is_general n && is_general m && is_general d)
     match field first 4 12, field second 4 4, t with
     | 0xFB0, 0, 15 (* mul *) => set d (wrap (R n [*] R m))
+    | 0xFB0, 0, _ (* mla *) => only_if (is_general t) (set d (wrap (R n [*] R m [+] R t)))
     | 0xFBA, 0, _ (* umull *) => long_result t d (R n [*] R m)
     | 0xFBE, 6, _ (* umaal *) => long_result t d (R n [*] R m [+] R t [+] R d)
     | 0xFA8, 4, 15 (* uadd8 *) => lanes d (fun i => byte (R n) i [+] byte (R m) i)
@@ -243,7 +257,7 @@ Definition wide (first second : Z) : action :=
     only_if (is_general m && is_general d)
       (if field first 5 4 * 16 + n =? 0x2F (* mov, lsl, lsr, ror *)
        then shift (Z.testbit first 4) (field second 4 2) (R m) count ;; set d (Reg RESULT)
-       else only_if ((count =? 0) && (field second 4 2 =? 0)) (data_processing first d (R m)))
+       else with_register first d m (field second 4 2) count)
   else only_if (n <? 15)
     match field first 4 12 with
     | 0xF8C (* str *) => only_if (is_general t) (Store (wrap (R n [+] field second 0 12)) (R t))

@@ -11,6 +11,7 @@ from mirrorball.verification.routines import PROCESSORS
 from subjects import IS_LONG_RUN
 
 M4_FIELD = "arch/cortex-m4/field.S"
+M4_LADDER = "arch/cortex-m4/ladder.c"
 
 
 def edited_core(folder, *edits):
@@ -40,9 +41,12 @@ def test_every_routine_in_the_assembly_holds(cli, target):
 def test_each_kind_of_fault_is_named_with_its_instruction(cli, tmp_path):
     core = edited_core(
         tmp_path,
-        (M4_FIELD, "mb_raw_sub:", r"sbcs( +r1, r1, #0)", r"nop @\1"),
+        (M4_FIELD, "mb_raw_sub:", r"sbcs( +r5, r5, #0)", r"nop @\1"),
         (M4_FIELD, "mb_raw_add:", r"bx +lr", "str r3, [r0, #32]\nbx lr"),
         (M4_FIELD, "mb_raw_add_sub:", r"bx +lr", "movs r7, #0\nbx lr"),
+        (M4_FIELD, "mb_raw_butterfly:", r"sbcs", "subs"),
+        (M4_FIELD, "mb_raw_sub_a24_add:", r"#56130", "#56131"),
+        (M4_FIELD, "mb_raw_square_either:", r"sel +(\w+), (\w+), (\w+)", r"sel \1, \3, \2"),
         (M4_FIELD, "mb_raw_square:", r"\n", "\nldr r3, [r1]\nstr r3, [r1]\n"),
         (M4_FIELD, "mb_raw_mul:", r"\n", "\nldr r3, [r1]\ncmp r3, #0\nbeq 1f\nnop\n1:\n"),
         (M4_FIELD, "mb_raw_mul_a24_add:", r"\n", "\nclz r3, r3\n"),
@@ -52,8 +56,9 @@ def test_each_kind_of_fault_is_named_with_its_instruction(cli, tmp_path):
     result = cli("verify", "--target", "cortex-m4", "--core", core, "--json")
     rows = {row["routine"].removeprefix("mb_").removeprefix("raw_"): row for row in result.json}
     assert result.status == 1 and "not proved on cortex-m4: mb_raw_add, " in result.err
+    wrong = ["sub", "butterfly", "sub_a24_add", "square_either"]
     assert {name: row["reason"] for name, row in rows.items()} == {
-        "sub": REASONS["WrongResult"],
+        **dict.fromkeys(wrong, REASONS["WrongResult"]),
         "add": REASONS["BadAddress"],
         "add_sub": REASONS["RegisterLost"],
         "square": REASONS["ReadOnly"],
@@ -67,20 +72,20 @@ def test_each_kind_of_fault_is_named_with_its_instruction(cli, tmp_path):
     assert re.fullmatch(
         r"mb_raw_mul_a24_add\+0x0 \(field.S:\d+: clz r3, r3\)", rows["mul_a24_add"]["instruction"]
     )
-    assert "sbcs r4, r4, #0" in rows["sub"]["instruction"]  # whose borrow is now dropped
-    assert [name for name, row in rows.items() if row["verdict"] != "unknown"] == ["sub"]
+    assert "sbcs r4, r6, #0" in rows["sub"]["instruction"]  # whose borrow is now dropped
+    assert [name for name, row in rows.items() if row["verdict"] != "unknown"] == wrong
     a, b = (int(rows["sub"]["counterexample"]["inputs"][name], 16) for name in "ab")
     assert (a - b) % PRIME % 2**224 > 2**224 - 100 or (a - b) % 2**224 < 100
 
     text = cli("verify", "--target", "cortex-m4", "--core", core).out
-    assert f"a = {a:#x}" in text and "0 of 10 routines hold (reused)" in text
+    assert f"a = {a:#x}" in text and "0 of 13 routines hold (reused)" in text
 
 
 def test_a_wrong_ladder_is_refused(cli, tmp_path):
     core = edited_core(
         tmp_path,
-        ("src/ladder.c", "void mb_ladder_double", r"mb_fe_sub\(", "mb_fe_add("),
-        ("src/ladder.c", "unsigned mb_ladder_climb", r"bit \^ previous", "bit"),
+        (M4_LADDER, "void mb_ladder_double", r"&l->x2\);", "&l->z2);"),
+        (M4_LADDER, "unsigned mb_ladder_climb", r"bit \^ previous", "bit"),
     )
     result = cli("verify", "--target", "cortex-m4", "--core", core, "--json")
     unproved = {row["routine"]: row["reason"] for row in result.json if row["verdict"] != "holds"}

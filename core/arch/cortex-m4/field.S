@@ -14,166 +14,163 @@
         .global mb_raw_mul
 mb_raw_mul:
         push    {r7, lr}
-        sub     sp, #36
-        ldr     r3, [r1, #0]
-        ldr     r4, [r1, #4]
+        sub     sp, #40
+        ldr     r3, [r2, #0]
+        ldr     r4, [r1, #12]
         ldr     r5, [r1, #8]
-        ldr     r6, [r1, #12]
-        ldr     r7, [r2, #0]
-        str     r0, [sp, #0]
-        umull   r8, r9, r3, r7
-        str     r8, [sp, #4]
-        ldr     r8, [r2, #4]
-        umull   r10, r11, r4, r7
-        umull   r12, lr, r5, r7
-        umull   r7, r0, r6, r7
+        ldr     r6, [r2, #4]
+        ldr.w   r7, [r1, #0]
+        ldr.w   r8, [r1, #4]
+        umull   r9, r10, r7, r3
+        str.w   r9, [sp, #0]
+        umull   r9, r11, r8, r3
+        umull   r12, lr, r5, r3
+        str     r0, [sp, #4]
+        umull   r0, r3, r4, r3
 /* Summed so far: words 0 to 3 of a, by 0 to 0 of b */
-        umaal   r10, r9, r3, r8
-        umaal   r9, r12, r4, r8
-        umaal   r12, r7, r5, r8
-        umaal   r7, r0, r6, r8
+        umaal   r9, r10, r7, r6
+        str.w   r9, [sp, #8]
+        umaal   r10, r12, r8, r6
+        umaal   r12, r0, r5, r6
+        umaal   r0, r3, r4, r6
 /* Summed so far: words 0 to 3 of a, by 0 to 1 of b */
-        ldr     r8, [r2, #8]
-        str     r10, [sp, #16]
-        umaal   r9, r11, r3, r8
-        umaal   r11, r12, r4, r8
-        umaal   r12, r7, r5, r8
-        umaal   r7, r0, r6, r8
+        ldr     r6, [r2, #12]
+        ldr.w   r9, [r2, #8]
+        umaal   r10, r11, r7, r9
+        umaal   r11, r12, r8, r9
+        umaal   r12, r0, r5, r9
+        umaal   r0, r3, r4, r9
 /* Summed so far: words 0 to 3 of a, by 0 to 2 of b */
-        ldr     r8, [r2, #12]
-        str     r9, [sp, #12]
-        umaal   r11, lr, r3, r8
-        umaal   lr, r12, r4, r8
-        umaal   r12, r7, r5, r8
-        umaal   r7, r0, r6, r8
+        umaal   r11, lr, r7, r6
+        umaal   lr, r12, r8, r6
+        str.w   r11, [sp, #12]
+        umaal   r12, r0, r5, r6
+        umaal   r0, r3, r4, r6
 /* Summed so far: words 0 to 3 of a, by 0 to 3 of b */
-        ldr     r8, [r2, #16]
-        str     r11, [sp, #8]
-        mov     r11, #0
-        umaal   lr, r11, r3, r8
-        umaal   r11, r12, r4, r8
-        umaal   r12, r7, r5, r8
-        umaal   r7, r0, r6, r8
-/* Summed so far: words 0 to 3 of a, by 0 to 4 of b */
-        ldr     r8, [r2, #20]
-        mov     r9, #0
-        umaal   r11, r9, r3, r8
-        umaal   r9, r12, r4, r8
-        umaal   r12, r7, r5, r8
-        umaal   r7, r0, r6, r8
-/* Summed so far: words 0 to 3 of a, by 0 to 5 of b */
-        ldr     r8, [r2, #24]
+        ldr.w   r6, [r2, #24]
+        ldr.w   r9, [r2, #16]
+        ldr.w   r11, [r2, #20]
+        str.w   r10, [sp, #16]
         mov     r10, #0
-        umaal   r9, r10, r3, r8
-        umaal   r10, r12, r4, r8
-        umaal   r12, r7, r5, r8
-        umaal   r7, r0, r6, r8
-/* Summed so far: words 0 to 3 of a, by 0 to 6 of b */
-        ldr     r8, [r2, #28]
-        str     r9, [sp, #20]
+        umaal   lr, r10, r7, r9
+        umaal   r10, r12, r8, r9
+        umaal   r12, r0, r5, r9
+        umaal   r0, r3, r4, r9
+/* Summed so far: words 0 to 3 of a, by 0 to 4 of b */
         mov     r9, #0
-        umaal   r10, r9, r3, r8
-        umaal   r9, r12, r4, r8
-        umaal   r12, r7, r5, r8
-        umaal   r7, r0, r6, r8
+        umaal   r10, r9, r7, r11
+        umaal   r9, r12, r8, r11
+        umaal   r12, r0, r5, r11
+        umaal   r0, r3, r4, r11
+/* Summed so far: words 0 to 3 of a, by 0 to 5 of b */
+        mov     r11, #0
+        umaal   r9, r11, r7, r6
+        umaal   r11, r12, r8, r6
+        str.w   r11, [sp, #20]
+        umaal   r12, r0, r5, r6
+        ldr.w   r11, [r2, #28]
+        umaal   r0, r3, r4, r6
+/* Summed so far: words 0 to 3 of a, by 0 to 6 of b */
+        umull   r6, r7, r7, r11
+        umaal   r7, r12, r8, r11
+        umaal   r12, r0, r5, r11
+        umaal   r0, r3, r4, r11
 /* Summed so far: words 0 to 3 of a, by 0 to 7 of b */
-        ldr     r3, [r1, #16]
-        ldr     r4, [r1, #20]
-        ldr     r5, [r1, #24]
-        ldr     r6, [r1, #28]
-        ldr     r8, [r2, #0]
-        mov     r1, #0
-        umaal   lr, r1, r3, r8
-        str     lr, [sp, #24]
-        ldr     lr, [sp, #20]
-        str     r0, [sp, #20]
-        umaal   r1, r11, r4, r8
-        umaal   r11, lr, r5, r8
-        umaal   lr, r10, r6, r8
+        str     r3, [sp, #24]
+        mov     r3, #0
+        ldr     r4, [r1, #24]
+        ldr.w   r5, [r2, #0]
+        ldr.w   r8, [r1, #16]
+        ldr.w   r11, [r1, #28]
+        ldr     r1, [r1, #20]
+        umaal   lr, r3, r8, r5
+        umaal   r3, r10, r1, r5
+        umaal   r10, r9, r4, r5
+        str.w   lr, [sp, #28]
+        mov     lr, #0
+        umaal   r9, r6, r11, r5
 /* Summed so far: words 4 to 7 of a, by 0 to 0 of b */
-        ldr     r8, [r2, #4]
-        mov     r0, #0
-        umaal   r1, r0, r3, r8
-        umaal   r0, r11, r4, r8
-        umaal   r11, lr, r5, r8
-        umaal   lr, r10, r6, r8
+        ldr     r5, [r2, #4]
+        umaal   r3, lr, r8, r5
+        str     r3, [sp, #32]
+        umaal   lr, r10, r1, r5
+        umaal   r10, r9, r4, r5
+        mov     r3, #0
+        umaal   r9, r6, r11, r5
 /* Summed so far: words 4 to 7 of a, by 0 to 1 of b */
-        ldr     r8, [r2, #8]
-        str     r1, [sp, #28]
-        mov     r1, #0
-        umaal   r0, r1, r3, r8
-        umaal   r1, r11, r4, r8
-        umaal   r11, lr, r5, r8
-        umaal   lr, r10, r6, r8
+        ldr     r5, [r2, #8]
+        umaal   lr, r3, r8, r5
+        str.w   lr, [sp, #36]
+        umaal   r3, r10, r1, r5
+        umaal   r10, r9, r4, r5
+        umaal   r9, r6, r11, r5
 /* Summed so far: words 4 to 7 of a, by 0 to 2 of b */
-        ldr     r8, [r2, #12]
-        str     r0, [sp, #32]
-        mov     r0, #0
-        umaal   r1, r0, r3, r8
-        umaal   r0, r11, r4, r8
-        umaal   r11, lr, r5, r8
-        umaal   lr, r10, r6, r8
+        ldr.w   r5, [r2, #12]
+        ldr.w   lr, [sp, #20]
+        umaal   r3, lr, r8, r5
+        umaal   lr, r10, r1, r5
+        umaal   r10, r9, r4, r5
+        umaal   r9, r6, r11, r5
 /* Summed so far: words 4 to 7 of a, by 0 to 3 of b */
-        ldr     r8, [r2, #16]
-        umaal   r0, r9, r3, r8
-        umaal   r9, r11, r4, r8
-        umaal   r11, lr, r5, r8
-        umaal   lr, r10, r6, r8
+        ldr     r5, [r2, #16]
+        umaal   lr, r7, r8, r5
+        umaal   r7, r10, r1, r5
+        umaal   r10, r9, r4, r5
+        umaal   r9, r6, r11, r5
 /* Summed so far: words 4 to 7 of a, by 0 to 4 of b */
-        ldr     r8, [r2, #20]
-        umaal   r9, r12, r3, r8
-        umaal   r12, r11, r4, r8
-        umaal   r11, lr, r5, r8
-        umaal   lr, r10, r6, r8
+        ldr     r5, [r2, #20]
+        umaal   r7, r12, r8, r5
+        umaal   r12, r10, r1, r5
+        umaal   r10, r9, r4, r5
+        umaal   r9, r6, r11, r5
 /* Summed so far: words 4 to 7 of a, by 0 to 5 of b */
-        ldr     r8, [r2, #24]
-        umaal   r12, r7, r3, r8
-        umaal   r7, r11, r4, r8
-        umaal   r11, lr, r5, r8
-        umaal   lr, r10, r6, r8
+        ldr     r5, [r2, #24]
+        umaal   r12, r0, r8, r5
+        umaal   r0, r10, r1, r5
+        umaal   r10, r9, r4, r5
+        umaal   r9, r6, r11, r5
 /* Summed so far: words 4 to 7 of a, by 0 to 6 of b */
-        ldr     r8, [r2, #28]
-        ldr     r2, [sp, #20]
-        umaal   r7, r2, r3, r8
-        umaal   r2, r11, r4, r8
-        umaal   r11, lr, r5, r8
-        umaal   lr, r10, r6, r8
-/* All 16 words of the product are known. Now low + 38 high, top word first */
-        ldr     r6, [sp, #4]
-        ldr     r8, [sp, #0]
-        mov     r3, #38
-        mov     r4, #0
-        umaal   r1, r4, r3, r10
-        adds    r1, r1, r1
-        adc     r4, r4, r4
-        lsr     r1, r1, #1
-        mov     r5, #19
-        mul     r4, r4, r5
-/* The top word is below 2^31. That product, 19 times what it lost, enters word 0 */
-        umaal   r6, r4, r3, r0
-        ldr     r10, [sp, #16]
-        ldr     r5, [sp, #12]
-        ldr     r0, [sp, #8]
-        str     r6, [r8, #0]
-        umaal   r10, r4, r3, r9
-        ldr     r6, [sp, #24]
-        ldr     r9, [sp, #28]
-        str     r10, [r8, #4]
-        umaal   r5, r4, r3, r12
-        ldr     r10, [sp, #32]
-        str     r5, [r8, #8]
-        umaal   r0, r4, r3, r7
-        str     r0, [r8, #12]
-        umaal   r6, r4, r3, r2
-        str     r6, [r8, #16]
-        umaal   r9, r4, r3, r11
-        str     r9, [r8, #20]
-        umaal   r10, r4, r3, lr
-        str     r10, [r8, #24]
-        add     r1, r1, r4
+        ldr     r5, [sp, #24]
+        ldr     r2, [r2, #28]
+        umaal   r0, r5, r8, r2
+        umaal   r5, r10, r1, r2
+        mov     r1, #0
+        umaal   r10, r9, r4, r2
+        umaal   r9, r6, r11, r2
+/* The product is whole. Now low + 38 high, top word first */
+        mov     r2, #38
+        umaal   r3, r1, r2, r6
+        adds.w  r3, r3, r3
+        mov     r4, #19
+        adc     r1, r1, r1
+        mul     r1, r1, r4
+/* The top word keeps 31 bits. That product, 19 times what it lost, enters word 0 */
+        ldr     r4, [sp, #16]
+        ldr.w   r6, [sp, #0]
+        ldr.w   r8, [sp, #8]
+        ldr.w   r11, [sp, #12]
+        umaal   r6, r1, r2, lr
+        umaal   r8, r1, r2, r7
+        umaal   r4, r1, r2, r12
+        umaal   r11, r1, r2, r0
+        ldr     r0, [sp, #36]
+        ldr     r7, [sp, #4]
+        ldr.w   r12, [sp, #32]
+        ldr.w   lr, [sp, #28]
+        umaal   lr, r1, r2, r5
+        str     r6, [r7, #0]
+        str.w   lr, [r7, #16]
+        umaal   r12, r1, r2, r10
+        str.w   r11, [r7, #12]
+        umaal   r0, r1, r2, r9
+        str     r0, [r7, #24]
+        str     r4, [r7, #8]
+        str.w   r8, [r7, #4]
+        str.w   r12, [r7, #20]
+        add.w   r0, r1, r3, lsr #1
 /* The top word had room for the last carry, so the result is below 2^256 */
-        str     r1, [r8, #28]
-        add     sp, #36
+        str     r0, [r7, #28]
+        add     sp, #40
         pop     {r7, pc}
         .size   mb_raw_mul, . - mb_raw_mul
 
@@ -186,143 +183,289 @@ mb_raw_mul:
         .type   mb_raw_square, %function
         .global mb_raw_square
 mb_raw_square:
-        push    {r7, lr}
-        sub     sp, #44
-        ldr     r3, [r1, #0]
-        ldr     r6, [r1, #4]
-        ldr     r10, [r1, #8]
-        str     r0, [sp, #12]
-        mov     r2, #2
-        umull   r4, r5, r3, r3
-        str     r4, [sp, #20]
-        umull   r7, r8, r3, r6
-        mov     r9, #0
-        umaal   r5, r9, r7, r2
-/* Column 1 has its square and twice its cross products */
-        ldr     r7, [r1, #12]
-        str     r5, [sp, #8]
-        mov     r11, #0
-        umaal   r8, r11, r3, r10
-        umull   r12, lr, r6, r6
-        umaal   r12, r9, r8, r2
-/* Column 2 has its square and twice its cross products */
-        str     r12, [sp, #0]
-        umull   r8, r12, r3, r7
-        umaal   r8, r11, r6, r10
-        umaal   r9, lr, r8, r2
-/* Column 3 has its square and twice its cross products */
-        str     r9, [sp, #4]
-        ldr     r8, [r1, #16]
-        str     r8, [sp, #28]
-        umaal   r11, r12, r3, r8
-        mov     r9, #0
-        umaal   r11, r9, r6, r7
-        umull   r5, r0, r10, r10
-        umaal   r5, lr, r11, r2
-/* Column 4 has its square and twice its cross products */
-        ldr     r11, [r1, #20]
-        str     r11, [sp, #40]
-        str     r5, [sp, #16]
-        umull   r5, r4, r3, r11
-        umaal   r5, r9, r6, r8
-        umaal   r5, r12, r10, r7
-        umaal   lr, r0, r5, r2
-/* Column 5 has its square and twice its cross products */
-        ldr     r5, [r1, #24]
-        str     lr, [sp, #24]
-        umaal   r12, r9, r3, r5
-        str     r9, [sp, #32]
-        umaal   r12, r4, r6, r11
-        mov     lr, #0
-        umaal   r12, lr, r10, r8
-        umull   r8, r9, r7, r7
-        umaal   r8, r0, r12, r2
-/* Column 6 has its square and twice its cross products */
-        ldr     r12, [r1, #28]
-        str     r8, [sp, #36]
-        umull   r3, r1, r3, r12
-        umaal   r3, lr, r6, r5
-        umaal   r3, r4, r10, r11
-        ldr     r8, [sp, #28]
-        ldr     r11, [sp, #32]
-        umaal   r3, r11, r7, r8
-        umaal   r0, r9, r3, r2
-/* Column 7 has its square and twice its cross products */
-        ldr     r3, [sp, #40]
-        str     r0, [sp, #32]
-        umaal   r11, r4, r6, r12
-        umaal   r11, lr, r10, r5
-        umaal   r11, r1, r7, r3
-        umull   r0, r6, r8, r8
-        umaal   r0, r9, r11, r2
-/* Column 8 has its square and twice its cross products */
-        umaal   r1, lr, r10, r12
-        umaal   r1, r4, r7, r5
-        mov     r11, #0
-        umaal   r1, r11, r8, r3
-        umaal   r9, r6, r1, r2
-/* Column 9 has its square and twice its cross products */
-        umaal   r11, r4, r7, r12
-        umaal   r11, lr, r8, r5
-        umull   r10, r1, r3, r3
-        umaal   r10, r6, r11, r2
-/* Column 10 has its square and twice its cross products */
-        umaal   lr, r4, r8, r12
-        mov     r7, #0
-        umaal   lr, r7, r3, r5
-        umaal   r6, r1, lr, r2
-/* Column 11 has its square and twice its cross products */
-        umaal   r7, r4, r3, r12
-        umull   r11, r8, r5, r5
-        umaal   r11, r1, r7, r2
-/* Column 12 has its square and twice its cross products */
-        mov     lr, #0
-        umaal   r4, lr, r5, r12
-        umaal   r1, r8, r4, r2
-/* Column 13 has its square and twice its cross products */
-        umull   r3, r7, r12, r12
-        umaal   r3, r8, lr, r2
-/* Column 14 has its square and twice its cross products */
-        ldr     r2, [sp, #20]
-        ldr     r12, [sp, #32]
-        add     r7, r7, r8
-/* All 16 words of the product are known. Now low + 38 high, top word first */
-        mov     r5, #38
-        mov     r4, #0
-        umaal   r12, r4, r5, r7
-        adds    r12, r12, r12
-        adc     r4, r4, r4
-        lsr     r12, r12, #1
-        mov     lr, #19
-        mul     r4, r4, lr
-/* The top word is below 2^31. That product, 19 times what it lost, enters word 0 */
-        umaal   r2, r4, r5, r0
-        ldr     lr, [sp, #0]
-        ldr     r0, [sp, #4]
-        ldr     r8, [sp, #12]
-        ldr     r7, [sp, #8]
-        str     r2, [r8, #0]
-        umaal   r7, r4, r5, r9
-        ldr     r2, [sp, #16]
-        ldr     r9, [sp, #24]
-        str     r7, [r8, #4]
-        umaal   lr, r4, r5, r10
-        ldr     r7, [sp, #36]
-        str     lr, [r8, #8]
-        umaal   r0, r4, r5, r6
-        str     r0, [r8, #12]
-        umaal   r2, r4, r5, r11
-        str     r2, [r8, #16]
-        umaal   r9, r4, r5, r1
-        str     r9, [r8, #20]
-        umaal   r7, r4, r5, r3
-        str     r7, [r8, #24]
-        add     r12, r12, r4
+        sub     sp, #40
+        mov     r2, #0
+        ldr     r3, [r1, #12]
+        ldr     r4, [r1, #24]
+        ldr     r5, [r1, #20]
+        ldr.w   r6, [r1, #0]
+        ldr.w   r8, [r1, #8]
+        ldr.w   r9, [r1, #16]
+        ldr.w   r10, [r1, #4]
+        ldr     r1, [r1, #28]
+        str     r0, [sp, #0]
+        str.w   lr, [sp, #4]
+        umull   r0, r11, r6, r6
+/* Column 0 is summed */
+        mov     r12, #0
+        and     lr, r10, r6, asr #31
+        adds.w  r6, r6, r6
+        umaal   r11, r12, r6, r10
+/* Column 1 is summed */
+        umaal   r12, lr, r6, r8
+        umaal   r12, r2, r10, r10
+/* Column 2 is summed */
+        str.w   r12, [sp, #8]
+        str.w   r11, [sp, #12]
+        and     r11, r8, r10, asr #31
+        mov     r12, #0
+        adcs.w  r10, r10, r10
+        str     r0, [sp, #16]
+        mov     r0, #0
+        umaal   r2, lr, r6, r3
+        umaal   r2, r12, r10, r8
+/* Column 3 is summed */
+        umaal   r12, lr, r6, r9
+        umaal   r12, r11, r10, r3
+        umaal   r12, r0, r8, r8
+/* Column 4 is summed */
+        str     r2, [sp, #20]
+        and     r2, r3, r8, asr #31
+        adcs.w  r8, r8, r8
+        umaal   r0, r11, r6, r5
+        str.w   r12, [sp, #24]
+        umaal   r0, lr, r10, r9
+        mov     r12, #0
+        umaal   r0, r12, r8, r3
+/* Column 5 is summed */
+        umaal   r12, lr, r6, r4
+        str     r0, [sp, #28]
+        umaal   r12, r11, r10, r5
+        umaal   r12, r2, r8, r9
+        mov     r0, #0
+        umaal   r12, r0, r3, r3
+/* Column 6 is summed */
+        str.w   lr, [sp, #32]
+        and     lr, r9, r3, asr #31
+        adcs.w  r3, r3, r3
+        str.w   r12, [sp, #36]
+        umull   r6, r12, r6, r1
+        umaal   r6, r0, r10, r4
+        umaal   r6, r2, r8, r5
+        umaal   r6, r11, r3, r9
+/* Column 7 is summed */
+        umaal   r11, r2, r10, r1
+        umaal   r11, r0, r8, r4
+        umaal   r11, r12, r3, r5
+        umaal   r11, lr, r9, r9
+/* Column 8 is summed */
+        and     r10, r5, r9, asr #31
+        adcs.w  r9, r9, r9
+        umaal   lr, r12, r8, r1
+        mov     r8, #38
+        umaal   lr, r0, r3, r4
+        umaal   lr, r2, r9, r5
+/* Column 9 is summed */
+        umaal   r2, r0, r3, r1
+        umaal   r2, r12, r9, r4
+        umaal   r2, r10, r5, r5
+/* Column 10 is summed */
+        and     r3, r4, r5, asr #31
+        adcs.w  r5, r5, r5
+        umaal   r10, r12, r9, r1
+        umaal   r10, r0, r5, r4
+/* Column 11 is summed */
+        umaal   r0, r12, r5, r1
+        umaal   r0, r3, r4, r4
+/* Column 12 is summed */
+        and     r5, r1, r4, asr #31
+        adcs.w  r4, r4, r4
+        umaal   r3, r12, r4, r1
+/* Column 13 is summed */
+        umaal   r12, r5, r1, r1
+/* The product is whole. Now low + 38 high, top word first */
+        ldr     r1, [sp, #12]
+        ldr.w   r4, [sp, #16]
+        ldr.w   r9, [sp, #32]
+        umaal   r6, r9, r8, r5
+        adds.w  r5, r6, r6
+        mov     r6, #19
+        adc     r9, r9, r9
+        mul     r6, r9, r6
+/* The top word keeps 31 bits. That product, 19 times what it lost, enters word 0 */
+        umaal   r4, r6, r8, r11
+        umaal   r1, r6, r8, lr
+        ldr.w   r9, [sp, #20]
+        ldr.w   r11, [sp, #0]
+        ldr.w   lr, [sp, #8]
+        str.w   r1, [r11, #4]
+        umaal   lr, r6, r8, r2
+        str.w   r4, [r11, #0]
+        umaal   r9, r6, r8, r10
+        ldr     r1, [sp, #4]
+        ldr     r2, [sp, #24]
+        ldr.w   r4, [sp, #36]
+        ldr.w   r10, [sp, #28]
+        str.w   lr, [r11, #8]
+        umaal   r2, r6, r8, r0
+        umaal   r10, r6, r8, r3
+        umaal   r4, r6, r8, r12
+        str.w   r10, [r11, #20]
+        add.w   r0, r6, r5, lsr #1
 /* The top word had room for the last carry, so the result is below 2^256 */
-        str     r12, [r8, #28]
-        add     sp, #44
-        pop     {r7, pc}
+        str.w   r9, [r11, #12]
+        str.w   r4, [r11, #24]
+        str.w   r0, [r11, #28]
+        str.w   r2, [r11, #16]
+        add     sp, #40
+        bx      r1
         .size   mb_raw_square, . - mb_raw_square
+
+/* void mb_raw_square_either(mb_fe *out, const mb_fe *a, const mb_fe *b, unsigned bit)
+ * out = b^2 if bit is 1, and a^2 if it is 0 (mod p).
+ * Registers: r0 = out, r1 = a, r2 = b, r3 = bit. Keeps r7 and no other.
+ * Bounds: Any 256-bit numbers. bit is 0 or 1, and may be secret. Only out and a may alias. */
+        .section .text.mb_raw_square_either,"ax"
+        .balign 4
+        .type   mb_raw_square_either, %function
+        .global mb_raw_square_either
+mb_raw_square_either:
+        sub     sp, #40
+        ldr     r4, [r1, #4]
+        rsb     r3, r3, #0
+        str.w   lr, [sp, #0]
+        str     r0, [sp, #4]
+        uadd8   r0, r3, r3
+/* All four GE flags are the bit, and `sel` follows them */
+        ldr     r0, [r2, #16]
+        ldr     r3, [r1, #20]
+        ldr     r5, [r1, #0]
+        ldr.w   r6, [r2, #0]
+        ldr.w   r8, [r1, #16]
+        ldr.w   r9, [r1, #8]
+        ldr.w   r10, [r2, #20]
+        ldr.w   r11, [r2, #4]
+        ldr.w   r12, [r2, #8]
+        ldr.w   lr, [r1, #12]
+        sel     r5, r6, r5
+        sel     r4, r11, r4
+        sel     r6, r12, r9
+        ldr.w   r9, [r1, #28]
+        ldr.w   r11, [r2, #12]
+        ldr.w   r1, [r1, #24]
+        ldr.w   r12, [r2, #24]
+        ldr     r2, [r2, #28]
+        sel     r11, r11, lr
+        sel     r0, r0, r8
+        mov     r8, #0
+        sel     r3, r10, r3
+        sel     r1, r12, r1
+        mov     r10, #0
+        sel     r2, r2, r9
+        umull   r9, r12, r5, r5
+/* Column 0 is summed */
+        str.w   r9, [sp, #8]
+        mov     r9, #0
+        and     lr, r4, r5, asr #31
+        adds.w  r5, r5, r5
+        umaal   r12, r10, r5, r4
+/* Column 1 is summed */
+        str.w   r12, [sp, #12]
+        umaal   r10, lr, r5, r6
+        umaal   r10, r8, r4, r4
+/* Column 2 is summed */
+        and     r12, r6, r4, asr #31
+        str.w   r10, [sp, #16]
+        adcs.w  r4, r4, r4
+        mov     r10, #0
+        umaal   r8, lr, r5, r11
+        umaal   r8, r10, r4, r6
+/* Column 3 is summed */
+        umaal   r10, lr, r5, r0
+        str.w   r8, [sp, #20]
+        umaal   r10, r12, r4, r11
+        umaal   r10, r9, r6, r6
+/* Column 4 is summed */
+        and     r8, r11, r6, asr #31
+        str.w   r10, [sp, #24]
+        mov     r10, #0
+        adcs.w  r6, r6, r6
+        umaal   r9, r12, r5, r3
+        umaal   r9, lr, r4, r0
+        umaal   r9, r10, r6, r11
+/* Column 5 is summed */
+        umaal   r10, lr, r5, r1
+        umaal   r10, r12, r4, r3
+        str.w   lr, [sp, #28]
+        mov     lr, #0
+        umaal   r10, r8, r6, r0
+        umaal   r10, lr, r11, r11
+/* Column 6 is summed */
+        str.w   r9, [sp, #32]
+        and     r9, r0, r11, asr #31
+        str.w   r10, [sp, #36]
+        adcs.w  r10, r11, r11
+        umull   r5, r11, r5, r2
+        umaal   r5, lr, r4, r1
+        umaal   r5, r8, r6, r3
+        umaal   r5, r12, r10, r0
+/* Column 7 is summed */
+        umaal   r12, r8, r4, r2
+        umaal   r12, lr, r6, r1
+        umaal   r12, r11, r10, r3
+        umaal   r12, r9, r0, r0
+/* Column 8 is summed */
+        and     r4, r3, r0, asr #31
+        adcs.w  r0, r0, r0
+        umaal   r9, r11, r6, r2
+        umaal   r9, lr, r10, r1
+        umaal   r9, r8, r0, r3
+/* Column 9 is summed */
+        umaal   r8, lr, r10, r2
+        umaal   r8, r11, r0, r1
+        mov     r6, #38
+        umaal   r8, r4, r3, r3
+/* Column 10 is summed */
+        and     r10, r1, r3, asr #31
+        adcs.w  r3, r3, r3
+        umaal   r4, r11, r0, r2
+        umaal   r4, lr, r3, r1
+/* Column 11 is summed */
+        umaal   lr, r11, r3, r2
+        umaal   lr, r10, r1, r1
+/* Column 12 is summed */
+        and     r0, r2, r1, asr #31
+        adcs.w  r1, r1, r1
+        umaal   r10, r11, r1, r2
+/* Column 13 is summed */
+        umaal   r11, r0, r2, r2
+/* The product is whole. Now low + 38 high, top word first */
+        ldr     r1, [sp, #12]
+        ldr     r2, [sp, #28]
+        ldr     r3, [sp, #8]
+        umaal   r5, r2, r6, r0
+        adds.w  r0, r5, r5
+        adc     r2, r2, r2
+        mov     r5, #19
+        mul     r2, r2, r5
+/* The top word keeps 31 bits. That product, 19 times what it lost, enters word 0 */
+        umaal   r3, r2, r6, r12
+        ldr.w   r5, [sp, #16]
+        umaal   r1, r2, r6, r9
+        umaal   r5, r2, r6, r8
+        ldr.w   r8, [sp, #20]
+        ldr.w   r9, [sp, #24]
+        ldr.w   r12, [sp, #4]
+        umaal   r8, r2, r6, r4
+        str.w   r1, [r12, #4]
+        umaal   r9, r2, r6, lr
+        ldr     r1, [sp, #0]
+        ldr     r4, [sp, #32]
+        ldr.w   lr, [sp, #36]
+        str.w   r5, [r12, #8]
+        umaal   r4, r2, r6, r10
+        umaal   lr, r2, r6, r11
+        str.w   lr, [r12, #24]
+        str.w   r9, [r12, #16]
+        str.w   r8, [r12, #12]
+        str.w   r4, [r12, #20]
+        add.w   r0, r2, r0, lsr #1
+/* The top word had room for the last carry, so the result is below 2^256 */
+        str.w   r0, [r12, #28]
+        str.w   r3, [r12, #0]
+        add     sp, #40
+        bx      r1
+        .size   mb_raw_square_either, . - mb_raw_square_either
 
 /* void mb_raw_add(mb_fe *out, const mb_fe *a, const mb_fe *b)
  * out = a + b (mod p).
@@ -333,48 +476,47 @@ mb_raw_square:
         .type   mb_raw_add, %function
         .global mb_raw_add
 mb_raw_add:
-        movw    r3, #1
-        mov     r4, #0
-        ldr     r5, [r1, #28]
-        ldr     r6, [r2, #28]
-        ldr     r9, [r1, #0]
-        ldr     r10, [r2, #0]
-        umaal   r6, r4, r5, r3
-        adds    r6, r6, r6
-        adc     r4, r4, r4
-        lsr     r6, r6, #1
-        mov     r8, #19
-        mul     r4, r4, r8
-/* The top word is below 2^31. That product, 19 times what it lost, enters word 0 */
-        umaal   r10, r4, r9, r3
-        str     r10, [r0, #0]
-        ldr     r11, [r1, #4]
-        ldr     r12, [r2, #4]
-        umaal   r12, r4, r11, r3
-        str     r12, [r0, #4]
-        ldr     r5, [r1, #8]
-        ldr     r8, [r2, #8]
-        umaal   r8, r4, r5, r3
-        str     r8, [r0, #8]
-        ldr     r9, [r1, #12]
-        ldr     r10, [r2, #12]
-        umaal   r10, r4, r9, r3
-        str     r10, [r0, #12]
-        ldr     r11, [r1, #16]
-        ldr     r12, [r2, #16]
-        umaal   r12, r4, r11, r3
-        str     r12, [r0, #16]
-        ldr     r5, [r1, #20]
-        ldr     r8, [r2, #20]
-        umaal   r8, r4, r5, r3
-        str     r8, [r0, #20]
-        ldr     r9, [r1, #24]
-        ldr     r10, [r2, #24]
-        umaal   r10, r4, r9, r3
-        str     r10, [r0, #24]
-        add     r6, r6, r4
+        mov     r3, #0
+        ldr     r4, [r1, #8]
+        ldr     r5, [r1, #0]
+        ldr.w   r6, [r2, #28]
+        ldr.w   r8, [r2, #0]
+        ldr.w   r9, [r1, #4]
+        ldr.w   r10, [r1, #28]
+        ldr.w   r11, [r2, #4]
+        movw    r12, #1
+        umaal   r6, r3, r10, r12
+        adds.w  r6, r6, r6
+        mov     r10, #19
+        adc     r3, r3, r3
+        mul     r3, r3, r10
+/* The top word keeps 31 bits. That product, 19 times what it lost, enters word 0 */
+        umaal   r8, r3, r5, r12
+        str.w   r8, [r0, #0]
+        umaal   r11, r3, r9, r12
+        ldr.w   r5, [r1, #12]
+        ldr.w   r8, [r2, #12]
+        ldr.w   r9, [r1, #16]
+        ldr.w   r10, [r2, #8]
+        umaal   r10, r3, r4, r12
+        str.w   r11, [r0, #4]
+        umaal   r8, r3, r5, r12
+        ldr     r4, [r1, #24]
+        ldr     r5, [r2, #24]
+        ldr.w   r11, [r2, #16]
+        ldr     r2, [r2, #20]
+        ldr     r1, [r1, #20]
+        umaal   r11, r3, r9, r12
+        umaal   r2, r3, r1, r12
+        umaal   r5, r3, r4, r12
+        add.w   r1, r3, r6, lsr #1
 /* The top word had room for the last carry, so the result is below 2^256 */
-        str     r6, [r0, #28]
+        str     r5, [r0, #24]
+        str.w   r11, [r0, #16]
+        str     r1, [r0, #28]
+        str.w   r10, [r0, #8]
+        str     r2, [r0, #20]
+        str.w   r8, [r0, #12]
         bx      lr
         .size   mb_raw_add, . - mb_raw_add
 
@@ -387,53 +529,53 @@ mb_raw_add:
         .type   mb_raw_sub, %function
         .global mb_raw_sub
 mb_raw_sub:
-        ldr     r3, [r1, #0]
-        ldr     r4, [r2, #0]
-        ldr     r6, [r1, #4]
-        ldr     r8, [r2, #4]
-        ldr     r10, [r1, #8]
-        ldr     r11, [r2, #8]
-        subs    r5, r3, r4
-        sbcs    r9, r6, r8
-        sbcs    r12, r10, r11
-        ldr     r3, [r1, #12]
-        ldr     r4, [r2, #12]
-        ldr     r8, [r1, #16]
-        ldr     r10, [r2, #16]
-        sbcs    r6, r3, r4
-        sbcs    r11, r8, r10
         ldr     r3, [r1, #20]
-        ldr     r4, [r2, #20]
-        ldr     r10, [r1, #24]
-        sbcs    r8, r3, r4
-        ldr     r3, [r2, #24]
-        sbcs    r4, r10, r3
-        ldr     r10, [r1, #28]
-        ldr     r3, [r2, #28]
-        sbcs    r1, r10, r3
-        sbc     r2, r1, r1
-        adds    r10, r1, r1
-        adc     r2, r2, r2
-        rsb     r2, r2, #1
+        ldr     r4, [r2, #0]
+        ldr     r5, [r1, #8]
+        ldr     r6, [r2, #4]
+        ldr.w   r8, [r2, #8]
+        ldr.w   r9, [r1, #4]
+        ldr.w   r10, [r1, #12]
+        ldr.w   r11, [r1, #0]
+        ldr.w   r12, [r2, #12]
+        subs.w  r4, r11, r4
+        sbcs.w  r6, r9, r6
+        sbcs.w  r5, r5, r8
+        ldr.w   r8, [r2, #20]
+        ldr.w   r9, [r2, #16]
+        ldr.w   r11, [r1, #16]
+        sbcs.w  r10, r10, r12
+        sbcs.w  r9, r11, r9
+        ldr.w   r11, [r1, #24]
+        ldr.w   r1, [r1, #28]
+        ldr.w   r12, [r2, #24]
+        ldr     r2, [r2, #28]
+        sbcs.w  r3, r3, r8
+        sbcs.w  r8, r11, r12
+        sbcs.w  r1, r1, r2
+        mov     r2, #19
+        sbc     r11, r1, r1
+        adds.w  r12, r1, r1
+        adc     r11, r11, r11
+        rsb     r11, r11, #1
         orr     r1, r1, #0x80000000
-        mov     r3, #19
-        mul     r2, r2, r3
+        mul     r2, r11, r2
 /* The difference is t - n 2^255, with t >= 2^255 and n <= 3. Now t - 19 n */
-        subs    r5, r5, r2
-        str     r5, [r0, #0]
-        sbcs    r9, r9, #0
-        str     r9, [r0, #4]
-        sbcs    r12, r12, #0
-        str     r12, [r0, #8]
-        sbcs    r6, r6, #0
-        str     r6, [r0, #12]
-        sbcs    r11, r11, #0
-        str     r11, [r0, #16]
-        sbcs    r8, r8, #0
-        str     r8, [r0, #20]
-        sbcs    r4, r4, #0
-        str     r4, [r0, #24]
+        subs.w  r2, r4, r2
+        sbcs    r4, r6, #0
+        sbcs    r5, r5, #0
+        str     r2, [r0, #0]
+        sbcs    r2, r10, #0
+        sbcs    r6, r9, #0
+        sbcs    r3, r3, #0
+        str     r2, [r0, #12]
+        sbcs    r2, r8, #0
+        str     r4, [r0, #4]
+        str     r5, [r0, #8]
         sbcs    r1, r1, #0
+        str     r6, [r0, #16]
+        str     r2, [r0, #24]
+        str     r3, [r0, #20]
         str     r1, [r0, #28]
         bx      lr
         .size   mb_raw_sub, . - mb_raw_sub
@@ -447,93 +589,168 @@ mb_raw_sub:
         .type   mb_raw_add_sub, %function
         .global mb_raw_add_sub
 mb_raw_add_sub:
-        sub     sp, #16
-        mov     r5, #1
-        mov     r6, #0
-        ldr     r4, [r2, #28]
-        ldr     r8, [r1, #28]
-        ldr     r10, [r1, #0]
-        ldr     r11, [r2, #0]
-        umaal   r4, r6, r8, r5
-        adds    r4, r4, r4
-        adc     r6, r6, r6
-        lsr     r4, r4, #1
-        mov     r9, #19
-        mul     r6, r6, r9
-/* The top word is below 2^31. That product, 19 times what it lost, enters word 0 */
-        subs    r12, r10, r11
-        umaal   r11, r6, r10, r5
-        str     r11, [r0, #0]
-        ldr     r8, [r1, #4]
-        ldr     r9, [r2, #4]
-        sbcs    r10, r8, r9
-        umaal   r9, r6, r8, r5
-        str     r9, [r0, #4]
-        ldr     r11, [r1, #8]
-        ldr     r8, [r2, #8]
-        sbcs    r9, r11, r8
-        umaal   r8, r6, r11, r5
-        str     r8, [r0, #8]
-        ldr     r11, [r1, #12]
-        ldr     r8, [r2, #12]
-        str     r9, [sp, #0]
-        sbcs    r9, r11, r8
-        umaal   r8, r6, r11, r5
-        str     r8, [r0, #12]
-        ldr     r11, [r1, #16]
-        ldr     r8, [r2, #16]
-        str     r9, [sp, #4]
-        sbcs    r9, r11, r8
-        umaal   r8, r6, r11, r5
-        str     r8, [r0, #16]
-        ldr     r11, [r1, #20]
-        ldr     r8, [r2, #20]
-        str     r9, [sp, #8]
-        sbcs    r9, r11, r8
-        umaal   r8, r6, r11, r5
-        str     r8, [r0, #20]
-        ldr     r11, [r1, #24]
-        ldr     r8, [r2, #24]
-        str     r9, [sp, #12]
-        sbcs    r9, r11, r8
-        umaal   r8, r6, r11, r5
-        str     r8, [r0, #24]
-        ldr     r11, [r1, #28]
+        ldr     r4, [r1, #28]
         ldr     r5, [r2, #28]
-        add     r4, r4, r6
-        str     r4, [r0, #28]
-        sbcs    r8, r11, r5
-        sbc     r1, r8, r8
-        adds    r2, r8, r8
-        adc     r1, r1, r1
-        rsb     r1, r1, #1
-        orr     r8, r8, #0x80000000
-        mov     r6, #19
-        mul     r1, r1, r6
-/* The difference is t - n 2^255, with t >= 2^255 and n <= 3. Now t - 19 n */
-        subs    r12, r12, r1
-        ldr     r0, [sp, #0]
-        ldr     r4, [sp, #4]
-        ldr     r11, [sp, #8]
-        ldr     r5, [sp, #12]
-        str     r12, [r3, #0]
-        sbcs    r10, r10, #0
-        str     r10, [r3, #4]
-        sbcs    r0, r0, #0
-        str     r0, [r3, #8]
-        sbcs    r4, r4, #0
-        str     r4, [r3, #12]
-        sbcs    r11, r11, #0
-        str     r11, [r3, #16]
-        sbcs    r5, r5, #0
-        str     r5, [r3, #20]
-        sbcs    r9, r9, #0
-        str     r9, [r3, #24]
-        sbcs    r8, r8, #0
-        str     r8, [r3, #28]
-        add     sp, #16
+        ldr.w   r6, [r1, #0]
+        ldr.w   r8, [r2, #0]
+        subs.w  r9, r4, r5
+        mov     r10, #1
+        sbc     r11, r9, r9
+        adds.w  r12, r9, r9
+        adc     r11, r11, r11
+        rsb     r11, r11, #1
+        mov     r12, #0
+        orr     r9, r9, #0x80000000
+/* The difference's top word has lent n 2^31, and is at least 2^31 */
+        umaal   r4, r12, r5, r10
+        adds.w  r4, r4, r4
+        mov     r5, #19
+        adc     r12, r12, r12
+        mul     r12, r12, r5
+/* The top word keeps 31 bits. That product, 19 times what it lost, enters word 0 */
+        mla     r5, r11, r5, r12
+/* The difference does not want that product, and also owes 19 n */
+        umaal   r6, r12, r8, r10
+        umaal   r8, r5, r8, r10
+        str.w   r6, [r0, #0]
+        subs.w  r6, r6, r8
+        ldr.w   r8, [r2, #4]
+        ldr.w   r11, [r1, #4]
+        umaal   r11, r12, r8, r10
+        umaal   r8, r5, r8, r10
+        str.w   r6, [r3, #0]
+        str.w   r11, [r0, #4]
+        sbcs.w  r6, r11, r8
+        ldr.w   r8, [r2, #8]
+        ldr.w   r11, [r1, #8]
+        umaal   r11, r12, r8, r10
+        str.w   r11, [r0, #8]
+        umaal   r8, r5, r8, r10
+        str.w   r6, [r3, #4]
+        sbcs.w  r6, r11, r8
+        ldr.w   r8, [r1, #12]
+        ldr.w   r11, [r2, #12]
+        umaal   r8, r12, r11, r10
+        umaal   r11, r5, r11, r10
+        str.w   r8, [r0, #12]
+        str.w   r6, [r3, #8]
+        sbcs.w  r6, r8, r11
+        ldr.w   r8, [r1, #16]
+        ldr.w   r11, [r2, #16]
+        umaal   r8, r12, r11, r10
+        str.w   r6, [r3, #12]
+        str.w   r8, [r0, #16]
+        umaal   r11, r5, r11, r10
+        sbcs.w  r6, r8, r11
+        ldr.w   r8, [r1, #24]
+        ldr.w   r11, [r2, #24]
+        ldr     r2, [r2, #20]
+        ldr     r1, [r1, #20]
+        umaal   r1, r12, r2, r10
+        umaal   r2, r5, r2, r10
+        sbcs.w  r2, r1, r2
+        str     r1, [r0, #20]
+        umaal   r8, r12, r11, r10
+        str     r6, [r3, #16]
+        str.w   r8, [r0, #24]
+        umaal   r11, r5, r11, r10
+        sbcs.w  r1, r8, r11
+        sbc     r5, r9, r5
+        add.w   r5, r5, r12
+        str     r2, [r3, #20]
+        str     r5, [r3, #28]
+        str     r1, [r3, #24]
+        add.w   r1, r12, r4, lsr #1
+/* The top word had room for the last carry, so the result is below 2^256 */
+        str     r1, [r0, #28]
         bx      lr
         .size   mb_raw_add_sub, . - mb_raw_add_sub
+
+/* void mb_raw_butterfly(mb_fe *a, mb_fe *b)
+ * (a, b) becomes (a + b, a - b) (mod p).
+ * Registers: r0 = a, r1 = b. Keeps r7 and no other.
+ * Bounds: Inputs may be any 256-bit numbers, and so may the results. They may not alias. */
+        .section .text.mb_raw_butterfly,"ax"
+        .balign 4
+        .type   mb_raw_butterfly, %function
+        .global mb_raw_butterfly
+mb_raw_butterfly:
+        ldr     r2, [r0, #28]
+        ldr     r3, [r0, #4]
+        ldr     r4, [r1, #28]
+        ldr     r5, [r0, #8]
+        ldr.w   r6, [r0, #0]
+        ldr.w   r8, [r1, #0]
+        subs.w  r9, r2, r4
+        sbc     r10, r9, r9
+        adds.w  r11, r9, r9
+        mov     r11, #1
+        adc     r10, r10, r10
+        mov     r12, #0
+        rsb     r10, r10, #1
+        orr     r9, r9, #0x80000000
+/* The difference's top word has lent n 2^31, and is at least 2^31 */
+        umaal   r2, r12, r4, r11
+        adds.w  r2, r2, r2
+        mov     r4, #19
+        adc     r12, r12, r12
+        mul     r12, r12, r4
+/* The top word keeps 31 bits. That product, 19 times what it lost, enters word 0 */
+        mla     r4, r10, r4, r12
+/* The difference does not want that product, and also owes 19 n */
+        umaal   r6, r12, r8, r11
+        str.w   r6, [r0, #0]
+        umaal   r8, r4, r8, r11
+        subs.w  r6, r6, r8
+        ldr.w   r8, [r1, #4]
+        ldr.w   r10, [r1, #8]
+        str     r6, [r1, #0]
+        umaal   r3, r12, r8, r11
+        umaal   r8, r4, r8, r11
+        sbcs.w  r6, r3, r8
+        str     r3, [r0, #4]
+        umaal   r5, r12, r10, r11
+        str     r5, [r0, #8]
+        umaal   r10, r4, r10, r11
+        str     r6, [r1, #4]
+        sbcs.w  r3, r5, r10
+        ldr     r5, [r0, #16]
+        ldr     r6, [r1, #12]
+        ldr.w   r8, [r1, #16]
+        ldr.w   r10, [r0, #12]
+        umaal   r10, r12, r6, r11
+        str.w   r10, [r0, #12]
+        umaal   r6, r4, r6, r11
+        sbcs.w  r6, r10, r6
+        str     r3, [r1, #8]
+        umaal   r5, r12, r8, r11
+        str     r6, [r1, #12]
+        str     r5, [r0, #16]
+        umaal   r8, r4, r8, r11
+        sbcs.w  r3, r5, r8
+        ldr     r5, [r0, #24]
+        ldr.w   r6, [r1, #24]
+        ldr.w   r8, [r1, #20]
+        ldr.w   r10, [r0, #20]
+        umaal   r10, r12, r8, r11
+        umaal   r8, r4, r8, r11
+        str.w   r10, [r0, #20]
+        sbcs.w  r8, r10, r8
+        umaal   r5, r12, r6, r11
+        str     r5, [r0, #24]
+        str     r3, [r1, #16]
+        umaal   r6, r4, r6, r11
+        sbcs.w  r3, r5, r6
+        sbc     r4, r9, r4
+        add.w   r4, r4, r12
+        add.w   r2, r12, r2, lsr #1
+/* The top word had room for the last carry, so the result is below 2^256 */
+        str.w   r8, [r1, #20]
+        str     r4, [r1, #28]
+        str     r3, [r1, #24]
+        str     r2, [r0, #28]
+        bx      lr
+        .size   mb_raw_butterfly, . - mb_raw_butterfly
 
 /* void mb_raw_mul_a24_add(mb_fe *out, const mb_fe *a, const mb_fe *b)
  * out = 121666 a + b (mod p).
@@ -545,50 +762,143 @@ mb_raw_add_sub:
         .global mb_raw_mul_a24_add
 mb_raw_mul_a24_add:
         movw    r3, #56130
-        mov     r4, #0
         orr     r3, r3, #65536
-        ldr     r5, [r1, #28]
+        mov     r4, #0
+        ldr     r5, [r1, #0]
         ldr     r6, [r2, #28]
-        ldr     r9, [r1, #0]
-        ldr     r10, [r2, #0]
-        umaal   r6, r4, r5, r3
-        adds    r6, r6, r6
-        adc     r4, r4, r4
-        lsr     r6, r6, #1
+        ldr.w   r8, [r1, #28]
+        ldr.w   r9, [r2, #24]
+        ldr.w   r10, [r2, #0]
+        ldr.w   r11, [r2, #8]
+        umaal   r6, r4, r8, r3
+        adds.w  r6, r6, r6
         mov     r8, #19
+        adc     r4, r4, r4
         mul     r4, r4, r8
-/* The top word is below 2^31. That product, 19 times what it lost, enters word 0 */
-        umaal   r10, r4, r9, r3
-        str     r10, [r0, #0]
-        ldr     r11, [r1, #4]
-        ldr     r12, [r2, #4]
-        umaal   r12, r4, r11, r3
-        str     r12, [r0, #4]
-        ldr     r5, [r1, #8]
-        ldr     r8, [r2, #8]
-        umaal   r8, r4, r5, r3
-        str     r8, [r0, #8]
-        ldr     r9, [r1, #12]
-        ldr     r10, [r2, #12]
-        umaal   r10, r4, r9, r3
-        str     r10, [r0, #12]
-        ldr     r11, [r1, #16]
-        ldr     r12, [r2, #16]
-        umaal   r12, r4, r11, r3
-        str     r12, [r0, #16]
-        ldr     r5, [r1, #20]
-        ldr     r8, [r2, #20]
-        umaal   r8, r4, r5, r3
-        str     r8, [r0, #20]
-        ldr     r9, [r1, #24]
-        ldr     r10, [r2, #24]
-        umaal   r10, r4, r9, r3
-        str     r10, [r0, #24]
-        add     r6, r6, r4
+/* The top word keeps 31 bits. That product, 19 times what it lost, enters word 0 */
+        ldr.w   r8, [r1, #4]
+        ldr.w   r12, [r2, #4]
+        umaal   r10, r4, r5, r3
+        str.w   r10, [r0, #0]
+        umaal   r12, r4, r8, r3
+        ldr.w   r5, [r2, #12]
+        ldr.w   r8, [r1, #12]
+        ldr.w   r10, [r1, #8]
+        umaal   r11, r4, r10, r3
+        str.w   r12, [r0, #4]
+        umaal   r5, r4, r8, r3
+        ldr.w   r8, [r1, #20]
+        ldr.w   r10, [r2, #20]
+        ldr.w   r2, [r2, #16]
+        ldr.w   r12, [r1, #24]
+        ldr     r1, [r1, #16]
+        umaal   r2, r4, r1, r3
+        umaal   r10, r4, r8, r3
+        umaal   r9, r4, r12, r3
+        add.w   r1, r4, r6, lsr #1
 /* The top word had room for the last carry, so the result is below 2^256 */
-        str     r6, [r0, #28]
+        str.w   r9, [r0, #24]
+        str     r2, [r0, #16]
+        str     r1, [r0, #28]
+        str.w   r11, [r0, #8]
+        str.w   r10, [r0, #20]
+        str     r5, [r0, #12]
         bx      lr
         .size   mb_raw_mul_a24_add, . - mb_raw_mul_a24_add
+
+/* void mb_raw_sub_a24_add(mb_fe *a, mb_fe *b)
+ * (a, b) becomes (a - b, 121666 (a - b) + b) (mod p).
+ * Registers: r0 = a, r1 = b. Keeps r7 and no other.
+ * Bounds: Inputs may be any 256-bit numbers, and so may the results. They may not alias. */
+        .section .text.mb_raw_sub_a24_add,"ax"
+        .balign 4
+        .type   mb_raw_sub_a24_add, %function
+        .global mb_raw_sub_a24_add
+mb_raw_sub_a24_add:
+        ldr     r2, [r0, #4]
+        ldr     r3, [r1, #8]
+        ldr     r4, [r1, #4]
+        ldr     r5, [r1, #0]
+        ldr.w   r6, [r0, #0]
+        ldr.w   r8, [r0, #8]
+        ldr.w   r9, [r0, #12]
+        ldr.w   r10, [r1, #20]
+        ldr.w   r11, [r0, #20]
+        ldr.w   r12, [r1, #12]
+        subs.w  r5, r6, r5
+        sbcs.w  r2, r2, r4
+        ldr     r4, [r0, #16]
+        ldr     r6, [r1, #16]
+        sbcs.w  r3, r8, r3
+        sbcs.w  r8, r9, r12
+        sbcs.w  r4, r4, r6
+        sbcs.w  r6, r11, r10
+        ldr.w   r9, [r1, #28]
+        ldr.w   r10, [r1, #24]
+        ldr.w   r11, [r0, #24]
+        ldr.w   r12, [r0, #28]
+        sbcs.w  r10, r11, r10
+        sbcs.w  r9, r12, r9
+        sbc     r11, r9, r9
+        adds.w  r12, r9, r9
+        adc     r11, r11, r11
+        mov     r12, #19
+        rsb     r11, r11, #1
+        orr     r9, r9, #0x80000000
+        mul     r11, r11, r12
+/* The difference is t - n 2^255, with t >= 2^255 and n <= 3. Now t - 19 n */
+        subs.w  r5, r5, r11
+        sbcs    r2, r2, #0
+        str     r2, [r0, #4]
+        sbcs    r3, r3, #0
+        sbcs    r8, r8, #0
+        str     r5, [r0, #0]
+        sbcs    r4, r4, #0
+        sbcs    r6, r6, #0
+        str     r4, [r0, #16]
+        str     r3, [r0, #8]
+        str.w   r8, [r0, #12]
+        sbcs    r10, r10, #0
+        sbcs    r9, r9, #0
+        movw    r11, #56130
+        str.w   r9, [r0, #28]
+        str     r6, [r0, #20]
+        str.w   r10, [r0, #24]
+        mov     r0, #0
+        orr     r11, r11, #65536
+        ldr.w   r12, [r1, #28]
+        umaal   r12, r0, r9, r11
+        adds.w  r9, r12, r12
+        mov     r12, #19
+        adc     r0, r0, r0
+        mul     r0, r0, r12
+/* The top word keeps 31 bits. That product, 19 times what it lost, enters word 0 */
+        ldr.w   r12, [r1, #0]
+        umaal   r12, r0, r5, r11
+        ldr     r5, [r1, #4]
+        str.w   r12, [r1, #0]
+        umaal   r5, r0, r2, r11
+        ldr.w   r2, [r1, #8]
+        ldr.w   r12, [r1, #12]
+        umaal   r2, r0, r3, r11
+        str     r2, [r1, #8]
+        str     r5, [r1, #4]
+        umaal   r12, r0, r8, r11
+        ldr     r2, [r1, #20]
+        ldr     r3, [r1, #16]
+        ldr     r5, [r1, #24]
+        umaal   r3, r0, r4, r11
+        str     r3, [r1, #16]
+        umaal   r2, r0, r6, r11
+        str     r2, [r1, #20]
+        str.w   r12, [r1, #12]
+        umaal   r5, r0, r10, r11
+        add.w   r0, r0, r9, lsr #1
+/* The top word had room for the last carry, so the result is below 2^256 */
+        str     r5, [r1, #24]
+        str     r0, [r1, #28]
+        bx      lr
+        .size   mb_raw_sub_a24_add, . - mb_raw_sub_a24_add
 
 /* void mb_raw_select(mb_fe *out, const mb_fe *a, unsigned bit)
  * out = a if bit is 1, and is unchanged if it is 0.
@@ -602,38 +912,38 @@ mb_raw_select:
         rsb     r2, r2, #0
         uadd8   r2, r2, r2
 /* All four GE flags are the bit, and `sel` follows them */
+        ldr     r2, [r0, #12]
         ldr     r3, [r0, #0]
-        ldr     r4, [r1, #0]
-        sel     r3, r4, r3
-        str     r3, [r0, #0]
-        ldr     r5, [r0, #4]
-        ldr     r6, [r1, #4]
-        sel     r5, r6, r5
-        str     r5, [r0, #4]
-        ldr     r8, [r0, #8]
-        ldr     r9, [r1, #8]
-        sel     r8, r9, r8
-        str     r8, [r0, #8]
-        ldr     r10, [r0, #12]
-        ldr     r11, [r1, #12]
-        sel     r10, r11, r10
-        str     r10, [r0, #12]
-        ldr     r12, [r0, #16]
-        ldr     r2, [r1, #16]
-        sel     r12, r2, r12
-        str     r12, [r0, #16]
-        ldr     r4, [r0, #20]
-        ldr     r3, [r1, #20]
-        sel     r4, r3, r4
-        str     r4, [r0, #20]
-        ldr     r6, [r0, #24]
+        ldr     r4, [r0, #16]
         ldr     r5, [r1, #24]
-        sel     r6, r5, r6
-        str     r6, [r0, #24]
-        ldr     r9, [r0, #28]
-        ldr     r8, [r1, #28]
-        sel     r9, r8, r9
-        str     r9, [r0, #28]
+        ldr.w   r6, [r1, #8]
+        ldr.w   r8, [r1, #0]
+        ldr.w   r9, [r0, #4]
+        ldr.w   r10, [r0, #28]
+        ldr.w   r11, [r0, #8]
+        ldr.w   r12, [r1, #4]
+        sel     r3, r8, r3
+        str.w   r3, [r0, #0]
+        sel     r3, r12, r9
+        ldr.w   r8, [r1, #12]
+        ldr.w   r9, [r0, #24]
+        ldr.w   r12, [r1, #16]
+        sel     r6, r6, r11
+        sel     r2, r8, r2
+        sel     r4, r12, r4
+        ldr.w   r8, [r1, #20]
+        ldr.w   r1, [r1, #28]
+        ldr.w   r11, [r0, #20]
+        sel     r8, r8, r11
+        str     r3, [r0, #4]
+        sel     r3, r5, r9
+        sel     r1, r1, r10
+        str     r6, [r0, #8]
+        str     r2, [r0, #12]
+        str     r3, [r0, #24]
+        str     r1, [r0, #28]
+        str.w   r8, [r0, #20]
+        str     r4, [r0, #16]
         bx      lr
         .size   mb_raw_select, . - mb_raw_select
 

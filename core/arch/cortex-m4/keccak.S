@@ -207,7 +207,7 @@ deinterleave:
         .global mb_keccak_f1600
 mb_keccak_f1600:
         push    {r0, r4-r11, lr}
-        sub     sp, #440
+        sub     sp, #412
         mov     r11, r0
         mov     r12, sp
         ldm     r11!, {r0-r9}
@@ -275,754 +275,729 @@ mb_keccak_f1600:
         movw    r0, #:lower16:constants
         movt    r0, #:upper16:constants
         str     r0, [sp, #400]
+        .balign 4
 1:
-        ldr     r0, [sp, #0]
-        ldr     r1, [sp, #80]
-        ldr     r2, [sp, #160]
-        ldr     r3, [sp, #40]
-        ldr     r4, [sp, #120]
-        ldr     r5, [sp, #4]
-        ldr     r6, [sp, #84]
-        ldr     r7, [sp, #164]
-        ldr     r8, [sp, #44]
-        ldr     r9, [sp, #124]
-        ldr     r10, [sp, #128]
-        ldr     r11, [sp, #8]
-        ldr     r12, [sp, #88]
-        ldr     lr, [sp, #168]
-        eor     r0, r0, r1, ror #31
-        ldr     r1, [sp, #48]
-        eor     r0, r0, r2, ror #15
-        eor     r0, r0, r3, ror #16
-        eor     r0, r0, r4, ror #30
-        eor     r5, r5, r6
-        eor     r5, r5, r7, ror #15
-        eor     r5, r5, r8, ror #17
-        eor     r5, r5, r9, ror #30
-        eor     r10, r10, r11, ror #28
-        eor     r10, r10, r12, ror #29
-        eor     r10, r10, lr, ror #21
-        eor     r10, r10, r1, ror #19
-        ldr     r2, [sp, #132]
-        ldr     r3, [sp, #12]
-        ldr     r4, [sp, #92]
-        ldr     r6, [sp, #172]
-        ldr     r7, [sp, #52]
-        ldr     r8, [sp, #56]
-        ldr     r9, [sp, #136]
-        ldr     r11, [sp, #16]
-        ldr     r12, [sp, #96]
-        ldr     lr, [sp, #176]
-        ldr     r1, [sp, #60]
-        eor     r2, r2, r3, ror #28
-        eor     r2, r2, r4, ror #29
-        eor     r2, r2, r6, ror #21
-        eor     r2, r2, r7, ror #20
-        eor     r8, r8, r9, ror #29
-        eor     r8, r8, r11, ror #26
-        eor     r8, r8, r12, ror #20
-        eor     r8, r8, lr, ror #26
-        ldr     r3, [sp, #140]
-        ldr     r4, [sp, #20]
-        ldr     r6, [sp, #100]
-        ldr     r7, [sp, #180]
-        ldr     r9, [sp, #184]
-        ldr     r11, [sp, #64]
-        ldr     r12, [sp, #144]
-        ldr     lr, [sp, #24]
-        eor     r1, r1, r3, ror #28
-        ldr     r3, [sp, #104]
-        eor     r1, r1, r4, ror #26
-        eor     r1, r1, r6, ror #19
-        eor     r1, r1, r7, ror #25
-        eor     r9, r9, r11, ror #30
-        eor     r9, r9, r12, ror #27
-        eor     r9, r9, lr, ror #9
-        eor     r9, r9, r3, ror #28
-        ldr     r4, [sp, #188]
-        ldr     r6, [sp, #68]
-        ldr     r7, [sp, #148]
-        ldr     r11, [sp, #28]
-        ldr     r12, [sp, #108]
-        ldr     lr, [sp, #112]
-        ldr     r3, [sp, #192]
-        eor     r4, r4, r6, ror #30
-        eor     r4, r4, r7, ror #27
-        eor     r4, r4, r11, ror #8
-        eor     r4, r4, r12, ror #28
-        ldr     r6, [sp, #72]
-        ldr     r7, [sp, #152]
-        ldr     r11, [sp, #32]
-        ldr     r12, [sp, #116]
-        eor     lr, lr, r3, ror #8
-        eor     lr, lr, r6, ror #24
-        eor     lr, lr, r7, ror #11
-        eor     lr, lr, r11, ror #13
-        ldr     r3, [sp, #196]
-        ldr     r6, [sp, #76]
-        ldr     r7, [sp, #156]
-        ldr     r11, [sp, #36]
-        eor     r12, r12, r3, ror #8
-        eor     r12, r12, r6, ror #25
-        eor     r12, r12, r7, ror #12
-        eor     r12, r12, r11, ror #14
-        eor     r3, lr, r2, ror #22
-        eor     r6, r12, r10, ror #23
-        eor     r7, r10, r4, ror #29
-        eor     r11, r2, r9, ror #29
-        eor     r10, r9, r5, ror #20
-        str     r10, [sp, #404]
-        eor     r2, r4, r0, ror #20
-        eor     r9, r0, r1, ror #30
-        eor     r4, r5, r8, ror #30
-        eor     r0, r8, r12, ror #24
-        eor     r5, r1, lr, ror #24
-        ror     r3, r3, #23
-        ror     r6, r6, #23
-        ldr     r8, [sp, #404]
-        ldr     r12, [sp, #48]
-        ldr     r1, [sp, #100]
-        ldr     lr, [sp, #148]
-        ldr     r10, [sp, #192]
-        str     r2, [sp, #408]
-        eor     r12, r9, r12, ror #1
-        eor     r1, r11, r1, ror #4
-        eor     lr, r5, lr, ror #8
-        eor     r10, r8, r10, ror #20
-        bic     r2, lr, r1, ror #4
-        eor     r2, r12, r2, ror #10
-        ldr     r8, [sp, #0]
-        str     r2, [sp, #208]
-        eor     r8, r3, r8
-        bic     r2, r10, lr, ror #16
-        eor     r2, r1, r2, ror #12
-        str     r2, [sp, #216]
-        bic     r2, r8, r10, ror #4
-        eor     r2, lr, r2, ror #12
-        str     r2, [sp, #224]
-        bic     lr, r12, r8, ror #22
-        eor     lr, r10, lr, ror #6
-        ldr     r10, [sp, #400]
-        str     lr, [sp, #232]
-        bic     r2, r1, r12, ror #18
-        eor     r2, r8, r2, ror #24
-        ldr     r12, [sp, #408]
-        ldr     lr, [r10, #0]
-        ldr     r10, [sp, #144]
-        ldr     r1, [sp, #52]
-        ldr     r8, [sp, #96]
-        eor     r2, r2, lr
-        ldr     lr, [sp, #196]
-        str     r2, [sp, #200]
-        eor     r1, r4, r1, ror #2
-        eor     r8, r7, r8, ror #4
-        eor     r10, r0, r10, ror #8
-        eor     lr, r12, lr, ror #19
-        bic     r2, r10, r8, ror #5
-        eor     r2, r1, r2, ror #10
-        ldr     r12, [sp, #4]
-        str     r2, [sp, #212]
-        eor     r12, r6, r12
-        bic     r2, lr, r10, ror #15
-        eor     r2, r8, r2, ror #12
-        str     r2, [sp, #220]
-        bic     r2, r12, lr, ror #5
-        eor     r2, r10, r2, ror #12
-        str     r2, [sp, #228]
-        bic     r10, r1, r12, ror #22
-        eor     r10, lr, r10, ror #5
-        ldr     lr, [sp, #400]
-        str     r10, [sp, #236]
-        bic     r2, r8, r1, ror #17
-        eor     r2, r12, r2, ror #25
-        ldr     r1, [sp, #404]
-        ldr     r10, [lr, #4]
-        ldr     lr, [sp, #132]
-        ldr     r8, [sp, #72]
-        ldr     r12, [sp, #84]
-        eor     r2, r2, r10
-        ldr     r10, [sp, #180]
-        str     r2, [sp, #204]
-        eor     r8, r1, r8, ror #4
-        eor     r12, r6, r12
-        eor     lr, r4, lr, ror #14
-        eor     r10, r11, r10, ror #10
-        bic     r2, lr, r12, ror #21
-        eor     r2, r8, r2, ror #8
-        ldr     r1, [sp, #24]
-        str     r2, [sp, #248]
-        eor     r1, r0, r1, ror #22
-        bic     r2, r10, lr, ror #26
-        eor     r2, r12, r2, ror #17
-        str     r2, [sp, #256]
-        bic     r2, r1, r10, ror #31
-        eor     r2, lr, r2, ror #7
-        str     r2, [sp, #264]
-        bic     lr, r8, r1, ror #15
-        eor     lr, r10, lr, ror #18
-        ldr     r10, [sp, #408]
-        str     lr, [sp, #272]
-        bic     r2, r12, r8, ror #3
-        eor     r2, r1, r2, ror #14
-        ldr     lr, [sp, #76]
-        ldr     r8, [sp, #80]
-        ldr     r12, [sp, #128]
-        ldr     r1, [sp, #176]
-        str     r2, [sp, #240]
-        eor     lr, r10, lr, ror #4
-        eor     r8, r3, r8, ror #31
-        eor     r12, r9, r12, ror #14
-        eor     r1, r7, r1, ror #10
-        bic     r2, r12, r8, ror #21
-        eor     r2, lr, r2, ror #8
-        ldr     r10, [sp, #28]
-        str     r2, [sp, #252]
-        eor     r10, r5, r10, ror #21
-        bic     r2, r1, r12, ror #26
-        eor     r2, r8, r2, ror #17
-        str     r2, [sp, #260]
-        bic     r2, r10, r1, ror #31
-        eor     r2, r12, r2, ror #7
-        str     r2, [sp, #268]
-        bic     r12, lr, r10, ror #15
-        eor     r12, r1, r12, ror #18
-        ldr     r1, [sp, #404]
-        str     r12, [sp, #276]
-        bic     r2, r8, lr, ror #3
-        eor     r2, r10, r2, ror #14
-        ldr     r12, [sp, #56]
-        ldr     lr, [sp, #108]
-        ldr     r8, [sp, #152]
-        ldr     r10, [sp, #160]
-        str     r2, [sp, #244]
-        eor     r12, r7, r12, ror #16
-        eor     lr, r5, lr, ror #9
-        eor     r8, r1, r8, ror #23
-        eor     r10, r3, r10, ror #15
-        bic     r2, r8, lr, ror #11
-        eor     r2, r12, r2, ror #28
-        ldr     r1, [sp, #12]
-        str     r2, [sp, #288]
-        eor     r1, r4, r1, ror #10
-        bic     r2, r10, r8, ror #16
-        eor     r2, lr, r2, ror #5
-        str     r2, [sp, #296]
-        bic     r2, r1, r10, ror #24
-        eor     r2, r8, r2, ror #24
-        str     r2, [sp, #304]
-        bic     r8, r12, r1, ror #20
-        eor     r8, r10, r8, ror #20
-        ldr     r10, [sp, #408]
-        str     r8, [sp, #312]
-        bic     r2, lr, r12, ror #25
-        eor     r2, r1, r2, ror #19
-        ldr     r8, [sp, #60]
-        ldr     r12, [sp, #104]
-        ldr     lr, [sp, #156]
-        ldr     r1, [sp, #164]
-        str     r2, [sp, #280]
-        eor     r8, r11, r8, ror #17
-        eor     r12, r0, r12, ror #9
-        eor     lr, r10, lr, ror #23
-        eor     r1, r6, r1, ror #15
-        bic     r2, lr, r12, ror #10
-        eor     r2, r8, r2, ror #29
-        ldr     r10, [sp, #8]
-        str     r2, [sp, #292]
-        eor     r10, r9, r10, ror #10
-        bic     r2, r1, lr, ror #17
-        eor     r2, r12, r2, ror #5
-        str     r2, [sp, #300]
-        bic     r2, r10, r1, ror #23
-        eor     r2, lr, r2, ror #24
-        str     r2, [sp, #308]
-        bic     lr, r8, r10, ror #21
-        eor     lr, r1, lr, ror #20
-        ldr     r1, [sp, #408]
-        str     lr, [sp, #316]
-        bic     r2, r12, r8, ror #25
-        eor     r2, r10, r2, ror #18
-        ldr     lr, [sp, #36]
-        ldr     r8, [sp, #88]
-        ldr     r12, [sp, #140]
-        ldr     r10, [sp, #184]
-        str     r2, [sp, #284]
-        eor     lr, r1, lr, ror #25
-        eor     r8, r9, r8, ror #11
-        eor     r12, r11, r12, ror #13
-        eor     r10, r0, r10, ror #13
-        bic     r2, r10, r12, ror #4
-        eor     r2, r8, r2, ror #7
-        ldr     r1, [sp, #40]
-        str     r2, [sp, #336]
-        eor     r1, r3, r1, ror #16
-        bic     r2, lr, r10, ror #4
-        eor     r2, r12, r2, ror #24
-        str     r2, [sp, #344]
-        bic     r2, r1, lr, ror #16
-        eor     r2, r10, r2, ror #12
-        str     r2, [sp, #352]
-        bic     r10, r8, r1, ror #19
-        eor     r10, lr, r10, ror #29
-        ldr     lr, [sp, #404]
-        str     r10, [sp, #320]
-        bic     r2, r12, r8, ror #21
-        eor     r2, r1, r2, ror #24
-        ldr     r10, [sp, #32]
-        ldr     r8, [sp, #92]
-        ldr     r12, [sp, #136]
-        ldr     r1, [sp, #188]
-        str     r2, [sp, #328]
-        eor     r10, lr, r10, ror #25
-        eor     r8, r4, r8, ror #11
-        eor     r12, r7, r12, ror #13
-        eor     r1, r5, r1, ror #13
-        bic     r2, r1, r12, ror #4
-        eor     r2, r8, r2, ror #8
-        ldr     lr, [sp, #44]
-        str     r2, [sp, #340]
-        eor     lr, r6, lr, ror #17
-        bic     r2, r10, r1, ror #5
-        eor     r2, r12, r2, ror #23
-        str     r2, [sp, #348]
-        bic     r2, lr, r10, ror #16
-        eor     r2, r1, r2, ror #11
-        str     r2, [sp, #356]
-        bic     r1, r8, lr, ror #19
-        eor     r1, r10, r1, ror #29
-        ldr     r10, [sp, #408]
-        str     r1, [sp, #324]
-        bic     r2, r12, r8, ror #20
-        eor     r2, lr, r2, ror #25
-        ldr     r1, [sp, #68]
-        ldr     r8, [sp, #116]
-        ldr     r12, [sp, #124]
-        ldr     lr, [sp, #168]
-        str     r2, [sp, #332]
-        eor     r1, r5, r1, ror #11
-        eor     r8, r10, r8, ror #11
-        eor     r12, r6, r12, ror #30
-        eor     lr, r9, lr, ror #3
-        bic     r2, r12, r8, ror #13
-        eor     r2, r1, r2, ror #8
-        ldr     r5, [sp, #16]
-        str     r2, [sp, #368]
-        eor     r5, r7, r5, ror #10
-        bic     r10, lr, r12, ror #12
-        eor     r10, r8, r10, ror #7
-        ldr     r7, [sp, #404]
-        str     r10, [sp, #376]
-        bic     r6, r5, lr, ror #16
-        eor     r6, r12, r6, ror #4
-        ldr     r10, [sp, #64]
-        ldr     r12, [sp, #112]
+        ldr     r0, [sp, #48]
+        ldr     r1, [sp, #44]
+        ldr     r2, [sp, #0]
+        ldr     r3, [sp, #4]
+        ldr     r4, [sp, #160]
+        ldr     r5, [sp, #120]
+        ldr     r6, [sp, #40]
+        ldr     r7, [sp, #88]
+        ldr.w   r8, [sp, #84]
+        ldr.w   r9, [sp, #80]
+        ldr.w   r10, [sp, #8]
+        ldr.w   r11, [sp, #92]
+        ldr.w   r12, [sp, #12]
+        ldr.w   lr, [sp, #164]
+        eor     r2, r2, r9, ror #31
+        eor     r2, r2, r4, ror #15
+        eor     r2, r2, r6, ror #16
+        eor     r2, r2, r5, ror #30
+        eor     r3, r3, r8
+        eor     r3, r3, lr, ror #15
+        eor     r1, r3, r1, ror #17
+        ldr     r3, [sp, #124]
+        ldr     r4, [sp, #168]
+        ldr     r5, [sp, #128]
+        eor     r1, r1, r3, ror #30
+        eor     r3, r5, r10, ror #28
+        eor     r3, r3, r7, ror #29
+        eor     r3, r3, r4, ror #21
+        eor     r0, r3, r0, ror #19
+        ldr     r3, [sp, #52]
+        ldr     r4, [sp, #172]
+        ldr     r5, [sp, #140]
+        ldr     r6, [sp, #60]
+        ldr     r7, [sp, #104]
+        ldr.w   r8, [sp, #136]
+        ldr.w   r9, [sp, #132]
+        ldr.w   r10, [sp, #56]
+        eor     r9, r9, r12, ror #28
+        eor     r9, r9, r11, ror #29
+        eor     r4, r9, r4, ror #21
+        eor     r3, r4, r3, ror #20
+        eor     r4, r10, r8, ror #29
+        ldr.w   r8, [sp, #180]
+        ldr.w   r9, [sp, #176]
+        ldr.w   r10, [sp, #96]
+        ldr.w   r11, [sp, #20]
+        ldr.w   r12, [sp, #16]
+        ldr.w   lr, [sp, #100]
+        eor     r4, r4, r12, ror #26
+        eor     r4, r4, r10, ror #20
+        eor     r4, r4, r9, ror #26
+        eor     r5, r6, r5, ror #28
+        eor     r5, r5, r11, ror #26
+        eor     r5, r5, lr, ror #19
+        eor     r5, r5, r8, ror #25
+        ldr.w   r6, [sp, #144]
+        ldr.w   r8, [sp, #28]
+        ldr.w   r9, [sp, #192]
+        ldr.w   r10, [sp, #24]
+        ldr.w   r11, [sp, #68]
+        ldr.w   r12, [sp, #64]
+        ldr.w   lr, [sp, #184]
+        eor     r12, lr, r12, ror #30
+        eor     r6, r12, r6, ror #27
+        eor     r6, r6, r10, ror #9
+        eor     r6, r6, r7, ror #28
+        ldr.w   r7, [sp, #112]
+        ldr.w   r10, [sp, #108]
+        ldr.w   r12, [sp, #148]
+        ldr.w   lr, [sp, #188]
+        eor     r11, lr, r11, ror #30
+        eor     r11, r11, r12, ror #27
+        eor     r8, r11, r8, ror #8
+        ldr.w   r11, [sp, #72]
+        ldr.w   r12, [sp, #196]
+        ldr.w   lr, [sp, #152]
+        eor     r8, r8, r10, ror #28
+        eor     r7, r7, r9, ror #8
+        eor     r7, r7, r11, ror #24
+        eor     r7, r7, lr, ror #11
+        ldr.w   r9, [sp, #48]
+        ldr.w   r10, [sp, #116]
+        ldr.w   r11, [sp, #76]
+        ldr.w   lr, [sp, #32]
+        eor     r7, r7, lr, ror #13
+        eor     r10, r10, r12, ror #8
+        eor     r10, r10, r11, ror #25
+        ldr.w   r11, [sp, #148]
+        ldr.w   r12, [sp, #36]
+        ldr.w   lr, [sp, #156]
+        eor     r10, r10, lr, ror #12
+        eor     r10, r10, r12, ror #14
+        eor     r12, r7, r3, ror #22
+        eor     lr, r10, r0, ror #23
+        eor     r0, r0, r8, ror #29
+        eor     r3, r3, r6, ror #29
+        eor     r6, r6, r1, ror #20
+        eor     r8, r8, r2, ror #20
+        eor     r2, r2, r5, ror #30
+        eor     r1, r1, r4, ror #30
+        eor     r4, r4, r10, ror #24
+        str     r6, [sp, #404]
+        eor     r5, r5, r7, ror #24
+        ror     r7, r12, #23
+        str     r1, [sp, #408]
+        ror     r1, lr, #23
+        ldr.w   r10, [sp, #100]
+        ldr.w   r12, [sp, #0]
+        ldr.w   lr, [sp, #192]
+        eor     r12, r7, r12
+        eor     r9, r2, r9, ror #1
+        eor     r10, r3, r10, ror #4
+        eor     r11, r5, r11, ror #8
+        eor     r6, r6, lr, ror #20
+        bic     lr, r11, r10, ror #4
+        eor     lr, r9, lr, ror #10
+        str.w   lr, [sp, #208]
+        bic     lr, r6, r11, ror #16
+        eor     lr, r10, lr, ror #12
+        str.w   lr, [sp, #216]
+        bic     lr, r12, r6, ror #4
+        eor     r11, r11, lr, ror #12
+        bic     lr, r9, r12, ror #22
+        eor     r6, r6, lr, ror #6
+        str.w   r11, [sp, #224]
+        str.w   r6, [sp, #232]
+        bic     r6, r10, r9, ror #18
+        ldr.w   r9, [sp, #400]
+        ldr.w   r10, [sp, #28]
+        ldr.w   r9, [r9, #0]
+        eor     r6, r12, r6, ror #24
+        eor     r6, r6, r9
+        eor     r9, r5, r10, ror #21
+        ldr.w   r10, [sp, #128]
+        ldr.w   r11, [sp, #176]
+        ldr.w   r12, [sp, #76]
+        ldr.w   lr, [sp, #80]
+        eor     r12, r8, r12, ror #4
+        eor     lr, r7, lr, ror #31
+        str     r6, [sp, #200]
+        eor     r6, r2, r10, ror #14
+        eor     r10, r0, r11, ror #10
+        bic     r11, r6, lr, ror #21
+        eor     r11, r12, r11, ror #8
+        str.w   r11, [sp, #252]
+        bic     r11, r10, r6, ror #26
+        eor     r11, lr, r11, ror #17
+        str.w   r11, [sp, #260]
+        bic     r11, r9, r10, ror #31
+        eor     r6, r6, r11, ror #7
+        bic     r11, r12, r9, ror #15
+        str     r6, [sp, #268]
+        eor     r6, r10, r11, ror #18
+        str.w   r6, [sp, #276]
+        bic     r6, lr, r12, ror #3
+        eor     r6, r9, r6, ror #14
+        ldr.w   r9, [sp, #16]
+        ldr.w   r10, [sp, #124]
+        ldr.w   r11, [sp, #68]
+        ldr.w   r12, [sp, #168]
+        ldr.w   lr, [sp, #116]
+        eor     r9, r0, r9, ror #10
+        eor     r11, r5, r11, ror #11
+        eor     lr, r8, lr, ror #11
+        eor     r10, r1, r10, ror #30
+        eor     r12, r2, r12, ror #3
+        str     r6, [sp, #244]
+        bic     r6, r10, lr, ror #13
+        eor     r6, r11, r6, ror #8
+        str     r6, [sp, #368]
+        bic     r6, r12, r10, ror #12
+        eor     r6, lr, r6, ror #7
+        str     r6, [sp, #376]
+        bic     r6, r9, r12, ror #16
+        eor     r6, r10, r6, ror #4
+        bic     r10, r11, r9, ror #12
         str     r6, [sp, #384]
-        bic     r9, r1, r5, ror #12
-        eor     r9, lr, r9, ror #4
-        ldr     r6, [sp, #120]
-        ldr     lr, [sp, #172]
-        str     r9, [sp, #392]
-        bic     r2, r8, r1, ror #11
-        eor     r2, r5, r2, ror #9
-        ldr     r1, [sp, #20]
-        str     r2, [sp, #360]
-        eor     r10, r0, r10, ror #11
-        eor     r12, r7, r12, ror #12
-        eor     r6, r3, r6, ror #30
-        eor     lr, r4, lr, ror #3
-        bic     r9, r6, r12, ror #12
-        eor     r9, r10, r9, ror #9
-        ldr     r7, [sp, #200]
-        ldr     r3, [sp, #280]
-        ldr     r4, [sp, #360]
-        str     r9, [sp, #372]
-        eor     r1, r11, r1, ror #11
-        bic     r8, lr, r6, ror #13
-        eor     r8, r12, r8, ror #7
-        bic     r5, r1, lr, ror #16
-        eor     r5, r6, r5, ror #3
-        ldr     r9, [sp, #240]
-        ldr     r11, [sp, #320]
-        ldr     r6, [sp, #284]
-        str     r5, [sp, #388]
-        bic     r2, r10, r1, ror #12
-        eor     r2, lr, r2, ror #4
-        ldr     lr, [sp, #244]
+        eor     r6, r12, r10, ror #4
+        str.w   r6, [sp, #392]
+        bic     r6, lr, r11, ror #11
+        eor     r6, r9, r6, ror #9
+        ldr.w   r9, [sp, #60]
+        ldr.w   r10, [sp, #104]
+        ldr.w   r11, [sp, #164]
+        ldr.w   r12, [sp, #8]
+        ldr.w   lr, [sp, #156]
+        eor     r12, r2, r12, ror #10
+        eor     r9, r3, r9, ror #17
+        eor     r10, r4, r10, ror #9
+        eor     lr, r8, lr, ror #23
+        eor     r11, r1, r11, ror #15
+        str     r6, [sp, #360]
+        bic     r6, lr, r10, ror #10
+        eor     r6, r9, r6, ror #29
+        str     r6, [sp, #292]
+        bic     r6, r11, lr, ror #17
+        eor     r6, r10, r6, ror #5
+        str     r6, [sp, #300]
+        bic     r6, r12, r11, ror #23
+        eor     r6, lr, r6, ror #24
+        bic     lr, r9, r12, ror #21
+        eor     r11, r11, lr, ror #20
+        str     r6, [sp, #308]
+        str.w   r11, [sp, #316]
+        bic     r6, r10, r9, ror #25
+        eor     r6, r12, r6, ror #18
+        ldr.w   r9, [sp, #36]
+        ldr.w   r10, [sp, #184]
+        ldr.w   r11, [sp, #140]
+        ldr.w   r12, [sp, #88]
+        ldr.w   lr, [sp, #40]
+        eor     r9, r8, r9, ror #25
+        str     r6, [sp, #284]
+        eor     r6, r7, lr, ror #16
+        eor     r2, r2, r12, ror #11
+        eor     r11, r3, r11, ror #13
+        eor     r10, r4, r10, ror #13
+        bic     r12, r11, r2, ror #21
+        eor     r12, r6, r12, ror #24
+        bic     lr, r10, r11, ror #4
+        str.w   r12, [sp, #328]
+        eor     r12, r2, lr, ror #7
+        str.w   r12, [sp, #336]
+        bic     r12, r9, r10, ror #4
+        eor     r11, r11, r12, ror #24
+        bic     r12, r6, r9, ror #16
+        ldr.w   lr, [sp, #4]
+        eor     r10, r10, r12, ror #12
+        bic     r2, r2, r6, ror #19
+        eor     r2, r9, r2, ror #29
+        str     r2, [sp, #320]
+        str.w   r11, [sp, #344]
+        eor     r2, r1, lr
+        ldr.w   r6, [sp, #144]
+        ldr.w   r9, [sp, #196]
+        ldr.w   r11, [sp, #96]
+        ldr.w   r12, [sp, #408]
+        ldr.w   lr, [sp, #52]
+        eor     lr, r12, lr, ror #2
+        eor     r11, r0, r11, ror #4
+        eor     r6, r4, r6, ror #8
+        eor     r8, r8, r9, ror #19
+        str.w   r10, [sp, #352]
+        bic     r9, r6, r11, ror #5
+        eor     r9, lr, r9, ror #10
+        bic     r10, r8, r6, ror #15
+        eor     r10, r11, r10, ror #12
+        str.w   r10, [sp, #220]
+        bic     r10, r2, r8, ror #5
+        str.w   r9, [sp, #212]
+        eor     r6, r6, r10, ror #12
+        bic     r9, lr, r2, ror #22
+        str.w   r6, [sp, #228]
+        eor     r6, r8, r9, ror #5
+        bic     r8, r11, lr, ror #17
+        eor     r2, r2, r8, ror #25
+        ldr.w   r8, [sp, #24]
+        ldr.w   r9, [sp, #400]
+        ldr.w   r10, [sp, #132]
+        ldr.w   r9, [r9, #4]
+        str.w   r6, [sp, #236]
+        eor     r2, r2, r9
+        eor     r6, r4, r8, ror #22
+        ldr.w   r8, [sp, #72]
+        ldr.w   r9, [sp, #180]
+        ldr.w   r11, [sp, #404]
+        ldr.w   lr, [sp, #84]
+        eor     r8, r11, r8, ror #4
+        eor     lr, r1, lr
+        eor     r10, r12, r10, ror #14
+        str.w   r2, [sp, #204]
+        eor     r2, r3, r9, ror #10
+        bic     r9, r10, lr, ror #21
+        eor     r9, r8, r9, ror #8
+        str.w   r9, [sp, #248]
+        bic     r9, r2, r10, ror #26
+        eor     r9, lr, r9, ror #17
+        str.w   r9, [sp, #256]
+        bic     r9, r6, r2, ror #31
+        eor     r9, r10, r9, ror #7
+        bic     r10, r8, r6, ror #15
+        str.w   r9, [sp, #264]
+        eor     r2, r2, r10, ror #18
+        ldr.w   r9, [sp, #20]
+        bic     r8, lr, r8, ror #3
+        eor     r6, r6, r8, ror #14
+        eor     r3, r3, r9, ror #11
+        ldr.w   r8, [sp, #120]
+        ldr.w   r9, [sp, #64]
+        ldr.w   r10, [sp, #112]
+        ldr.w   lr, [sp, #172]
+        eor     r4, r4, r9, ror #11
+        eor     r9, r11, r10, ror #12
+        eor     r8, r7, r8, ror #30
+        str     r2, [sp, #272]
+        eor     r2, r12, lr, ror #3
+        bic     r10, r8, r9, ror #12
+        eor     r10, r4, r10, ror #9
+        bic     lr, r2, r8, ror #13
+        eor     lr, r9, lr, ror #7
+        str.w   lr, [sp, #380]
+        bic     lr, r3, r2, ror #16
+        eor     r8, r8, lr, ror #3
+        bic     lr, r4, r3, ror #12
+        eor     r2, r2, lr, ror #4
+        str.w   r8, [sp, #388]
+        str.w   r10, [sp, #372]
+        bic     r4, r9, r4, ror #11
         str     r2, [sp, #396]
-        bic     r0, r12, r10, ror #11
-        eor     r0, r1, r0, ror #9
-        str     r0, [sp, #364]
-        ldr     r5, [sp, #364]
-        ldr     r0, [sp, #368]
-        ldr     r2, [sp, #324]
-        ldr     r10, [sp, #328]
-        ldr     r12, [sp, #208]
-        ldr     r1, [sp, #288]
-        str     r8, [sp, #380]
-        eor     r7, r7, r3, ror #31
-        eor     r7, r7, r4, ror #15
-        eor     r7, r7, r9, ror #16
-        eor     r7, r7, r11, ror #30
-        ldr     r8, [sp, #204]
-        ldr     r3, [sp, #248]
-        ldr     r4, [sp, #332]
-        ldr     r9, [sp, #212]
-        ldr     r11, [sp, #292]
-        eor     r8, r8, r6
-        eor     r8, r8, r5, ror #15
-        eor     r8, r8, lr, ror #17
-        eor     r8, r8, r2, ror #30
-        eor     r10, r10, r12, ror #28
-        eor     r10, r10, r1, ror #29
-        eor     r10, r10, r0, ror #21
-        eor     r10, r10, r3, ror #19
-        ldr     r6, [sp, #372]
-        ldr     r5, [sp, #252]
-        ldr     lr, [sp, #256]
-        ldr     r2, [sp, #336]
-        ldr     r12, [sp, #216]
-        ldr     r1, [sp, #296]
-        ldr     r0, [sp, #376]
-        ldr     r3, [sp, #260]
-        eor     r4, r4, r9, ror #28
-        eor     r4, r4, r11, ror #29
-        eor     r4, r4, r6, ror #21
-        eor     r4, r4, r5, ror #20
-        eor     lr, lr, r2, ror #29
-        eor     lr, lr, r12, ror #26
-        eor     lr, lr, r1, ror #20
-        eor     lr, lr, r0, ror #26
-        ldr     r9, [sp, #340]
-        ldr     r11, [sp, #220]
-        ldr     r6, [sp, #300]
-        ldr     r5, [sp, #380]
-        ldr     r2, [sp, #384]
-        ldr     r12, [sp, #264]
-        ldr     r1, [sp, #344]
-        ldr     r0, [sp, #224]
-        eor     r3, r3, r9, ror #28
-        ldr     r9, [sp, #304]
-        eor     r3, r3, r11, ror #26
-        eor     r3, r3, r6, ror #19
-        eor     r3, r3, r5, ror #25
-        eor     r2, r2, r12, ror #30
-        eor     r2, r2, r1, ror #27
-        eor     r2, r2, r0, ror #9
-        eor     r2, r2, r9, ror #28
-        ldr     r11, [sp, #388]
-        ldr     r6, [sp, #268]
-        ldr     r5, [sp, #348]
-        ldr     r12, [sp, #228]
-        ldr     r1, [sp, #308]
-        ldr     r0, [sp, #312]
-        ldr     r9, [sp, #392]
-        eor     r11, r11, r6, ror #30
-        eor     r11, r11, r5, ror #27
-        eor     r11, r11, r12, ror #8
-        eor     r11, r11, r1, ror #28
-        ldr     r6, [sp, #272]
+        eor     r2, r3, r4, ror #9
+        ldr     r3, [sp, #160]
+        ldr     r4, [sp, #12]
+        ldr.w   r8, [sp, #32]
+        ldr.w   r9, [sp, #108]
+        ldr.w   r10, [sp, #152]
+        ldr.w   lr, [sp, #56]
+        str     r2, [sp, #364]
+        eor     r2, r12, r4, ror #10
+        eor     r4, r0, lr, ror #16
+        eor     r9, r5, r9, ror #9
+        eor     r10, r11, r10, ror #23
+        eor     r3, r7, r3, ror #15
+        bic     r7, r10, r9, ror #11
+        eor     r7, r4, r7, ror #28
+        str     r6, [sp, #240]
+        bic     r6, r3, r10, ror #16
+        eor     r6, r9, r6, ror #5
+        bic     lr, r2, r3, ror #24
+        eor     r10, r10, lr, ror #24
+        bic     lr, r4, r2, ror #20
+        eor     r3, r3, lr, ror #20
+        bic     r4, r9, r4, ror #25
+        eor     r2, r2, r4, ror #19
+        eor     r4, r11, r8, ror #25
+        ldr.w   r8, [sp, #188]
+        ldr.w   r9, [sp, #44]
+        ldr.w   r11, [sp, #92]
+        ldr.w   lr, [sp, #136]
+        str     r3, [sp, #312]
+        eor     r1, r1, r9, ror #17
+        eor     r9, r12, r11, ror #11
+        eor     r0, r0, lr, ror #13
+        eor     r5, r5, r8, ror #13
+        bic     r8, r0, r9, ror #20
+        eor     r8, r1, r8, ror #25
+        bic     r11, r5, r0, ror #4
+        eor     r11, r9, r11, ror #8
+        bic     r12, r4, r5, ror #5
+        str     r2, [sp, #280]
+        str     r7, [sp, #288]
+        eor     r0, r0, r12, ror #23
+        bic     r12, r1, r4, ror #16
+        eor     r5, r5, r12, ror #11
+        str     r6, [sp, #296]
+        bic     r1, r9, r1, ror #19
+        ldr.w   r9, [sp, #320]
+        ldr.w   r12, [sp, #240]
+        ldr.w   lr, [sp, #360]
+        eor     r1, r4, r1, ror #29
+        ldr     r4, [sp, #200]
+        eor     r2, r4, r2, ror #31
+        eor     r2, r2, lr, ror #15
+        eor     r2, r2, r12, ror #16
+        eor     r2, r2, r9, ror #30
+        ldr     r4, [sp, #364]
+        ldr.w   r9, [sp, #284]
+        ldr.w   r12, [sp, #204]
+        ldr.w   lr, [sp, #244]
+        str.w   r11, [sp, #340]
+        eor     r9, r12, r9
+        str     r1, [sp, #324]
+        str.w   r8, [sp, #332]
+        eor     r4, r9, r4, ror #15
+        eor     r4, r4, lr, ror #17
+        eor     r1, r4, r1, ror #30
+        ldr     r4, [sp, #208]
+        ldr.w   r9, [sp, #328]
+        ldr.w   r12, [sp, #368]
+        eor     r4, r9, r4, ror #28
+        eor     r4, r4, r7, ror #29
+        ldr.w   r7, [sp, #292]
+        ldr.w   r9, [sp, #248]
+        eor     r4, r4, r12, ror #21
+        eor     r4, r4, r9, ror #19
+        ldr.w   r9, [sp, #252]
+        ldr.w   r12, [sp, #212]
+        ldr.w   lr, [sp, #372]
+        eor     r8, r8, r12, ror #28
+        eor     r7, r8, r7, ror #29
+        eor     r7, r7, lr, ror #21
+        eor     r7, r7, r9, ror #20
+        ldr.w   r8, [sp, #216]
+        ldr.w   r9, [sp, #336]
+        ldr.w   r12, [sp, #256]
+        ldr.w   lr, [sp, #376]
+        eor     r9, r12, r9, ror #29
+        eor     r8, r9, r8, ror #26
+        eor     r6, r8, r6, ror #20
+        str.w   r0, [sp, #348]
+        eor     r6, r6, lr, ror #26
+        ldr.w   r8, [sp, #220]
+        ldr.w   r9, [sp, #300]
+        ldr.w   r12, [sp, #260]
+        ldr.w   lr, [sp, #380]
+        eor     r11, r12, r11, ror #28
+        eor     r8, r11, r8, ror #26
+        eor     r8, r8, r9, ror #19
+        eor     r8, r8, lr, ror #25
+        ldr.w   r9, [sp, #224]
+        ldr.w   r11, [sp, #264]
+        ldr.w   r12, [sp, #384]
+        ldr.w   lr, [sp, #344]
+        eor     r11, r12, r11, ror #30
+        eor     r11, r11, lr, ror #27
+        eor     r9, r11, r9, ror #9
+        str.w   r10, [sp, #304]
+        eor     r9, r9, r10, ror #28
+        ldr.w   r10, [sp, #308]
+        ldr.w   r11, [sp, #388]
+        ldr.w   r12, [sp, #268]
+        eor     r11, r11, r12, ror #30
+        eor     r0, r11, r0, ror #27
+        ldr.w   r11, [sp, #232]
+        ldr.w   r12, [sp, #392]
+        ldr.w   lr, [sp, #228]
+        eor     r0, r0, lr, ror #8
+        eor     r0, r0, r10, ror #28
+        eor     r3, r3, r12, ror #8
+        ldr.w   r10, [sp, #352]
+        ldr.w   r12, [sp, #272]
+        ldr.w   lr, [sp, #276]
+        eor     r3, r3, r12, ror #24
+        eor     r3, r3, r10, ror #11
+        eor     r3, r3, r11, ror #13
+        ldr.w   r10, [sp, #396]
+        ldr.w   r11, [sp, #236]
+        ldr.w   r12, [sp, #316]
+        eor     r10, r12, r10, ror #8
+        eor     r10, r10, lr, ror #25
+        eor     r10, r10, r5, ror #12
+        eor     r10, r10, r11, ror #14
+        eor     r11, r3, r7, ror #22
+        eor     r12, r10, r4, ror #23
+        eor     r4, r4, r0, ror #29
+        eor     r7, r7, r9, ror #29
+        eor     r9, r9, r1, ror #20
+        eor     r0, r0, r2, ror #20
+        eor     r2, r2, r8, ror #30
+        str.w   r9, [sp, #404]
+        str     r5, [sp, #356]
+        eor     r1, r1, r6, ror #30
+        eor     r5, r6, r10, ror #24
+        eor     r3, r8, r3, ror #24
+        str     r1, [sp, #408]
+        ror     r1, r11, #23
+        ldr.w   r6, [sp, #348]
+        ldr.w   r8, [sp, #248]
+        ldr.w   r10, [sp, #200]
+        ldr.w   r11, [sp, #300]
+        ldr.w   lr, [sp, #392]
+        ror     r12, r12, #23
+        eor     r10, r1, r10
+        eor     r8, r2, r8, ror #1
+        eor     r11, r7, r11, ror #4
+        eor     r6, r3, r6, ror #8
+        eor     r9, r9, lr, ror #20
+        bic     lr, r6, r11, ror #4
+        eor     lr, r8, lr, ror #10
+        str.w   lr, [sp, #8]
+        bic     lr, r9, r6, ror #16
+        eor     lr, r11, lr, ror #12
+        str.w   lr, [sp, #16]
+        bic     lr, r10, r9, ror #4
+        eor     r6, r6, lr, ror #12
+        str     r6, [sp, #24]
+        bic     r6, r8, r10, ror #22
+        eor     r6, r9, r6, ror #6
+        str     r6, [sp, #32]
+        bic     r6, r11, r8, ror #18
+        ldr.w   r8, [sp, #400]
+        ldr.w   r9, [sp, #376]
+        ldr.w   r11, [sp, #328]
+        ldr.w   r8, [r8, #8]
+        eor     r6, r10, r6, ror #24
+        eor     r6, r6, r8
+        ldr.w   r8, [sp, #280]
+        ldr.w   r10, [sp, #228]
+        ldr.w   lr, [sp, #276]
+        eor     r10, r3, r10, ror #21
+        eor     lr, r0, lr, ror #4
+        str.w   r6, [sp, #0]
+        eor     r6, r1, r8, ror #31
+        eor     r8, r2, r11, ror #14
+        eor     r9, r4, r9, ror #10
+        bic     r11, r8, r6, ror #21
+        eor     r11, lr, r11, ror #8
+        str.w   r11, [sp, #52]
+        bic     r11, r9, r8, ror #26
+        eor     r11, r6, r11, ror #17
+        str.w   r11, [sp, #60]
+        bic     r11, r10, r9, ror #31
+        eor     r8, r8, r11, ror #7
+        bic     r11, lr, r10, ror #15
+        str.w   r8, [sp, #68]
+        eor     r8, r9, r11, ror #18
+        str.w   r8, [sp, #76]
+        bic     r6, r6, lr, ror #3
+        eor     r6, r10, r6, ror #14
+        ldr.w   r8, [sp, #268]
+        ldr.w   r9, [sp, #324]
+        ldr.w   r10, [sp, #368]
+        ldr.w   r11, [sp, #316]
+        ldr.w   lr, [sp, #216]
+        eor     lr, r4, lr, ror #10
+        str.w   r6, [sp, #44]
+        eor     r6, r3, r8, ror #11
+        eor     r8, r0, r11, ror #11
+        eor     r9, r12, r9, ror #30
+        eor     r10, r2, r10, ror #3
+        bic     r11, r9, r8, ror #13
+        eor     r11, r6, r11, ror #8
+        str.w   r11, [sp, #168]
+        bic     r11, r10, r9, ror #12
+        eor     r11, r8, r11, ror #7
+        str.w   r11, [sp, #176]
+        bic     r11, lr, r10, ror #16
+        eor     r9, r9, r11, ror #4
+        bic     r11, r6, lr, ror #12
+        eor     r10, r10, r11, ror #4
+        str.w   r9, [sp, #184]
+        bic     r6, r8, r6, ror #11
+        str.w   r10, [sp, #192]
+        eor     r6, lr, r6, ror #9
+        ldr.w   r8, [sp, #356]
+        ldr.w   r9, [sp, #208]
+        ldr.w   r10, [sp, #260]
+        ldr.w   r11, [sp, #304]
+        ldr.w   lr, [sp, #364]
+        eor     r9, r2, r9, ror #10
+        eor     r10, r7, r10, ror #17
+        eor     r11, r5, r11, ror #9
+        eor     r8, r0, r8, ror #23
+        str     r6, [sp, #160]
+        eor     r6, r12, lr, ror #15
+        bic     lr, r8, r11, ror #10
+        eor     lr, r10, lr, ror #29
+        str.w   lr, [sp, #92]
+        bic     lr, r6, r8, ror #17
+        eor     lr, r11, lr, ror #5
+        str.w   lr, [sp, #100]
+        bic     lr, r9, r6, ror #23
+        eor     r8, r8, lr, ror #24
+        bic     lr, r10, r9, ror #21
+        eor     r6, r6, lr, ror #20
+        bic     r10, r11, r10, ror #25
+        str     r6, [sp, #116]
+        str.w   r8, [sp, #108]
+        eor     r6, r9, r10, ror #18
+        ldr.w   r8, [sp, #384]
+        ldr.w   r9, [sp, #236]
+        ldr.w   r10, [sp, #240]
+        ldr.w   r11, [sp, #340]
+        ldr.w   lr, [sp, #288]
+        eor     r9, r0, r9, ror #25
+        eor     r10, r1, r10, ror #16
+        str     r6, [sp, #84]
+        eor     r2, r2, lr, ror #11
+        eor     r6, r7, r11, ror #13
+        eor     r8, r5, r8, ror #13
+        bic     r11, r6, r2, ror #21
+        eor     r11, r10, r11, ror #24
+        str.w   r11, [sp, #128]
+        bic     r11, r8, r6, ror #4
+        eor     r11, r2, r11, ror #7
+        bic     lr, r9, r8, ror #4
+        eor     r6, r6, lr, ror #24
+        bic     lr, r10, r9, ror #16
+        str.w   r11, [sp, #136]
+        str     r6, [sp, #144]
+        eor     r6, r8, lr, ror #12
+        bic     r2, r2, r10, ror #19
+        str     r6, [sp, #152]
+        eor     r2, r9, r2, ror #29
+        ldr     r6, [sp, #396]
+        ldr.w   r8, [sp, #296]
+        ldr.w   r9, [sp, #408]
+        ldr.w   r10, [sp, #204]
+        ldr.w   r11, [sp, #252]
+        ldr.w   lr, [sp, #344]
+        str     r2, [sp, #120]
+        eor     r2, r12, r10
+        eor     r10, r9, r11, ror #2
+        eor     r8, r4, r8, ror #4
+        eor     r11, r5, lr, ror #8
+        eor     r0, r0, r6, ror #19
+        bic     r6, r11, r8, ror #5
+        eor     r6, r10, r6, ror #10
+        bic     lr, r0, r11, ror #15
+        str     r6, [sp, #12]
+        eor     r6, r8, lr, ror #12
+        str     r6, [sp, #20]
+        bic     r6, r2, r0, ror #5
+        eor     r6, r11, r6, ror #12
+        bic     r11, r10, r2, ror #22
+        eor     r0, r0, r11, ror #5
+        bic     r8, r8, r10, ror #17
+        str     r6, [sp, #28]
+        eor     r2, r2, r8, ror #25
+        ldr.w   r6, [sp, #404]
+        ldr.w   r8, [sp, #284]
+        ldr.w   r10, [sp, #400]
+        ldr.w   r11, [sp, #332]
+        ldr.w   r10, [r10, #12]
+        str     r0, [sp, #36]
+        eor     r0, r2, r10
+        ldr     r2, [sp, #224]
+        ldr.w   r10, [sp, #272]
+        ldr.w   lr, [sp, #380]
+        eor     r2, r5, r2, ror #22
+        eor     r10, r6, r10, ror #4
+        eor     r8, r12, r8
+        str     r0, [sp, #4]
+        eor     r0, r9, r11, ror #14
+        eor     r11, r7, lr, ror #10
+        bic     lr, r0, r8, ror #21
+        eor     lr, r10, lr, ror #8
+        str.w   lr, [sp, #48]
+        bic     lr, r11, r0, ror #26
+        eor     lr, r8, lr, ror #17
+        str.w   lr, [sp, #56]
+        bic     lr, r2, r11, ror #31
+        eor     r0, r0, lr, ror #7
+        bic     lr, r10, r2, ror #15
+        eor     r11, r11, lr, ror #18
+        str.w   r11, [sp, #72]
+        bic     r8, r8, r10, ror #3
+        str     r0, [sp, #64]
+        eor     r0, r2, r8, ror #14
+        ldr.w   r2, [sp, #320]
+        ldr.w   r8, [sp, #312]
+        ldr.w   r10, [sp, #264]
+        ldr.w   r11, [sp, #372]
+        ldr.w   lr, [sp, #220]
+        eor     r7, r7, lr, ror #11
+        eor     r5, r5, r10, ror #11
+        eor     r8, r6, r8, ror #12
+        eor     r2, r1, r2, ror #30
+        eor     r10, r9, r11, ror #3
+        bic     r11, r2, r8, ror #12
+        eor     r11, r5, r11, ror #9
+        str.w   r11, [sp, #172]
+        bic     r11, r10, r2, ror #13
+        eor     r11, r8, r11, ror #7
+        bic     lr, r7, r10, ror #16
+        eor     r2, r2, lr, ror #3
+        bic     lr, r5, r7, ror #12
+        eor     r10, r10, lr, ror #4
+        bic     r5, r8, r5, ror #11
+        str     r2, [sp, #188]
+        str.w   r10, [sp, #196]
+        str.w   r11, [sp, #180]
+        eor     r2, r7, r5, ror #9
         ldr     r5, [sp, #352]
-        ldr     r12, [sp, #232]
-        ldr     r1, [sp, #316]
-        eor     r0, r0, r9, ror #8
-        eor     r0, r0, r6, ror #24
-        eor     r0, r0, r5, ror #11
-        eor     r0, r0, r12, ror #13
-        ldr     r9, [sp, #396]
-        ldr     r6, [sp, #276]
-        ldr     r5, [sp, #356]
-        ldr     r12, [sp, #236]
-        eor     r1, r1, r9, ror #8
-        eor     r1, r1, r6, ror #25
-        eor     r1, r1, r5, ror #12
-        eor     r1, r1, r12, ror #14
-        eor     r9, r0, r4, ror #22
-        eor     r6, r1, r10, ror #23
-        eor     r5, r10, r11, ror #29
-        eor     r12, r4, r2, ror #29
-        eor     r10, r2, r8, ror #20
-        str     r10, [sp, #404]
-        eor     r4, r11, r7, ror #20
-        eor     r2, r7, r3, ror #30
-        eor     r11, r8, lr, ror #30
-        eor     r7, lr, r1, ror #24
-        eor     r8, r3, r0, ror #24
-        ror     r9, r9, #23
-        ror     r6, r6, #23
-        ldr     lr, [sp, #404]
-        ldr     r1, [sp, #248]
-        ldr     r3, [sp, #300]
-        ldr     r0, [sp, #348]
-        ldr     r10, [sp, #392]
-        str     r4, [sp, #408]
-        eor     r1, r2, r1, ror #1
-        eor     r3, r12, r3, ror #4
-        eor     r0, r8, r0, ror #8
-        eor     r10, lr, r10, ror #20
-        bic     r4, r0, r3, ror #4
-        eor     r4, r1, r4, ror #10
-        ldr     lr, [sp, #200]
-        str     r4, [sp, #8]
-        eor     lr, r9, lr
-        bic     r4, r10, r0, ror #16
-        eor     r4, r3, r4, ror #12
-        str     r4, [sp, #16]
-        bic     r4, lr, r10, ror #4
-        eor     r4, r0, r4, ror #12
-        str     r4, [sp, #24]
-        bic     r0, r1, lr, ror #22
-        eor     r0, r10, r0, ror #6
-        ldr     r10, [sp, #400]
-        str     r0, [sp, #32]
-        bic     r4, r3, r1, ror #18
-        eor     r4, lr, r4, ror #24
-        ldr     r1, [sp, #408]
-        ldr     r0, [r10, #8]
-        ldr     r10, [sp, #344]
-        ldr     r3, [sp, #252]
-        ldr     lr, [sp, #296]
-        eor     r4, r4, r0
-        ldr     r0, [sp, #396]
-        str     r4, [sp, #0]
-        eor     r3, r11, r3, ror #2
-        eor     lr, r5, lr, ror #4
-        eor     r10, r7, r10, ror #8
-        eor     r0, r1, r0, ror #19
-        bic     r4, r10, lr, ror #5
-        eor     r4, r3, r4, ror #10
-        ldr     r1, [sp, #204]
-        str     r4, [sp, #12]
-        eor     r1, r6, r1
-        bic     r4, r0, r10, ror #15
-        eor     r4, lr, r4, ror #12
-        str     r4, [sp, #20]
-        bic     r4, r1, r0, ror #5
-        eor     r4, r10, r4, ror #12
-        str     r4, [sp, #28]
-        bic     r10, r3, r1, ror #22
-        eor     r10, r0, r10, ror #5
-        ldr     r0, [sp, #400]
-        str     r10, [sp, #36]
-        bic     r4, lr, r3, ror #17
-        eor     r4, r1, r4, ror #25
-        ldr     r3, [sp, #404]
-        ldr     r10, [r0, #12]
-        ldr     r0, [sp, #332]
-        ldr     lr, [sp, #272]
-        ldr     r1, [sp, #284]
-        eor     r4, r4, r10
-        ldr     r10, [sp, #380]
-        str     r4, [sp, #4]
-        eor     lr, r3, lr, ror #4
-        eor     r1, r6, r1
-        eor     r0, r11, r0, ror #14
-        eor     r10, r12, r10, ror #10
-        bic     r4, r0, r1, ror #21
-        eor     r4, lr, r4, ror #8
-        ldr     r3, [sp, #224]
-        str     r4, [sp, #48]
-        eor     r3, r7, r3, ror #22
-        bic     r4, r10, r0, ror #26
-        eor     r4, r1, r4, ror #17
-        str     r4, [sp, #56]
-        bic     r4, r3, r10, ror #31
-        eor     r4, r0, r4, ror #7
-        str     r4, [sp, #64]
-        bic     r0, lr, r3, ror #15
-        eor     r0, r10, r0, ror #18
-        ldr     r10, [sp, #408]
-        str     r0, [sp, #72]
-        bic     r4, r1, lr, ror #3
-        eor     r4, r3, r4, ror #14
-        ldr     r0, [sp, #276]
-        ldr     lr, [sp, #280]
-        ldr     r1, [sp, #328]
-        ldr     r3, [sp, #376]
-        str     r4, [sp, #40]
-        eor     r0, r10, r0, ror #4
-        eor     lr, r9, lr, ror #31
-        eor     r1, r2, r1, ror #14
-        eor     r3, r5, r3, ror #10
-        bic     r4, r1, lr, ror #21
-        eor     r4, r0, r4, ror #8
-        ldr     r10, [sp, #228]
-        str     r4, [sp, #52]
-        eor     r10, r8, r10, ror #21
-        bic     r4, r3, r1, ror #26
-        eor     r4, lr, r4, ror #17
-        str     r4, [sp, #60]
-        bic     r4, r10, r3, ror #31
-        eor     r4, r1, r4, ror #7
-        str     r4, [sp, #68]
-        bic     r1, r0, r10, ror #15
-        eor     r1, r3, r1, ror #18
-        ldr     r3, [sp, #404]
-        str     r1, [sp, #76]
-        bic     r4, lr, r0, ror #3
-        eor     r4, r10, r4, ror #14
-        ldr     r1, [sp, #256]
-        ldr     r0, [sp, #308]
-        ldr     lr, [sp, #352]
-        ldr     r10, [sp, #360]
-        str     r4, [sp, #44]
-        eor     r1, r5, r1, ror #16
-        eor     r0, r8, r0, ror #9
-        eor     lr, r3, lr, ror #23
-        eor     r10, r9, r10, ror #15
-        bic     r4, lr, r0, ror #11
-        eor     r4, r1, r4, ror #28
-        ldr     r3, [sp, #212]
-        str     r4, [sp, #88]
-        eor     r3, r11, r3, ror #10
-        bic     r4, r10, lr, ror #16
-        eor     r4, r0, r4, ror #5
-        str     r4, [sp, #96]
-        bic     r4, r3, r10, ror #24
-        eor     r4, lr, r4, ror #24
-        str     r4, [sp, #104]
-        bic     lr, r1, r3, ror #20
-        eor     lr, r10, lr, ror #20
-        ldr     r10, [sp, #408]
-        str     lr, [sp, #112]
-        bic     r4, r0, r1, ror #25
-        eor     r4, r3, r4, ror #19
-        ldr     lr, [sp, #260]
-        ldr     r1, [sp, #304]
-        ldr     r0, [sp, #356]
-        ldr     r3, [sp, #364]
-        str     r4, [sp, #80]
-        eor     lr, r12, lr, ror #17
-        eor     r1, r7, r1, ror #9
-        eor     r0, r10, r0, ror #23
-        eor     r3, r6, r3, ror #15
-        bic     r4, r0, r1, ror #10
-        eor     r4, lr, r4, ror #29
-        ldr     r10, [sp, #208]
-        str     r4, [sp, #92]
-        eor     r10, r2, r10, ror #10
-        bic     r4, r3, r0, ror #17
-        eor     r4, r1, r4, ror #5
-        str     r4, [sp, #100]
-        bic     r4, r10, r3, ror #23
-        eor     r4, r0, r4, ror #24
-        str     r4, [sp, #108]
-        bic     r0, lr, r10, ror #21
-        eor     r0, r3, r0, ror #20
-        ldr     r3, [sp, #408]
-        str     r0, [sp, #116]
-        bic     r4, r1, lr, ror #25
-        eor     r4, r10, r4, ror #18
-        ldr     r0, [sp, #236]
-        ldr     lr, [sp, #288]
-        ldr     r1, [sp, #340]
-        ldr     r10, [sp, #384]
-        str     r4, [sp, #84]
-        eor     r0, r3, r0, ror #25
-        eor     lr, r2, lr, ror #11
-        eor     r1, r12, r1, ror #13
-        eor     r10, r7, r10, ror #13
-        bic     r4, r10, r1, ror #4
-        eor     r4, lr, r4, ror #7
-        ldr     r3, [sp, #240]
-        str     r4, [sp, #136]
-        eor     r3, r9, r3, ror #16
-        bic     r4, r0, r10, ror #4
-        eor     r4, r1, r4, ror #24
-        str     r4, [sp, #144]
-        bic     r4, r3, r0, ror #16
-        eor     r4, r10, r4, ror #12
-        str     r4, [sp, #152]
-        bic     r10, lr, r3, ror #19
-        eor     r10, r0, r10, ror #29
-        ldr     r0, [sp, #404]
-        str     r10, [sp, #120]
-        bic     r4, r1, lr, ror #21
-        eor     r4, r3, r4, ror #24
-        ldr     r10, [sp, #232]
-        ldr     lr, [sp, #292]
-        ldr     r1, [sp, #336]
-        ldr     r3, [sp, #388]
-        str     r4, [sp, #128]
-        eor     r10, r0, r10, ror #25
-        eor     lr, r11, lr, ror #11
-        eor     r1, r5, r1, ror #13
-        eor     r3, r8, r3, ror #13
-        bic     r4, r3, r1, ror #4
-        eor     r4, lr, r4, ror #8
-        ldr     r0, [sp, #244]
-        str     r4, [sp, #140]
-        eor     r0, r6, r0, ror #17
-        bic     r4, r10, r3, ror #5
-        eor     r4, r1, r4, ror #23
+        ldr.w   r7, [sp, #336]
+        ldr.w   r8, [sp, #360]
+        ldr.w   r10, [sp, #256]
+        ldr.w   r11, [sp, #308]
+        ldr.w   lr, [sp, #212]
+        eor     lr, r9, lr, ror #10
+        eor     r10, r4, r10, ror #16
+        eor     r11, r3, r11, ror #9
+        eor     r5, r6, r5, ror #23
+        eor     r1, r1, r8, ror #15
+        bic     r8, r5, r11, ror #11
+        eor     r8, r10, r8, ror #28
+        str.w   r8, [sp, #88]
+        str     r2, [sp, #164]
+        bic     r2, r1, r5, ror #16
+        eor     r2, r11, r2, ror #5
+        str     r0, [sp, #40]
+        bic     r0, lr, r1, ror #24
+        eor     r0, r5, r0, ror #24
+        bic     r5, r10, lr, ror #20
+        eor     r1, r1, r5, ror #20
+        bic     r5, r11, r10, ror #25
+        str     r0, [sp, #104]
+        eor     r0, lr, r5, ror #19
+        ldr     r5, [sp, #244]
+        ldr.w   r8, [sp, #292]
+        ldr.w   r10, [sp, #400]
+        ldr.w   r11, [sp, #232]
+        ldr.w   lr, [r10, #16]
+        eor     r6, r6, r11, ror #25
+        eor     r5, r12, r5, ror #17
+        eor     r8, r9, r8, ror #11
+        eor     r4, r4, r7, ror #13
+        ldr     r7, [sp, #388]
+        eor     r3, r3, r7, ror #13
+        bic     r7, r4, r8, ror #20
+        eor     r7, r5, r7, ror #25
+        bic     r9, r3, r4, ror #4
+        str     r1, [sp, #112]
+        eor     r1, r8, r9, ror #8
+        bic     r9, r6, r3, ror #5
+        eor     r4, r4, r9, ror #23
+        bic     r9, r5, r6, ror #16
+        eor     r3, r3, r9, ror #11
+        str     r7, [sp, #132]
+        bic     r5, r8, r5, ror #19
+        str     r0, [sp, #80]
+        eor     r0, r6, r5, ror #29
         str     r4, [sp, #148]
-        bic     r4, r0, r10, ror #16
-        eor     r4, r3, r4, ror #11
-        str     r4, [sp, #156]
-        bic     r3, lr, r0, ror #19
-        eor     r3, r10, r3, ror #29
-        ldr     r10, [sp, #408]
-        str     r3, [sp, #124]
-        bic     r4, r1, lr, ror #20
-        eor     r4, r0, r4, ror #25
-        ldr     r3, [sp, #268]
-        ldr     lr, [sp, #316]
-        ldr     r1, [sp, #324]
-        ldr     r0, [sp, #368]
-        str     r4, [sp, #132]
-        eor     r3, r8, r3, ror #11
-        eor     lr, r10, lr, ror #11
-        eor     r1, r6, r1, ror #30
-        eor     r0, r2, r0, ror #3
-        bic     r4, r1, lr, ror #13
-        eor     r4, r3, r4, ror #8
-        ldr     r8, [sp, #216]
-        str     r4, [sp, #168]
-        eor     r8, r5, r8, ror #10
-        bic     r10, r0, r1, ror #12
-        eor     r10, lr, r10, ror #7
-        ldr     r5, [sp, #404]
-        str     r10, [sp, #176]
-        bic     r6, r8, r0, ror #16
-        eor     r6, r1, r6, ror #4
-        ldr     r10, [sp, #264]
-        ldr     r1, [sp, #312]
-        str     r6, [sp, #184]
-        bic     r2, r3, r8, ror #12
-        eor     r2, r0, r2, ror #4
-        ldr     r6, [sp, #320]
-        ldr     r0, [sp, #372]
-        str     r2, [sp, #192]
-        bic     r4, lr, r3, ror #11
-        eor     r4, r8, r4, ror #9
-        ldr     r3, [sp, #220]
-        str     r4, [sp, #160]
-        eor     r10, r7, r10, ror #11
-        eor     r1, r5, r1, ror #12
-        eor     r6, r9, r6, ror #30
-        eor     r0, r11, r0, ror #3
-        bic     r2, r6, r1, ror #12
-        eor     r2, r10, r2, ror #9
-        ldr     r5, [sp, #400]
-        str     r2, [sp, #172]
-        eor     r3, r12, r3, ror #11
-        bic     lr, r0, r6, ror #13
-        eor     lr, r1, lr, ror #7
-        ldr     r9, [r5, #16]
-        str     lr, [sp, #180]
-        bic     r8, r3, r0, ror #16
-        eor     r8, r6, r8, ror #3
-        str     r8, [sp, #188]
-        bic     r4, r10, r3, ror #12
-        eor     r4, r0, r4, ror #4
-        str     r4, [sp, #196]
-        bic     r7, r1, r10, ror #11
-        eor     r7, r3, r7, ror #9
-        str     r7, [sp, #164]
-        add     r5, r5, #16
-        str     r5, [sp, #400]
-        cmp     r9, #-1
+        str     r2, [sp, #96]
+        str     r0, [sp, #124]
+        str     r3, [sp, #156]
+        add.w   r0, r10, #16
+        str     r1, [sp, #140]
+        str     r0, [sp, #400]
+        cmp.w   lr, #-1
         bne     1b
-        ldr     r11, [sp, #440]
+        ldr     r11, [sp, #412]
         mov     r12, sp
         ldm     r12!, {r1-r10}
         ror     r3, r3, #10
@@ -1107,8 +1082,8 @@ mb_keccak_f1600:
         stm     r12!, {r0-r9}
         stm     r12!, {r0-r9}
         stm     r12!, {r0-r9}
-        stm     r12!, {r0-r9}
-        add     sp, #444
+        stm     r12!, {r0-r2}
+        add     sp, #416
         pop     {r4-r11, pc}
         .balign 4
 constants:

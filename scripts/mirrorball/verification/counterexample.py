@@ -20,6 +20,10 @@ _ARITHMETIC: dict[str, Callable[[int, int], tuple[int, ...]]] = {
     "square": lambda a, _: (a * a,),
     "mul_a24_add": lambda a, b: (121666 * a + b,),
 }
+_IN_PLACE: dict[str, Callable[[int, int], tuple[int, ...]]] = {
+    "butterfly": lambda a, b: (a + b, a - b),
+    "sub_a24_add": lambda a, b: (a - b, 121666 * (a - b) + b),
+}
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,17 @@ class _Trial:
         results = zip((0, 3), _ARITHMETIC[self._routine.contract](a, b), strict=False)
         return all((self._read(slot) - right) % PRIME == 0 for slot, right in results)
 
+    def _in_place(self) -> bool:
+        results = _IN_PLACE[self._routine.contract](self._fill(0, "a"), self._fill(1, "b"))
+        self._machine.call_briefly(self._routine.symbol, [self._address(0), self._address(1)])
+        return all((self._read(slot) - right) % PRIME == 0 for slot, right in enumerate(results))
+
+    def _square_either(self) -> bool:
+        entries = [self._fill(1, "a"), self._fill(2, "b")]
+        bit = self.inputs["bit"] = self._generator.randrange(2)
+        self._machine.call_briefly(self._routine.symbol, [*map(self._address, range(3)), bit])
+        return (self._read(0) - entries[bit] ** 2) % PRIME == 0
+
     def _choice(self, name: str, entries: list[int]) -> bool:
         chosen = self.inputs[name] = self._generator.randrange(len(entries))
         arguments = [self._address(0), self._address(1), chosen]
@@ -88,6 +103,10 @@ class _Trial:
                 return self._choice("index", [self._fill(1 + n, f"column[{n}]") for n in range(8)])
             case "multiply_limbs":
                 return self._limbs()
+            case "square_either":
+                return self._square_either()
+            case name if name in _IN_PLACE:
+                return self._in_place()
             case _:
                 return self._arithmetic()
 

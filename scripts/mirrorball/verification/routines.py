@@ -24,6 +24,7 @@ def _field(prefix: str, *more: str) -> list[Routine]:
     return [Routine(prefix + name, name) for name in names]
 
 
+_FUSED = ("add_sub", "butterfly", "sub_a24_add", "square_either")
 _LADDER = (
     Routine("mb_ladder_double", "ladder_double", is_compiled=True),
     Routine("mb_ladder_climb", "ladder_step", is_compiled=True),
@@ -33,5 +34,5 @@ PROCESSORS = {
         "msp430", (*_field("mb_fe_"), Routine("mb_multiply_limbs", "multiply_limbs"), *_LADDER)
     ),
     "cortex-m0plus": Processor("cortex_m0plus", (*_field("mb_raw_"), *_LADDER)),
-    "cortex-m4": Processor("cortex_m4", (*_field("mb_raw_", "add_sub"), *_LADDER)),
+    "cortex-m4": Processor("cortex_m4", (*_field("mb_raw_", *_FUSED), *_LADDER)),
 }

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 _BINARY = ("mb_fe *out", "const mb_fe *a", "const mb_fe *b")
 _ANY = "Inputs may be any 256-bit numbers, and so may the result. Any of them may alias."
+_APART = "Inputs may be any 256-bit numbers, and so may the results. They may not alias."
 _ROUTINES = {
     "add": (_BINARY, "out = a + b (mod p)", _ANY),
     "sub": (_BINARY, "out = a - b (mod p)", _ANY),
@@ -14,6 +15,21 @@ _ROUTINES = {
         ("mb_fe *sum", *_BINARY[1:], "mb_fe *difference"),
         "sum = a + b and difference = a - b (mod p)",
         "Inputs may be any 256-bit numbers, and so may the results. Only sum may not alias.",
+    ),
+    "butterfly": (
+        ("mb_fe *a", "mb_fe *b"),
+        "(a, b) becomes (a + b, a - b) (mod p)",
+        _APART,
+    ),
+    "sub_a24_add": (
+        ("mb_fe *a", "mb_fe *b"),
+        "(a, b) becomes (a - b, 121666 (a - b) + b) (mod p)",
+        _APART,
+    ),
+    "square_either": (
+        (*_BINARY, "unsigned bit"),
+        "out = b^2 if bit is 1, and a^2 if it is 0 (mod p)",
+        "Any 256-bit numbers. bit is 0 or 1, and may be secret. Only out and a may alias.",
     ),
     "select": (
         (*_BINARY[:2], "unsigned bit"),

@@ -4,11 +4,12 @@ Arguments arrive from r0 up. Only r7 is preserved (see core/src/field_cortex_m.h
 """
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from itertools import count
 
 from .field_headers import CORTEX_M, FILE_HEADER
 from .listing import Thumb
-from .m4_schedule import ALL_REGISTERS, NOTE, SCRATCH_REGISTERS, Program
+from .m4_schedule import ALL_REGISTERS, NOTE, Program, aligned
 
 _BINARY = ("$out", "$a", "$b")
 _LAST_CARRY = "The top word had room for the last carry, so the result is below 2^256"
@@ -17,12 +18,12 @@ _LAST_CARRY = "The top word had room for the last carry, so the result is below 
 class _Columns:
     """The words still to be summed at each position of a product."""
 
-    def __init__(self, program: Program, prefix: str) -> None:
+    def __init__(self, program: Program) -> None:
         self._program = program
-        self._names = (f"${prefix}{number}" for number in count())
+        self._names = (f"$w{number}" for number in count())
         self.words: dict[int, list[str]] = defaultdict(list)
 
-    def _take(self, position: int) -> str:
+    def take(self, position: int) -> str:
         if self.words[position]:
             return self.words[position].pop()
         zero = next(self._names)
@@ -34,13 +35,10 @@ class _Columns:
         if alone or not self.words[position]:
             mnemonic, low, high = "umull", next(self._names), next(self._names)
         else:
-            mnemonic, low, high = "umaal", self._take(position), self._take(position)
+            mnemonic, low, high = "umaal", self.take(position), self.take(position)
         self._program(f"{mnemonic} {low}, {high}, {x}, {y}")
         self.words[position].append(low)
         self.words[position + 1].append(high)
-
-    def result(self) -> list[str]:
-        return [word for position in range(16) for word in self.words[position]]
 
 
 def _load(program: Program, name: str, *indices: int) -> None:
@@ -49,134 +47,174 @@ def _load(program: Program, name: str, *indices: int) -> None:
 
 def _fold_top(program: Program, top: str, carry: str) -> None:
     """What carry:top has from bit 255 up moves to `carry`, times 19, to enter word 0. The top word
-    is then below 2^31, and can take the last carry, so one pass does."""
-    program(f"adds {top}, {top}, {top}", f"adc {carry}, {carry}, {carry}", f"lsr {top}, {top}, #1")
+    is then below 2^31, and can take the last carry, so one pass does. It is left doubled."""
+    program(f"adds {top}, {top}, {top}", f"adc {carry}, {carry}, {carry}")
     program("mov $nineteen, #19", f"mul {carry}, {carry}, $nineteen")
-    program.note("The top word is below 2^31. That product, 19 times what it lost, enters word 0")
+    program.note("The top word keeps 31 bits. That product, 19 times what it lost, enters word 0")
 
 
-def _reduce(program: Program, words: list[str]) -> None:
-    program.note("All 16 words of the product are known. Now low + 38 high, top word first")
-    program("mov $factor, #38", "mov $carry, #0", f"umaal {words[7]}, $carry, $factor, {words[15]}")
-    _fold_top(program, words[7], "$carry")
-    for i in range(7):
-        program(f"umaal {words[i]}, $carry, $factor, {words[i + 8]}")
-        program(f"str {words[i]}, [$out, #{4 * i}]")
-    program(f"add {words[7]}, {words[7]}, $carry")
+def _store_top(program: Program, top: str, carry: str, out: str) -> None:
+    program(f"add {top}, {carry}, {top}, lsr #1")
     program.note(_LAST_CARRY)
-    program(f"str {words[7]}, [$out, #28]")
+    program(f"str {top}, [{out}, #28]")
 
 
-def _mul() -> Program:
+def _reduce(program: Program, columns: _Columns) -> None:
+    """Position 7 may still have two words."""
+    program.note("The product is whole. Now low + 38 high, top word first")
+    top, carry = columns.take(7), columns.take(7)
+    program("mov $factor, #38", f"umaal {top}, {carry}, $factor, {columns.take(15)}")
+    _fold_top(program, top, carry)
+    for i in range(7):
+        word = columns.take(i)
+        program(f"umaal {word}, {carry}, $factor, {columns.take(i + 8)}")
+        program(f"str {word}, [$out, #{4 * i}]")
+    _store_top(program, top, carry, "$out")
+
+
+def _mul(program: Program) -> None:
     """Half of a stays in registers while b passes by, twice."""
-    program = Program()
-    columns = _Columns(program, "w")
+    columns = _Columns(program)
     for half in (range(4), range(4, 8)):
         _load(program, "a", *half)
         for j in range(8):
             _load(program, "b", j)
             for i in half:
-                columns.add_product(i + j, f"$a{i}", f"$b{j}", alone=j == 0 and i < 4)
+                is_alone = (j == 0 and i < 4) or (i, j) == (0, 7)
+                columns.add_product(i + j, f"$a{i}", f"$b{j}", alone=is_alone)
             if (half[0], j) != (4, 7):
                 program.note(f"Summed so far: words {half[0]} to {half[-1]} of a, by 0 to {j} of b")
-    _reduce(program, columns.result())
-    return program
+    _reduce(program, columns)
 
 
-def _square() -> Program:
-    """Column by column. Multiplying a column's cross products by 2 also adds in its square."""
-    program = Program()
-    cross, total = _Columns(program, "c"), _Columns(program, "w")
-    program("mov $two, #2")
+def _square_loaded(program: Program, fetch: Callable[[int], None]) -> None:
+    """Column by column. Word j is multiplied by itself, and by twice the words below it.
+
+    Each word is doubled in place once it has been squared. The bit that the doubling carries into
+    word j also counts, so word j is added once more if that bit is set."""
+    columns = _Columns(program)
     for position in range(15):
+        j = position // 2
         if position < 8:
-            _load(program, "a", position)
-        pairs = range(max(0, position - 7), (position + 1) // 2)
-        for number, i in enumerate(pairs):
-            # Each further product takes one word away, and one must be left.
-            is_short = len(cross.words[position]) < len(pairs) - number
-            cross.add_product(position, f"$a{i}", f"$a{position - i}", alone=is_short)
-        if position % 2 == 0:
-            total.add_product(position, f"$a{position // 2}", f"$a{position // 2}", alone=True)
-        if position:
-            (word,) = cross.words[position]
-            total.add_product(position, word, "$two")
-            program.note(f"Column {position} has its square and twice its cross products")
-    first, second = total.words[15]
-    program(f"add {first}, {first}, {second}")
-    total.words[15] = [first]
-    _reduce(program, total.result())
-    return program
+            fetch(position)
+        if position % 2 == 1:
+            program(f"and $extra{j + 1}, $a{j + 1}, $a{j}, asr #31")
+            columns.words[position + 1].append(f"$extra{j + 1}")
+            program(f"{'adcs' if j else 'adds'} $a{j}, $a{j}, $a{j}")
+        for number, i in enumerate(range(max(0, position - 7), j + 1)):
+            is_alone = position == 7 and number == 0
+            columns.add_product(position, f"$a{i}", f"$a{position - i}", alone=is_alone)
+        if position < 14:
+            program.note(f"Column {position} is summed")
+    _reduce(program, columns)
 
 
-def _add(factor: int) -> Program:
+def _square(program: Program) -> None:
+    _square_loaded(program, lambda i: _load(program, "a", i))
+
+
+def _spread_bit(program: Program) -> None:
+    program("rsb $bit, $bit, #0", "uadd8 $bit, $bit, $bit")
+    program.note("All four GE flags are the bit, and `sel` follows them")
+
+
+def _square_either(program: Program) -> None:
+    _spread_bit(program)
+    for i in range(8):
+        _load(program, "a", i)
+        _load(program, "b", i)
+        program(f"sel $a{i}, $b{i}, $a{i}")
+    _square_loaded(program, lambda _: None)
+
+
+def _select(program: Program) -> None:
+    _spread_bit(program)
+    for i in range(8):
+        _load(program, "out", i)
+        _load(program, "a", i)
+        program(f"sel $out{i}, $a{i}, $out{i}", f"str $out{i}, [$out, #{4 * i}]")
+
+
+def _scale_and_add(program: Program, factor: int, a: str, out: str, *, is_loaded: bool) -> None:
     """out = factor a + b."""
-    program = Program()
     program(f"movw $factor, #{factor % 2**16}", "mov $carry, #0")
     if factor >> 16:
         program(f"orr $factor, $factor, #{factor >> 16 << 16}")
     for i in (7, *range(7)):
-        _load(program, "a", i)
+        _load(program, a, *[] if is_loaded else [i])
         _load(program, "b", i)
-        program(f"umaal $b{i}, $carry, $a{i}, $factor")
+        program(f"umaal $b{i}, $carry, ${a}{i}, $factor")
         if i == 7:
             _fold_top(program, "$b7", "$carry")
         else:
-            program(f"str $b{i}, [$out, #{4 * i}]")
-    program("add $b7, $b7, $carry")
-    program.note(_LAST_CARRY)
-    program("str $b7, [$out, #28]")
-    return program
+            program(f"str $b{i}, [{out}, #{4 * i}]")
+    _store_top(program, "$b7", "$carry", out)
 
 
-def _subtract_fold(program: Program, out: str) -> None:
-    """$d7:$d0 less the borrow is t - n 2^255, with t >= 2^255 and n <= 3. Stores t - 19n."""
+def _add(program: Program) -> None:
+    _scale_and_add(program, 1, "a", "$out", is_loaded=False)
+
+
+def _mul_a24_add(program: Program) -> None:
+    _scale_and_add(program, 121666, "a", "$out", is_loaded=False)
+
+
+def _lend(program: Program) -> None:
+    """$d7 less the borrow is t - n 2^31, with t >= 2^31 and n <= 3. Leaves t in $d7, and n."""
     program("sbc $n, $d7, $d7", "adds $spare, $d7, $d7", "adc $n, $n, $n", "rsb $n, $n, #1")
-    program("orr $d7, $d7, #0x80000000", "mov $nineteen, #19", "mul $n, $n, $nineteen")
+    program("orr $d7, $d7, #0x80000000")
+
+
+def _subtract(program: Program, out: str) -> None:
+    """Leaves a - b in $d0 to $d7 too."""
+    for i in range(8):
+        _load(program, "a", i)
+        _load(program, "b", i)
+        program(f"{'sbcs' if i else 'subs'} $d{i}, $a{i}, $b{i}")
+    _lend(program)
+    program("mov $nineteen, #19", "mul $n, $n, $nineteen")
     program.note("The difference is t - n 2^255, with t >= 2^255 and n <= 3. Now t - 19 n")
     for i in range(8):
         program(f"sbcs $d{i}, $d{i}, #0" if i else "subs $d0, $d0, $n")
         program(f"str $d{i}, [{out}, #{4 * i}]")
 
 
-def _sub() -> Program:
-    program = Program()
-    for i in range(8):
-        _load(program, "a", i)
-        _load(program, "b", i)
-        program(f"{'sbcs' if i else 'subs'} $d{i}, $a{i}, $b{i}")
-    _subtract_fold(program, "$out")
-    return program
+def _sub(program: Program) -> None:
+    _subtract(program, "$out")
 
 
-def _add_sub() -> Program:
-    """`umaal` leaves the flags alone, so the sum runs beside the difference's borrows."""
-    program = Program()
-    program("ldr $top, [$b, #28]", "mov $one, #1", "mov $carry, #0")
+def _sub_a24_add(program: Program) -> None:
+    _subtract(program, "$a")
+    _scale_and_add(program, 121666, "d", "$b", is_loaded=True)
+
+
+def _sum_and_difference(program: Program, total: str, difference: str) -> None:
+    """A word at a time, with a - b as (a + b) - 2b. `umaal` leaves the flags to the borrows."""
     _load(program, "a", 7)
-    program("umaal $top, $carry, $a7, $one")
-    _fold_top(program, "$top", "$carry")
+    _load(program, "b", 7)
+    program("subs $d7, $a7, $b7")
+    _lend(program)
+    program.note("The difference's top word has lent n 2^31, and is at least 2^31")
+    program("mov $one, #1", "mov $carry, #0", "umaal $a7, $carry, $b7, $one")
+    _fold_top(program, "$a7", "$carry")
+    program("mla $owed, $n, $nineteen, $carry")
+    program.note("The difference does not want that product, and also owes 19 n")
     for i in range(7):
         _load(program, "a", i)
         _load(program, "b", i)
-        program(f"{'sbcs' if i else 'subs'} $d{i}, $a{i}, $b{i}")
-        program(f"umaal $b{i}, $carry, $a{i}, $one", f"str $b{i}, [$out, #{4 * i}]")
-    _load(program, "a", 7)
-    _load(program, "b", 7)
-    program("add $top, $top, $carry", "str $top, [$out, #28]", "sbcs $d7, $a7, $b7")
-    _subtract_fold(program, "$difference")
-    return program
+        program(f"umaal $a{i}, $carry, $b{i}, $one", f"umaal $b{i}, $owed, $b{i}, $one")
+        program(f"{'sbcs' if i else 'subs'} $b{i}, $a{i}, $b{i}")
+        program(f"str $a{i}, [{total}, #{4 * i}]", f"str $b{i}, [{difference}, #{4 * i}]")
+    program("sbc $d7, $d7, $owed", "add $d7, $d7, $carry", f"str $d7, [{difference}, #28]")
+    _store_top(program, "$a7", "$carry", total)
 
 
-def _select() -> Program:
-    program = Program()
-    program("rsb $b, $b, #0", "uadd8 $b, $b, $b")
-    program.note("All four GE flags are the bit, and `sel` follows them")
-    for i in range(8):
-        _load(program, "out", i)
-        _load(program, "a", i)
-        program(f"sel $out{i}, $a{i}, $out{i}", f"str $out{i}, [$out, #{4 * i}]")
-    return program
+def _add_sub(program: Program) -> None:
+    _sum_and_difference(program, "$out", "$difference")
+
+
+def _butterfly(program: Program) -> None:
+    _sum_and_difference(program, "$a", "$b")
 
 
 def _lookup(asm: Thumb) -> None:
@@ -195,26 +233,49 @@ def _lookup(asm: Thumb) -> None:
         asm("pop {r7, pc}")
 
 
+def _routine(
+    asm: Thumb,
+    name: str,
+    body: Callable[[Program], None],
+    arguments: Sequence[str],
+    *,
+    pushes_r7: bool = False,
+) -> None:
+    """Unless r7 is pushed, the return address is a value like any other, and may be spilled."""
+    program = Program()
+    body(program)
+    arriving = {value: f"r{number}" for number, value in enumerate(arguments)}
+    if pushes_r7:
+        code = program.compile(arriving)
+        enter, lines, leave = ["push {r7, lr}"], code.lines, "pop {r7, pc}"
+    else:
+        program("bx $return")
+        registers = [register for register in ALL_REGISTERS if register != "r7"]
+        code = program.compile(arriving | {"$return": "lr"}, registers)
+        enter, lines, leave = [], code.lines[:-1], code.lines[-1]
+    frame = code.end_of_slots
+    enter += [f"sub sp, #{frame}"] if frame else []
+    lines = [*enter, *aligned(lines, 2 * len(enter)), *([f"add sp, #{frame}"] if frame else [])]
+    with asm.function(*CORTEX_M.opening(name)):
+        for line in (*lines, leave):
+            instruction, _, note = line.partition(NOTE)
+            asm(instruction)
+            if note:
+                asm.comment(note)
+
+
 def write() -> str:
     asm = Thumb()
     asm.comment(FILE_HEADER)
-    for name, program, arguments, saves in (
-        ("mul", _mul(), _BINARY, True),
-        ("square", _square(), _BINARY[:2], True),
-        ("add", _add(1), _BINARY, False),
-        ("sub", _sub(), _BINARY, False),
-        ("add_sub", _add_sub(), (*_BINARY, "$difference"), False),
-        ("mul_a24_add", _add(121666), _BINARY, False),
-        ("select", _select(), _BINARY, False),
-    ):
-        code, frame = program.compile(arguments, ALL_REGISTERS if saves else SCRATCH_REGISTERS)
-        if frame:
-            code = [f"sub sp, #{frame}", *code, f"add sp, #{frame}"]
-        with asm.function(*CORTEX_M.opening(name)):
-            for line in ["push {r7, lr}", *code, "pop {r7, pc}"] if saves else [*code, "bx lr"]:
-                instruction, _, note = line.partition(NOTE)
-                asm(instruction)
-                if note:
-                    asm.comment(note)
+    _routine(asm, "mul", _mul, _BINARY, pushes_r7=True)
+    _routine(asm, "square", _square, _BINARY[:2])
+    _routine(asm, "square_either", _square_either, (*_BINARY, "$bit"))
+    _routine(asm, "add", _add, _BINARY)
+    _routine(asm, "sub", _sub, _BINARY)
+    _routine(asm, "add_sub", _add_sub, (*_BINARY, "$difference"))
+    _routine(asm, "butterfly", _butterfly, _BINARY[1:])
+    _routine(asm, "mul_a24_add", _mul_a24_add, _BINARY)
+    _routine(asm, "sub_a24_add", _sub_a24_add, _BINARY[1:])
+    _routine(asm, "select", _select, ("$out", "$a", "$bit"))
     _lookup(asm)
     return str(asm)

@@ -5,17 +5,18 @@ are left owing. Only theta's effect on column 0 is really rotated, which makes e
 same amounts.
 """
 
-from itertools import product
-
 from mirrorball_ref.keccak import ROUND_CONSTANTS
 
 from .keccak_layout import MOVES
 from .listing import Thumb
 from .m4_rotations import Word, combine
-from .m4_schedule import ALL_REGISTERS, Program
+from .m4_schedule import Program, aligned
 
 Lane = tuple[Word, Word]
-_COPY_BYTES, _NEXT_CONSTANT, _LAST_EFFECT, _SLOTS = 200, 400, 404, 412
+_COPY_BYTES, _NEXT_CONSTANT, _SLOTS = 200, 400, 404
+# Each row's even and odd halves, in an order in which neighbours share the most of theta's effects.
+_HALF_ROWS = ((0, 0), (1, 1), (4, 0), (2, 1), (3, 0), (0, 1), (1, 0), (4, 1), (2, 0), (3, 1))
+_KEPT = 2  # the last half rows of a round stay in registers for the next one's parities
 _BY_TARGET = {move.target: move for move in MOVES}
 _SWAPS = ((8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555))
 
@@ -27,16 +28,16 @@ def _rotated(lane: Lane, left: int) -> Lane:
     return even.rotated(left // 2), odd.rotated(left // 2)
 
 
-def _theta_effects(program: Program, source: int, owed: list[int]) -> list[Lane]:
+def _theta_effects(program: Program, source: int, owed: list[int], kept: set[int]) -> list[Lane]:
     def parity(x: int, half: int) -> Word:
         # The first term fixes what the sum owes, so it is the lane that came from column 0.
         lanes = sorted(range(x, 25, 5), key=lambda lane: _BY_TARGET[lane].source % 5)
-        terms = [Word(f"$p{x}_{half}_{lane}", owed[2 * lane + half]) for lane in lanes]
-        for term, lane in zip(terms, lanes, strict=True):
-            program(f"ldr {term.register}, [sp, #{source + 8 * lane + 4 * half}]")
-        for term in terms[1:]:
-            combine(program, "eor", terms[0].register, terms[0], term)
-        return terms[0]
+        words = [2 * lane + half for lane in lanes]
+        program(*(f"ldr $s{w}, [sp, #{source + 4 * w}]" for w in words if w not in kept))
+        total, *terms = (Word(f"$s{word}", owed[word]) for word in words)
+        for term in terms:
+            total = combine(program, "eor", f"$p{x}_{half}", total, term)
+        return total
 
     parities = [(parity(x, 0), parity(x, 1)) for x in range(5)]
     effects: dict[int, Lane] = {}
@@ -48,48 +49,33 @@ def _theta_effects(program: Program, source: int, owed: list[int]) -> list[Lane]
         if word.owed:
             program(f"ror {word.register}, {word.register}, #{32 - word.owed}")
     effects[0] = Word("$d0_0"), Word("$d0_1")
-    # There are registers for only four columns' effects.
-    program(*(f"str $d4_{half}, [sp, #{_LAST_EFFECT + 4 * half}]" for half in range(2)))
     return [effects[x] for x in range(5)]
 
 
 def _round(program: Program, source: int, target: int, owed: list[int]) -> list[int]:
-    """`owed` has the rotation that each word of the source owes. Returns the target's.
-
-    A run of loads is cheaper if a store follows it, and there is one register to spare. So a row's
-    last store waits for the next row's loads, and one of those waits for its first store.
-    """
-    effects = _theta_effects(program, source, owed)
+    """`owed` has the rotation that each word of the source owes. Returns the target's."""
+    last_rows = _HALF_ROWS[-_KEPT:] if source else ()
+    kept = {2 * (x + 5 * y) + half for y, half in last_rows for x in range(5)}
+    effects = _theta_effects(program, source, owed, kept)
     result = [0] * 50
-    waiting: list[str] = []
-    for y, half in product(range(5), range(2)):
+    for y, half in _HALF_ROWS:
         moves = [_BY_TARGET[x + 5 * y] for x in range(5)]
-        words = [2 * move.source + (half ^ move.rotation % 2) for move in moves]
-        loads, row = [], []
-        mixes: list[str] = []
-        for x, (move, word) in enumerate(zip(moves, words, strict=True)):
-            loads.append(f"ldr $b{x}, [sp, #{source + 4 * word}]")
+        row = []
+        for x, move in enumerate(moves):
+            word = 2 * move.source + (half ^ move.rotation % 2)
+            program(f"ldr $b{x}, [sp, #{source + 4 * word}]")
             effect = effects[move.source % 5][word % 2]
-            if move.source % 5 == 4:
-                program(f"ldr {effect.register}, [sp, #{_LAST_EFFECT + 4 * (word % 2)}]")
-            mixed = combine(mixes.append, "eor", f"$b{x}", effect, Word(f"$b{x}", owed[word]))
+            mixed = combine(program, "eor", f"$b{x}", effect, Word(f"$b{x}", owed[word]))
             row.append(_rotated((mixed, mixed), move.rotation)[half])
-        late = int(moves[0].source % 5 == 4)
-        late_load, late_mix = loads.pop(late), mixes.pop(late)
-        program(*loads, *waiting, *mixes)
-        for step in range(5):
-            x = (late + 1 + step) % 5
+        for x in (1, 2, 3, 4, 0):
             term = combine(program, "bic", "$t", row[(x + 2) % 5], row[(x + 1) % 5])
             word = 2 * (x + 5 * y) + half
-            result[word] = combine(program, "eor", "$t", row[x], term).owed
+            result[word] = combine(program, "eor", f"$s{word}", row[x], term).owed
             if word < 2:
                 program(f"ldr $next, [sp, #{_NEXT_CONSTANT}]")
                 program(f"ldr $constant, [$next, #{4 * half + (8 if source else 0)}]")
-                program("eor $t, $t, $constant")
-            waiting = [f"str $t, [sp, #{target + 4 * word}]"]
-            if step < 4:
-                program(*(waiting if step else [late_load, *waiting, late_mix]))
-    program(*waiting)
+                program(f"eor $s{word}, $s{word}, $constant")
+            program(f"str $s{word}, [sp, #{target + 4 * word}]")
     return result
 
 
@@ -130,8 +116,8 @@ def write() -> str:
     _round(program, _COPY_BYTES, 0, _round(program, 0, _COPY_BYTES, owed))
     program(f"ldr $next, [sp, #{_NEXT_CONSTANT}]", "ldr $constant, [$next, #16]")
     program("add $next, $next, #16", f"str $next, [sp, #{_NEXT_CONSTANT}]", "cmp $constant, #-1")
-    rounds, end_of_slots = program.compile((), ALL_REGISTERS, _SLOTS)
-    frame = -(-end_of_slots // 40) * 40
+    rounds = program.compile({}, first_slot=_SLOTS, effort=60)
+    frame = rounds.end_of_slots
     rows = [list(enumerate(owed[10 * y : 10 * y + 10], start=1)) for y in range(5)]
 
     asm = Thumb()
@@ -146,13 +132,15 @@ def write() -> str:
             asm(*(f"ror r{i}, r{i}, #{left}" for i, left in row if left), "stm r12!, {r1-r10}")
         asm("movw r0, #:lower16:constants", "movt r0, #:upper16:constants")
         asm(f"str r0, [sp, #{_NEXT_CONSTANT}]")
+        asm(".balign 4")
         asm.label("1")
-        asm(*rounds, "bne 1b", f"ldr r11, [sp, #{frame}]", "mov r12, sp")
+        asm(*aligned(rounds.lines), "bne 1b", f"ldr r11, [sp, #{frame}]", "mov r12, sp")
         for row in rows:
             asm("ldm r12!, {r1-r10}", *(f"ror r{i}, r{i}, #{32 - left}" for i, left in row if left))
             asm("bl deinterleave", "stm r11!, {r0-r9}")
         asm("mov r12, sp", *(f"movs r{i}, #0" for i in range(10)))
-        asm(*["stm r12!, {r0-r9}"] * (frame // 40), f"add sp, #{frame + 4}", "pop {r4-r11, pc}")
+        asm(*["stm r12!, {r0-r9}"] * (frame // 40), f"stm r12!, {{r0-r{frame % 40 // 4 - 1}}}")
+        asm(f"add sp, #{frame + 4}", "pop {r4-r11, pc}")
         asm(".balign 4")
         asm.label("constants")
         asm(*(f".word {_interleaved(constant)}" for constant in ROUND_CONSTANTS), ".word -1")
