@@ -883,615 +883,7 @@ mb_raw_mul:
         adcs    r1, r5
         adcs    r2, r6
         adcs    r3, r7
-        add     r4, sp, #16
-        stm     r4!, {r0-r3}
-/* combine returns to our caller */
         ldr     r6, [sp, #152]
-        bl      combine
-        .size   mb_raw_mul, . - mb_raw_mul
-
-/* void mb_raw_square(mb_fe *out, const mb_fe *a)
- * out = a^2 (mod p).
- * Registers: r0 = out, r1 = a. Keeps r7 and no other.
- * Bounds: Inputs may be any 256-bit numbers, and so may the result. Any of them may alias. */
-        .section .text.mb_raw_square,"ax"
-        .balign 4
-        .type   mb_raw_square, %function
-        .global mb_raw_square
-mb_raw_square:
-        push    {r0-r2, r7, lr}
-        sub     sp, #156
-        mov     r7, r1
-        ldm     r7!, {r0-r6}
-        ldr     r7, [r7]
-        subs    r0, r4
-        sbcs    r1, r5
-        sbcs    r2, r6
-        sbcs    r3, r7
-        sbcs    r6, r6
-        eors    r0, r6
-        eors    r1, r6
-        eors    r2, r6
-        eors    r3, r6
-        subs    r0, r6
-        sbcs    r1, r6
-        sbcs    r2, r6
-        sbcs    r3, r6
-/* r3:r0 = |a0 - a1|, where a = a0 + 2^128 a1. M is its square */
-        lsrs    r4, r0, #16
-        mov     r8, r4
-        lsrs    r4, r1, #16
-        mov     r9, r4
-        lsrs    r4, r2, #16
-        mov     r10, r4
-        lsrs    r4, r3, #16
-        mov     r11, r4
-        uxth    r4, r1
-        mov     r12, r4
-        uxth    r4, r2
-        mov     lr, r4
-        uxth    r4, r0
-        str     r4, [sp, #128]
-        uxth    r4, r3
-        str     r4, [sp, #132]
-/* Even halves times odd */
-        movs    r7, #0
-        ldr     r4, [sp, #128]
-        mov     r1, r8
-        muls    r1, r4
-        mov     r2, r9
-        muls    r2, r4
-        mov     r3, r10
-        muls    r3, r4
-        mov     r0, r11
-        muls    r0, r4
-        lsls    r5, r1, #17
-        lsrs    r6, r1, #15
-        str     r5, [sp, #96]
-        mov     r4, r12
-        mov     r5, r8
-        muls    r5, r4
-        adds    r2, r5
-        mov     r5, r9
-        muls    r5, r4
-        adcs    r3, r5
-        mov     r5, r10
-        muls    r5, r4
-        adcs    r0, r5
-        mov     r1, r11
-        muls    r1, r4
-        adcs    r1, r7
-        lsls    r5, r2, #17
-        orrs    r5, r6
-        lsrs    r6, r2, #15
-        str     r5, [sp, #100]
-        mov     r4, lr
-        mov     r5, r8
-        muls    r5, r4
-        adds    r3, r5
-        mov     r5, r9
-        muls    r5, r4
-        adcs    r0, r5
-        mov     r5, r10
-        muls    r5, r4
-        adcs    r1, r5
-        mov     r2, r11
-        muls    r2, r4
-        adcs    r2, r7
-        lsls    r5, r3, #17
-        orrs    r5, r6
-        lsrs    r6, r3, #15
-        str     r5, [sp, #104]
-        ldr     r4, [sp, #132]
-        mov     r5, r8
-        muls    r5, r4
-        adds    r0, r5
-        mov     r5, r9
-        muls    r5, r4
-        adcs    r1, r5
-        mov     r5, r10
-        muls    r5, r4
-        adcs    r2, r5
-        mov     r3, r11
-        muls    r3, r4
-        adcs    r3, r7
-        lsrs    r4, r3, #15
-        lsls    r3, r3, #17
-        lsrs    r5, r2, #15
-        orrs    r3, r5
-        lsls    r2, r2, #17
-        lsrs    r5, r1, #15
-        orrs    r2, r5
-        lsls    r1, r1, #17
-        lsrs    r5, r0, #15
-        orrs    r1, r5
-        lsls    r0, r0, #17
-        orrs    r0, r6
-        add     r5, sp, #108
-        stm     r5!, {r0-r4}
-/* Like halves: word n of the sum is in r(n - 1) */
-        ldr     r7, [sp, #128]
-        mov     r0, r12
-        muls    r0, r7
-        mov     r1, lr
-        muls    r1, r7
-        ldr     r2, [sp, #132]
-        muls    r2, r7
-        ldr     r7, [sp, #132]
-        mov     r3, r12
-        muls    r3, r7
-        mov     r4, lr
-        muls    r4, r7
-        mov     r7, r11
-        mov     r5, r10
-        muls    r5, r7
-        mov     r7, r8
-        mov     r6, r9
-        muls    r6, r7
-        adds    r1, r6
-        mov     r6, r10
-        muls    r6, r7
-        adcs    r2, r6
-        mov     r6, r11
-        muls    r6, r7
-        adcs    r3, r6
-        mov     r7, r9
-        mov     r6, r11
-        muls    r6, r7
-        adcs    r4, r6
-        movs    r6, #0
-        adcs    r5, r6
-        mov     r7, r12
-        mov     r6, lr
-        muls    r6, r7
-        adds    r2, r6
-        mov     r7, r9
-        mov     r6, r10
-        muls    r6, r7
-        adcs    r3, r6
-        movs    r6, #0
-        adcs    r4, r6
-        adcs    r5, r6
-/* Word 0, whose carry enters the doubling; then the squares, and the other sum */
-        ldr     r6, [sp, #128]
-        muls    r6, r6
-        ldr     r7, [sp, #96]
-        adds    r6, r7
-        str     r6, [sp, #64]
-        movs    r6, #0
-        adcs    r0, r0
-        adcs    r1, r1
-        adcs    r2, r2
-        adcs    r3, r3
-        adcs    r4, r4
-        adcs    r5, r5
-        adcs    r6, r6
-        mov     r7, r8
-        muls    r7, r7
-        adds    r0, r7
-        mov     r7, r12
-        muls    r7, r7
-        adcs    r1, r7
-        mov     r7, r9
-        muls    r7, r7
-        adcs    r2, r7
-        mov     r7, lr
-        muls    r7, r7
-        adcs    r3, r7
-        mov     r7, r10
-        muls    r7, r7
-        adcs    r4, r7
-        ldr     r7, [sp, #132]
-        muls    r7, r7
-        adcs    r5, r7
-        mov     r7, r11
-        muls    r7, r7
-        adcs    r6, r7
-        ldr     r7, [sp, #100]
-        adds    r0, r7
-        ldr     r7, [sp, #104]
-        adcs    r1, r7
-        ldr     r7, [sp, #108]
-        adcs    r2, r7
-        ldr     r7, [sp, #112]
-        adcs    r3, r7
-        ldr     r7, [sp, #116]
-        adcs    r4, r7
-        ldr     r7, [sp, #120]
-        adcs    r5, r7
-        ldr     r7, [sp, #124]
-        adcs    r6, r7
-        add     r7, sp, #68
-        stm     r7!, {r0-r6}
-/* H = a1^2 */
-        ldr     r0, [sp, #160]
-        adds    r0, #16
-        ldm     r0, {r0-r3}
-        lsrs    r4, r0, #16
-        mov     r8, r4
-        lsrs    r4, r1, #16
-        mov     r9, r4
-        lsrs    r4, r2, #16
-        mov     r10, r4
-        lsrs    r4, r3, #16
-        mov     r11, r4
-        uxth    r4, r1
-        mov     r12, r4
-        uxth    r4, r2
-        mov     lr, r4
-        uxth    r4, r0
-        str     r4, [sp, #128]
-        uxth    r4, r3
-        str     r4, [sp, #132]
-/* Even halves times odd */
-        movs    r7, #0
-        ldr     r4, [sp, #128]
-        mov     r1, r8
-        muls    r1, r4
-        mov     r2, r9
-        muls    r2, r4
-        mov     r3, r10
-        muls    r3, r4
-        mov     r0, r11
-        muls    r0, r4
-        lsls    r5, r1, #17
-        lsrs    r6, r1, #15
-        str     r5, [sp, #96]
-        mov     r4, r12
-        mov     r5, r8
-        muls    r5, r4
-        adds    r2, r5
-        mov     r5, r9
-        muls    r5, r4
-        adcs    r3, r5
-        mov     r5, r10
-        muls    r5, r4
-        adcs    r0, r5
-        mov     r1, r11
-        muls    r1, r4
-        adcs    r1, r7
-        lsls    r5, r2, #17
-        orrs    r5, r6
-        lsrs    r6, r2, #15
-        str     r5, [sp, #100]
-        mov     r4, lr
-        mov     r5, r8
-        muls    r5, r4
-        adds    r3, r5
-        mov     r5, r9
-        muls    r5, r4
-        adcs    r0, r5
-        mov     r5, r10
-        muls    r5, r4
-        adcs    r1, r5
-        mov     r2, r11
-        muls    r2, r4
-        adcs    r2, r7
-        lsls    r5, r3, #17
-        orrs    r5, r6
-        lsrs    r6, r3, #15
-        str     r5, [sp, #104]
-        ldr     r4, [sp, #132]
-        mov     r5, r8
-        muls    r5, r4
-        adds    r0, r5
-        mov     r5, r9
-        muls    r5, r4
-        adcs    r1, r5
-        mov     r5, r10
-        muls    r5, r4
-        adcs    r2, r5
-        mov     r3, r11
-        muls    r3, r4
-        adcs    r3, r7
-        lsrs    r4, r3, #15
-        lsls    r3, r3, #17
-        lsrs    r5, r2, #15
-        orrs    r3, r5
-        lsls    r2, r2, #17
-        lsrs    r5, r1, #15
-        orrs    r2, r5
-        lsls    r1, r1, #17
-        lsrs    r5, r0, #15
-        orrs    r1, r5
-        lsls    r0, r0, #17
-        orrs    r0, r6
-        add     r5, sp, #108
-        stm     r5!, {r0-r4}
-/* Like halves: word n of the sum is in r(n - 1) */
-        ldr     r7, [sp, #128]
-        mov     r0, r12
-        muls    r0, r7
-        mov     r1, lr
-        muls    r1, r7
-        ldr     r2, [sp, #132]
-        muls    r2, r7
-        ldr     r7, [sp, #132]
-        mov     r3, r12
-        muls    r3, r7
-        mov     r4, lr
-        muls    r4, r7
-        mov     r7, r11
-        mov     r5, r10
-        muls    r5, r7
-        mov     r7, r8
-        mov     r6, r9
-        muls    r6, r7
-        adds    r1, r6
-        mov     r6, r10
-        muls    r6, r7
-        adcs    r2, r6
-        mov     r6, r11
-        muls    r6, r7
-        adcs    r3, r6
-        mov     r7, r9
-        mov     r6, r11
-        muls    r6, r7
-        adcs    r4, r6
-        movs    r6, #0
-        adcs    r5, r6
-        mov     r7, r12
-        mov     r6, lr
-        muls    r6, r7
-        adds    r2, r6
-        mov     r7, r9
-        mov     r6, r10
-        muls    r6, r7
-        adcs    r3, r6
-        movs    r6, #0
-        adcs    r4, r6
-        adcs    r5, r6
-/* Word 0, whose carry enters the doubling; then the squares, and the other sum */
-        ldr     r6, [sp, #128]
-        muls    r6, r6
-        ldr     r7, [sp, #96]
-        adds    r6, r7
-        str     r6, [sp, #32]
-        movs    r6, #0
-        adcs    r0, r0
-        adcs    r1, r1
-        adcs    r2, r2
-        adcs    r3, r3
-        adcs    r4, r4
-        adcs    r5, r5
-        adcs    r6, r6
-        mov     r7, r8
-        muls    r7, r7
-        adds    r0, r7
-        mov     r7, r12
-        muls    r7, r7
-        adcs    r1, r7
-        mov     r7, r9
-        muls    r7, r7
-        adcs    r2, r7
-        mov     r7, lr
-        muls    r7, r7
-        adcs    r3, r7
-        mov     r7, r10
-        muls    r7, r7
-        adcs    r4, r7
-        ldr     r7, [sp, #132]
-        muls    r7, r7
-        adcs    r5, r7
-        mov     r7, r11
-        muls    r7, r7
-        adcs    r6, r7
-        ldr     r7, [sp, #100]
-        adds    r0, r7
-        ldr     r7, [sp, #104]
-        adcs    r1, r7
-        ldr     r7, [sp, #108]
-        adcs    r2, r7
-        ldr     r7, [sp, #112]
-        adcs    r3, r7
-        ldr     r7, [sp, #116]
-        adcs    r4, r7
-        ldr     r7, [sp, #120]
-        adcs    r5, r7
-        ldr     r7, [sp, #124]
-        adcs    r6, r7
-        add     r7, sp, #36
-        stm     r7!, {r0-r6}
-/* L = a0^2 */
-        ldr     r0, [sp, #160]
-        ldm     r0, {r0-r3}
-        lsrs    r4, r0, #16
-        mov     r8, r4
-        lsrs    r4, r1, #16
-        mov     r9, r4
-        lsrs    r4, r2, #16
-        mov     r10, r4
-        lsrs    r4, r3, #16
-        mov     r11, r4
-        uxth    r4, r1
-        mov     r12, r4
-        uxth    r4, r2
-        mov     lr, r4
-        uxth    r4, r0
-        str     r4, [sp, #128]
-        uxth    r4, r3
-        str     r4, [sp, #132]
-/* Even halves times odd */
-        movs    r7, #0
-        ldr     r4, [sp, #128]
-        mov     r1, r8
-        muls    r1, r4
-        mov     r2, r9
-        muls    r2, r4
-        mov     r3, r10
-        muls    r3, r4
-        mov     r0, r11
-        muls    r0, r4
-        lsls    r5, r1, #17
-        lsrs    r6, r1, #15
-        str     r5, [sp, #96]
-        mov     r4, r12
-        mov     r5, r8
-        muls    r5, r4
-        adds    r2, r5
-        mov     r5, r9
-        muls    r5, r4
-        adcs    r3, r5
-        mov     r5, r10
-        muls    r5, r4
-        adcs    r0, r5
-        mov     r1, r11
-        muls    r1, r4
-        adcs    r1, r7
-        lsls    r5, r2, #17
-        orrs    r5, r6
-        lsrs    r6, r2, #15
-        str     r5, [sp, #100]
-        mov     r4, lr
-        mov     r5, r8
-        muls    r5, r4
-        adds    r3, r5
-        mov     r5, r9
-        muls    r5, r4
-        adcs    r0, r5
-        mov     r5, r10
-        muls    r5, r4
-        adcs    r1, r5
-        mov     r2, r11
-        muls    r2, r4
-        adcs    r2, r7
-        lsls    r5, r3, #17
-        orrs    r5, r6
-        lsrs    r6, r3, #15
-        str     r5, [sp, #104]
-        ldr     r4, [sp, #132]
-        mov     r5, r8
-        muls    r5, r4
-        adds    r0, r5
-        mov     r5, r9
-        muls    r5, r4
-        adcs    r1, r5
-        mov     r5, r10
-        muls    r5, r4
-        adcs    r2, r5
-        mov     r3, r11
-        muls    r3, r4
-        adcs    r3, r7
-        lsrs    r4, r3, #15
-        lsls    r3, r3, #17
-        lsrs    r5, r2, #15
-        orrs    r3, r5
-        lsls    r2, r2, #17
-        lsrs    r5, r1, #15
-        orrs    r2, r5
-        lsls    r1, r1, #17
-        lsrs    r5, r0, #15
-        orrs    r1, r5
-        lsls    r0, r0, #17
-        orrs    r0, r6
-        add     r5, sp, #108
-        stm     r5!, {r0-r4}
-/* Like halves: word n of the sum is in r(n - 1) */
-        ldr     r7, [sp, #128]
-        mov     r0, r12
-        muls    r0, r7
-        mov     r1, lr
-        muls    r1, r7
-        ldr     r2, [sp, #132]
-        muls    r2, r7
-        ldr     r7, [sp, #132]
-        mov     r3, r12
-        muls    r3, r7
-        mov     r4, lr
-        muls    r4, r7
-        mov     r7, r11
-        mov     r5, r10
-        muls    r5, r7
-        mov     r7, r8
-        mov     r6, r9
-        muls    r6, r7
-        adds    r1, r6
-        mov     r6, r10
-        muls    r6, r7
-        adcs    r2, r6
-        mov     r6, r11
-        muls    r6, r7
-        adcs    r3, r6
-        mov     r7, r9
-        mov     r6, r11
-        muls    r6, r7
-        adcs    r4, r6
-        movs    r6, #0
-        adcs    r5, r6
-        mov     r7, r12
-        mov     r6, lr
-        muls    r6, r7
-        adds    r2, r6
-        mov     r7, r9
-        mov     r6, r10
-        muls    r6, r7
-        adcs    r3, r6
-        movs    r6, #0
-        adcs    r4, r6
-        adcs    r5, r6
-/* Word 0, whose carry enters the doubling; then the squares, and the other sum */
-        ldr     r6, [sp, #128]
-        muls    r6, r6
-        ldr     r7, [sp, #96]
-        adds    r6, r7
-        str     r6, [sp, #0]
-        movs    r6, #0
-        adcs    r0, r0
-        adcs    r1, r1
-        adcs    r2, r2
-        adcs    r3, r3
-        adcs    r4, r4
-        adcs    r5, r5
-        adcs    r6, r6
-        mov     r7, r8
-        muls    r7, r7
-        adds    r0, r7
-        mov     r7, r12
-        muls    r7, r7
-        adcs    r1, r7
-        mov     r7, r9
-        muls    r7, r7
-        adcs    r2, r7
-        mov     r7, lr
-        muls    r7, r7
-        adcs    r3, r7
-        mov     r7, r10
-        muls    r7, r7
-        adcs    r4, r7
-        ldr     r7, [sp, #132]
-        muls    r7, r7
-        adcs    r5, r7
-        mov     r7, r11
-        muls    r7, r7
-        adcs    r6, r7
-        ldr     r7, [sp, #100]
-        adds    r0, r7
-        ldr     r7, [sp, #104]
-        adcs    r1, r7
-        ldr     r7, [sp, #108]
-        adcs    r2, r7
-        ldr     r7, [sp, #112]
-        adcs    r3, r7
-        ldr     r7, [sp, #116]
-        adcs    r4, r7
-        ldr     r7, [sp, #120]
-        adcs    r5, r7
-        ldr     r7, [sp, #124]
-        adcs    r6, r7
-        add     r7, sp, #4
-        stm     r7!, {r0-r6}
-        add     r0, sp, #16
-        ldm     r0, {r0-r3}
-        movs    r6, #0
-        mvns    r6, r6
-        bl      combine
-        .size   mb_raw_square, . - mb_raw_square
-
-/* Adds L + H - M (r6 = -1) or L + H + M (r6 = 0) at bit 128; r3:r0 is L1. Reduces. */
-        .section .text.combine,"ax"
-        .balign 4
-        .type   combine, %function
-combine:
         movs    r7, #0
         movs    r5, #0
         ldr     r4, [sp, #32]
@@ -1683,7 +1075,755 @@ combine:
         stm     r5!, {r0-r3}
         add     sp, #168
         pop     {r7, pc}
-        .size   combine, . - combine
+        .size   mb_raw_mul, . - mb_raw_mul
+
+/* void mb_raw_square(mb_fe *out, const mb_fe *a)
+ * out = a^2 (mod p).
+ * Registers: r0 = out, r1 = a. Keeps r7 and no other.
+ * Bounds: Inputs may be any 256-bit numbers, and so may the result. Any of them may alias. */
+        .section .text.mb_raw_square,"ax"
+        .balign 4
+        .type   mb_raw_square, %function
+        .global mb_raw_square
+mb_raw_square:
+        push    {r0, r1, r7, lr}
+        sub     sp, #156
+        mov     r7, r1
+        ldm     r7!, {r0-r6}
+        ldr     r7, [r7]
+        subs    r0, r4
+        sbcs    r1, r5
+        sbcs    r2, r6
+        sbcs    r3, r7
+        sbcs    r6, r6
+        eors    r0, r6
+        eors    r1, r6
+        eors    r2, r6
+        eors    r3, r6
+        subs    r0, r6
+        sbcs    r1, r6
+        sbcs    r2, r6
+        sbcs    r3, r6
+/* r3:r0 = |a0 - a1|, where a = a0 + 2^128 a1. M is its square */
+        lsrs    r7, r0, #16
+        mov     r8, r7
+        lsrs    r7, r1, #16
+        mov     r9, r7
+        lsrs    r7, r2, #16
+        mov     r10, r7
+        lsrs    r7, r3, #16
+        mov     r11, r7
+        uxth    r7, r1
+        mov     r12, r7
+        uxth    r7, r2
+        mov     lr, r7
+        uxth    r7, r3
+        str     r7, [sp, #128]
+        uxth    r7, r0
+        str     r7, [sp, #132]
+/* Even halves times odd. r7 is the lowest half */
+        mov     r5, r8
+        muls    r5, r7
+        mov     r0, r9
+        muls    r0, r7
+        mov     r1, r10
+        muls    r1, r7
+        mov     r2, r11
+        muls    r2, r7
+        muls    r7, r7
+        lsls    r6, r5, #17
+        lsrs    r5, r5, #15
+        adds    r7, r6
+        str     r7, [sp, #64]
+        mov     r7, r8
+        muls    r7, r7
+/* Word 0 is done. The second square has room for the rest of 2^17 U0 */
+        adcs    r7, r5
+        str     r7, [sp, #96]
+        movs    r5, #0
+        mov     r7, r12
+        mov     r6, r8
+        muls    r6, r7
+        adds    r0, r6
+        mov     r6, r9
+        muls    r6, r7
+        adcs    r1, r6
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r2, r6
+        mov     r3, r11
+        muls    r3, r7
+        adcs    r3, r5
+        mov     r7, lr
+        mov     r6, r8
+        muls    r6, r7
+        adds    r1, r6
+        mov     r6, r9
+        muls    r6, r7
+        adcs    r2, r6
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r3, r6
+        mov     r4, r11
+        muls    r4, r7
+        adcs    r4, r5
+        ldr     r7, [sp, #128]
+        mov     r6, r8
+        muls    r6, r7
+        adds    r2, r6
+        mov     r6, r9
+        muls    r6, r7
+        adcs    r3, r6
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r4, r6
+        mov     r6, r11
+        muls    r6, r7
+        adcs    r5, r6
+/* U1 to U5 move up 16 bits, into place. U6 waits, so that word 6 cannot overflow */
+        str     r5, [sp, #100]
+        lsrs    r5, r4, #16
+        lsls    r4, r4, #16
+        lsrs    r6, r3, #16
+        orrs    r4, r6
+        lsls    r3, r3, #16
+        lsrs    r6, r2, #16
+        orrs    r3, r6
+        lsls    r2, r2, #16
+        lsrs    r6, r1, #16
+        orrs    r2, r6
+        lsls    r1, r1, #16
+        lsrs    r6, r0, #16
+        orrs    r1, r6
+        lsls    r0, r0, #16
+/* Like halves, added to that */
+        ldr     r7, [sp, #132]
+        mov     r6, r12
+        muls    r6, r7
+        adds    r0, r6
+        mov     r6, lr
+        muls    r6, r7
+        adcs    r1, r6
+        ldr     r6, [sp, #128]
+        muls    r6, r7
+        adcs    r2, r6
+        ldr     r7, [sp, #128]
+        mov     r6, r12
+        muls    r6, r7
+        adcs    r3, r6
+        mov     r6, lr
+        muls    r6, r7
+        adcs    r4, r6
+        mov     r7, r11
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r5, r6
+        mov     r7, r8
+        mov     r6, r9
+        muls    r6, r7
+        adds    r1, r6
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r2, r6
+        mov     r6, r11
+        muls    r6, r7
+        adcs    r3, r6
+        mov     r7, r9
+        mov     r6, r11
+        muls    r6, r7
+        adcs    r4, r6
+        movs    r7, #0
+        adcs    r5, r7
+        mov     r7, r12
+        mov     r6, lr
+        muls    r6, r7
+        adds    r2, r6
+        mov     r7, r9
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r3, r6
+        movs    r7, #0
+        adcs    r4, r7
+        adcs    r5, r7
+/* U6, then the doubling, then the squares */
+        ldr     r7, [sp, #100]
+        lsrs    r6, r7, #16
+        lsls    r7, r7, #16
+        adds    r5, r7
+        movs    r7, #0
+        adcs    r6, r7
+        adds    r0, r0
+        adcs    r1, r1
+        adcs    r2, r2
+        adcs    r3, r3
+        adcs    r4, r4
+        adcs    r5, r5
+        adcs    r6, r6
+        ldr     r7, [sp, #96]
+        adds    r0, r7
+        mov     r7, r12
+        muls    r7, r7
+        adcs    r1, r7
+        mov     r7, r9
+        muls    r7, r7
+        adcs    r2, r7
+        mov     r7, lr
+        muls    r7, r7
+        adcs    r3, r7
+        mov     r7, r10
+        muls    r7, r7
+        adcs    r4, r7
+        ldr     r7, [sp, #128]
+        muls    r7, r7
+        adcs    r5, r7
+        mov     r7, r11
+        muls    r7, r7
+        adcs    r6, r7
+        add     r7, sp, #68
+        stm     r7!, {r0-r6}
+/* H = a1^2 */
+        ldr     r0, [sp, #160]
+        adds    r0, #16
+        ldm     r0, {r0-r3}
+        lsrs    r7, r0, #16
+        mov     r8, r7
+        lsrs    r7, r1, #16
+        mov     r9, r7
+        lsrs    r7, r2, #16
+        mov     r10, r7
+        lsrs    r7, r3, #16
+        mov     r11, r7
+        uxth    r7, r1
+        mov     r12, r7
+        uxth    r7, r2
+        mov     lr, r7
+        uxth    r7, r3
+        str     r7, [sp, #128]
+        uxth    r7, r0
+        str     r7, [sp, #132]
+/* Even halves times odd. r7 is the lowest half */
+        mov     r5, r8
+        muls    r5, r7
+        mov     r0, r9
+        muls    r0, r7
+        mov     r1, r10
+        muls    r1, r7
+        mov     r2, r11
+        muls    r2, r7
+        muls    r7, r7
+        lsls    r6, r5, #17
+        lsrs    r5, r5, #15
+        adds    r7, r6
+        str     r7, [sp, #32]
+        mov     r7, r8
+        muls    r7, r7
+/* Word 0 is done. The second square has room for the rest of 2^17 U0 */
+        adcs    r7, r5
+        str     r7, [sp, #96]
+        movs    r5, #0
+        mov     r7, r12
+        mov     r6, r8
+        muls    r6, r7
+        adds    r0, r6
+        mov     r6, r9
+        muls    r6, r7
+        adcs    r1, r6
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r2, r6
+        mov     r3, r11
+        muls    r3, r7
+        adcs    r3, r5
+        mov     r7, lr
+        mov     r6, r8
+        muls    r6, r7
+        adds    r1, r6
+        mov     r6, r9
+        muls    r6, r7
+        adcs    r2, r6
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r3, r6
+        mov     r4, r11
+        muls    r4, r7
+        adcs    r4, r5
+        ldr     r7, [sp, #128]
+        mov     r6, r8
+        muls    r6, r7
+        adds    r2, r6
+        mov     r6, r9
+        muls    r6, r7
+        adcs    r3, r6
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r4, r6
+        mov     r6, r11
+        muls    r6, r7
+        adcs    r5, r6
+/* U1 to U5 move up 16 bits, into place. U6 waits, so that word 6 cannot overflow */
+        str     r5, [sp, #100]
+        lsrs    r5, r4, #16
+        lsls    r4, r4, #16
+        lsrs    r6, r3, #16
+        orrs    r4, r6
+        lsls    r3, r3, #16
+        lsrs    r6, r2, #16
+        orrs    r3, r6
+        lsls    r2, r2, #16
+        lsrs    r6, r1, #16
+        orrs    r2, r6
+        lsls    r1, r1, #16
+        lsrs    r6, r0, #16
+        orrs    r1, r6
+        lsls    r0, r0, #16
+/* Like halves, added to that */
+        ldr     r7, [sp, #132]
+        mov     r6, r12
+        muls    r6, r7
+        adds    r0, r6
+        mov     r6, lr
+        muls    r6, r7
+        adcs    r1, r6
+        ldr     r6, [sp, #128]
+        muls    r6, r7
+        adcs    r2, r6
+        ldr     r7, [sp, #128]
+        mov     r6, r12
+        muls    r6, r7
+        adcs    r3, r6
+        mov     r6, lr
+        muls    r6, r7
+        adcs    r4, r6
+        mov     r7, r11
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r5, r6
+        mov     r7, r8
+        mov     r6, r9
+        muls    r6, r7
+        adds    r1, r6
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r2, r6
+        mov     r6, r11
+        muls    r6, r7
+        adcs    r3, r6
+        mov     r7, r9
+        mov     r6, r11
+        muls    r6, r7
+        adcs    r4, r6
+        movs    r7, #0
+        adcs    r5, r7
+        mov     r7, r12
+        mov     r6, lr
+        muls    r6, r7
+        adds    r2, r6
+        mov     r7, r9
+        mov     r6, r10
+        muls    r6, r7
+        adcs    r3, r6
+        movs    r7, #0
+        adcs    r4, r7
+        adcs    r5, r7
+/* U6, then the doubling, then the squares */
+        ldr     r7, [sp, #100]
+        lsrs    r6, r7, #16
+        lsls    r7, r7, #16
+        adds    r5, r7
+        movs    r7, #0
+        adcs    r6, r7
+        adds    r0, r0
+        adcs    r1, r1
+        adcs    r2, r2
+        adcs    r3, r3
+        adcs    r4, r4
+        adcs    r5, r5
+        adcs    r6, r6
+        ldr     r7, [sp, #96]
+        adds    r0, r7
+        mov     r7, r12
+        muls    r7, r7
+        adcs    r1, r7
+        mov     r7, r9
+        muls    r7, r7
+        adcs    r2, r7
+        mov     r7, lr
+        muls    r7, r7
+        adcs    r3, r7
+        mov     r7, r10
+        muls    r7, r7
+        adcs    r4, r7
+        ldr     r7, [sp, #128]
+        muls    r7, r7
+        adcs    r5, r7
+        mov     r7, r11
+        muls    r7, r7
+        adcs    r6, r7
+        add     r7, sp, #36
+        stm     r7!, {r0-r6}
+/* L = a0^2 */
+        ldr     r0, [sp, #160]
+        ldm     r0, {r0-r3}
+        lsrs    r7, r0, #16
+        mov     r8, r7
+        lsrs    r7, r1, #16
+        mov     r9, r7
+        lsrs    r7, r2, #16
+        mov     r10, r7
+        lsrs    r7, r3, #16
+        mov     r11, r7
+        uxth    r7, r1
+        mov     r12, r7
+        uxth    r7, r2
+        mov     lr, r7
+        uxth    r7, r3
+        str     r7, [sp, #128]
+        uxth    r7, r0
+        str     r7, [sp, #132]
+/* Even halves times odd. r7 is the lowest half */
+        mov     r2, r8
+        muls    r2, r7
+        mov     r4, r9
+        muls    r4, r7
+        mov     r5, r10
+        muls    r5, r7
+        mov     r6, r11
+        muls    r6, r7
+        muls    r7, r7
+        lsls    r3, r2, #17
+        lsrs    r2, r2, #15
+        adds    r7, r3
+        str     r7, [sp, #0]
+        mov     r7, r8
+        muls    r7, r7
+/* Word 0 is done. The second square has room for the rest of 2^17 U0 */
+        adcs    r7, r2
+        str     r7, [sp, #96]
+        movs    r2, #0
+        mov     r7, r12
+        mov     r3, r8
+        muls    r3, r7
+        adds    r4, r3
+        mov     r3, r9
+        muls    r3, r7
+        adcs    r5, r3
+        mov     r3, r10
+        muls    r3, r7
+        adcs    r6, r3
+        mov     r0, r11
+        muls    r0, r7
+        adcs    r0, r2
+        mov     r7, lr
+        mov     r3, r8
+        muls    r3, r7
+        adds    r5, r3
+        mov     r3, r9
+        muls    r3, r7
+        adcs    r6, r3
+        mov     r3, r10
+        muls    r3, r7
+        adcs    r0, r3
+        mov     r1, r11
+        muls    r1, r7
+        adcs    r1, r2
+        ldr     r7, [sp, #128]
+        mov     r3, r8
+        muls    r3, r7
+        adds    r6, r3
+        mov     r3, r9
+        muls    r3, r7
+        adcs    r0, r3
+        mov     r3, r10
+        muls    r3, r7
+        adcs    r1, r3
+        mov     r3, r11
+        muls    r3, r7
+        adcs    r2, r3
+/* U1 to U5 move up 16 bits, into place. U6 waits, so that word 6 cannot overflow */
+        str     r2, [sp, #100]
+        lsrs    r2, r1, #16
+        lsls    r1, r1, #16
+        lsrs    r3, r0, #16
+        orrs    r1, r3
+        lsls    r0, r0, #16
+        lsrs    r3, r6, #16
+        orrs    r0, r3
+        lsls    r6, r6, #16
+        lsrs    r3, r5, #16
+        orrs    r6, r3
+        lsls    r5, r5, #16
+        lsrs    r3, r4, #16
+        orrs    r5, r3
+        lsls    r4, r4, #16
+/* Like halves, added to that */
+        ldr     r7, [sp, #132]
+        mov     r3, r12
+        muls    r3, r7
+        adds    r4, r3
+        mov     r3, lr
+        muls    r3, r7
+        adcs    r5, r3
+        ldr     r3, [sp, #128]
+        muls    r3, r7
+        adcs    r6, r3
+        ldr     r7, [sp, #128]
+        mov     r3, r12
+        muls    r3, r7
+        adcs    r0, r3
+        mov     r3, lr
+        muls    r3, r7
+        adcs    r1, r3
+        mov     r7, r11
+        mov     r3, r10
+        muls    r3, r7
+        adcs    r2, r3
+        mov     r7, r8
+        mov     r3, r9
+        muls    r3, r7
+        adds    r5, r3
+        mov     r3, r10
+        muls    r3, r7
+        adcs    r6, r3
+        mov     r3, r11
+        muls    r3, r7
+        adcs    r0, r3
+        mov     r7, r9
+        mov     r3, r11
+        muls    r3, r7
+        adcs    r1, r3
+        movs    r7, #0
+        adcs    r2, r7
+        mov     r7, r12
+        mov     r3, lr
+        muls    r3, r7
+        adds    r6, r3
+        mov     r7, r9
+        mov     r3, r10
+        muls    r3, r7
+        adcs    r0, r3
+        movs    r7, #0
+        adcs    r1, r7
+        adcs    r2, r7
+/* U6, then the doubling, then the squares */
+        ldr     r7, [sp, #100]
+        lsrs    r3, r7, #16
+        lsls    r7, r7, #16
+        adds    r2, r7
+        movs    r7, #0
+        adcs    r3, r7
+        adds    r4, r4
+        adcs    r5, r5
+        adcs    r6, r6
+        adcs    r0, r0
+        adcs    r1, r1
+        adcs    r2, r2
+        adcs    r3, r3
+        ldr     r7, [sp, #96]
+        adds    r4, r7
+        mov     r7, r12
+        muls    r7, r7
+        adcs    r5, r7
+        mov     r7, r9
+        muls    r7, r7
+        adcs    r6, r7
+        mov     r7, lr
+        muls    r7, r7
+        adcs    r0, r7
+        mov     r7, r10
+        muls    r7, r7
+        adcs    r1, r7
+        ldr     r7, [sp, #128]
+        muls    r7, r7
+        adcs    r2, r7
+        mov     r7, r11
+        muls    r7, r7
+        adcs    r3, r7
+        add     r7, sp, #4
+        stm     r7!, {r4-r6}
+        movs    r7, #0
+        movs    r5, #0
+        ldr     r4, [sp, #32]
+        adds    r0, r4
+        ldr     r4, [sp, #36]
+        adcs    r1, r4
+        ldr     r4, [sp, #40]
+        adcs    r2, r4
+        ldr     r4, [sp, #44]
+        adcs    r3, r4
+        adcs    r5, r7
+/* r5:r3:r0 = T = L1 + H0, where L = L0 + 2^128 L1 and so on */
+        mov     r8, r0
+        mov     r9, r1
+        mov     r10, r2
+        mov     r11, r3
+        mov     r12, r5
+        ldr     r4, [sp, #0]
+        adds    r0, r4
+        ldr     r4, [sp, #4]
+        adcs    r1, r4
+        ldr     r4, [sp, #8]
+        adcs    r2, r4
+        ldr     r4, [sp, #12]
+        adcs    r3, r4
+        adcs    r5, r7
+        ldr     r4, [sp, #64]
+        subs    r0, r4
+        ldr     r4, [sp, #68]
+        sbcs    r1, r4
+        ldr     r4, [sp, #72]
+        sbcs    r2, r4
+        ldr     r4, [sp, #76]
+        sbcs    r3, r4
+        adcs    r5, r7
+/* r3:r0 = T + L0 +- M0, the product's second quarter; r5 is its carry */
+        add     r4, sp, #16
+        stm     r4!, {r0-r2}
+        mov     lr, r3
+        mov     r0, r8
+        mov     r1, r9
+        mov     r2, r10
+        mov     r3, r11
+        adds    r0, r5
+        adcs    r1, r7
+        adcs    r2, r7
+        adcs    r3, r7
+        mov     r5, r12
+        sbcs    r5, r7
+        ldr     r4, [sp, #48]
+        adds    r0, r4
+        ldr     r4, [sp, #52]
+        adcs    r1, r4
+        ldr     r4, [sp, #56]
+        adcs    r2, r4
+        ldr     r4, [sp, #60]
+        adcs    r3, r4
+        adcs    r5, r7
+        adds    r7, #0
+        ldr     r4, [sp, #80]
+        sbcs    r0, r4
+        ldr     r4, [sp, #84]
+        sbcs    r1, r4
+        ldr     r4, [sp, #88]
+        sbcs    r2, r4
+        ldr     r4, [sp, #92]
+        sbcs    r3, r4
+        adcs    r5, r7
+/* r3:r0 is the third quarter, and r5 (0 to 2) its carry. Now low + 38 high */
+        movs    r4, #38
+        muls    r5, r4
+        mov     r8, r5
+        mov     r9, r0
+        ldr     r0, [sp, #60]
+        uxth    r5, r0
+        muls    r5, r4
+        lsrs    r0, r0, #16
+        muls    r0, r4
+        lsrs    r6, r0, #16
+        lsls    r0, r0, #16
+        adds    r0, r5
+        adcs    r6, r7
+        mov     r5, lr
+        adds    r0, r5
+        adcs    r6, r7
+        adds    r0, r0
+        adcs    r6, r6
+        lsrs    r0, r0, #1
+        mov     lr, r0
+        mov     r0, r9
+        movs    r5, #19
+        muls    r6, r5
+/* lr, the top word, is below 2^31. r6 = 19 times what it lost enters word 0 */
+        uxth    r5, r0
+        muls    r5, r4
+        adds    r5, r6
+        lsrs    r0, r0, #16
+        muls    r0, r4
+        lsrs    r6, r0, #16
+        lsls    r0, r0, #16
+        adds    r0, r5
+        adcs    r6, r7
+        ldr     r5, [sp, #0]
+        adds    r0, r5
+        uxth    r5, r1
+        muls    r5, r4
+        adcs    r5, r6
+        lsrs    r1, r1, #16
+        muls    r1, r4
+        lsrs    r6, r1, #16
+        lsls    r1, r1, #16
+        adds    r1, r5
+        adcs    r6, r7
+        ldr     r5, [sp, #4]
+        adds    r1, r5
+        uxth    r5, r2
+        muls    r5, r4
+        adcs    r5, r6
+        lsrs    r2, r2, #16
+        muls    r2, r4
+        lsrs    r6, r2, #16
+        lsls    r2, r2, #16
+        adds    r2, r5
+        adcs    r6, r7
+        ldr     r5, [sp, #8]
+        adds    r2, r5
+        uxth    r5, r3
+        muls    r5, r4
+        adcs    r5, r6
+        lsrs    r3, r3, #16
+        muls    r3, r4
+        lsrs    r6, r3, #16
+        lsls    r3, r3, #16
+        adds    r3, r5
+        adcs    r6, r7
+        ldr     r5, [sp, #12]
+        adds    r3, r5
+        ldr     r5, [sp, #156]
+        stm     r5!, {r0-r3}
+        mov     r9, r5
+        add     r6, r8
+        add     r0, sp, #48
+        ldm     r0, {r0-r2}
+        uxth    r5, r0
+        muls    r5, r4
+        adcs    r5, r6
+        lsrs    r0, r0, #16
+        muls    r0, r4
+        lsrs    r6, r0, #16
+        lsls    r0, r0, #16
+        adds    r0, r5
+        adcs    r6, r7
+        ldr     r5, [sp, #16]
+        adds    r0, r5
+        uxth    r5, r1
+        muls    r5, r4
+        adcs    r5, r6
+        lsrs    r1, r1, #16
+        muls    r1, r4
+        lsrs    r6, r1, #16
+        lsls    r1, r1, #16
+        adds    r1, r5
+        adcs    r6, r7
+        ldr     r5, [sp, #20]
+        adds    r1, r5
+        uxth    r5, r2
+        muls    r5, r4
+        adcs    r5, r6
+        lsrs    r2, r2, #16
+        muls    r2, r4
+        lsrs    r6, r2, #16
+        lsls    r2, r2, #16
+        adds    r2, r5
+        adcs    r6, r7
+        ldr     r5, [sp, #24]
+        adds    r2, r5
+/* Words 0 to 6 are done, and the top word has room for their carry */
+        mov     r3, lr
+        adcs    r3, r6
+        mov     r5, r9
+        stm     r5!, {r0-r3}
+        add     sp, #164
+        pop     {r7, pc}
+        .size   mb_raw_square, . - mb_raw_square
 
 /* void mb_raw_add(mb_fe *out, const mb_fe *a, const mb_fe *b)
  * out = a + b (mod p).
@@ -1984,47 +2124,45 @@ mb_raw_mul_a24_add:
         .type   mb_raw_select, %function
         .global mb_raw_select
 mb_raw_select:
-/* out ^= (out ^ a) * bit, two words at a time */
-        ldm     r0!, {r3, r4}
-        ldm     r1!, {r5, r6}
-        subs    r0, #8
-        eors    r5, r3
+/* out ^= (out ^ a) * bit, four words at a time */
+        mov     r12, r7
+        ldm     r1!, {r3-r6}
+        ldr     r7, [r0, #0]
+        eors    r3, r7
+        muls    r3, r2
+        eors    r3, r7
+        ldr     r7, [r0, #4]
+        eors    r4, r7
+        muls    r4, r2
+        eors    r4, r7
+        ldr     r7, [r0, #8]
+        eors    r5, r7
         muls    r5, r2
-        eors    r3, r5
-        eors    r6, r4
+        eors    r5, r7
+        ldr     r7, [r0, #12]
+        eors    r6, r7
         muls    r6, r2
-        eors    r4, r6
-        stm     r0!, {r3, r4}
-        ldm     r0!, {r3, r4}
-        ldm     r1!, {r5, r6}
-        subs    r0, #8
-        eors    r5, r3
+        eors    r6, r7
+        stm     r0!, {r3-r6}
+        ldm     r1!, {r3-r6}
+        ldr     r7, [r0, #0]
+        eors    r3, r7
+        muls    r3, r2
+        eors    r3, r7
+        ldr     r7, [r0, #4]
+        eors    r4, r7
+        muls    r4, r2
+        eors    r4, r7
+        ldr     r7, [r0, #8]
+        eors    r5, r7
         muls    r5, r2
-        eors    r3, r5
-        eors    r6, r4
+        eors    r5, r7
+        ldr     r7, [r0, #12]
+        eors    r6, r7
         muls    r6, r2
-        eors    r4, r6
-        stm     r0!, {r3, r4}
-        ldm     r0!, {r3, r4}
-        ldm     r1!, {r5, r6}
-        subs    r0, #8
-        eors    r5, r3
-        muls    r5, r2
-        eors    r3, r5
-        eors    r6, r4
-        muls    r6, r2
-        eors    r4, r6
-        stm     r0!, {r3, r4}
-        ldm     r0!, {r3, r4}
-        ldm     r1!, {r5, r6}
-        subs    r0, #8
-        eors    r5, r3
-        muls    r5, r2
-        eors    r3, r5
-        eors    r6, r4
-        muls    r6, r2
-        eors    r4, r6
-        stm     r0!, {r3, r4}
+        eors    r6, r7
+        stm     r0!, {r3-r6}
+        mov     r7, r12
         bx      lr
         .size   mb_raw_select, . - mb_raw_select
 

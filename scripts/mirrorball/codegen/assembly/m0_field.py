@@ -8,14 +8,14 @@ from .listing import Thumb, registers
 from .m0_products import multiply_half, square_half
 
 # The frame, with L = a0 b0, H = a1 b1 and M = |a0 - a1| |b0 - b1|. 96 to 135 is m0_products'.
-_L, _H, _M, _DIFFERENCE, _MASK, _OUT, _A, _B, _FRAME = 0, 32, 64, 136, 152, 156, 160, 164, 168
+_L, _H, _M, _DIFFERENCE, _MASK, _OUT, _A, _B = 0, 32, 64, 136, 152, 156, 160, 164
 _HALF = registers(0, 3)
 
 
 def write() -> str:
     asm = Thumb()
     asm.comment(FILE_HEADER)
-    for part in (_mul, _square, _combine, _add, _sub, _mul_a24_add, _select, _lookup):
+    for part in (_mul, _square, _add, _sub, _mul_a24_add, _select, _lookup):
         part(asm)
     return str(asm)
 
@@ -45,14 +45,15 @@ def _mul(asm: Thumb) -> None:
             if product == _H:
                 asm("adds r7, #16", "adds r0, #16")
             asm("ldm r0, {r0-r3}")
-            multiply_half(asm, product)
-        asm.comment("combine returns to our caller")
-        asm(f"ldr r6, [sp, #{_MASK}]", "bl combine")
+            multiply_half(asm, product, keeps_high=product == _L)
+        asm(f"ldr r6, [sp, #{_MASK}]")
+        _combine(asm, is_square=False)
+        asm(f"add sp, #{_B + 4}", "pop {r7, pc}")
 
 
 def _square(asm: Thumb) -> None:
     with asm.function(*CORTEX_M.opening("square")):
-        asm("push {r0-r2, r7, lr}", f"sub sp, #{_OUT}", "mov r7, r1")
+        asm("push {r0, r1, r7, lr}", f"sub sp, #{_OUT}", "mov r7, r1")
         _difference(asm)
         asm.comment("r3:r0 = |a0 - a1|, where a = a0 + 2^128 a1. M is its square")
         square_half(asm, _M)
@@ -61,39 +62,48 @@ def _square(asm: Thumb) -> None:
         square_half(asm, _H)
         asm.comment("L = a0^2")
         asm(f"ldr r0, [sp, #{_A}]", "ldm r0, {r0-r3}")
-        square_half(asm, _L)
-        asm(f"add r0, sp, #{_L + 16}", "ldm r0, {r0-r3}", "movs r6, #0", "mvns r6, r6")
-        asm("bl combine")
+        square_half(asm, _L, keeps_high=True)
+        _combine(asm, is_square=True)
+        asm(f"add sp, #{_A + 4}", "pop {r7, pc}")
 
 
-def _add_quarter(asm: Thumb, offset: int, *, masked: bool = False, carry: bool = False) -> None:
+def _add_quarter(
+    asm: Thumb, offset: int, first: str = "adds", rest: str = "adcs", *, masked: bool = False
+) -> None:
     """Adds to r3:r0, and counts the carry in r5. r7 is zero."""
     for i, word in enumerate(_HALF):
         asm(f"ldr r4, [sp, #{offset + 4 * i}]", *["eors r4, r6"] * masked)
-        asm(f"{'adcs' if i or carry else 'adds'} {word}, r4")
+        asm(f"{rest if i else first} {word}, r4")
     asm("adcs r5, r7")
 
 
-def _combine(asm: Thumb) -> None:
-    """With T = L1 + H0, the product's quarters are L0, T + L0 ± M0, T + H1 ± M1 and H1."""
-    purpose = "Adds L + H - M (r6 = -1) or L + H + M (r6 = 0) at bit 128; r3:r0 is L1. Reduces."
-    with asm.function("combine", purpose, is_global=False):
-        asm("movs r7, #0", "movs r5, #0")
-        _add_quarter(asm, _H)
-        asm.comment("r5:r3:r0 = T = L1 + H0, where L = L0 + 2^128 L1 and so on")
-        asm(*(f"mov r{8 + i}, {word}" for i, word in enumerate(_HALF)), "mov r12, r5")
-        _add_quarter(asm, _L)
-        asm("lsrs r4, r6, #1")  # negating is inverting, and adding this carry
-        _add_quarter(asm, _M, masked=True, carry=True)
-        asm.comment("r3:r0 = T + L0 +- M0, the product's second quarter; r5 is its carry")
-        asm(f"add r4, sp, #{_L + 16}", "stm r4!, {r0-r2}", "mov lr, r3")
-        asm(*(f"mov {word}, r{8 + i}" for i, word in enumerate(_HALF)))
-        asm(
-            "adds r0, r5", *(f"adcs {word}, r7" for word in _HALF[1:]), "mov r5, r12", "adcs r5, r6"
-        )
-        _add_quarter(asm, _H + 16)
+def _combine(asm: Thumb, *, is_square: bool) -> None:
+    """Adds L + H ± M at bit 128, and reduces. r3:r0 is L1. M is subtracted in a square, and
+    otherwise if r6 is -1, by adding its complement and 1.
+
+    With T = L1 + H0, the product's quarters are L0, T + L0 ± M0, T + H1 ± M1 and H1."""
+    asm("movs r7, #0", "movs r5, #0")
+    _add_quarter(asm, _H)
+    asm.comment("r5:r3:r0 = T = L1 + H0, where L = L0 + 2^128 L1 and so on")
+    asm(*(f"mov r{8 + i}, {word}" for i, word in enumerate(_HALF)), "mov r12, r5")
+    _add_quarter(asm, _L)
+    if is_square:
+        _add_quarter(asm, _M, "subs", "sbcs")
+    else:
+        asm("lsrs r4, r6, #1")
+        _add_quarter(asm, _M, "adcs", masked=True)
+    asm.comment("r3:r0 = T + L0 +- M0, the product's second quarter; r5 is its carry")
+    asm(f"add r4, sp, #{_L + 16}", "stm r4!, {r0-r2}", "mov lr, r3")
+    asm(*(f"mov {word}, r{8 + i}" for i, word in enumerate(_HALF)))
+    asm("adds r0, r5", *(f"adcs {word}, r7" for word in _HALF[1:]), "mov r5, r12")
+    asm("sbcs r5, r7" if is_square else "adcs r5, r6")
+    _add_quarter(asm, _H + 16)
+    if is_square:
+        asm("adds r7, #0")  # which clears the carry
+        _add_quarter(asm, _M + 16, "sbcs", "sbcs")
+    else:
         _add_quarter(asm, _M + 16, masked=True)
-        _reduce(asm)
+    _reduce(asm)
 
 
 def _times_38(asm: Thumb, word: str, carry_in: str | None) -> None:
@@ -122,7 +132,6 @@ def _reduce(asm: Thumb) -> None:
         asm(f"ldr r5, [sp, #{_L + 4 * word}]", f"adds {_HALF[word % 4]}, r5")
     asm.comment("Words 0 to 6 are done, and the top word has room for their carry")
     asm("mov r3, lr", "adcs r3, r6", "mov r5, r9", "stm r5!, {r0-r3}")
-    asm(f"add sp, #{_FRAME}", "pop {r7, pc}")
 
 
 def _add(asm: Thumb) -> None:
@@ -195,12 +204,15 @@ def _mul_a24_add(asm: Thumb) -> None:
 
 def _select(asm: Thumb) -> None:
     with asm.function(*CORTEX_M.opening("select")):
-        asm.comment("out ^= (out ^ a) * bit, two words at a time")
-        for _ in range(4):
-            asm("ldm r0!, {r3, r4}", "ldm r1!, {r5, r6}", "subs r0, #8")
-            for old, new in (("r3", "r5"), ("r4", "r6")):
-                asm(f"eors {new}, {old}", f"muls {new}, r2", f"eors {old}, {new}")
-            asm("stm r0!, {r3, r4}")
+        asm.comment("out ^= (out ^ a) * bit, four words at a time")
+        asm("mov r12, r7")
+        for _ in range(2):
+            asm("ldm r1!, {r3-r6}")
+            for i, word in enumerate(registers(3, 6)):
+                asm(f"ldr r7, [r0, #{4 * i}]", f"eors {word}, r7", f"muls {word}, r2")
+                asm(f"eors {word}, r7")
+            asm("stm r0!, {r3-r6}")
+        asm("mov r7, r12")
         asm("bx lr")
 
 

@@ -18,13 +18,13 @@ Half = tuple[int, int]  # the word, and 1 if odd
 Places = dict[Half, str]
 
 
-def _split(asm: Thumb, places: Places) -> None:
+def _split(asm: Thumb, places: Places, spare: str) -> None:
     """From r0 to r3."""
     for (word, is_odd), place in places.items():
-        target = place if place == "r6" else "r4"
+        target = place if place == "r6" else spare
         asm(f"lsrs {target}, r{word}, #16" if is_odd else f"uxth {target}, r{word}")
         if place != "r6":
-            asm(f"str r4, {place}" if place.startswith("[") else f"mov {place}, r4")
+            asm(f"str {spare}, {place}" if place.startswith("[") else f"mov {place}, {spare}")
 
 
 def _fetch(asm: Thumb, register: str, place: str) -> None:
@@ -42,11 +42,13 @@ def _merge_shifted(asm: Thumb, words: list[str], shift: int, spare: str) -> None
         asm(f"orrs {word}, {spare}")
 
 
-def multiply_half(asm: Thumb, out: int) -> None:
-    """32 bytes at sp + out = the 16 bytes at r7, times r3:r0."""
+def multiply_half(asm: Thumb, out: int, *, keeps_high: bool = False) -> None:
+    """32 bytes at sp + out = the 16 bytes at r7, times r3:r0.
+
+    If it `keeps_high`, the high half is left in r3:r0 and not stored."""
     halves = [(word, is_odd) for is_odd in (1, 0) for word in range(4)]
     places = dict(zip(halves, [*_HIGH, f"[sp, #{SPILLED_HALVES}]", "r6"], strict=True))
-    _split(asm, places)
+    _split(asm, places, "r4")
 
     def add_row(window: list[str], half_of_a: Half, b_is_odd: int) -> None:
         asm(f"ldrh r4, [r7, #{4 * half_of_a[0] + 2 * half_of_a[1]}]")
@@ -85,39 +87,46 @@ def multiply_half(asm: Thumb, out: int) -> None:
         add_row(window, (word, 1), 1)
     asm(f"add r4, sp, #{SCRATCH + 16}", "ldm r4, {r4-r7}")
     asm("adds r0, r4", "adcs r1, r5", "adcs r2, r6", "adcs r3, r7")
-    asm(f"add r4, sp, #{out + 16}", "stm r4!, {r0-r3}")
+    if not keeps_high:
+        asm(f"add r4, sp, #{out + 16}", "stm r4!, {r0-r3}")
 
 
-def _square_unlike_halves(asm: Thumb, places: Places) -> None:
-    """Leaves their sum, doubled and shifted into place, at SCRATCH."""
-    window = _rotated(_WINDOW)
-    asm("movs r7, #0")
-    for row in range(4):
-        _fetch(asm, "r4", places[row, 0])
-        for word, total in enumerate(window):
-            product = "r5" if row and word < 3 else total
-            asm(f"mov {product}, {places[word, 1]}", f"muls {product}, r4")
-            if row:
-                asm(f"{'adcs' if word else 'adds'} {total}, {'r5' if word < 3 else 'r7'}")
-        if row < 3:
-            asm(f"lsls r5, {window[0]}, #17", *["orrs r5, r6"] * bool(row))
-            asm(f"lsrs r6, {window[0]}, #15", f"str r5, [sp, #{SCRATCH + 4 * row}]")
-            window = _rotated(window)
-    asm("lsrs r4, r3, #15")
-    _merge_shifted(asm, window, 17, "r5")
-    asm("lsls r0, r0, #17", "orrs r0, r6", f"add r5, sp, #{SCRATCH + 12}", "stm r5!, {r0-r4}")
+def _square_unlike_halves(asm: Thumb, places: Places, words: list[str], out: int) -> None:
+    """Their sum is U, of seven words. Word 0 of the square is finished on the way."""
+    *sums, zero, spare = words
+    for total, word in zip((zero, *sums), range(4), strict=False):
+        asm(f"mov {total}, {places[word, 1]}", f"muls {total}, r7")
+    asm("muls r7, r7", f"lsls {spare}, {zero}, #17", f"lsrs {zero}, {zero}, #15")
+    asm(f"adds r7, {spare}", f"str r7, [sp, #{out}]", f"mov r7, {places[0, 1]}", "muls r7, r7")
+    asm.comment("Word 0 is done. The second square has room for the rest of 2^17 U0")
+    asm(f"adcs r7, {zero}", f"str r7, [sp, #{SCRATCH}]", f"movs {zero}, #0")
+    for row in range(1, 4):
+        _fetch(asm, "r7", places[row, 0])
+        for word, total in enumerate(words[row - 1 : row + 3]):
+            is_new = word == 3 and total != zero
+            product = total if is_new else spare
+            asm(f"mov {product}, {places[word, 1]}", f"muls {product}, r7")
+            asm(f"{'adcs' if word else 'adds'} {total}, {zero if is_new else spare}")
+    asm.comment("U1 to U5 move up 16 bits, into place. U6 waits, so that word 6 cannot overflow")
+    asm(f"str {zero}, [sp, #{SCRATCH + 4}]", f"lsrs {zero}, {sums[-1]}, #16")
+    _merge_shifted(asm, sums, 16, spare)
+    asm(f"lsls {sums[0]}, {sums[0]}, #16")
 
 
-def square_half(asm: Thumb, out: int) -> None:
-    """32 bytes at sp + out = the square of r3:r0."""
+def square_half(asm: Thumb, out: int, *, keeps_high: bool = False) -> None:
+    """32 bytes at sp + out = the square of r3:r0.
+
+    If it `keeps_high`, the high half is left in r3:r0 and not stored."""
+    words = [*registers(4, 6), *_WINDOW] if keeps_high else registers(0, 6)  # 1 to 7
+    top = words[-1]  # which is spare until the end
     even, odd = ([(word, is_odd) for word in range(4)] for is_odd in (0, 1))
     spilled = [f"[sp, #{SPILLED_HALVES + offset}]" for offset in (0, 4)]
-    places = dict(zip([*odd, *even[1:3], even[0], even[3]], [*_HIGH, *spilled], strict=True))
-    _split(asm, places)
-    asm.comment("Even halves times odd")
-    _square_unlike_halves(asm, places)
+    places = dict(zip([*odd, *even[1:3], even[3], even[0]], [*_HIGH, *spilled], strict=True))
+    _split(asm, places, "r7")
+    asm.comment("Even halves times odd. r7 is the lowest half")
+    _square_unlike_halves(asm, places, words, out)
 
-    asm.comment("Like halves: word n of the sum is in r(n - 1)")
+    asm.comment("Like halves, added to that")
     chains = (
         [
             *((even[0], half) for half in even[1:]),
@@ -132,21 +141,16 @@ def square_half(asm: Thumb, out: int) -> None:
         for step, (first, second) in enumerate(chain):
             if first != held:
                 _fetch(asm, "r7", places[held := first])
-            total = f"r{number + step}"
-            product = "r6" if number else total
-            _fetch(asm, product, places[second])
-            asm(f"muls {product}, r7")
-            if number:
-                asm(f"{'adcs' if step else 'adds'} {total}, r6")
+            _fetch(asm, top, places[second])
+            asm(f"muls {top}, r7", f"{'adcs' if step else 'adds'} {words[number + step]}, {top}")
         if number:
-            asm("movs r6, #0", *(f"adcs r{n}, r6" for n in range(number + len(chain), 6)))
-    asm.comment("Word 0, whose carry enters the doubling; then the squares, and the other sum")
-    _fetch(asm, "r6", places[even[0]])
-    asm("muls r6, r6", f"ldr r7, [sp, #{SCRATCH}]", "adds r6, r7", f"str r6, [sp, #{out}]")
-    asm("movs r6, #0", *(f"adcs r{n}, r{n}" for n in range(7)))
-    for n in range(7):
-        _fetch(asm, "r7", places[divmod(n + 1, 2)])
-        asm("muls r7, r7", f"{'adcs' if n else 'adds'} r{n}, r7")
-    for n in range(7):
-        asm(f"ldr r7, [sp, #{SCRATCH + 4 + 4 * n}]", f"{'adcs' if n else 'adds'} r{n}, r7")
-    asm(f"add r7, sp, #{out + 4}", "stm r7!, {r0-r6}")
+            asm("movs r7, #0", *(f"adcs {word}, r7" for word in words[number + len(chain) : 6]))
+    asm.comment("U6, then the doubling, then the squares")
+    asm(f"ldr r7, [sp, #{SCRATCH + 4}]", f"lsrs {top}, r7, #16", "lsls r7, r7, #16")
+    asm(f"adds {words[5]}, r7", "movs r7, #0", f"adcs {top}, r7")
+    asm(*(f"{'adcs' if n else 'adds'} {word}, {word}" for n, word in enumerate(words)))
+    asm(f"ldr r7, [sp, #{SCRATCH}]", f"adds {words[0]}, r7")
+    for n, word in enumerate(words[1:], 2):
+        _fetch(asm, "r7", places[divmod(n, 2)])
+        asm("muls r7, r7", f"adcs {word}, r7")
+    asm(f"add r7, sp, #{out + 4}", f"stm r7!, {{{'r4-r6' if keeps_high else 'r0-r6'}}}")
