@@ -16,7 +16,8 @@ enum { SECRET_BRANCH = 1, SECRET_ADDRESS = 2 };
 enum { UNTRANSLATED, PAUSED, BAD_ADDRESS, TOO_LONG };
 /* MSP430's multiplier lies at one of two addresses. Its registers are counted from there. */
 enum { MULTIPLIER_16 = 0x130, MULTIPLIER_32 = 0x4C0 };
-enum { MPY = 0, MAC = 4, OP2 = 8, RESLO = 0xA, SUMEXT = 0xE, MPY32L = 0x10, MPY32H = 0x12 };
+enum { MPY = 0, MPYS = 2, MAC = 4, MACS = 6, OP2 = 8, RESLO = 0xA, SUMEXT = 0xE };
+enum { MPY32L = 0x10, MPY32H = 0x12 };
 enum { MAC32L = 0x18, MAC32H = 0x1A, OP2L = 0x20, OP2H = 0x22, RES0 = 0x24, RES3 = 0x2A };
 
 typedef struct {
@@ -42,7 +43,7 @@ typedef struct {
     uint8_t findings[MEMORY_BYTES / 2];
     /* The rest is private. */
     word factor, low_half_of_second, result[4], extension;
-    bool is_wide, accumulates;
+    bool is_wide, is_signed, accumulates;
 } tracker;
 
 static uint32_t all_if(uint32_t secret) { return secret != 0 ? UINT32_MAX : 0; }
@@ -63,7 +64,9 @@ static void report(tracker *t, const operation *op, unsigned finding) {
 
 static void multiply_on_peripheral(tracker *t, word second, bool second_is_wide) {
     const unsigned words = t->is_wide || second_is_wide ? 4 : 2;
-    const uint64_t product = (uint64_t)t->factor.value * second.value;
+    const int64_t if_signed = (int64_t)(int16_t)t->factor.value * (int16_t)second.value;
+    const uint64_t product =
+        t->is_signed ? (uint64_t)if_signed : (uint64_t)t->factor.value * second.value;
     uint32_t secret = t->factor.secret | second.secret;
     uint32_t sum = 0;
     for (unsigned i = 0; i < words; i++) {
@@ -73,6 +76,9 @@ static void multiply_on_peripheral(tracker *t, word second, bool second_is_wide)
         t->result[i] = (word){(uint16_t)sum, (uint16_t)all_if(secret)};
     }
     t->extension = (word){sum >> 16, t->accumulates && secret != 0};
+    if (t->is_signed) {
+        t->extension = (word){(uint16_t)all_if(sum & 0x8000U), (uint16_t)all_if(secret)};
+    }
 }
 
 static word joined(word low, word high) {
@@ -93,19 +99,20 @@ static word *multiplier_result(tracker *t, uint32_t offset) {
     return offset == SUMEXT ? &t->extension : 0;
 }
 
-/* The signed operations are not modelled, and so are refused. */
+/* Signed 32-bit operations are not modelled, and so are refused. */
 static bool write_multiplier(tracker *t, uint32_t offset, word data) {
     data = joined(data, (word){0, 0});
-    if (offset == MPY || offset == MAC || offset == MPY32L || offset == MAC32L) {
+    if (offset <= MACS || offset == MPY32L || offset == MAC32L) {
+        t->is_signed = offset == MPYS || offset == MACS;
         t->factor = data;
         t->is_wide = false;
-        t->accumulates = offset == MAC || offset == MAC32L;
+        t->accumulates = offset == MAC || offset == MACS || offset == MAC32L;
     } else if (offset == MPY32H || offset == MAC32H) {
         t->factor = joined(t->factor, data);
         t->is_wide = true;
     } else if (offset == OP2) {
         multiply_on_peripheral(t, data, false);
-    } else if (offset == OP2L) {
+    } else if (offset == OP2L && !t->is_signed) {
         t->low_half_of_second = data;
     } else if (offset == OP2H) {
         multiply_on_peripheral(t, joined(t->low_half_of_second, data), true);

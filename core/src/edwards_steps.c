@@ -13,8 +13,7 @@ void mb_point_double(mb_point *p) {
     mb_fe_square(&p->f, &p->f);
     mb_fe_add_sub(&p->h, &p->g, &x, &p->g);
     mb_fe_sub(&p->e, &p->h, &p->e);
-    mb_fe_add(&p->f, &p->f, &p->f);
-    mb_fe_add(&p->f, &p->f, &p->g);
+    mb_fe_double_and_add(&p->f, &p->g);
 }
 
 /* The table holds halves, which saves doubling Z. */

@@ -26,11 +26,21 @@ void mb_fe_lookup(mb_fe *out, const mb_fe column[8], unsigned index);
 
 /* `sum` must not alias an input. */
 static inline void mb_fe_add_sub(mb_fe *sum, mb_fe *difference, const mb_fe *a, const mb_fe *b) {
-#ifdef MB_HAS_FUSED_ADD_SUB
+#ifdef MB_HAS_FUSED_SUMS
     mb_fe_fused_add_sub(sum, difference, a, b);
 #else
     mb_fe_add(sum, a, b);
     mb_fe_sub(difference, a, b);
+#endif
+}
+
+/* a = 2 a + b. They must not alias. */
+static inline void mb_fe_double_and_add(mb_fe *a, const mb_fe *b) {
+#ifdef MB_HAS_FUSED_SUMS
+    mb_fe_fused_add_twice(a, a, b);
+#else
+    mb_fe_add(a, a, a);
+    mb_fe_add(a, a, b);
 #endif
 }
 
@@ -47,9 +57,9 @@ unsigned mb_fe_is_zero(mb_fe *a);
 unsigned mb_fe_is_negative(mb_fe *a);
 void mb_fe_encode(uint8_t bytes[32], mb_fe *a);
 
-/* a^(2^250 - 1), from which both inverses and square roots follow. `out` must not alias `a`. */
+/* a^(2^250 - 1), from which square roots follow. `out` must not alias `a`. */
 void mb_fe_power_250_ones(mb_fe *out, const mb_fe *a);
-/* Zero gives zero. `out` must not alias `a`. */
+/* Zero gives zero. */
 void mb_fe_invert(mb_fe *out, const mb_fe *a);
 
 #endif

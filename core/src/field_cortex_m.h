@@ -51,7 +51,11 @@ MB_INLINE void mb_fe_lookup(mb_fe *out, const mb_fe column[8], unsigned index) {
 }
 
 #ifdef __ARM_FEATURE_DSP
-#define MB_HAS_FUSED_ADD_SUB
+#define MB_HAS_FUSED_SUMS
+MB_INLINE void mb_fe_fused_add_twice(mb_fe *out, const mb_fe *a, const mb_fe *b) {
+    MB_CALL_3("mb_raw_add_twice", out, a, b);
+}
+
 MB_INLINE void mb_fe_fused_add_sub(mb_fe *sum, mb_fe *difference, const mb_fe *a, const mb_fe *b) {
     MB_CALL_4("mb_raw_add_sub", sum, a, b, difference);
 }

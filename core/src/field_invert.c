@@ -1,39 +1,41 @@
 /* Inversion by Bernstein and Yang's division steps, with delta starting at 1/2. For inputs below
  * 2^256, 590 such steps are proved to reach g = 0 (Wuille, "safegcd-bounds").
  *
- * f = d a and g = e a (mod p) throughout. At the end f is 1 or -1, so f d is the inverse. */
-#include "field.h"
+ * f = d a and g = e a (mod p) throughout. At the end f is 1 or -1, so f d is the inverse.
+ *
+ * Each is held in digits of BITS bits, of which the top one is signed. A batch of BITS steps adds
+ * less than p to |d| and |e|, so they stay below 64 p < 2^261, which the digits hold. */
+#include "field_invert.h"
 #include "secrecy.h"
 
 #if !MB_INVERTS_BY_POWER
 
 #if MB_LIMB_BITS == 64
 typedef uint64_t word;
-#define STEPS 30 /* few enough that both entries of a matrix's row share a word */
+typedef int64_t signed_word;
 #else
 typedef uint32_t word;
-#define STEPS 14
+typedef int32_t signed_word;
+#endif
+#define WORD_BITS (8 * (int)sizeof(word))
+
+#define BITS MB_DIGIT_BITS
+#define STEPS (BITS == 60 ? 30 : 15) /* few enough that a matrix's entries are half a word */
+#define DIGIT_MASK (((word)1 << BITS) - 1U)
+#define BATCHES ((590 + BITS - 1) / BITS)
+#define TOP (MB_DIGITS - 1)
+#define TOP_SHIFT (255 - (TOP * BITS)) /* where bit 255 is in the top digit */
+#define INVERSE_OF_19 ((word)0x86BCA1AF286BCA1BU) /* modulo 2^64 */
+#if MB_LIMB_BITS == 16 /* Cortex-M0+ takes longer to load a signed half */
+#define UNSIGNED(digit) (mb_limb)(digit)
+#else
+#define UNSIGNED(digit) (digit)
 #endif
 
-#define BITS (STEPS * (1 + (MB_LIMB_BITS > 16))) /* in a digit, and steps in a batch */
-#define SURPLUS (MB_LIMB_BITS - BITS)
-#define DIGIT_MASK (((mb_limb)1 << BITS) - 1U)
-#define BATCHES ((590 + BITS - 1) / BITS)
-/* Each batch adds less than p to |d| and |e|, so they stay below 64 p < 2^261. */
-#define DIGITS ((262 + BITS - 1) / BITS)
-#define TOP (DIGITS - 1)
-#define TOP_SHIFT (255 - (TOP * BITS))               /* where bit 255 is in the top digit */
-#define INVERSE_OF_19 ((mb_limb)0x86BCA1AF286BCA1BU) /* modulo 2^64 */
-
-/* The top digit is signed, and the others are below 2^BITS. */
+/* With the rows (u, v) and (q, r), f and g become (u f + v g) / 2^BITS and (q f + r g) / 2^BITS.
+ * A row's magnitudes sum to at most 2^BITS. */
 typedef struct {
-    mb_signed_limb digits[DIGITS];
-} number;
-
-/* (f, g) becomes (u f + v g, q f + r g) / 2^BITS. In each row the magnitudes sum to at most 2^BITS.
- */
-typedef struct {
-    mb_signed_limb u, v, q, r;
+    mb_digit rows[2][2];
 } matrix;
 
 #ifdef __GNUC__
@@ -47,19 +49,23 @@ typedef struct {
     word f, g, zeta;
 } progress;
 
-/* If g is odd, f is added to it, or subtracted if delta > 0; in that case the old g becomes f. */
+static inline word sign_mask(word value) { return (word)((signed_word)value >> (WORD_BITS - 1)); }
+
+/* If g is odd, f is added to it, or subtracted if delta > 0; in that case the old g becomes f.
+ *
+ * An entry of the matrix can reach 2^STEPS, but not -2^STEPS. So it is negated, to fit STEPS + 1
+ * signed bits. Negating f, g, d and e together changes nothing that follows. */
 static MB_NOINLINE void take_steps(matrix *out, progress *state) {
-    const int top = (8 * sizeof(word)) - 1;
-    const int half = 4 * sizeof(word);
+    const int half = WORD_BITS / 2;
     word f = state->f;
     word g = state->g;
     word zeta = state->zeta;
-    word f_row = 1;
-    word g_row = (word)1 << half;
+    word f_row = (word)-1;
+    word g_row = (word)-1 << half;
     MB_UNROLLED for (int i = 0; i < STEPS; i++) {
 #if MB_LIMB_BITS == 64
         word is_odd = 0U - (g & 1U);
-        word is_negative = (word)((mb_signed_limb)zeta >> top);
+        word is_negative = sign_mask(zeta);
         HIDE_VALUE(is_odd);
         HIDE_VALUE(is_negative);
         const word swaps = is_negative & is_odd;
@@ -72,17 +78,16 @@ static MB_NOINLINE void take_steps(matrix *out, progress *state) {
         f_row = (f_row ^ ((f_row ^ old_g_row) & swaps)) << 1;
 #else /* where a multiplication takes one cycle, it is cheaper than masks */
         word is_odd = g & 1U;
-        word sign = (word)((mb_signed_limb)zeta >> top) | 1U;
         HIDE_VALUE(is_odd);
-        HIDE_VALUE(sign);
-        const word factor = sign * is_odd;
-        word swaps = (word)((mb_signed_limb)factor >> top);
+        word swaps = is_odd & (zeta >> (WORD_BITS - 1));
         HIDE_VALUE(swaps);
+        word factor = is_odd - (2 * swaps);
+        HIDE_VALUE(factor);
         g += f * factor;
         g_row += f_row * factor;
-        zeta = (zeta ^ swaps) - 1U;
-        f -= g * swaps;
-        f_row = (f_row - (g_row * swaps)) << 1;
+        zeta = (zeta ^ sign_mask(factor)) - 1U;
+        f += g * swaps;
+        f_row = (f_row + (g_row * swaps)) << 1;
 #endif
         g >>= 1;
     }
@@ -90,115 +95,125 @@ static MB_NOINLINE void take_steps(matrix *out, progress *state) {
     state->g = g;
     state->zeta = zeta;
     const word rounding = (word)1 << (half - 1);
-    out->u = (mb_signed_limb)(f_row << half) >> half;
-    out->v = (mb_signed_limb)(f_row + rounding) >> half;
-    out->q = (mb_signed_limb)(g_row << half) >> half;
-    out->r = (mb_signed_limb)(g_row + rounding) >> half;
+    out->rows[0][0] = (mb_digit)((signed_word)(f_row << half) >> half);
+    out->rows[0][1] = (mb_digit)((signed_word)(f_row + rounding) >> half);
+    out->rows[1][0] = (mb_digit)((signed_word)(g_row << half) >> half);
+    out->rows[1][1] = (mb_digit)((signed_word)(g_row + rounding) >> half);
 }
 
 static void take_batch(matrix *out, progress *state) {
     take_steps(out, state);
-    if (BITS != STEPS) {
-        const matrix a = *out;
-        matrix b;
-        take_steps(&b, state);
-        out->u = (b.u * a.u) + (b.v * a.q);
-        out->v = (b.u * a.v) + (b.v * a.r);
-        out->q = (b.q * a.u) + (b.r * a.q);
-        out->r = (b.q * a.v) + (b.r * a.r);
+#if BITS != STEPS
+    const matrix a = *out;
+    matrix b;
+    take_steps(&b, state);
+    MB_UNROLLED for (size_t i = 0; i < 4; i++) {
+        const mb_digit *row = b.rows[i / 2];
+        out->rows[i / 2][i % 2] = (row[0] * a.rows[0][i % 2]) + (row[1] * a.rows[1][i % 2]);
     }
+#endif
 }
 
-/* Returns the multiple of p = 2^255 - 19 that clears the low digit, or 0 if that is clear. */
-static mb_signed_limb clearing_multiple(mb_signed_wide sum) {
-    return (mb_signed_limb)(((word)sum * INVERSE_OF_19) & DIGIT_MASK);
-}
+static inline mb_digit low_digit(mb_signed_wide sum) { return (mb_digit)((word)sum & DIGIT_MASK); }
 
-/* Applies the matrix, dividing modulo p. For f and g the division is exact. */
-static void apply(const matrix *m, number *x, number *y) {
-    const mb_signed_wide u = m->u;
-    const mb_signed_wide v = m->v;
-    const mb_signed_wide q = m->q;
-    const mb_signed_wide r = m->r;
-    mb_signed_wide x_sum = (u * x->digits[0]) + (v * y->digits[0]);
-    mb_signed_wide y_sum = (q * x->digits[0]) + (r * y->digits[0]);
-    const mb_signed_wide x_multiple = clearing_multiple(x_sum);
-    const mb_signed_wide y_multiple = clearing_multiple(y_sum);
-    x_sum = (x_sum - (19 * x_multiple)) >> BITS;
-    y_sum = (y_sum - (19 * y_multiple)) >> BITS;
-    for (size_t i = 1; i < DIGITS; i++) {
-        x_sum += (u * x->digits[i]) + (v * y->digits[i]);
-        y_sum += (q * x->digits[i]) + (r * y->digits[i]);
-        x->digits[i - 1] = (mb_signed_limb)((mb_limb)x_sum & DIGIT_MASK);
-        y->digits[i - 1] = (mb_signed_limb)((mb_limb)y_sum & DIGIT_MASK);
-        x_sum >>= BITS;
-        y_sum >>= BITS;
+/* out = (u x + v y) / 2^BITS (mod p), by adding the multiple of p = 2^255 - 19 that clears the low
+ * digit. For f and g that multiple is 0. `out` may be y. No sum reaches 2^(2 BITS + 1). */
+static MB_NOINLINE void apply_row(mb_digit *out, const mb_digit row[2], const mb_digit *x,
+                                  const mb_digit *y) {
+    const mb_signed_wide u = row[0];
+    const mb_signed_wide v = row[1];
+    mb_signed_wide sum = (u * x[0]) + (v * y[0]);
+    const mb_signed_wide multiple = (mb_digit)(((word)sum * INVERSE_OF_19) & DIGIT_MASK);
+    sum -= 19 * multiple;
+    MB_UNROLLED for (size_t i = 1; i < TOP; i++) {
+        sum = (sum >> BITS) + (u * UNSIGNED(x[i])) + (v * UNSIGNED(y[i]));
+        out[i - 1] = low_digit(sum);
     }
-    const mb_signed_wide x_low = x->digits[TOP - 1] + (x_multiple << TOP_SHIFT);
-    const mb_signed_wide y_low = y->digits[TOP - 1] + (y_multiple << TOP_SHIFT);
-    x->digits[TOP - 1] = (mb_signed_limb)((mb_limb)x_low & DIGIT_MASK);
-    y->digits[TOP - 1] = (mb_signed_limb)((mb_limb)y_low & DIGIT_MASK);
-    x->digits[TOP] = (mb_signed_limb)(x_sum + (x_low >> BITS));
-    y->digits[TOP] = (mb_signed_limb)(y_sum + (y_low >> BITS));
+    sum = (sum >> BITS) + (u * x[TOP]) + (v * y[TOP]) + (multiple << TOP_SHIFT);
+    out[TOP - 1] = low_digit(sum);
+    out[TOP] = (mb_digit)(sum >> BITS);
 }
 
-static void split(number *out, const mb_fe *a) {
-    mb_wide pending = 0;
-    unsigned bits = 0;
-    for (size_t i = 0, next = 0; i < DIGITS; i++, bits -= BITS) {
-        if (bits < BITS) {
-            pending |= next < MB_LIMBS ? (mb_wide)mb_limb_at(a->words, next++) << bits : 0;
-            bits += MB_LIMB_BITS;
+/* The new x is left in what was the spare number. */
+static void apply(const matrix *m, mb_digit **x, mb_digit *y, mb_digit **spare) {
+    mb_digit *const old = *x;
+    apply_row(*spare, m->rows[0], old, y);
+    apply_row(y, m->rows[1], old, y);
+    *x = *spare;
+    *spare = old;
+}
+
+static MB_NOINLINE void split(mb_digit *out, const mb_fe *a) {
+    for (unsigned bit = 0; bit < 256; bit += BITS) {
+        const unsigned index = bit / MB_LIMB_BITS;
+        const unsigned shift = bit % MB_LIMB_BITS;
+        word digit = (word)mb_limb_at(a->words, index) >> shift;
+        if (shift != 0 && index + 1 < MB_LIMBS) {
+            digit |= (word)mb_limb_at(a->words, index + 1) << (MB_LIMB_BITS - shift);
         }
-        out->digits[i] = (mb_signed_limb)((mb_limb)pending & DIGIT_MASK);
-        pending >>= BITS;
+        *out++ = (mb_digit)(digit & DIGIT_MASK);
     }
 }
 
-/* `a` is the low 255 bits plus top * 2^255, with -64 <= top < 64. */
-static void join(mb_fe *out, const number *a) {
-    mb_limb limbs[MB_LIMBS];
-    /* `shift` is a multiple of SURPLUS below BITS, so two digits hold the whole limb. */
-    for (unsigned i = 0, first = 0, shift = 0; i < MB_LIMBS; i++, first++, shift += SURPLUS) {
+/* Leaves the low 255 bits. */
+static MB_NOINLINE void join(mb_fe *out, const mb_digit *a) {
+    /* `shift` is a multiple of MB_LIMB_BITS - BITS below BITS, so two digits hold the limb. */
+    for (unsigned i = 0, shift = 0; i < MB_LIMBS; i++, a++, shift += MB_LIMB_BITS - BITS) {
         if (shift == BITS) {
             shift = 0;
-            first++;
+            a++;
         }
-        limbs[i] = (mb_limb)(((word)a->digits[first] >> shift) |
-                             ((word)a->digits[first + 1] << (BITS - shift)));
+        mb_set_limb(out->words, i, (mb_limb)((word)a[0] >> shift | (word)a[1] << (BITS - shift)));
     }
-    limbs[MB_LIMBS - 1] &= (mb_limb)-1 >> 1;
-    mb_store_limbs(out->words, limbs);
-    static const mb_fe offset = {{19 * 64}};
-    const mb_fe folded = {{(uint32_t)(19 * (64 + (a->digits[TOP] >> TOP_SHIFT)))}};
-    mb_fe_add(out, out, &folded);
-    mb_fe_sub(out, out, &offset);
+    out->words[7] &= 0x7FFFFFFFU;
 }
 
-void mb_fe_invert(mb_fe *out, const mb_fe *a) {
-    number f;
-    number g;
-    number d = {{0}};
-    number e = {{1}};
-    *out = *a;
-    mb_fe_reduce(out);
-    split(&g, out);
-    for (size_t i = 0; i < TOP; i++) {
-        f.digits[i] = (mb_signed_limb)(DIGIT_MASK - (i == 0 ? 18U : 0U));
+/* Takes g from the first element, and leaves there the low 255 bits of d. Returns the rest of d,
+ * from -64 to 63, plus 64; and in bit 7 whether f is -1. */
+static MB_NOINLINE uint32_t take_all_steps(mb_inversion *space) {
+    mb_fe *const value = &space->elements[0];
+    mb_digit *const e = space->numbers[0];
+    mb_digit *const g = space->numbers[1];
+    mb_digit *f = space->numbers[2];
+    mb_digit *d = space->numbers[3];
+    mb_digit *spare = space->numbers[4];
+    split(g, value);
+    for (size_t i = 0; i < MB_DIGITS; i++) {
+        f[i] = (mb_digit)DIGIT_MASK;
+        d[i] = e[i] = 0;
     }
-    f.digits[TOP] = (1 << TOP_SHIFT) - 1;
+    f[0] = (mb_digit)(DIGIT_MASK - 18U);
+    f[TOP] = (1 << TOP_SHIFT) - 1;
+    e[0] = 1;
 
     progress state = {0, 0, (word)-1};
-    for (int batch = 0; batch < BATCHES; batch++) {
+    for (size_t left = BATCHES; left != 0; left--) {
         matrix m;
-        state.f = (word)f.digits[0];
-        state.g = (word)g.digits[0];
+        state.f = (word)f[0];
+        state.g = (word)g[0];
         take_batch(&m, &state);
-        apply(&m, &f, &g);
-        apply(&m, &d, &e);
+        apply(&m, &f, g, &spare);
+        apply(&m, &d, e, &spare);
     }
-    join(out, &d);
-    mb_fe_negate_if(out, (unsigned)((word)f.digits[TOP] >> ((8 * sizeof(word)) - 1)));
+    const uint32_t rest = (uint32_t)(64 + (d[TOP] >> TOP_SHIFT)) | (((uint32_t)f[0] & 2U) << 6);
+    join(value, d);
+    return rest;
+}
+
+/* Adds the rest of d, times 2^255 = 19, and multiplies by f. */
+static MB_NOINLINE void finish(mb_fe *value, mb_fe *spare, uint32_t rest) {
+    *spare = mb_fe_zero;
+    spare->words[0] = 19U * (rest & 127U);
+    mb_fe_add(value, value, spare);
+    spare->words[0] = 19 * 64;
+    mb_fe_sub(value, value, spare);
+    mb_fe_sub(spare, &mb_fe_zero, value);
+    mb_fe_select(value, spare, (unsigned)(rest >> 7));
+}
+
+void mb_fe_invert_first(mb_inversion *space) {
+    mb_fe_reduce(&space->elements[0]);
+    finish(&space->elements[0], &space->elements[1], take_all_steps(space));
 }
 
 #endif

@@ -1,12 +1,13 @@
-/* a^(p - 2), for a processor that has no multiplier to trust. It is also for MSP430, where flash is
- * scarcer than cycles: it shares its code with the square root. */
-#include "field.h"
-#include "limbs.h"
+/* a^(p - 2), for a processor that has no multiplier to trust. */
+#include "field_invert.h"
 
 #if MB_INVERTS_BY_POWER
 
 /* p - 2 is 250 ones and then 01011. */
-void mb_fe_invert(mb_fe *out, const mb_fe *a) {
+void mb_fe_invert_first(mb_inversion *space) {
+    mb_fe *const out = &space->elements[0];
+    mb_fe *const a = &space->elements[1];
+    *a = *out;
     mb_fe_power_250_ones(out, a);
     for (unsigned bit = 0x10; bit != 0; bit >>= 1) {
         mb_fe_square(out, out);

@@ -1,4 +1,4 @@
-#include "limbs.h"
+#include "bytes.h"
 #include "secrecy.h"
 
 #if MB_SOFTWARE_MULTIPLY
@@ -34,14 +34,10 @@ mb_wide mb_multiply_limbs(mb_limb a, mb_limb b) {
 }
 #endif
 
-#ifdef MB_HAS_LIMB_IN_WORD /* and so the bytes already lie in order */
-void mb_words_from_bytes(uint32_t words[8], const uint8_t bytes[32]) {
-    __builtin_memcpy(words, bytes, 32);
-}
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+void mb_words_from_bytes(uint32_t words[8], const uint8_t bytes[32]) { mb_copy(words, bytes, 32); }
 
-void mb_words_to_bytes(uint8_t bytes[32], const uint32_t words[8]) {
-    __builtin_memcpy(bytes, words, 32);
-}
+void mb_words_to_bytes(uint8_t bytes[32], const uint32_t words[8]) { mb_copy(bytes, words, 32); }
 #else
 void mb_words_from_bytes(uint32_t words[8], const uint8_t bytes[32]) {
     for (size_t i = 0; i < 8; i++, bytes += 4) {
@@ -63,13 +59,11 @@ void mb_words_to_bytes(uint8_t bytes[32], const uint32_t words[8]) {
 #endif
 
 void mb_words_add_masked(uint32_t out[8], const uint32_t a[8], const uint32_t b[8], mb_limb mask) {
-    mb_limb limbs[MB_LIMBS];
     mb_wide sum = 0;
     for (size_t i = 0; i < MB_LIMBS; i++) {
         /* The carry is 0 or 1, so the sum is at most 1 + 2(w - 1) < 2w. */
         sum += (mb_wide)mb_limb_at(a, i) + (mb_limb)(mb_limb_at(b, i) & mask);
-        limbs[i] = (mb_limb)sum;
+        mb_set_limb(out, i, (mb_limb)sum);
         sum >>= MB_LIMB_BITS;
     }
-    mb_store_limbs(out, limbs);
 }

@@ -50,7 +50,7 @@
 #define MB_LIMBS (256 / MB_LIMB_BITS)
 
 /* The faster inversion multiplies 32-bit words, and not only limbs. */
-#if MB_SOFTWARE_MULTIPLY || defined(__MSP430__)
+#if MB_SOFTWARE_MULTIPLY || (defined(__MSP430__) && !defined(MB_ASSEMBLY))
 #define MB_INVERTS_BY_POWER 1
 #else
 #define MB_INVERTS_BY_POWER 0
@@ -95,6 +95,20 @@ static inline mb_limb mb_limb_at(const uint32_t *words, size_t index) {
     return words[index];
 #else
     return words[2 * index] | ((mb_limb)words[(2 * index) + 1] << 32);
+#endif
+}
+
+static inline void mb_set_limb(uint32_t *words, size_t index, mb_limb limb) {
+#ifdef MB_HAS_LIMB_IN_WORD
+    ((mb_limb_in_word *)words)[index] = limb;
+#elif MB_LIMB_BITS == 16
+    uint32_t *const word = &words[index / 2];
+    *word = index % 2 == 0 ? (*word & 0xFFFF0000U) | limb : (*word & 0xFFFFU) | (uint32_t)limb << 16;
+#elif MB_LIMB_BITS == 32
+    words[index] = limb;
+#else
+    words[2 * index] = (uint32_t)limb;
+    words[(2 * index) + 1] = (uint32_t)(limb >> 32);
 #endif
 }
 

@@ -6,12 +6,7 @@
 
 /* For a value below twice the order. */
 static void subtract_order_if_reached(uint32_t value[8]) {
-    uint32_t minus_order[8];
-    for (size_t i = 0; i < 8; i++) {
-        minus_order[i] = ~mb_order[i];
-    }
-    minus_order[0] |= 1U; /* the order is odd, so this adds one */
-    mb_words_add_masked(value, value, minus_order, (mb_limb)-1);
+    mb_words_add_masked(value, value, mb_minus_order, (mb_limb)-1);
     mb_words_add_masked(value, value, mb_order, mb_mask_of((unsigned)(value[7] >> 31)));
 }
 

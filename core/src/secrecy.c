@@ -30,5 +30,6 @@ DEFINE_WIPE(mb_wipe_bytes_stack, MB_BYTES_STACK)
 DEFINE_WIPE(mb_wipe_block_stack, MB_BLOCK_STACK)
 DEFINE_WIPE(mb_wipe_symmetric_stack, MB_SYMMETRIC_STACK)
 DEFINE_WIPE(mb_wipe_x25519_stack, MB_X25519_STACK)
+DEFINE_WIPE(mb_wipe_comb_stack, MB_COMB_STACK)
 DEFINE_WIPE(mb_wipe_ristretto_stack, MB_RISTRETTO_STACK)
 #endif

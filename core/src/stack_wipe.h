@@ -16,19 +16,19 @@
 
 /* How many bytes each wipe erases. The assembly with clang -Os is what the benchmarks measure, and
  * has little to spare. The other rows leave room for other compilers. The columns are for after:
- *                      a loop over bytes, a permutation, a Noise suite's work, X25519, JKA */
+ *              a loop over bytes, a permutation, a Noise suite's work, X25519, a comb, JKA */
 #if MB_LIMB_BITS == 64
-#define MB_STACK_DEPTHS 384, 1024, 1536, 2048, 5120
+#define MB_STACK_DEPTHS 384, 1024, 1536, 2048, 2048, 5120
 #elif !defined(__OPTIMIZE__)
-#define MB_STACK_DEPTHS 288, 480, 1152, 1152, 3200
+#define MB_STACK_DEPTHS 288, 480, 1152, 1152, 1152, 3200
 #elif !defined(MB_ASSEMBLY) || !defined(__clang__) || !defined(__OPTIMIZE_SIZE__)
-#define MB_STACK_DEPTHS 192, 480, 1152, 1152, 3200
+#define MB_STACK_DEPTHS 192, 480, 1152, 1152, 1152, 3200
 #elif defined(__MSP430__)
-#define MB_STACK_DEPTHS 48, 240, 640, 448, 2112
+#define MB_STACK_DEPTHS 48, 240, 640, 376, 436, 2064
 #elif __ARM_ARCH_ISA_THUMB == 1
-#define MB_STACK_DEPTHS 96, 240, 720, 888, 2688
+#define MB_STACK_DEPTHS 96, 240, 720, 516, 636, 2352
 #else
-#define MB_STACK_DEPTHS 96, 240, 720, 696, 2556
+#define MB_STACK_DEPTHS 96, 240, 720, 408, 480, 2256
 #endif
 
 /* For flags that make larger frames: so many bytes are added to each wipe. */
@@ -36,9 +36,9 @@
 #define MB_STACK_MARGIN 0
 #endif
 
-#define MB_NAME_DEPTHS(bytes, block, symmetric, x25519, ristretto)                                 \
+#define MB_NAME_DEPTHS(bytes, block, symmetric, x25519, comb, ristretto)                           \
     MB_BYTES_STACK = (bytes) + MB_STACK_MARGIN, MB_BLOCK_STACK = (block) + MB_STACK_MARGIN,        \
-    MB_SYMMETRIC_STACK = (symmetric) + MB_STACK_MARGIN,                                            \
+    MB_SYMMETRIC_STACK = (symmetric) + MB_STACK_MARGIN, MB_COMB_STACK = (comb) + MB_STACK_MARGIN,  \
     MB_X25519_STACK = (x25519) + MB_STACK_MARGIN, MB_RISTRETTO_STACK = (ristretto) + MB_STACK_MARGIN
 #define MB_APPLY(macro, ...) macro(__VA_ARGS__)
 enum { MB_APPLY(MB_NAME_DEPTHS, MB_STACK_DEPTHS) };
@@ -85,12 +85,14 @@ enum { MB_APPLY(MB_NAME_DEPTHS, MB_STACK_DEPTHS) };
 #define mb_wipe_block_stack() MB_WIPE_STACK(MB_BLOCK_STACK)
 #define mb_wipe_symmetric_stack() MB_WIPE_STACK(MB_SYMMETRIC_STACK)
 #define mb_wipe_x25519_stack() MB_WIPE_STACK(MB_X25519_STACK)
+#define mb_wipe_comb_stack() MB_WIPE_STACK(MB_COMB_STACK)
 #define mb_wipe_ristretto_stack() MB_WIPE_STACK(MB_RISTRETTO_STACK)
 #else /* each clears an array of its own, and may miss the padding above that */
 void mb_wipe_bytes_stack(void);
 void mb_wipe_block_stack(void);
 void mb_wipe_symmetric_stack(void);
 void mb_wipe_x25519_stack(void);
+void mb_wipe_comb_stack(void);
 void mb_wipe_ristretto_stack(void);
 #endif
 

@@ -44,6 +44,7 @@ def test_each_kind_of_fault_is_named_with_its_instruction(cli, tmp_path):
         (M4_FIELD, "mb_raw_sub:", r"sbcs( +r5, r5, #0)", r"nop @\1"),
         (M4_FIELD, "mb_raw_add:", r"bx +lr", "str r3, [r0, #32]\nbx lr"),
         (M4_FIELD, "mb_raw_add_sub:", r"bx +lr", "movs r7, #0\nbx lr"),
+        (M4_FIELD, "mb_raw_add_twice:", r"#2\n", "#3\n"),
         (M4_FIELD, "mb_raw_butterfly:", r"sbcs", "subs"),
         (M4_FIELD, "mb_raw_sub_a24_add:", r"#56130", "#56131"),
         (M4_FIELD, "mb_raw_square_either:", r"sel +(\w+), (\w+), (\w+)", r"sel \1, \3, \2"),
@@ -56,7 +57,7 @@ def test_each_kind_of_fault_is_named_with_its_instruction(cli, tmp_path):
     result = cli("verify", "--target", "cortex-m4", "--core", core, "--json")
     rows = {row["routine"].removeprefix("mb_").removeprefix("raw_"): row for row in result.json}
     assert result.status == 1 and "not proved on cortex-m4: mb_raw_add, " in result.err
-    wrong = ["sub", "butterfly", "sub_a24_add", "square_either"]
+    wrong = ["sub", "add_twice", "butterfly", "sub_a24_add", "square_either"]
     assert {name: row["reason"] for name, row in rows.items()} == {
         **dict.fromkeys(wrong, REASONS["WrongResult"]),
         "add": REASONS["BadAddress"],
@@ -78,7 +79,7 @@ def test_each_kind_of_fault_is_named_with_its_instruction(cli, tmp_path):
     assert (a - b) % PRIME % 2**224 > 2**224 - 100 or (a - b) % 2**224 < 100
 
     text = cli("verify", "--target", "cortex-m4", "--core", core).out
-    assert f"a = {a:#x}" in text and "0 of 13 routines hold (reused)" in text
+    assert f"a = {a:#x}" in text and "0 of 14 routines hold (reused)" in text
 
 
 def test_a_wrong_ladder_is_refused(cli, tmp_path):

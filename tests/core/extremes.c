@@ -31,7 +31,15 @@ void run_field(void) {
     }
 }
 
-/* The x86-64 assembly has its own copies of the field operations inside these. */
+void run_inverse(void) {
+    for (size_t row = 0; row < BATCH; row++) {
+        mb_fe inverse;
+        mb_fe_invert(&inverse, &inputs[4 * row]);
+        encode_all(row, &inverse, 1);
+    }
+}
+
+/* x86-64 and Cortex-M4 have their own field operations inside these. */
 void run_ladder(void) {
     for (size_t row = 0; row < BATCH; row++) {
         const mb_fe *in = &inputs[4 * row];

@@ -91,7 +91,16 @@ def _row(source, function):
     return [a, b, c, d]
 
 
-FUNCTIONS = {"run_field": _field, "run_ladder": _ladder, "run_edwards": _edwards}
+def _inverse(row, inputs):
+    return [pow(inputs[row][0], P - 2, P)]
+
+
+FUNCTIONS = {
+    "run_field": _field,
+    "run_inverse": _inverse,
+    "run_ladder": _ladder,
+    "run_edwards": _edwards,
+}
 
 
 def _encoded(numbers):

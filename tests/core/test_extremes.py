@@ -12,7 +12,9 @@ BATCHES = 400
 
 @pytest.mark.parametrize("target", SIMULATED)
 def test_the_field_assembly(target):
-    check_extremes(Simulated(SIMULATED[target], [SOURCE], ["run_field"]), "run_field", BATCHES)
+    program = Simulated(SIMULATED[target], [SOURCE], list(FUNCTIONS))
+    check_extremes(program, "run_field", BATCHES)
+    check_extremes(program, "run_inverse", BATCHES // 10)
 
 
 @pytest.mark.parametrize(("is_portable", "bits"), [(False, 64), (True, 64), (True, 32), (True, 16)])

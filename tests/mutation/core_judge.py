@@ -205,9 +205,12 @@ def checks(mutant, folder):
         yield from _portable_checks(mutant.kind, source, folder)
     elif place == "x86_64":
         yield from _host_checks(HostBuild(place, (), folder / "host", source.parent.glob("*.S")))
-    elif source.stem == "field":
-        program = _simulated(place, source, extremes.SOURCE, ["run_field"])
+    elif source.stem in ("field", "field_invert"):
+        functions = ["run_inverse"] if source.stem == "field_invert" else ["run_field"]
+        functions += ["run_ladder", "run_edwards"] * (place == "cortex-m4")
+        program = _simulated(place, source, extremes.SOURCE, functions)
         yield "extreme inputs"
-        extremes.check_extremes(program, "run_field", BATCHES)
+        for function in functions:
+            extremes.check_extremes(program, function, BATCHES)
     else:
         yield from _permutation_checks(place, source)

@@ -134,7 +134,7 @@ def _by_cosmic_ray(text):
 def _rules_for(path):
     if path.startswith("core/arch/") and not path.endswith(".c"):
         processor = {"x86_64": X86_RULES, "msp430": MSP430_RULES}.get(
-            path.split("/")[2], THUMB_RULES
+            path.split("/")[2].partition("-")[0], THUMB_RULES
         )
         return processor + (PERMUTATION_RULES if path.endswith(("keccak.S", "xoodoo.S")) else [])
     return PYTHON_RULES if path.endswith(".py") else C_RULES

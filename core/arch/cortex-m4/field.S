@@ -520,6 +520,59 @@ mb_raw_add:
         bx      lr
         .size   mb_raw_add, . - mb_raw_add
 
+/* void mb_raw_add_twice(mb_fe *out, const mb_fe *a, const mb_fe *b)
+ * out = 2 a + b (mod p).
+ * Registers: r0 = out, r1 = a, r2 = b. Keeps r7 and no other.
+ * Bounds: Inputs may be any 256-bit numbers, and so may the result. Any of them may alias. */
+        .section .text.mb_raw_add_twice,"ax"
+        .balign 4
+        .type   mb_raw_add_twice, %function
+        .global mb_raw_add_twice
+mb_raw_add_twice:
+        mov     r3, #0
+        ldr     r4, [r1, #8]
+        ldr     r5, [r1, #0]
+        ldr.w   r6, [r2, #28]
+        ldr.w   r8, [r2, #0]
+        ldr.w   r9, [r1, #4]
+        ldr.w   r10, [r1, #28]
+        ldr.w   r11, [r2, #4]
+        movw    r12, #2
+        umaal   r6, r3, r10, r12
+        adds.w  r6, r6, r6
+        mov     r10, #19
+        adc     r3, r3, r3
+        mul     r3, r3, r10
+/* The top word keeps 31 bits. That product, 19 times what it lost, enters word 0 */
+        umaal   r8, r3, r5, r12
+        str.w   r8, [r0, #0]
+        umaal   r11, r3, r9, r12
+        ldr.w   r5, [r1, #12]
+        ldr.w   r8, [r2, #12]
+        ldr.w   r9, [r1, #16]
+        ldr.w   r10, [r2, #8]
+        umaal   r10, r3, r4, r12
+        str.w   r11, [r0, #4]
+        umaal   r8, r3, r5, r12
+        ldr     r4, [r1, #24]
+        ldr     r5, [r2, #24]
+        ldr.w   r11, [r2, #16]
+        ldr     r2, [r2, #20]
+        ldr     r1, [r1, #20]
+        umaal   r11, r3, r9, r12
+        umaal   r2, r3, r1, r12
+        umaal   r5, r3, r4, r12
+        add.w   r1, r3, r6, lsr #1
+/* The top word had room for the last carry, so the result is below 2^256 */
+        str     r5, [r0, #24]
+        str.w   r11, [r0, #16]
+        str     r1, [r0, #28]
+        str.w   r10, [r0, #8]
+        str     r2, [r0, #20]
+        str.w   r8, [r0, #12]
+        bx      lr
+        .size   mb_raw_add_twice, . - mb_raw_add_twice
+
 /* void mb_raw_sub(mb_fe *out, const mb_fe *a, const mb_fe *b)
  * out = a - b (mod p).
  * Registers: r0 = out, r1 = a, r2 = b. Keeps r7 and no other.

@@ -56,7 +56,8 @@ def constants_source() -> str:
         "inverse_sqrt_a_minus_d": named["invsqrt_a_minus_d"],
     }
     order = named["order"]
-    scalars = {"order": order, "radix": 2**256 % order, "radix_squared": 2**512 % order}
+    scalars = {"order": order, "minus_order": 2**256 - order}
+    scalars |= {"radix": 2**256 % order, "radix_squared": 2**512 % order}
     points = [list(map(_number, point)) for point in derived["comb"]["edwards_points"]]
     return "\n".join(
         [

@@ -14,6 +14,7 @@ _TRIES = 2000
 _BYTES = 32
 _ARITHMETIC: dict[str, Callable[[int, int], tuple[int, ...]]] = {
     "add": lambda a, b: (a + b,),
+    "add_twice": lambda a, b: (2 * a + b,),
     "sub": lambda a, b: (a - b,),
     "add_sub": lambda a, b: (a + b, a - b),
     "mul": lambda a, b: (a * b,),

@@ -7,6 +7,7 @@ _ANY = "Inputs may be any 256-bit numbers, and so may the result. Any of them ma
 _APART = "Inputs may be any 256-bit numbers, and so may the results. They may not alias."
 _ROUTINES = {
     "add": (_BINARY, "out = a + b (mod p)", _ANY),
+    "add_twice": (_BINARY, "out = 2 a + b (mod p)", _ANY),
     "sub": (_BINARY, "out = a - b (mod p)", _ANY),
     "mul": (_BINARY, "out = a b (mod p)", _ANY),
     "square": (_BINARY[:2], "out = a^2 (mod p)", _ANY),

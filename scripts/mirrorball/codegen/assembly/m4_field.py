@@ -155,6 +155,10 @@ def _add(program: Program) -> None:
     _scale_and_add(program, 1, "a", "$out", is_loaded=False)
 
 
+def _add_twice(program: Program) -> None:
+    _scale_and_add(program, 2, "a", "$out", is_loaded=False)
+
+
 def _mul_a24_add(program: Program) -> None:
     _scale_and_add(program, 121666, "a", "$out", is_loaded=False)
 
@@ -271,6 +275,7 @@ def write() -> str:
     _routine(asm, "square", _square, _BINARY[:2])
     _routine(asm, "square_either", _square_either, (*_BINARY, "$bit"))
     _routine(asm, "add", _add, _BINARY)
+    _routine(asm, "add_twice", _add_twice, _BINARY)
     _routine(asm, "sub", _sub, _BINARY)
     _routine(asm, "add_sub", _add_sub, (*_BINARY, "$difference"))
     _routine(asm, "butterfly", _butterfly, _BINARY[1:])
