@@ -42,7 +42,7 @@ mutants: test-setup
 
 # Every committed vector on every target.
 vectors: setup
-	for target in reference host msp430 cortex-m0plus cortex-m4; do echo $$target; \
+	for target in reference host msp430 msp430-mpy32 cortex-m0plus cortex-m4; do echo $$target; \
 	  $(BIN)/mirrorball vectors check --target $$target \
 	    $(filter-out %/schema.json,$(wildcard vectors/*.json vectors/*/*.json)) || exit; done
 

@@ -40,3 +40,8 @@ def proved_in_coq(subject):
 
 def goal_of(subject, claim_id):
     return next(claim for claim in subject.claims if claim.id == claim_id).goals[0]
+
+
+def in_this_run(targets, is_long):
+    """msp430-mpy32 is msp430 but for two proved routines, so slow tests leave it to long runs."""
+    return [name for name in targets if is_long or name != "msp430-mpy32"]

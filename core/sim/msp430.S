@@ -1,5 +1,7 @@
 ; Entry point and compiler helpers for the MSP430 firmware.
 
+#include "../arch/msp430/multiplier.h"
+
         .section .text.serve,"ax"
 ; mspdebug starts each request at `serve`, and stops at `served`.
         .global serve, served
@@ -12,7 +14,7 @@ served: jmp     served
         .global __mspabi_mpyi
         .type   __mspabi_mpyi, @function
 __mspabi_mpyi:
-        mov     r12, &0x130
-        mov     r13, &0x138
-        mov     &0x13A, r12
+        mov     r12, &MPYS
+        mov     r13, &OP2
+        mov     &RESLO, r12
         ret

@@ -85,9 +85,10 @@ static bool may_access(machine *m, unsigned address, bool is_byte) {
 static uint16_t read_multiplier(machine *m, unsigned offset) {
     static const uint8_t head_start[4] = {8, 3, 1, 0};
     const unsigned word = (offset - (offset >= RES0 ? RES0 : RESLO)) / 2;
-    const bool is_result = offset >= RES0 || offset == RESLO || offset == RESHI;
-    require(m, offset == SUMEXT || (is_result && (word < 2 || m->is_result_wide)), BAD_ADDRESS);
-    const unsigned allowed = is_result && m->is_result_wide ? head_start[word] : 0;
+    const bool is_wide = offset >= RES0 && m->is_result_wide;
+    const bool is_result = is_wide || offset == RESLO || offset == RESHI;
+    require(m, is_result || offset == SUMEXT, BAD_ADDRESS);
+    const unsigned allowed = is_wide ? head_start[word] : 0;
     require(m, m->wait <= allowed && m->second_size != LOW_HALF, EARLY_RESULT);
     return is_result ? (uint16_t)(m->result >> (16 * word)) : m->extension;
 }

@@ -15,12 +15,12 @@ Record convention := {
   stack_bytes : Z (* how much below [top] may be written *)
 }.
 
-Definition msp430 (stack : Z) : convention :=
-  let idle := (Register Msp430.STARTED, Number 0) in
-  {| cpu := Msp430.msp430;
+Definition msp430 (chip : processor) (stack : Z) : convention :=
+  let idle := [(Register Msp430.WAIT, Number 0); (Register Msp430.HALFWAY, Number 0)] in
+  {| cpu := chip;
      argument_registers := [12; 13; 14; 15]%N;
-     called top := [(Register Msp430.SP, Address (1, top - 2)); (Word (1, top - 2), ReturnAddress 0); idle];
-     returned top := [(Register Msp430.SP, Address (1, top)); idle];
+     called top := (Register Msp430.SP, Address (1, top - 2)) :: (Word (1, top - 2), ReturnAddress 0) :: idle;
+     returned top := (Register Msp430.SP, Address (1, top)) :: idle;
      saved := [4; 5; 6; 7; 8; 9; 10]%N;
      stack_bytes := stack |}.
 
@@ -34,8 +34,10 @@ Definition cortex (core : processor) (kept : list N) (stack : Z) : convention :=
 
 (* The Cortex-M field routines keep only r7 (core/src/field_cortex_m.h). Compiled C keeps r4 to r11. *)
 Definition aapcs := [4; 5; 6; 7; 8; 9; 10; 11]%N.
-Definition msp430_field := msp430 144.
-Definition msp430_c := msp430 192.
+Definition msp430_field := msp430 Msp430.msp430 144.
+Definition msp430_c := msp430 Msp430.msp430 192.
+Definition msp430_mpy32_field := msp430 Msp430.msp430_mpy32 96.
+Definition msp430_mpy32_c := msp430 Msp430.msp430_mpy32 144.
 Definition cortex_m0plus_field := cortex Thumb.cortex_m0plus [7%N] 192.
 Definition cortex_m0plus_c := cortex Thumb.cortex_m0plus aapcs 288.
 Definition cortex_m4_field := cortex Thumb.cortex_m4 [7%N] 96.
@@ -90,6 +92,7 @@ Section Routines.
         [(3, 4); (3, 3); (2, 3); (3, 2); (2, 2)].
 
   Definition add := binary (fun a b => a + b)%F.
+  Definition add_twice := binary (fun a b => Constant 2 * a + b)%F.
   Definition sub := binary (fun a b => a - b)%F.
   Definition mul := binary (fun a b => a * b)%F.
   Definition mul_a24_add := binary (fun a b => Constant 121666 * a + b)%F.

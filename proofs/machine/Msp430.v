@@ -1,7 +1,9 @@
-(* The MSP430's instructions, and its 16-bit multiplier. Trusted, and tested against mspdebug.
+(* The MSP430's instructions, and its two multipliers. Trusted. It is tested against mspdebug, but for
+   the 32-bit multiplier, which mspdebug lacks and which is tested against our own simulator.
 
    Refused: dadd, swpb, sxt, reti, jn, byte instructions that store or step a pointer, pc and sr as
-   operands (but for br, ret, setc and clrc), signed multiplication, and all other peripherals. *)
+   operands (but for br, ret, setc and clrc), signed multiplication, factors of unlike sizes, the
+   multiplier's control register (which is taken to be as at reset), and all other peripherals. *)
 From Mirrorball.Machine Require Import Machine.
 
 Definition PC := 0%N.
@@ -11,39 +13,79 @@ Definition ACCUMULATES := 23%N.
 Definition RESLO := 24%N.
 Definition RESHI := 25%N.
 Definition SUMEXT := 26%N.
-Definition STARTED := 27%N. (* this instruction started a multiplication *)
-Definition BUSY := 28%N.    (* the one before did *)
+Definition WAIT := 27%N.    (* cycles until the whole result is ready *)
+Definition HALFWAY := 28%N. (* OP2L has been written, and OP2H has not *)
+(* For 32-bit factors. *)
+Definition FACTOR_HIGH := 32%N.
+Definition FACTOR_SIZE := 33%N. (* 0 for 16 bits, 1 for the low half of 32, 2 for both halves *)
+Definition SECOND_LOW := 34%N.
+Definition RES2 := 35%N.
+Definition RES3 := 36%N.
+Definition IS_WIDE := 37%N. (* the result has four words *)
 
 Definition wrap (e : expr) : expr := Low e 16.
-Definition at_address (address : Z) (yes no : action) : action :=
-  IfLess (Reg ADDRESS) address no (IfLess address (Reg ADDRESS) no yes).
+Definition IfEqual (r : N) (z : Z) (yes no : action) : action := IfLess (Reg r) z no (IfLess z (Reg r) no yes).
+Definition provided (r : N) (z : Z) : action := IfEqual r z Skip Refuse.
 
-(* Peripherals lie below 0x200. *)
-Definition read (into : N) : action :=
-  IfLess (Reg ADDRESS) 0x200
-    (Show (Reg ADDRESS) ;;
-     at_address 0x13A (Put into (Reg RESLO))
-    (at_address 0x13C (Put into (Reg RESHI))
-    (at_address 0x13E (Put into (Reg SUMEXT)) Refuse)))
-    (Load into (Reg ADDRESS)).
+(* No more cycles are counted than an instruction takes on any MSP430. *)
+Definition elapse (cycles : Z) : action := IfLess cycles (Reg WAIT) (Put WAIT (Reg WAIT [-] cycles)) (Put WAIT 0).
+Definition ready_within (cycles : Z) : action := provided HALFWAY 0 ;; IfLess cycles (Reg WAIT) Refuse Skip.
 
-(* A read through @Rn comes too early for a product that the instruction before started. *)
-Definition read_indirect (into : N) : action :=
-  IfLess (Reg ADDRESS) 0x200 (IfZero (Reg BUSY) Skip Refuse) Skip ;; read into.
+Definition split_result (low high : N) : action :=
+  Put low (Low (Reg RESULT) 16) ;; Put RESULT (High (Reg RESULT) 16) ;;
+  Put high (Low (Reg RESULT) 16) ;; Put RESULT (High (Reg RESULT) 16).
+Definition pair (low high : expr) : expr := low [+] 0x10000 [*] high.
 
 Definition multiply (e : expr) : action :=
+  provided FACTOR_SIZE 0 ;;
   IfZero (Reg ACCUMULATES)
     (Put RESULT (Reg FACTOR [*] e))
-    (Put RESULT (Reg FACTOR [*] e [+] Reg RESLO [+] 0x10000 [*] Reg RESHI)) ;;
-  Put RESLO (Low (Reg RESULT) 16) ;; Put RESULT (High (Reg RESULT) 16) ;;
-  Put RESHI (Low (Reg RESULT) 16) ;; Put SUMEXT (High (Reg RESULT) 16) ;; Put STARTED 1.
+    (Put RESULT (Reg FACTOR [*] e [+] pair (Reg RESLO) (Reg RESHI))) ;;
+  split_result RESLO RESHI ;; Put SUMEXT (Reg RESULT) ;; Put IS_WIDE 0 ;; Put WAIT 3.
 
-Definition store (e : expr) : action :=
-  IfLess (Reg ADDRESS) 0x200
+(* Its four words are ready 3, 8, 10 and 11 cycles after OP2L is written, and no sooner than
+   0, 3, 5 and 6 after OP2H (SLAU367, "Result Availability"). *)
+Definition multiply_wide (e : expr) : action :=
+  let product := pair (Reg FACTOR) (Reg FACTOR_HIGH) [*] pair (Reg SECOND_LOW) e in
+  provided HALFWAY 1 ;;
+  IfZero (Reg ACCUMULATES)
+    (Put RESULT product)
+    (provided IS_WIDE 1 ;;
+     Put RESULT (product [+] pair (Reg RESLO) (pair (Reg RESHI) (pair (Reg RES2) (Reg RES3))))) ;;
+  split_result RESLO RESHI ;; split_result RES2 RES3 ;; Put SUMEXT (Reg RESULT) ;;
+  Put IS_WIDE 1 ;; Put HALFWAY 0 ;; IfLess (Reg WAIT) 6 (Put WAIT 6) Skip.
+
+Section Chip.
+Variable has_mpy32 : bool.
+Definition peripherals_end : Z := if has_mpy32 then 0x1000 else 0x200.
+Definition at_register (offset : Z) (yes no : action) : action :=
+  if has_mpy32 then IfEqual ADDRESS (0x4C0 + offset) yes no
+  else if offset <? 0x10 then IfEqual ADDRESS (0x130 + offset) yes no else no.
+
+Definition read (into : N) : action :=
+  let whole r := ready_within 0 ;; Put into (Reg r) in
+  let early cycles r := provided IS_WIDE 1 ;; ready_within cycles ;; Put into (Reg r) in
+  IfLess (Reg ADDRESS) peripherals_end
     (Show (Reg ADDRESS) ;;
-     at_address 0x130 (Put FACTOR e ;; Put ACCUMULATES 0)
-    (at_address 0x134 (Put FACTOR e ;; Put ACCUMULATES 1)
-    (at_address 0x138 (multiply e) Refuse)))
+     at_register 0xA (whole RESLO) (at_register 0xC (whole RESHI) (at_register 0xE (whole SUMEXT)
+    (at_register 0x24 (early 8 RESLO) (at_register 0x26 (early 3 RESHI)
+    (at_register 0x28 (early 1 RES2) (at_register 0x2A (early 0 RES3) Refuse)))))))
+    (Load into (Reg ADDRESS)).
+
+(* A write would spoil a product that is under way. *)
+Definition store (e : expr) : action :=
+  let first (size accumulates : Z) := Put FACTOR e ;; Put FACTOR_SIZE size ;; Put ACCUMULATES accumulates in
+  let first_high accumulates :=
+    provided FACTOR_SIZE 1 ;; provided ACCUMULATES accumulates ;; Put FACTOR_HIGH e ;; Put FACTOR_SIZE 2 in
+  let second_low := provided FACTOR_SIZE 2 ;; Put SECOND_LOW e ;; Put HALFWAY 1 ;; Put WAIT 11 in
+  IfLess (Reg ADDRESS) peripherals_end
+    (Show (Reg ADDRESS) ;;
+     at_register 0x22 (multiply_wide e)
+    (ready_within 0 ;;
+     at_register 0x0 (first 0 0) (at_register 0x4 (first 0 1) (at_register 0x8 (multiply e)
+    (at_register 0x10 (first 1 0) (at_register 0x12 (first_high 0)
+    (at_register 0x18 (first 1 1) (at_register 0x1A (first_high 1)
+    (at_register 0x20 second_low Refuse)))))))))
     (Store (Reg ADDRESS) e).
 
 Definition R (number : Z) : expr := Reg (Z.to_N number).
@@ -62,18 +104,19 @@ Definition index (number offset : Z) : action :=
 (* Leaves the operand in SOURCE. [rest] is told the address after the operand's own unit. *)
 Definition source (image : code) (is_byte : bool) (next number mode : Z) (rest : Z -> action) : action :=
   let or_byte (word : action) :=
-    if is_byte then IfLess (Reg ADDRESS) 0x200 Refuse (load_part 1 1 SOURCE) else word in
-  let constant (z : Z) := Put SOURCE z ;; rest next in
+    if is_byte then IfLess (Reg ADDRESS) peripherals_end Refuse (load_part 1 1 SOURCE) else word in
+  let constant (z : Z) := elapse 1 ;; Put SOURCE z ;; rest next in
   match number, mode with
   | 3, 0 => constant 0 | 3, 1 => constant 1 | 3, 2 => constant 2 | 3, _ => constant 0xFFFF
   | 2, 2 => constant 4 | 2, 3 => constant 8
-  | 0, 3 => fetch image next (fun z => Put SOURCE z ;; rest (next + 2))
+  | 0, 3 => fetch image next (fun z => elapse 2 ;; Put SOURCE z ;; rest (next + 2))
   | 0, _ | 2, 0 => Refuse
-  | _, 0 => Put SOURCE (R number) ;; rest next
-  | _, 1 => fetch image next (fun offset => index number offset ;; or_byte (read SOURCE) ;; rest (next + 2))
-  | _, 2 => Put ADDRESS (R number) ;; or_byte (read_indirect SOURCE) ;; rest next
+  | _, 0 => elapse 1 ;; Put SOURCE (R number) ;; rest next
+  | _, 1 => fetch image next (fun offset =>
+              elapse 3 ;; index number offset ;; or_byte (read SOURCE) ;; rest (next + 2))
+  | _, 2 => elapse 2 ;; Put ADDRESS (R number) ;; or_byte (read SOURCE) ;; rest next
   | _, _ => if is_byte then Refuse else
-            Put ADDRESS (R number) ;; read_indirect SOURCE ;;
+            elapse 2 ;; Put ADDRESS (R number) ;; read SOURCE ;;
             Put (Z.to_N number) (wrap (R number [+] 2)) ;; rest next
   end.
 
@@ -112,7 +155,8 @@ Definition two_operands (image : code) (next unit : Z) : action :=
       Put SOURCE (Low (Reg SOURCE) 8) ;; operate 8 opcode (Put TARGET (Low (R number) 8)) save ;; Put PC next
     else if Z.testbit unit 7 then
       fetch image next (fun offset =>
-        index number offset ;; operate 16 opcode (read TARGET) (store (Reg RESULT)) ;; Put PC (next + 2))
+        elapse 2 ;; index number offset ;; operate 16 opcode (read TARGET) (store (Reg RESULT)) ;;
+        Put PC (next + 2))
     else match number with
          | 0 => if opcode =? 4 then Put PC (Reg SOURCE) else Refuse
          | 2 | 3 => Refuse
@@ -156,15 +200,18 @@ Definition jump (next unit : Z) : action :=
 
 Definition instruction (image : code) (here : Z) : action :=
   let next := here + 2 in
-  Put BUSY (Reg STARTED) ;; Put STARTED 0 ;;
   fetch image here (fun unit =>
-    if unit =? 0xD312 (* setc *) then Put CARRY 1 ;; Put PC next
-    else if unit =? 0xC312 (* clrc *) then Put CARRY 0 ;; Put PC next
-    else if field unit 13 3 =? 1 then jump next unit
-    else if (field unit 10 6 =? 4) && negb (Z.testbit unit 6) then one_operand image next unit
+    if unit =? 0xD312 (* setc *) then elapse 1 ;; Put CARRY 1 ;; Put PC next
+    else if unit =? 0xC312 (* clrc *) then elapse 1 ;; Put CARRY 0 ;; Put PC next
+    else if field unit 13 3 =? 1 then elapse 2 ;; jump next unit
+    else if (field unit 10 6 =? 4) && negb (Z.testbit unit 6) then elapse 1 ;; one_operand image next unit
     else if 0x4000 <=? unit then two_operands image next unit
     else Refuse).
 
 (* The interrupt vectors begin at 0xFFC0. *)
-Definition msp430 : processor :=
-  {| word_bytes := 2; pc := PC; decode := instruction; lowest := 0x200; highest := 0xFFC0 |}.
+Definition chip : processor :=
+  {| word_bytes := 2; pc := PC; decode := instruction; lowest := peripherals_end; highest := 0xFFC0 |}.
+End Chip.
+
+Definition msp430 := chip false.
+Definition msp430_mpy32 := chip true.

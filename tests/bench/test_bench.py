@@ -10,12 +10,14 @@ from mirrorball.targets.machine import TimingRules
 # Goals that are stricter than the peers' figures.
 GOALS = {
     "msp430": {
+        "x25519": 6_743_000,
         "nk-client": 19_500_000,
         "nk-server": 19_500_000,
-        "nk-client-pinned": 14_500_000,
+        "nk-client-pinned": 13_000_000,
         "seal-65": 62_000,
     },
-    "cortex-m0plus": {"nx-client": 8_500_000, "seal-1024": 220_000},
+    "msp430-mpy32": {},
+    "cortex-m0plus": {"x25519": 2_842_000, "nx-client": 8_500_000, "seal-1024": 220_000},
     "cortex-m4": {"nx-client": 1_400_000, "seal-1024": 90_000},
 }
 
@@ -41,13 +43,19 @@ def test_no_figure_is_worse_than_the_recorded_one(cli, target, rules):
 def test_the_recorded_figures_meet_the_goals(target):
     ours = recorded(TimingRules.STRICT)[target]
     behind = {name for name, peer in PEERS[target].items() if ours[name].cycles >= peer.cycles}
-    assert behind <= {"keccak", "x25519"}
+    assert behind <= {"keccak"}
     assert all(recorded()[target][name].cycles < goal for name, goal in GOALS[target].items())
     for name, peer in PEERS[target].items():
         if name.endswith(("client", "server")):
             assert ours[name].flash < peer.flash and ours[name].ram < peer.ram
+        if name == "x25519" and peer.ram:
+            assert ours[name].ram <= peer.ram
     assert ours["jka-p04"].cycles <= 0.60 * ours["xx-dh"].cycles
     assert ours["jka-p06"].cycles <= 0.45 * ours["xx-dh"].cycles
+
+
+def test_cortex_m4_is_ahead_of_lenngrens_published_figure_for_the_fpu():
+    assert recorded(TimingRules.STRICT)["cortex-m4"]["x25519"].cycles < 476_275
 
 
 def test_the_manual_has_the_recorded_figures():

@@ -11,6 +11,7 @@ from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.toolchain import core_sources, host_architecture, host_program
+from subjects import IS_LONG_RUN, in_this_run
 
 SECRETS = [
     lambda name, size: random.Random(name).randbytes(size),
@@ -60,14 +61,14 @@ def with_files(target, replacements):
 
 
 @pytest.mark.parametrize("row", ROWS)
-@pytest.mark.parametrize("target", SIMULATED)
+@pytest.mark.parametrize("target", in_this_run(SIMULATED, IS_LONG_RUN))
 def test_traces_do_not_depend_on_secrets(target, row):
     traces = {measure(SIMULATED[target], row, each, traced=True).trace for each in SECRETS}
     assert len(traces) == 1 and None not in traces
 
 
 @pytest.mark.parametrize("plant", PLANTS)
-@pytest.mark.parametrize("target", SIMULATED)
+@pytest.mark.parametrize("target", in_this_run(SIMULATED, IS_LONG_RUN))
 def test_the_traces_show_a_planted_leak(tmp_path, target, plant):
     *change, row = PLANTS[plant]
     leaky = with_files(target, planted(tmp_path, *change))
@@ -77,7 +78,7 @@ def test_the_traces_show_a_planted_leak(tmp_path, target, plant):
 
 
 @pytest.mark.parametrize("row", [*ROWS, "x25519-base"])
-@pytest.mark.parametrize("target", SIMULATED)
+@pytest.mark.parametrize("target", in_this_run(SIMULATED, IS_LONG_RUN))
 def test_nothing_secret_is_left_on_the_stack(target, row):
     first, second = (measure(SIMULATED[target], row, each).stack for each in SECRETS[:2])
     assert [len(first) - at for at in range(len(first)) if first[at] != second[at]] == []

@@ -10,8 +10,10 @@ from mirrorball.support.paths import VECTORS
 from mirrorball.support.programs import CC, CLANG
 from mirrorball.targets import SIMULATED, TARGETS
 from mirrorball.targets.host import Host
+from mirrorball_ref.dialects import DIALECTS
+from subjects import IS_LONG_RUN, in_this_run
 
-CORES = {"host": TARGETS["host"], **SIMULATED}
+CORES = {name: TARGETS[name] for name in ("host", *in_this_run(SIMULATED, IS_LONG_RUN))}
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 NOT_IN_THE_CORE = ("JKA variant other than P04 and P06", "a form of Strobe that Disco")
 on_every_core = pytest.mark.parametrize("core", CORES.values(), ids=CORES)
@@ -50,7 +52,7 @@ def test_every_must_fail_vector(core):
     found = results(core, "must-fail.json")
     skipped = {result.case for result in found} - {result.case for result in passes(found)}
     # A 16-bit address space cannot hold a message of 65,536 bytes.
-    assert all(core.name == "msp430" and "long" in case for case in skipped), skipped
+    assert all("msp430" in core.name and "long" in case for case in skipped), skipped
 
 
 @on_every_core
@@ -60,7 +62,13 @@ def test_every_mode_of_the_other_dialects(core, dialect):
     assert Counter(result.status for result in found) == {"passed": 5}
 
 
-@pytest.mark.parametrize("target", SIMULATED)
+def test_no_independent_simulator_has_the_32_bit_multiplier(cli):
+    options = ["--target", "msp430-mpy32", "--independent"]
+    result = cli("vectors", "check", VECTORS / "curves.json", *options)
+    assert result.status == 2 and "mspdebug lacks" in result.err
+
+
+@pytest.mark.parametrize("target", ["msp430", "cortex-m0plus", "cortex-m4"])
 def test_an_independent_simulator_agrees(cli, target):
     core = SIMULATED[target].independent
     ids = ("keccak/counting", "xoodoo/counting", "jka-p1/P04", "jka-p2/P06", "x25519/limbs-16/ones")

@@ -95,6 +95,15 @@ CLASSIC = {
     "call #nothing": 5 + 3,
     "br #1f\n1:": 3,
 }
+MPY32 = {
+    "mov r5, &data": 3,
+    ".word 0x1214, 2\n pop r5": 4 + 2,  # push 2(r4)
+    ".word 0x1234\n pop r5": 3 + 2,  # push @r4+
+    "call #nothing": 4 + 4,
+    "br #1f\n1:": 3,
+    "mov #1f, r5\n br r5\n1:": 2 + 3,
+}
+WIDE_PRODUCT = "".join(f"mov r5, &{address:#x}\n" for address in (0x4D0, 0x4D2, 0x4E0, 0x4E2))
 # Each begins at an aligned address.
 STRICT = {
     "ldr r1, [r0]\n ldr r2, [r0]\n ldr.w r12, [r0]": 2 + 1 + 1,
@@ -129,7 +138,7 @@ THUMB_FRAME = (
 
 
 def machine_for(folder, target, snippets, rules=TimingRules.USUAL):
-    head, frame = MSP430_FRAME if target == "msp430" else THUMB_FRAME
+    head, frame = MSP430_FRAME if target.startswith("msp430") else THUMB_FRAME
     functions = (frame.format(name=f"f{i}", code=code) for i, code in enumerate(snippets))
     path = folder / "forms.S"
     path.write_text(head + "".join(functions) + ".global f0\n.bss\n.balign 4\ndata: .space 16\n")
@@ -143,6 +152,7 @@ def machine_for(folder, target, snippets, rules=TimingRules.USUAL):
     [
         ("msp430", TimingRules.USUAL, MSP430),
         ("msp430", TimingRules.CLASSIC, CLASSIC),
+        ("msp430-mpy32", TimingRules.USUAL, MPY32),
         ("cortex-m0plus", TimingRules.USUAL, M0PLUS),
         ("cortex-m4", TimingRules.USUAL, M4),
         ("cortex-m4", TimingRules.STRICT, STRICT),
@@ -175,6 +185,10 @@ def test_peak_stack(tmp_path, target, code, depth):
         ("msp430", "mov r5, &nothing", "write to flash"),
         ("msp430", "mov.b r5, &0x130", "odd or unmapped"),
         ("msp430", "mov #0x13A, r4\n mov r5, &0x138\n mov @r4, r5", "before its result"),
+        ("msp430", "mov r5, &0x140", "odd or unmapped"),
+        ("msp430-mpy32", "mov r5, &0x130", "odd or unmapped"),
+        ("msp430-mpy32", WIDE_PRODUCT + "nop\n" * 4 + "mov &0x4EA, r5", "before its result"),
+        ("msp430-mpy32", WIDE_PRODUCT + "nop\n" * 4 + "mov r5, &0x4D8", "before its result"),
         ("msp430", ".word 0x1400", "instruction that the processor lacks"),
         ("cortex-m0plus", "adds r0, #1\n ldr r1, [r0]", "faulted"),
         ("cortex-m0plus", ".inst.w 0xFBE21263", "faulted"),  # umaal

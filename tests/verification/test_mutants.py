@@ -24,12 +24,12 @@ from mirrorball.verification.proof import (
     read_verdicts,
 )
 from mirrorball.verification.routines import PROCESSORS
-from subjects import IS_LONG_RUN
+from subjects import IS_LONG_RUN, in_this_run
 
 FOR_EACH_ROUTINE = 15 if IS_LONG_RUN else 3
 HELPERS = {
-    "mul": ("combine", "difference", "multiply_half"),
-    "square": ("combine", "difference", "square_half"),
+    "mul": ("combine", "difference", "multiply_half", "reduce"),
+    "square": ("combine", "difference", "square_half", "reduce"),
 }
 PATCHED = """
 Definition patched (start : Z) (units : list Z) : code :=
@@ -62,13 +62,13 @@ def mutants(target, image, routine):
     chance = random.Random(f"{target} {routine.symbol}")
     start, units = code(image)
     functions = {routine.symbol, *HELPERS.get(routine.contract, ())}
-    forms = msp430_mutants if target == "msp430" else thumb_mutants
+    forms = msp430_mutants if target.startswith("msp430") else thumb_mutants
     removed, carryless, flipped = [], [], []
     for address in sorted(source_lines(image)):
         owner = max((at for at in image.functions if at <= address), default=None)
         if image.functions.get(owner) in functions:
             following = [*units[(address - start) // 2 :][:3], 0, 0]
-            own, nops, plain = forms(*following[: 3 if target == "msp430" else 2])
+            own, nops, plain = forms(*following[: 3 if target.startswith("msp430") else 2])
             own[chance.randrange(len(own))] ^= 1 << chance.randrange(16)
             removed.append((address, nops))
             flipped.append((address, own))
@@ -82,7 +82,7 @@ def mutants(target, image, routine):
     return chosen + chance.sample(flipped, min(FOR_EACH_ROUTINE - len(chosen), len(flipped)))
 
 
-@pytest.mark.parametrize("target", PROCESSORS)
+@pytest.mark.parametrize("target", in_this_run(PROCESSORS, IS_LONG_RUN))
 def test_each_mutant_is_refused_or_meets_the_contract(target):
     processor, image = PROCESSORS[target], link(target, CORE)
     field = [routine for routine in processor.routines if not routine.is_compiled]

@@ -7,13 +7,14 @@ sequences for what one instruction cannot show. Whatever Coq does not refuse mus
 import random
 import re
 from ast import literal_eval
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 import unicorn
 from unicorn import arm_const
 
 from mirrorball.provers.coq import check_theorems
+from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import MSPDEBUG
 from mirrorball.targets import SIMULATED
@@ -25,7 +26,7 @@ from subjects import IS_LONG_RUN
 PROGRAMS = 10_000 if IS_LONG_RUN else 3000
 CODE, RAM, RAM_BYTES = 0x9000, 0x2000, 0x800
 CARRY, NONZERO, GE = 16, 17, 22
-MULTIPLIER = range(0x130, 0x140)
+MULTIPLIER = {*range(0x130, 0x140), *range(0x4C0, 0x4EC)}
 RUNNER = """
 From Mirrorball.Machine Require Import Machine.
 From Mirrorball.Machine Require Msp430 Thumb.
@@ -233,3 +234,43 @@ def test_msp430_agrees_with_mspdebug(tmp_path):
         assert (tmp_path / f"{index}.out").read_bytes() == expected, case
     print(f"msp430: {len(cases)} of {PROGRAMS} compared")
     assert len(cases) > PROGRAMS // 3
+
+
+def mpy32_program(chance):
+    """Products, with pauses that may be too short, and then the result in r12 to r15."""
+
+    def write(offset):
+        return [0x4082 | chance.randrange(12, 16) << 8, 0x4C0 + offset]
+
+    def pause():
+        return [[0x4404]] * chance.choice([3, 4, 5, 5, 5, 5, 5, 6])  # mov r4, r4
+
+    program = []
+    for first in [0x10, *chance.choices([0x10, 0x18, 0x18, 0x18], k=chance.randrange(4))]:
+        program += [*pause(), *map(write, (first, first + 2, 0x20, 0x22))]
+    reads = chance.sample([0xA, 0xC, 0xE, 0xE, 0x24, 0x26, 0x28, 0x2A], 4)
+    program += pause()[: chance.randrange(9)]
+    program += [[0x421C + number, 0x4C0 + offset] for number, offset in enumerate(reads)]
+    return [unit for instruction in program for unit in instruction], len(program)
+
+
+def test_the_32_bit_multiplier_agrees_with_our_simulator():
+    """mspdebug lacks it. Each refuses exactly what the other does."""
+    chance = random.Random("msp430-mpy32")
+    states = list(random_states(chance, 16, pc=0, sp=1))
+    programs = [(*mpy32_program(chance), chance.randrange(60)) for _ in range(PROGRAMS // 10)]
+    accepted = {
+        (*units, *state): coq.registers[12:16]
+        for units, _, state, coq in in_coq("Msp430.msp430_mpy32", states, programs, range(18))
+    }
+    image = link("msp430-mpy32", CORE)
+    image = replace(image, symbols=image.symbols | {"program": CODE})
+    for units, _, index in programs:
+        machine = SIMULATED["msp430-mpy32"].machine(image)
+        machine.write(CODE, as_bytes([*units, 0x4130]))  # ret
+        try:
+            ours = machine.call_briefly("program", states[index][12:16])
+        except CheckFailedError:
+            ours = None
+        assert ours == accepted.get((*units, *states[index])), [*map(hex, units)]
+    assert len(programs) // 4 < len(accepted) < len(programs) * 3 // 4

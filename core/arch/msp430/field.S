@@ -977,7 +977,10 @@ mb_fe_add:
         mov     r15, &0x138
         mov     &0x13a, r15
 /* The top word is below 2^15. r15 = 19 times what it lost enters word 0 */
-        addc    @r13+, r15
+        push    r10
+        mov     #3, r10
+1:
+        add     @r13+, r15
         clr     r11
         adc     r11
         add     @r14+, r15
@@ -1002,58 +1005,14 @@ mb_fe_add:
         adc     r11
         add     @r14+, r15
         mov     r15, 8(r12)
-        addc    @r13+, r11
-        clr     r15
-        adc     r15
-        add     @r14+, r11
-        mov     r11, 10(r12)
-        addc    @r13+, r15
-        clr     r11
         adc     r11
-        add     @r14+, r15
-        mov     r15, 12(r12)
-        addc    @r13+, r11
-        clr     r15
-        adc     r15
-        add     @r14+, r11
-        mov     r11, 14(r12)
-        addc    @r13+, r15
-        clr     r11
-        adc     r11
-        add     @r14+, r15
-        mov     r15, 16(r12)
-        addc    @r13+, r11
-        clr     r15
-        adc     r15
-        add     @r14+, r11
-        mov     r11, 18(r12)
-        addc    @r13+, r15
-        clr     r11
-        adc     r11
-        add     @r14+, r15
-        mov     r15, 20(r12)
-        addc    @r13+, r11
-        clr     r15
-        adc     r15
-        add     @r14+, r11
-        mov     r11, 22(r12)
-        addc    @r13+, r15
-        clr     r11
-        adc     r11
-        add     @r14+, r15
-        mov     r15, 24(r12)
-        addc    @r13+, r11
-        clr     r15
-        adc     r15
-        add     @r14+, r11
-        mov     r11, 26(r12)
-        addc    @r13+, r15
-        clr     r11
-        adc     r11
-        add     @r14+, r15
-        mov     r15, 28(r12)
+        mov     r11, r15
+        add     #10, r12
+        dec     r10
+        jne     1b
+        pop     r10
 /* Words 0 to 14 are done, and the top word has room for their carry */
-        addc    r11, 30(r12)
+        add     r15, 0(r12)
         ret
         .size   mb_fe_add, . - mb_fe_add
 
@@ -1080,6 +1039,9 @@ mb_fe_sub:
         mov     r15, &0x138
         mov     &0x13a, r15
 /* The top word is at least 2^15. r15 = 19 n, n <= 3, leaves word 0 */
+        push    r10
+        mov     #3, r10
+1:
         mov     @r13+, r11
         sub     r15, r11
         subc    r15, r15
@@ -1110,68 +1072,14 @@ mb_fe_sub:
         and     #1, r15
         sub     @r14+, r11
         mov     r11, 8(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 10(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 12(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 14(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 16(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 18(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 20(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 22(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 24(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 26(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 28(r12)
+        subc    r11, r11
+        sub     r11, r15
+        add     #10, r12
+        dec     r10
+        jne     1b
+        pop     r10
 /* Words 0 to 14 are done, and the top word can lend their borrow */
-        subc    r15, 30(r12)
+        sub     r15, 0(r12)
         ret
         .size   mb_fe_sub, . - mb_fe_sub
 

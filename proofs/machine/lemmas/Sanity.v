@@ -4,7 +4,7 @@ From Mirrorball.Machine Require Import Machine Contract.
 
 Section Witness.
   Variables (cpu : processor) (k : contract).
-  Let start (region : Z) : Z := 1024 * region.
+  Let start (region : Z) : Z := 2048 * region.
   Let caller : Z := 0x4000.
 
   Let value_of (x : content) : Z :=

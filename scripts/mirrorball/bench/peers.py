@@ -27,6 +27,7 @@ PEERS: dict[str, dict[str, Peer]] = {
         "nk-server": Peer(26_178_213, 11_602, 1_382, _IOTDISCO),
         "seal-65": Peer(75_774, None, None, _IOTDISCO),
     },
+    "msp430-mpy32": {"x25519": Peer(5_301_792, None, None, "Düll et al., published")},
     "cortex-m0plus": {
         "x25519": Peer(3_229_923, 8_852, 640 + 96, "Pornin, modelled"),
         "xoodoo": Peer(2_120, None, None, "XKCP, modelled"),

@@ -4,12 +4,12 @@ from .cortex_m import CORTEX_M0PLUS, CORTEX_M4
 from .host import Host
 from .interface import Target
 from .machine import SimulatedTarget
-from .msp430 import Msp430
+from .msp430 import Msp430, Msp430Mpy32
 from .reference import Reference
 from .toolchain import host_note
 
 SIMULATED: dict[str, SimulatedTarget] = {
-    target.name: target for target in (Msp430(), CORTEX_M0PLUS, CORTEX_M4)
+    target.name: target for target in (Msp430(), Msp430Mpy32(), CORTEX_M0PLUS, CORTEX_M4)
 }
 TARGETS: dict[str, Target] = {"reference": Reference(), "host": Host(), **SIMULATED}
 

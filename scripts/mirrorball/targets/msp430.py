@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import cache
 from typing import NoReturn
 
-from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.errors import BadInputError, CheckFailedError
 
 from .harness import CoreTarget
 from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget, TimingRules
@@ -16,6 +16,7 @@ from .toolchain import SIM, Build, Firmware, host_program
 from .user_image import Console, UserImage
 
 BUILD = Build("msp430", ("--target=msp430", "-Os"), "msp430")
+MPY32_BUILD = Build("msp430-mpy32", (*BUILD.flags, "-DMB_MULTIPLIER=0x4C0"), "msp430")
 _MOST_CYCLES = 5_000_000_000
 _RETURN_ADDRESS = 0xFFFE
 _RESET_VECTOR, _PORT_SEND, _PORT_RECEIVE = 0xFFFE, 0x1F0, 0x1F2
@@ -148,3 +149,18 @@ class Msp430(SimulatedTarget):
     @property
     def independent(self) -> CoreTarget:
         return Mspdebug(self.build, self.buffer_bytes)
+
+
+class Msp430Mpy32(Msp430):
+    """An F5xx or FR5xx chip, but with the F2617's memory."""
+
+    name = "msp430-mpy32"
+    other_rules = ()
+    cpu, multiplier = Cpu.MSP430X_V2, 0x4C0
+
+    def __init__(self, build: Build = MPY32_BUILD) -> None:
+        self.build = build
+
+    @property
+    def independent(self) -> CoreTarget:
+        raise BadInputError(f"--independent is not for {self.name}: mspdebug lacks its multiplier")

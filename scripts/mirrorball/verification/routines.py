@@ -24,15 +24,15 @@ def _field(prefix: str, *more: str) -> list[Routine]:
     return [Routine(prefix + name, name) for name in names]
 
 
-_FUSED = ("add_sub", "butterfly", "sub_a24_add", "square_either")
+_FUSED = ("add_twice", "add_sub", "butterfly", "sub_a24_add", "square_either")
 _LADDER = (
     Routine("mb_ladder_double", "ladder_double", is_compiled=True),
     Routine("mb_ladder_climb", "ladder_step", is_compiled=True),
 )
+_MSP430 = (*_field("mb_fe_"), Routine("mb_multiply_limbs", "multiply_limbs"), *_LADDER)
 PROCESSORS = {
-    "msp430": Processor(
-        "msp430", (*_field("mb_fe_"), Routine("mb_multiply_limbs", "multiply_limbs"), *_LADDER)
-    ),
+    "msp430": Processor("msp430", _MSP430),
+    "msp430-mpy32": Processor("msp430_mpy32", _MSP430),
     "cortex-m0plus": Processor("cortex_m0plus", (*_field("mb_raw_"), *_LADDER)),
     "cortex-m4": Processor("cortex_m4", (*_field("mb_raw_", *_FUSED), *_LADDER)),
 }

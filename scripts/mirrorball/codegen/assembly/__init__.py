@@ -12,6 +12,7 @@ from . import (
     m4_field,
     m4_keccak,
     m4_xoodoo,
+    mpy32_field,
     msp430_field,
     msp430_keccak,
     msp430_xoodoo,
@@ -19,6 +20,7 @@ from . import (
 
 _WRITERS = {
     "msp430": (msp430_field, msp430_keccak, msp430_xoodoo),
+    "msp430-mpy32": (mpy32_field,),
     "cortex-m0plus": (m0_field, m0_keccak, m0_xoodoo),
     "cortex-m4": (m4_field, m4_keccak, m4_xoodoo),
 }

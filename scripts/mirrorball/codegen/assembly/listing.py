@@ -56,6 +56,14 @@ class Thumb(Listing):
 
 
 class Msp430(Listing):
+    def __init__(self, multiplier: int = 0x130) -> None:
+        super().__init__()
+        self.multiplier = multiplier
+
+    def at(self, register: int) -> str:
+        """The address of one of the multiplier's registers."""
+        return f"{self.multiplier + register:#x}"
+
     def move_next(self, pointer: str, offset: int, base: str | None = None) -> None:
         """mov @pointer+ to an address or to offset(base). LLVM rejects that valid form."""
         opcode = 0x40B0 | int(pointer[1:]) << 8 | (int(base[1:]) if base else 2)
