@@ -13,8 +13,8 @@ void mb_recode(mb_signed_bits *out, const uint8_t scalar[32]) {
 void mb_point_comb(mb_point *out, const mb_table *table, const mb_comb *comb,
                    const mb_signed_bits *scalars) {
     const uint8_t *bits = (const uint8_t *)scalars;
-    out->e = mb_fe_zero;
-    out->f = out->g = out->h = mb_fe_one;
+    mb_wipe(out, sizeof *out);
+    out->f.words[0] = out->g.words[0] = out->h.words[0] = 1;
     unsigned previous_sign = 1;
     for (unsigned position = comb->last;; position -= comb->doublings) {
         unsigned digits = 0;

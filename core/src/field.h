@@ -24,6 +24,14 @@ void mb_fe_select(mb_fe *out, const mb_fe *a, unsigned bit);
 void mb_fe_lookup(mb_fe *out, const mb_fe column[8], unsigned index);
 #endif
 
+/* On Cortex-M a caller of those routines saves every register. This marks a function that is kept
+ * apart so that its own caller's frame, which lies above deeper calls, stays small. */
+#if defined(MB_ASSEMBLY) && defined(__arm__)
+#define MB_OWN_FRAME __attribute__((noinline))
+#else
+#define MB_OWN_FRAME
+#endif
+
 /* `sum` must not alias an input. */
 static inline void mb_fe_add_sub(mb_fe *sum, mb_fe *difference, const mb_fe *a, const mb_fe *b) {
 #ifdef MB_HAS_FUSED_SUMS

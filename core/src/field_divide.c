@@ -1,5 +1,4 @@
 #include "field_invert.h"
-#include "secrecy.h"
 
 void mb_fe_invert(mb_fe *out, const mb_fe *a) {
     mb_inversion space;
@@ -8,8 +7,7 @@ void mb_fe_invert(mb_fe *out, const mb_fe *a) {
     *out = space.elements[0];
 }
 
-/* Apart, so that on Cortex-M the registers that it saves do not lie above the inversion. */
-static MB_NOINLINE void multiply(uint8_t bytes[32], mb_fe pair[2]) {
+static MB_OWN_FRAME void multiply(uint8_t bytes[32], mb_fe pair[2]) {
     mb_words_from_bytes(pair[1].words, bytes);
     mb_fe_mul(pair, pair, &pair[1]);
     mb_fe_encode(bytes, pair);

@@ -11,7 +11,7 @@ void mb_fe_negate_if(mb_fe *a, unsigned bit) {
 }
 
 /* Clears bit 255, and returns a mask of what it was. */
-static mb_limb take_top_bit(mb_fe *a) {
+static MB_NOINLINE mb_limb take_top_bit(mb_fe *a) {
     const mb_limb mask = mb_mask_of((unsigned)(a->words[7] >> 31));
     a->words[7] &= 0x7FFFFFFFU;
     return mask;
@@ -19,7 +19,7 @@ static mb_limb take_top_bit(mb_fe *a) {
 
 void mb_fe_decode(mb_fe *out, const uint8_t bytes[32]) {
     mb_words_from_bytes(out->words, bytes);
-    take_top_bit(out);
+    out->words[7] &= 0x7FFFFFFFU;
 }
 
 /* Adds the number whose lowest limb is `low`, and whose other limbs are all `rest`. */

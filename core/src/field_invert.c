@@ -201,7 +201,7 @@ static MB_NOINLINE uint32_t take_all_steps(mb_inversion *space) {
 }
 
 /* Adds the rest of d, times 2^255 = 19, and multiplies by f. */
-static MB_NOINLINE void finish(mb_fe *value, mb_fe *spare, uint32_t rest) {
+static MB_OWN_FRAME void finish(mb_fe *value, mb_fe *spare, uint32_t rest) {
     *spare = mb_fe_zero;
     spare->words[0] = 19U * (rest & 127U);
     mb_fe_add(value, value, spare);

@@ -24,7 +24,7 @@
 #elif !defined(MB_ASSEMBLY) || !defined(__clang__) || !defined(__OPTIMIZE_SIZE__)
 #define MB_STACK_DEPTHS 192, 480, 1152, 1152, 1152, 3200
 #elif defined(__MSP430__)
-#define MB_STACK_DEPTHS 48, 240, 640, 376, 436, 2064
+#define MB_STACK_DEPTHS 48, 240, 640, 380, 436, 2032
 #elif __ARM_ARCH_ISA_THUMB == 1
 #define MB_STACK_DEPTHS 96, 240, 720, 516, 636, 2352
 #else

@@ -3,8 +3,7 @@
 #include "ladder.h"
 #include "secrecy.h"
 
-/* On Cortex-M a caller of the field routines saves every register, which `climb` is spared. */
-static MB_NOINLINE void take_lower(mb_ladder *l, unsigned last_bit) {
+static MB_OWN_FRAME void take_lower(mb_ladder *l, unsigned last_bit) {
     mb_fe_select(&l->x2, &l->x3, last_bit);
     mb_fe_select(&l->z2, &l->z3, last_bit);
 }
@@ -16,9 +15,10 @@ static MB_NOINLINE void climb(uint8_t *out, const uint8_t *scalar, const uint8_t
         mb_inversion inversion;
     } space;
     mb_ladder *const l = &space.ladder;
+    mb_wipe(l, sizeof *l);
     mb_fe_decode(&l->x1, point);
     l->x2 = l->x3 = l->x1;
-    l->z2 = l->z3 = mb_fe_one;
+    l->z2.words[0] = l->z3.words[0] = 1;
     mb_ladder_double(l);
     const unsigned previous = mb_ladder_climb(l, scalar, 253, 3, 1);
     take_lower(l, previous);

@@ -10,7 +10,6 @@ from mirrorball.support.paths import VECTORS
 from mirrorball.support.programs import CC, CLANG
 from mirrorball.targets import SIMULATED, TARGETS
 from mirrorball.targets.host import Host
-from mirrorball_ref.dialects import DIALECTS
 from subjects import IS_LONG_RUN, in_this_run
 
 CORES = {name: TARGETS[name] for name in ("host", *in_this_run(SIMULATED, IS_LONG_RUN))}

@@ -1331,7 +1331,7 @@ mb_fe_add:
         mov     &0x4ca, r15
 /* The top word is below 2^15. r15 = 19 times what it lost enters word 0 */
         push    r10
-        mov     #3, r10
+        mov     #5, r10
 1:
         add     @r13+, r15
         clr     r11
@@ -1348,19 +1348,9 @@ mb_fe_add:
         adc     r11
         add     @r14+, r15
         mov     r15, 4(r12)
-        addc    @r13+, r11
-        clr     r15
-        adc     r15
-        add     @r14+, r11
-        mov     r11, 6(r12)
-        addc    @r13+, r15
-        clr     r11
-        adc     r11
-        add     @r14+, r15
-        mov     r15, 8(r12)
         adc     r11
         mov     r11, r15
-        add     #10, r12
+        add     #6, r12
         dec     r10
         jne     1b
         pop     r10
@@ -1393,7 +1383,7 @@ mb_fe_sub:
         mov     &0x4ca, r15
 /* The top word is at least 2^15. r15 = 19 n, n <= 3, leaves word 0 */
         push    r10
-        mov     #3, r10
+        mov     #5, r10
 1:
         mov     @r13+, r11
         sub     r15, r11
@@ -1413,21 +1403,9 @@ mb_fe_sub:
         and     #1, r15
         sub     @r14+, r11
         mov     r11, 4(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 6(r12)
-        mov     @r13+, r11
-        subc    r15, r11
-        subc    r15, r15
-        and     #1, r15
-        sub     @r14+, r11
-        mov     r11, 8(r12)
         subc    r11, r11
         sub     r11, r15
-        add     #10, r12
+        add     #6, r12
         dec     r10
         jne     1b
         pop     r10
@@ -1520,19 +1498,11 @@ mb_fe_mul_a24_add:
         .type   mb_fe_select, %function
         .global mb_fe_select
 mb_fe_select:
-/* With r14 = -bit, out ^= (out ^ a) & r14, four words a pass */
+/* With r14 = -bit, out ^= (out ^ a) & r14, two words a pass */
         inv     r14
         inc     r14
-        mov     #4, r11
+        mov     #8, r11
 1:
-        mov     @r13+, r15
-        xor     @r12+, r15
-        and     r14, r15
-        xor     r15, -2(r12)
-        mov     @r13+, r15
-        xor     @r12+, r15
-        and     r14, r15
-        xor     r15, -2(r12)
         mov     @r13+, r15
         xor     @r12+, r15
         and     r14, r15

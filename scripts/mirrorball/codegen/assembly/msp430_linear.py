@@ -66,12 +66,12 @@ def _times_19(asm: Msp430, register: str) -> None:
 
 
 @contextmanager
-def _three_passes(asm: Msp430) -> Iterator[None]:
-    """Of five words each. Unrolling them would save 0.8% of X25519, for 200 bytes."""
-    asm("push r10", "mov #3, r10")
+def _five_passes(asm: Msp430) -> Iterator[None]:
+    """Of three words each. Unrolling them would save 1% of X25519, for 280 bytes."""
+    asm("push r10", "mov #5, r10")
     asm.label("1")
     yield
-    asm("add #10, r12", "dec r10", "jne 1b", "pop r10")
+    asm("add #6, r12", "dec r10", "jne 1b", "pop r10")
 
 
 def _add(asm: Msp430) -> None:
@@ -81,9 +81,9 @@ def _add(asm: Msp430) -> None:
         asm("rla r11", "rlc r15", "rrc r11", "mov r11, 30(r12)")
         _times_19(asm, "r15")
         asm.comment("The top word is below 2^15. r15 = 19 times what it lost enters word 0")
-        with _three_passes(asm):
+        with _five_passes(asm):
             low, high = "r15", "r11"
-            for word in range(5):
+            for word in range(3):
                 asm(f"{'addc' if word else 'add'} @r13+, {low}", f"clr {high}", f"adc {high}")
                 asm(f"add @r14+, {low}", f"mov {low}, {2 * word}(r12)")
                 low, high = high, low
@@ -100,8 +100,8 @@ def _sub(asm: Msp430) -> None:
         asm("inv r15", "incd r15", "setc", "rrc r11", "mov r11, 30(r12)")
         _times_19(asm, "r15")
         asm.comment("The top word is at least 2^15. r15 = 19 n, n <= 3, leaves word 0")
-        with _three_passes(asm):
-            for word in range(5):
+        with _five_passes(asm):
+            for word in range(3):
                 asm("mov @r13+, r11", f"{'subc' if word else 'sub'} r15, r11", "subc r15, r15")
                 asm("and #1, r15", "sub @r14+, r11", f"mov r11, {2 * word}(r12)")
             asm("subc r11, r11", "sub r11, r15")
@@ -138,10 +138,10 @@ def _mul_a24_add(asm: Msp430) -> None:
 
 def _select(asm: Msp430) -> None:
     with asm.function(*MSP430.opening("select")):
-        asm.comment("With r14 = -bit, out ^= (out ^ a) & r14, four words a pass")
-        asm("inv r14", "inc r14", "mov #4, r11")
+        asm.comment("With r14 = -bit, out ^= (out ^ a) & r14, two words a pass")
+        asm("inv r14", "inc r14", "mov #8, r11")
         asm.label("1")
-        for _ in range(4):
+        for _ in range(2):
             asm("mov @r13+, r15", "xor @r12+, r15", "and r14, r15", "xor r15, -2(r12)")
         asm("dec r11", "jne 1b", "ret")
 
