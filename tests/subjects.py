@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 
 from mirrorball.families.lookup import protocol_from
-from mirrorball.families.noise.protocol import DiscoProtocol
+from mirrorball.families.noise.protocol import PatternProtocol
 from mirrorball.model.results import LemmaStatus
 from mirrorball.provers.results import default_results, recorded_results
 from mirrorball.workflows.analyze import search_for_attacks
@@ -17,7 +17,7 @@ IS_LONG_RUN = bool(os.environ.get("MIRRORBALL_LONG"))
 def protocol(name, dialect="spec"):
     """A name, or a pattern with semicolons for line breaks."""
     if "->" in name and "=" not in name:
-        return DiscoProtocol(parse_pattern(name.replace(";", "\n")), DIALECTS[dialect])
+        return PatternProtocol(parse_pattern(name.replace(";", "\n")), DIALECTS[dialect])
     return protocol_from(name, DIALECTS[dialect])
 
 

@@ -19,7 +19,7 @@ from mirrorball_ref.notation import MAX_NAME_LENGTH, parse_pattern
 from mirrorball_ref.pattern import Pattern
 
 from .agreement.protocol import JkaProtocol
-from .noise.protocol import DiscoProtocol
+from .noise.protocol import PatternProtocol
 
 MAX_PATTERN_FILE_BYTES = 16_384
 CATALOGUE = (*NAMES, *AGREEMENTS)
@@ -73,7 +73,7 @@ def patterns_from(names: Sequence[str], dialect: Dialect) -> list[Pattern]:
 
 def protocol_from(name: str, dialect: Dialect) -> AnyProtocol:
     found = _described_by(name)
-    return JkaProtocol(found) if isinstance(found, Variant) else DiscoProtocol(found, dialect)
+    return JkaProtocol(found) if isinstance(found, Variant) else PatternProtocol(found, dialect)
 
 
 def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:
@@ -84,7 +84,7 @@ def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:
 def dialect_samples() -> list[AnyProtocol]:
     patterns = list(map(named_pattern, _DIALECT_SAMPLES))
     return [
-        DiscoProtocol(pattern, dialect)
+        PatternProtocol(pattern, dialect)
         for dialect in DIALECTS.values()
         for pattern in filter(dialect.supports, patterns)
     ]
@@ -93,7 +93,7 @@ def dialect_samples() -> list[AnyProtocol]:
 def saved_protocol(name: str, dialect: str | None, notation: str | None) -> AnyProtocol:
     """The protocol that had this `name`, `dialect_name` and `notation`."""
     if notation is not None and dialect in DIALECTS:
-        return DiscoProtocol(parse_pattern(notation, name), DIALECTS[dialect])
+        return PatternProtocol(parse_pattern(notation, name), DIALECTS[dialect])
     if notation is None and name in AGREEMENTS:
         return JkaProtocol(AGREEMENTS[name])
     if notation is not None and dialect is None and is_agreement_notation(notation):

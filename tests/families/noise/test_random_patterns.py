@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from mirrorball.conformance.check import check_vectors
 from mirrorball.conformance.generate import generate_vectors
 from mirrorball.families.noise.coq_terms import HEADER
-from mirrorball.families.noise.protocol import DiscoProtocol
+from mirrorball.families.noise.protocol import PatternProtocol
 from mirrorball.provers.coq import check_theorems
 from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import DIALECTS
@@ -70,7 +70,7 @@ def test_each_goal_is_either_proved_or_attacked(shard):
     @examples(1000 // SHARDS if IS_LONG_RUN else 16)
     @given(patterns(), st.sampled_from(["spec", "spec", "libdisco", "disco-rs"]))
     def collect(pattern, dialect):
-        subjects.append(DiscoProtocol(pattern, DIALECTS[dialect]))
+        subjects.append(PatternProtocol(pattern, DIALECTS[dialect]))
 
     collect()
     for subject, proved in zip(subjects, proved_in_one_run(subjects), strict=True):
@@ -84,6 +84,6 @@ def test_the_core_and_the_script_agree_with_the_reference(pattern, dialect):
     assume(dialect.supports(pattern))
     vectors = dict(enumerate(generate_vectors(pattern, dialect)))
     assert {r.status for r in check_vectors("", vectors, dialect, TARGETS["host"])} == {"passed"}
-    script = DiscoProtocol(pattern, dialect).script
+    script = PatternProtocol(pattern, dialect).script
     for number, message in zip(script.message_numbers, vectors[0].messages, strict=False):
         assert len(message.ciphertext) == sum(field.overhead for field in script.fields(number))

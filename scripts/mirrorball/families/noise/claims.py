@@ -63,7 +63,7 @@ def hiding_claim_id(role: Role, destination: int) -> str:
     return f"{role.value}-hidden-{HIDING_LEVELS[destination]}"
 
 
-def disco_claims(script: Script) -> list[Claim[Goal]]:
+def pattern_claims(script: Script) -> list[Claim[Goal]]:
     claims = [c for number in script.message_numbers for c in _payload_claims(script, number)]
     for role in Role:
         field = script.key_field(role, Content.S)

@@ -10,10 +10,10 @@ from mirrorball_ref.pattern import Role
 
 from .goals import Goal, Property, When, keys_in_play
 from .keys import canonical
-from .network import DiscoNetwork, Session
+from .network import PatternNetwork, Session
 
 
-def violation(network: DiscoNetwork, goal: Goal) -> str | None:
+def violation(network: PatternNetwork, goal: Goal) -> str | None:
     for victim in network.sessions.values():
         is_concerned = victim.role is goal.victim() and goal.field.message in victim.times
         is_covered = is_concerned and _is_covered(network, goal, victim)
@@ -22,7 +22,7 @@ def violation(network: DiscoNetwork, goal: Goal) -> str | None:
     return None
 
 
-def _harm(network: DiscoNetwork, goal: Goal, victim: Session) -> str | None:
+def _harm(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
     match goal.property:
         case Property.SECRECY:
             return _disclosure(network, goal, victim)
@@ -32,7 +32,7 @@ def _harm(network: DiscoNetwork, goal: Goal, victim: Session) -> str | None:
             assert_never(goal.property)
 
 
-def _is_covered(network: DiscoNetwork, goal: Goal, victim: Session) -> bool:
+def _is_covered(network: PatternNetwork, goal: Goal, victim: Session) -> bool:
     """Whether the goal promises this session anything, given its peer and what leaked."""
     honest_statics = {key for s in network.sessions.values() for key in s.statics.values()}
     honest_ephemerals = {session.ephemeral.public for session in network.sessions.values()}
@@ -49,7 +49,7 @@ def _is_covered(network: DiscoNetwork, goal: Goal, victim: Session) -> bool:
     return True
 
 
-def _key(network: DiscoNetwork, victim: Session, name: str) -> bytes:
+def _key(network: PatternNetwork, victim: Session, name: str) -> bytes:
     side, kind = name.split("_")
     owner: Role = victim.role if side == "own" else victim.role.peer
     field = network.script.key_field(owner, Content(kind[0]))
@@ -57,14 +57,16 @@ def _key(network: DiscoNetwork, victim: Session, name: str) -> bytes:
     return canonical(victim.view[field])
 
 
-def _disclosure(network: DiscoNetwork, goal: Goal, victim: Session) -> str | None:
+def _disclosure(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
     if network.learned.get((victim.name, goal.field)) != victim.view[goal.field]:
         return None
     what = "static key" if goal.field.content is Content.S else "payload"
     return f"Mallory has the {what} that {victim.name} sent in message {goal.field.message}"
 
 
-def _transcript(network: DiscoNetwork, session: Session, last: Field) -> list[tuple[Field, bytes]]:
+def _transcript(
+    network: PatternNetwork, session: Session, last: Field
+) -> list[tuple[Field, bytes]]:
     """The handshake so far, and `last`. The other direction's transport has its own state."""
     return [
         (field, value)
@@ -74,7 +76,7 @@ def _transcript(network: DiscoNetwork, session: Session, last: Field) -> list[tu
     ]
 
 
-def _deception(network: DiscoNetwork, goal: Goal, victim: Session) -> str | None:
+def _deception(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
     number = goal.field.message
     transcript = _transcript(network, victim, goal.field)
     alike = [

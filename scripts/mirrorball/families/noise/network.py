@@ -29,7 +29,7 @@ class Session:
     times: dict[int, int] = field(default_factory=dict)  # when it sent or accepted each message
 
 
-class DiscoNetwork(Network[Session]):
+class PatternNetwork(Network[Session]):
     """Every session shares the same psks. `secret` is the payload that gets random bytes."""
 
     def __init__(self, script: Script, seed: bytes, secret: Field | None) -> None:

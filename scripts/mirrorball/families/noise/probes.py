@@ -15,7 +15,7 @@ from mirrorball_ref.pattern import Role
 
 from .attacker import OWN_EPHEMERAL, Attacker
 from .keys import RememberingKeyPair
-from .network import DiscoNetwork
+from .network import PatternNetwork
 from .plans import relay, start
 
 
@@ -76,7 +76,7 @@ def successful_probes(
 
 
 def _guessing(
-    script: Script, network: DiscoNetwork, probe: Probe, guesses: dict[Role, RememberingKeyPair]
+    script: Script, network: PatternNetwork, probe: Probe, guesses: dict[Role, RememberingKeyPair]
 ) -> tuple[Attacker, dict[Role, bytes]]:
     """Mallory with only these guesses. For any other static key she uses a key of her own."""
     attacker = Attacker(script)
@@ -86,7 +86,7 @@ def _guessing(
     return attacker, {role: guesses.get(role, OWN_EPHEMERAL).public for role in Role}
 
 
-def _record(script: Script, network: DiscoNetwork, probe: Probe) -> list[bytes]:
+def _record(script: Script, network: PatternNetwork, probe: Probe) -> list[bytes]:
     """Run the session that Mallory will test her guesses against, and return its messages."""
     count = len(script.pattern.messages)
     network.run([start(probe.plays.peer)] if probe.plays else relay(script, count))
@@ -104,7 +104,7 @@ def _record(script: Script, network: DiscoNetwork, probe: Probe) -> list[bytes]:
 
 
 def _run(script: Script, probe: Probe, seed: bytes) -> Execution:
-    network = DiscoNetwork(script, seed, secret=None)
+    network = PatternNetwork(script, seed, secret=None)
     messages = _record(script, network, probe)
     right = {role: network.static_key(start(role).party or "") for role in probe.subjects}
     stranger = RememberingKeyPair(derive(seed, "someone else"))

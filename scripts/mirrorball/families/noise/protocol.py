@@ -20,26 +20,26 @@ from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import PatternError
 from mirrorball_ref.pattern import Pattern, Role, Token
 
-from .claims import disco_claims
+from .claims import pattern_claims
 from .explanation import PatternTables
 from .goals import Goal, Property, When, describe_goal, goal_name
 from .hiding import identity_hiding
 from .judge import violation
 from .leak_sets import every_leak_goal, minimal_unproved
 from .models import checker_model, disco_model
-from .network import DiscoNetwork
+from .network import PatternNetwork
 from .plans import plans
 from .probes import probe_name, successful_probes
 from .topics import weaknesses
 
 
-class DiscoProtocol(Protocol[Goal]):
+class PatternProtocol(Protocol[Goal]):
     def __init__(self, pattern: Pattern, dialect: Dialect) -> None:
         self.script = self.description = script_of(pattern, dialect)
         self.notation = "\n".join(pattern.lines())
         self.name = pattern.name
         self.dialect_name = dialect.name
-        self.claims = disco_claims(self.script)
+        self.claims = pattern_claims(self.script)
 
     @cached_property
     def argument(self) -> str:
@@ -111,9 +111,11 @@ class DiscoProtocol(Protocol[Goal]):
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
         return plans(self.script, goal)
 
-    def replay(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> DiscoNetwork:
+    def replay(
+        self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED
+    ) -> PatternNetwork:
         self._require_support()
-        network = DiscoNetwork(
+        network = PatternNetwork(
             self.script, seed, goal.field if goal.property is Property.SECRECY else None
         )
         network.run(steps)

@@ -11,11 +11,11 @@ from .attacker import OWN_EPHEMERAL
 from .coq_terms import HEADER, coq_goal, coq_list, coq_operation, coq_role, coq_script
 from .goals import Goal, Property
 from .keys import LOW_ORDER_POINT, canonical
-from .network import DiscoNetwork, Session
-from .protocol import DiscoProtocol
+from .network import PatternNetwork, Session
+from .protocol import PatternProtocol
 
 
-def refute_in_coq(protocol: DiscoProtocol, attacks: Mapping[Goal, Sequence[Step]]) -> None:
+def refute_in_coq(protocol: PatternProtocol, attacks: Mapping[Goal, Sequence[Step]]) -> None:
     """Raise CheckFailedError unless Coq proves, from each attack, that its goal does not hold."""
     script = protocol.script
     text = f"{HEADER}Definition sc := {coq_script(script)}.\n"
@@ -30,7 +30,7 @@ def refute_in_coq(protocol: DiscoProtocol, attacks: Mapping[Goal, Sequence[Step]
 
 
 class _Translation:
-    def __init__(self, network: DiscoNetwork, goal: Goal) -> None:
+    def __init__(self, network: PatternNetwork, goal: Goal) -> None:
         self._network = network
         self._secret = goal.field if goal.property is Property.SECRECY else None
         named = (name for e in network.events for name in (e.step.party, e.step.peer) if name)
