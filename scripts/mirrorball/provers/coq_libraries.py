@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -31,15 +32,17 @@ def _library(name: str, version: str) -> Path:
     """The folder in which Mirrorball.<name> is compiled, from proofs/<name>."""
     source = PROOFS / name.lower()
     files = [source / "_CoqProject", *source.rglob("*.v")]
+    # The name of another library's folder changes with its contents, and so then does this one's.
+    others = _bindings(_imported_by(name))
 
     def build(folder: Path) -> None:
         shutil.copytree(source, folder, ignore=_all_but_sources, dirs_exist_ok=True)
-        COQ_MAKEFILE.run(["-f", "_CoqProject", "-o", "Makefile"], folder=folder)
+        COQ_MAKEFILE.run(["-f", "_CoqProject", *others, "-o", "Makefile"], folder=folder)
         MAKE.run([f"-j{os.cpu_count() or 1}"], folder=folder, seconds=3600)
         if unbuilt := [v.name for v in folder.rglob("*.v") if not v.with_suffix(".vo").exists()]:
             raise CheckFailedError(f"coqc reported no error, but did not compile {unbuilt[0]}")
 
-    return cached_build(f"coq-{name.lower()}", files, version, build)
+    return cached_build(f"coq-{name.lower()}", files, " ".join([version, *others]), build)
 
 
 def _all_but_sources(_folder: str, names: list[str]) -> list[str]:
@@ -47,9 +50,20 @@ def _all_but_sources(_folder: str, names: list[str]) -> list[str]:
     return [name for name in names if Path(name).suffix not in ("", ".v") or name[0] == "."]
 
 
-def load_path(text: str) -> list[str]:
-    """The arguments with which coqc finds the libraries that `text` requires."""
+@cache
+def _imported_by(name: str) -> frozenset[str]:
+    sources = (path.read_text("utf-8") for path in (PROOFS / name.lower()).rglob("*.v"))
+    return frozenset(found for text in sources for found in _REQUIRED.findall(text)) - {name}
+
+
+def _bindings(names: Iterable[str]) -> list[str]:
     arguments = []
-    for name in sorted(set(_REQUIRED.findall(text))):
+    for name in sorted(names):
         arguments += ["-Q", str(_library(name, coq_version())), f"Mirrorball.{name}"]
     return arguments
+
+
+def load_path(text: str) -> list[str]:
+    """The arguments with which coqc finds the libraries that `text` requires, and theirs."""
+    required = set(_REQUIRED.findall(text))
+    return _bindings(required.union(*map(_imported_by, required)))

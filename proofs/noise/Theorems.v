@@ -1,0 +1,49 @@
+(** The results about standard Noise, for every pattern. Their terms are defined in Symmetric.v
+    and in the definitions of Mirrorball.Disco, and nothing else needs to be read to trust them. *)
+From Mirrorball.Disco Require Export Checker Replay.
+From Mirrorball.Noise Require Export Symmetric.
+From Mirrorball.Disco Require Import SideConditions.
+From Mirrorball.Noise Require Import Transcripts.
+
+Definition holds_in_noise (sc : script) (g : goal) : Prop := @holds (noise sc) sc g.
+
+Theorem accepted_goals_hold : forall sc g,
+  valid_in_noise sc = true -> check sc g = true -> holds_in_noise sc g.
+Proof.
+  intros sc g Both. pose proof Both as [Valid _]%andb_prop.
+  apply check_sound; auto using noise_hides_keys, noise_binds_transcripts.
+Qed.
+
+Theorem every_honest_run_completes : forall sc,
+  valid_in_noise sc = true -> @honest_runs_complete (noise sc) sc.
+Proof. intros sc [Valid _]%andb_prop. now apply valid_honest_runs_complete. Qed.
+
+(** A session of a protocol with another name may have any view, and so use any static key,
+    ephemeral or psk of ours. The attacker can still write and read each field that it encrypts.
+    So a goal holds whatever runs beside it, as the other handshakes of Noise Pipes do. *)
+Theorem other_protocols_add_nothing : forall sc tr name has_psk o past v, name <> 0 ->
+  @knows (noise sc) tr (@wire (noise_protocol name has_psk) o past v) <-> @knows (noise sc) tr v.
+Proof.
+  intros sc tr name has_psk o past v Other. unfold wire. destruct (is_encrypted o); [|easy].
+  assert (@knows (noise sc) tr (cipher_key name has_psk o past))
+    by (destruct o as [|? [] ?| |]; now apply has_other_protocols).
+  split; intros K; [eapply opens|apply seals]; eauto.
+Qed.
+
+(** The other direction: the attacker is strong enough to repeat the executed attacks. *)
+Theorem replayed_attacks_refute : forall sc g moves,
+  @refutes (noise sc) sc g moves = true -> ~ holds_in_noise sc g.
+Proof. intros sc. apply refutes_sound. Qed.
+
+(** What `mirrorball analyze` has the kernel check: each goal marked [true] holds. *)
+Definition certified (sc : script) (goals : list goal) (marks : list bool) : Prop :=
+  @honest_runs_complete (noise sc) sc
+  /\ Forall2 (fun g mark => mark = true -> holds_in_noise sc g) goals marks.
+
+Theorem certify : forall p goals marks,
+  (valid_in_noise (script_of standard p), map (check (script_of standard p)) goals) = (true, marks) ->
+  certified (script_of standard p) goals marks.
+Proof.
+  intros p goals marks [Valid <-]%pair_equal_spec. split; auto using every_honest_run_completes.
+  induction goals; constructor; auto using accepted_goals_hold.
+Qed.
