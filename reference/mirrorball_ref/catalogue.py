@@ -68,13 +68,14 @@ def find_pattern(name: str) -> Pattern | None:
     pattern = replace(base, messages=tuple(replace(each, line=None) for each in base.messages))
     for modifier in re.findall(_MODIFIER, match[2] or ""):
         is_fallback = modifier == "fallback"
-        pattern = _with_fallback(pattern) if is_fallback else _with_psk(pattern, int(modifier[-1]))
+        pattern = _with_fallback(pattern) if is_fallback else with_psk(pattern, int(modifier[-1]))
     pattern = replace(pattern, name=match[0])
     check_validity(pattern)
     return pattern
 
 
-def _with_psk(pattern: Pattern, position: int) -> Pattern:
+def with_psk(pattern: Pattern, position: int) -> Pattern:
+    """Noise's modifier: psk0 starts the first message, and psk1 ends it (section 9.4)."""
     messages = list(pattern.messages)
     if position > len(messages):
         raise PatternError(f"{pattern.name} has no message {position} for psk{position} to end")
@@ -97,6 +98,14 @@ def _with_fallback(pattern: Pattern) -> Pattern:
     responders = (each for each in pattern.pre_messages if each.sender is Role.RESPONDER)
     pre_messages = (Message(Role.INITIATOR, first.tokens + known), *responders)
     return Pattern(f"{pattern.name}fallback", pre_messages, tuple(rest)).canonical()
+
+
+def namesake(name: str) -> Pattern | None:
+    """Noise's pattern of the name that a user has given their own, which may be NNpsk9."""
+    try:
+        return find_pattern(name)
+    except PatternError:
+        return None
 
 
 def named_pattern(name: str) -> Pattern:

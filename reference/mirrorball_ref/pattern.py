@@ -1,6 +1,6 @@
 """Noise handshake patterns as typed values (Noise revision 34, section 7.1)."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
 
 
@@ -56,6 +56,8 @@ class Pattern:
     name: str
     pre_messages: tuple[Message, ...]
     messages: tuple[Message, ...]
+    # It may break the rules on encryption (Noise 7.3, rule 4, and 9.3). Only for showing attacks.
+    is_unsafe: bool = False
 
     @property
     def is_one_way(self) -> bool:
@@ -81,8 +83,12 @@ class Pattern:
         """A Bob-initiated pattern, written with Bob as the initiator (Noise 7.2)."""
         if not self.messages or self.messages[0].sender is Role.INITIATOR:
             return self
-        pre_messages = tuple(message.mirrored() for message in reversed(self.pre_messages))
-        return Pattern(self.name, pre_messages, tuple(map(Message.mirrored, self.messages)))
+        # Alice's pre-message may be written first, or Bob's, as in the specification's KK.
+        pre_messages = sorted(
+            map(Message.mirrored, self.pre_messages), key=lambda m: m.sender is Role.RESPONDER
+        )
+        messages = tuple(map(Message.mirrored, self.messages))
+        return replace(self, pre_messages=tuple(pre_messages), messages=messages)
 
     def lines(self) -> list[str]:
         pre_messages = [*map(str, self.pre_messages), "..."] if self.pre_messages else []

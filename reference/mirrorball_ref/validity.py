@@ -7,6 +7,8 @@ MAX_MESSAGES = 12
 MAX_PSKS = 8
 PRE_MESSAGES = ((Token.E,), (Token.S,), (Token.E, Token.S))
 
+_STATIC_KEY = "its static key"
+
 # Rule 4: after the first DH, the party may not encrypt until it has also done the second.
 _COMPANIONS = {
     Role.INITIATOR: {Token.SE: Token.EE, Token.SS: Token.ES},
@@ -14,14 +16,27 @@ _COMPANIONS = {
 }
 
 
+class UnsafePatternError(PatternError):
+    """A party would encrypt without the `missing` token, which makes the key its session's own."""
+
+    def __init__(
+        self, reason: str, line: int | None, message: int, is_static_key: bool, missing: Token
+    ) -> None:
+        super().__init__(reason, line)
+        self.message = message  # from 1, and on into transport
+        self.is_static_key = is_static_key
+        self.missing = missing
+
+
 def check_validity(pattern: Pattern) -> None:
     """Raise PatternError, naming the line and the rule, unless the pattern is valid."""
     _check_shape(pattern)
-    progress = _Progress({(m.sender, key) for m in pattern.pre_messages for key in m.tokens})
+    progress = _Progress(pattern)
     for message in pattern.messages:
         for token in message.tokens:
             progress.process(message, token)
         progress.check_encryption(message.sender, "its payload", message.line)
+        progress.message += 1
     if not pattern.is_one_way:
         last = pattern.messages[-1]
         progress.check_encryption(last.sender.peer, "transport messages", last.line)
@@ -39,7 +54,7 @@ def _check_shape(pattern: Pattern) -> None:
     if pattern.messages[0].sender is not Role.INITIATOR:
         raise PatternError(
             "the initiator ('->') sends the first message (Noise 7.1); put '...' after "
-            "pre-messages, and write a Bob-initiated pattern in canonical form",
+            "pre-messages, or on a line of its own first if there are none",
             pattern.messages[0].line,
         )
     for index, message in enumerate(pattern.messages):
@@ -61,8 +76,10 @@ def _check_pre_messages(pre_messages: tuple[Message, ...]) -> None:
 
 
 class _Progress:
-    def __init__(self, keys: set[tuple[Role, Token]]) -> None:
-        self._keys = keys
+    def __init__(self, pattern: Pattern) -> None:
+        self.message = 1
+        self._is_unsafe = pattern.is_unsafe
+        self._keys = {(m.sender, key) for m in pattern.pre_messages for key in m.tokens}
         self._mixed: set[Token] = set()
 
     def process(self, message: Message, token: Token) -> None:
@@ -77,7 +94,7 @@ class _Progress:
                 message.line,
             )
         if token is Token.S:
-            self.check_encryption(message.sender, "its static key", message.line)
+            self.check_encryption(message.sender, _STATIC_KEY, message.line)
         self._keys.add((message.sender, token))
 
     def _check_dh(self, token: Token, line: int | None) -> None:
@@ -92,16 +109,14 @@ class _Progress:
             raise PatternError(f"'{token}' is computed twice (Noise 7.3, rule 3)", line)
 
     def check_encryption(self, sender: Role, what: str, line: int | None) -> None:
+        def fault(reason: str, missing: Token) -> UnsafePatternError:
+            reason = f"the {sender.value} would encrypt {what} after {reason}"
+            return UnsafePatternError(reason, line, self.message, what == _STATIC_KEY, missing)
+
+        if self._is_unsafe:
+            return
         for token, companion in _COMPANIONS[sender].items():
             if token in self._mixed and companion not in self._mixed:
-                raise PatternError(
-                    f"the {sender.value} would encrypt {what} after '{token}' "
-                    f"without '{companion}' (Noise 7.3, rule 4)",
-                    line,
-                )
+                raise fault(f"'{token}' without '{companion}' (Noise 7.3, rule 4)", companion)
         if Token.PSK in self._mixed and (sender, Token.E) not in self._keys:
-            raise PatternError(
-                f"the {sender.value} would encrypt {what} after 'psk' "
-                "without having sent 'e' (Noise 9.3)",
-                line,
-            )
+            raise fault("'psk' without having sent 'e' (Noise 9.3)", Token.E)

@@ -2,7 +2,7 @@ import pytest
 
 from mirrorball_ref.catalogue import NAMES, find_pattern, named_pattern
 from mirrorball_ref.errors import PatternError
-from mirrorball_ref.notation import parse_pattern
+from mirrorball_ref.notation import on_one_line, parse_pattern, parse_typed_pattern
 from outside_data import outside_json
 
 NK = "NK:\n  <- s\n  ...\n  -> e, es\n  <- e, ee\n"
@@ -99,3 +99,39 @@ def test_fallback_keeps_known_keys_and_comes_in_order_with_psks():
     for name in ("IKfallback", "NNpsk0+fallback"):
         with pytest.raises(PatternError, match="cannot fall back"):
             named_pattern(name)
+
+
+def typed(text):
+    return parse_typed_pattern(text.replace(";", "\n"))
+
+
+def test_the_specifications_bob_initiated_patterns():
+    assert typed("KK: <- s; -> s; ...; <- e, se, ss; -> e, ee, es") == named_pattern("KK")
+    assert typed("NN: <- e; -> e, ee") == named_pattern("NN")
+
+
+@pytest.mark.parametrize(("name", "arrows"), [("XX", "<-; ->"), ("NN", "->; <-"), ("N", "->; ->")])
+def test_bare_arrows_at_the_end_are_transport_messages(name, arrows):
+    assert typed(f"{named_pattern(name)}; {arrows}") == named_pattern(name)
+
+
+def test_a_stored_pattern_keeps_its_empty_messages():
+    assert len(parse_pattern("-> e\n<- e, ee\n->").messages) == 3
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if named_pattern(name).pre_messages])
+def test_a_pattern_without_its_dots_is_refused(name):
+    with pytest.raises(PatternError, match=r"put '\.\.\.' after it") as raised:
+        typed("; ".join(line for line in named_pattern(name).lines() if line != "..."))
+    assert raised.value.line == len(named_pattern(name).pre_messages)
+
+
+def test_static_keys_can_still_open_a_handshake():
+    pattern = typed("...; -> s; <- s; -> e, es, ss; <- e, ee, se")
+    assert len(pattern.messages) == 4 and typed(on_one_line(pattern)) == pattern
+
+
+@pytest.mark.parametrize("character", "\u2028\u2029\x85\f\v\x1c")
+def test_no_line_hides_in_a_comment(character):
+    with pytest.raises(PatternError, match=f"line 2: U\\+{ord(character):04X}"):
+        parse_pattern(f"-> e\n# a note{character}<- e, ee")
