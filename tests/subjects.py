@@ -6,9 +6,9 @@ from dataclasses import replace
 from mirrorball.families.lookup import protocol_from
 from mirrorball.families.noise.protocol import PatternProtocol
 from mirrorball.model.results import LemmaStatus
-from mirrorball.provers.results import default_results, recorded_results
+from mirrorball.provers.results import default_results, default_results_of_each, recorded_results
 from mirrorball.workflows.analyze import search_for_attacks
-from mirrorball_ref.dialects import DIALECTS
+from mirrorball_ref.dialects import ALL_DIALECTS
 from mirrorball_ref.notation import parse_pattern
 
 IS_LONG_RUN = bool(os.environ.get("MIRRORBALL_LONG"))
@@ -17,12 +17,18 @@ IS_LONG_RUN = bool(os.environ.get("MIRRORBALL_LONG"))
 def protocol(name, dialect="spec"):
     """A name, or a pattern with semicolons for line breaks."""
     if "->" in name and "=" not in name:
-        return PatternProtocol(parse_pattern(name.replace(";", "\n")), DIALECTS[dialect])
-    return protocol_from(name, DIALECTS[dialect])
+        return PatternProtocol(parse_pattern(name.replace(";", "\n")), ALL_DIALECTS[dialect])
+    return protocol_from(name, ALL_DIALECTS[dialect])
 
 
 def by_coq(subject):
     return replace(search_for_attacks(subject), prover_results=default_results(subject))
+
+
+def each_by_coq(subjects):
+    """Pairs of a subject and its analysis, from one run of Coq."""
+    for subject, results in zip(subjects, default_results_of_each(subjects), strict=True):
+        yield subject, replace(search_for_attacks(subject), prover_results=results)
 
 
 def from_ledger(subject, provers=("tamarin", "proverif"), attacked=None):

@@ -7,6 +7,7 @@ from typing import NoReturn
 import click
 
 from mirrorball.commands.analyze import analyze
+from mirrorball.commands.ask import ask
 from mirrorball.commands.attack import attack
 from mirrorball.commands.audit import audit
 from mirrorball.commands.bench import bench
@@ -18,6 +19,7 @@ from mirrorball.commands.path import path
 from mirrorball.commands.prove import prove
 from mirrorball.commands.regenerate import regenerate
 from mirrorball.commands.report import report
+from mirrorball.commands.search import search
 from mirrorball.commands.summary import summary
 from mirrorball.commands.vectors import vectors
 from mirrorball.commands.verify import verify
@@ -31,7 +33,7 @@ _INTERRUPTED = 130
 
 @click.group(
     commands=[
-        *(analyze, attack, model, prove),
+        *(analyze, ask, search, attack, model, prove),
         *(vectors, conform, header, bench, verify, audit),
         *(report, summary, doctor, path, regenerate),
     ],

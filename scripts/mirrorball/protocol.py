@@ -65,7 +65,7 @@ class Protocol(AnyProtocol, Generic[GoalT]):
     @cached_property
     def named_claims(self) -> Sequence[Claim[str]]:
         return [
-            Claim(claim.id, claim.statement, tuple(map(self.goal_name, claim.goals)))
+            Claim(claim.id, claim.statement, tuple(map(self.goal_name, claim.goals)), claim.alias)
             for claim in self.claims
         ]
 

@@ -1,5 +1,6 @@
 import pytest
 
+from mirrorball.bench.record import recorded
 from mirrorball.cli import mirrorball
 from noise_grades import noise_grades
 
@@ -44,9 +45,14 @@ def test_a_file_cannot_borrow_the_verdicts_of_its_namesake(cli, tmp_path):
 
 
 def test_patterns_side_by_side(cli):
-    rows = [line.split() for line in cli("analyze", "NK", "XX").out.splitlines()]
-    assert ["NK", "2", "96", "2", "0/2", "2/1", "0/5", "2/1", "-/3"] in rows
-    assert ["XX", "3", "192", "3", "0/0", "2/1", "2/5", "2/5", "2/5", "8/1"] in rows
+    rows = [line.split() for line in cli("analyze", "NK", "XX", "NKpsk0").out.splitlines()]
+    figures = recorded()["cortex-m4"]
+    cycles = f"{2 * figures['x25519'].cycles + figures['x25519-base'].cycles:,}"
+    assert ["NK", "2", "96", "2", "0/2", "2/1", "0/5", "2/1", "-/3", cycles] in rows
+    assert ["XX", "3", "192", "3", "0/0", "2/1", "2/5", "2/5", "2/5", "8/1"] in [
+        r[:-1] for r in rows
+    ]
+    assert ["2/2", "2/5", "2/5", "2/5"] in rows  # NKpsk0 with its psk
 
 
 def test_jka_results_carry_their_caveats(cli):
@@ -82,6 +88,33 @@ def test_require(cli):
         ("vectors check absent.json", "No such file"),
         ("prove --record --lemma sanity", "whole runs"),
         ("prove --record invalid", "only its names"),
+        ("analyze pqKK", "post-quantum Noise"),
+        ("analyze Noise_XXhfs_25519+Kyber1024_ChaChaPoly_SHA256", "post-quantum Noise"),
+        ("analyze Noise_XX_MLKEM768_ChaChaPoly_SHA256", "post-quantum Noise"),
+        ("analyze XXsig", "signature extension is not supported"),
+        ("analyze Noise_XX_25519_ChaCha_SHA256", "ChaChaPoly or AESGCM"),
+        ("analyze Noise_XZ_25519_AESGCM_SHA256", "neither"),
+        ("analyze Pipes --dialect libdisco", "only in standard Noise"),
+        ("analyze XX --dialect noise --prover tamarin", "no Tamarin or ProVerif model of standard"),
+        ("model XXfallback --prover proverif", "no Tamarin or ProVerif model of a pattern"),
+        ("prove Pipes", "no Tamarin or ProVerif model of standard"),
+        ("analyze XX --differences", "two PROTOCOLs"),
+        ("analyze P04 --against noise", "cannot be analysed"),
+        ("analyze --require nothing", "no claim 'nothing'"),
+        ("analyze N --require responder-transport-source-1", "no claim"),
+        ("analyze KK:->s;<-s;->e,es,ss;<-e,ee,se", ":2: this looks like a pre-message"),
+        ("analyze Mine:->e;<-e,xx", "xx:2: unknown token"),
+        ("analyze Mine:->psk", "attack --invalid"),
+        ("attack XX --invalid", "breaks no validity rule"),
+        ("attack Mine:->e,ee --invalid", "rule 1"),
+        ("ask XX secrecy 9", "choose from 1, 2, 3, 4, 5, responder-transport"),
+        ("ask NN secrecy 1 --leak psk", "choose from initiator-e, responder-e"),
+        ("ask NN secret 1", "no property"),
+        ("ask NN no-replay 1 --passive", "for secrecy"),
+        ("ask P04 secrecy 1", "takes no question"),
+        ("search --require initiator-transport-source2", "did you mean"),
+        ("vectors generate Noise_XK_secp256k1_ChaChaPoly_SHA256", "no vectors"),
+        ("vectors generate Pipes", "no vectors"),
         ("nonsense", "No such command"),
     ],
     ids=lambda text: text[:30],

@@ -4,13 +4,15 @@ import click
 
 from mirrorball.provers import PROVERS
 from mirrorball.provers.runner import RunOptions
-from mirrorball.render.json.analysis import analysis_json
-from mirrorball.render.text.analysis import show_analyses
+from mirrorball.render.json.analysis import analysis_json, differences_json
+from mirrorball.render.text.analysis import show_analyses, show_differences, show_requirement
 from mirrorball.render.text.console import show_json
+from mirrorball.support.errors import BadInputError
 from mirrorball.workflows import analyze as workflow
-from mirrorball_ref.dialects import Dialect
+from mirrorball.workflows import compare
+from mirrorball_ref.dialects import ALL_DIALECTS, Dialect
 
-from .options import Registered, dialect_option, fail_on, json_option, run_options
+from .options import Registered, cycles_option, dialect_option, fail_on, json_option, run_options
 
 
 @click.command(epilog="Example: mirrorball analyze XX IK --require payload-2-source-2")
@@ -23,6 +25,14 @@ from .options import Registered, dialect_option, fail_on, json_option, run_optio
 @dialect_option()
 @click.option("--require", metavar="CLAIM", multiple=True, help="Exit 1 unless this claim holds.")
 @click.option("--claims", "lists_claims", is_flag=True, help="List every claim with its evidence.")
+@click.option(
+    "--against",
+    type=click.Choice(list(ALL_DIALECTS)),
+    metavar="DIALECT",
+    help="Analyse each pattern in this dialect too.",
+)
+@click.option("--differences", is_flag=True, help="Show only where the protocols differ.")
+@cycles_option
 @json_option
 @run_options
 def analyze(
@@ -31,18 +41,32 @@ def analyze(
     dialect: Dialect,
     require: Sequence[str],
     lists_claims: bool,
+    against: str | None,
+    differences: bool,
+    target: str,
     as_json: bool,
     options: RunOptions,
 ) -> None:
     """Decide each claim by a proof or by an attack that runs.
 
-    A PROTOCOL is a name such as XX or P04, or a pattern or key agreement in a file or inline.
-    With none, the whole
-    catalogue is analysed.
+    A PROTOCOL is a name such as XX, Pipes or P04, a full name of standard Noise, or a pattern or
+    key agreement in a file or inline. With none, the whole catalogue is analysed.
     """
-    analysed = workflow.analyze(names, dialect, prover, require, options)
-    if as_json:
+    protocols = workflow.chosen_protocols(names, dialect, ALL_DIALECTS.get(against or ""), require)
+    if differences and len(protocols) < 2:
+        raise BadInputError("--differences needs two PROTOCOLs, or --against")
+    analysed = compare.with_cycles(workflow.analyze(protocols, prover, options), target)
+    if differences:
+        pairs = [analysed[index : index + 2] for index in range(0, len(analysed), 2)]
+        found = list(map(compare.differences, pairs if against else compare.by_family(analysed)))
+        if as_json:
+            show_json(list(map(differences_json, found)))
+        else:
+            show_differences(found)
+    elif as_json:
         show_json(list(map(analysis_json, analysed)))
     else:
         show_analyses(analysed, lists_claims)
+    if require and len(analysed) > 1 and not as_json:
+        show_requirement(compare.meeting(analysed, require))
     fail_on(workflow.faults_of(analysed, require))

@@ -9,7 +9,7 @@ from mirrorball.render.text.attacks import show_attacks
 from mirrorball.render.text.console import show_json
 from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball.workflows import attack_file
-from mirrorball.workflows.attack import attack_protocol
+from mirrorball.workflows.attack import attack_invalid_pattern, attack_protocol
 from mirrorball_ref.dialects import Dialect
 
 from .options import dialect_option, json_option
@@ -23,6 +23,7 @@ from .options import dialect_option, json_option
 @click.option("--seed", default=DEFAULT_SEED.decode(), help="The honest keys derive from this.")
 @click.option("--save", type=click.Path(path_type=Path), help="Write CLAIM's attack to a new file.")
 @click.option("--rerun", "saved", type=click.Path(path_type=Path), help="Run a saved attack.")
+@click.option("--invalid", is_flag=True, help="Show what the rule that PROTOCOL breaks prevents.")
 @json_option
 def attack(
     name: str | None,
@@ -32,13 +33,18 @@ def attack(
     seed: str,
     save: Path | None,
     saved: Path | None,
+    invalid: bool,
     as_json: bool,
 ) -> None:
     """Run attacks with real keys against the reference's parties.
 
     With no CLAIM, there is an attack for each broken claim.
     """
-    if saved:
+    if invalid:
+        if not name or claim or save or saved:
+            raise BadInputError("--invalid takes a PROTOCOL, and no CLAIM, --save or --rerun")
+        found = attack_invalid_pattern(name, dialect, os.fsencode(seed))
+    elif saved:
         if name or save:
             raise BadInputError("--rerun takes neither a PROTOCOL nor --save")
         found = attack_file.rerun(saved)

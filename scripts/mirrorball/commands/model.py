@@ -18,7 +18,9 @@ def model(name: str, prover: str, dialect: Dialect, attack_search: bool) -> None
 
     Tamarin's and ProVerif's stand alone. Coq's needs the libraries in `mirrorball path proofs`.
     """
-    models = protocol_from(name, dialect).models(prover)
+    protocol = protocol_from(name, dialect)
+    protocol.require_model(prover)
+    models = protocol.models(prover)
     chosen = [model for model in models if model.is_attack_search == attack_search]
     if not chosen:
         kind = "attack search" if attack_search else "model"

@@ -12,6 +12,7 @@ from mirrorball.provers.supervision import Limits
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
 from mirrorball_ref.dialects import ALL_DIALECTS, Dialect
+from mirrorball.workflows.compare import priced_targets
 
 Command = Callable[..., None]
 _FAULTS_SHOWN = 5
@@ -59,6 +60,13 @@ core_option = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     default=CORE,
     help="A copy of core/, in place of the installed one.",
+)
+cycles_option = click.option(
+    "--target",
+    type=click.Choice(list(priced_targets())),
+    default="cortex-m4",
+    show_default=True,
+    help="Whose cycles a comparison shows.",
 )
 out_option = click.option(
     "--out",

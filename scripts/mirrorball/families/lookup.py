@@ -4,26 +4,43 @@ import difflib
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from mirrorball.model.claims import Claim
 from mirrorball.model.protocol import AnyProtocol
+from mirrorball.model.search import Bounds
+from mirrorball.model.steps import Attack
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import read_text
-from mirrorball_ref.catalogue import NAMES, find_pattern, named_pattern
-from mirrorball_ref.dialects import DIALECTS, Dialect
+from mirrorball.support.warnings import warn
+from mirrorball_ref.catalogue import NAMES, find_pattern, named_pattern, namesake
+from mirrorball_ref.dialects import DIALECTS, NOISE, SPEC, Dialect
 from mirrorball_ref.errors import PatternError, UsageError
 from mirrorball_ref.jka.notation import is_agreement_notation
-from mirrorball_ref.jka.variants import AGREEMENTS, Variant, variant_from
-from mirrorball_ref.notation import MAX_NAME_LENGTH, parse_pattern
+from mirrorball_ref.jka.variants import AGREEMENTS, variant_from
+from mirrorball_ref.notation import (
+    MAX_NAME_LENGTH,
+    declared_name,
+    on_one_line,
+    parse_pattern,
+    parse_typed_pattern,
+    refuse_odd_line_breaks,
+)
 from mirrorball_ref.pattern import Pattern
+from mirrorball_ref.validity import UnsafePatternError, check_validity
 
 from .agreement.protocol import JkaProtocol
+from .noise import pipes
+from .noise.names import dialect_of, refuse_extensions, split_name
 from .noise.protocol import PatternProtocol
+from .noise.search import PatternSearch, searchable_claims
+from .noise.unsafe import prevented_attacks
 
 MAX_PATTERN_FILE_BYTES = 16_384
 CATALOGUE = (*NAMES, *AGREEMENTS)
 _ALIASES = {"MTI/A0": "MTI-A0"}  # a name is also a file's, so it cannot have the slash
+_PIPES_NAMES = (pipes.NAME, "NoisePipes")
 # Between them these meet each difference that a dialect makes to a verdict.
 _DIALECT_SAMPLES = ("XX", "IX", "NNpsk0")
 
@@ -34,33 +51,62 @@ def suggestion(name: str, known: Sequence[str]) -> str:
     return f"; did you mean {by_folded[close[0]]}?" if close else ""
 
 
-def _described_by(name: str) -> Pattern | Variant:
-    """A catalogue name, or else a file, or else the description itself on one line."""
-    try:
-        if found := AGREEMENTS.get(_ALIASES.get(name, name)) or find_pattern(name):
-            return found
-        if os.path.exists(name):  # noqa: PTH110 (Path raises on long names)
-            text = read_text(Path(name), MAX_PATTERN_FILE_BYTES)
-            stem = re.sub(r"^[^A-Za-z]+|[^A-Za-z0-9+]", "", Path(name).stem)[:MAX_NAME_LENGTH]
-            if is_agreement_notation(text):
-                return variant_from(text, stem.replace("+", "-") or "Custom")
-            return parse_pattern(text, stem or "Custom")
-        if is_agreement_notation(name):
-            return variant_from(name)
-        if re.search("->|→", name):
-            return parse_pattern(name.replace(":", ":\n", 1).replace(";", "\n"))
-    except PatternError as error:
-        line = f":{error.line}" if error.line else ""
-        raise BadInputError(f"{name[:300]}{line}: {error.reason}") from error
-    hint = suggestion(name, CATALOGUE)
+def _protocol_from(name: str, dialect: Dialect, is_unsafe: bool) -> AnyProtocol:
+    """A name that we know, or else a file, or else the description itself on one line."""
+    short, suite = split_name(name)
+    if variant := AGREEMENTS.get(_ALIASES.get(name, name)):
+        return JkaProtocol(variant)
+    if short in _PIPES_NAMES:
+        chosen = dialect_of(suite, NOISE if dialect is SPEC else dialect)
+        if not chosen.is_noise:
+            raise PatternError("Noise Pipes are analysed only in standard Noise")
+        return pipes.PipesProtocol(chosen)
+    is_file = os.path.exists(name)  # noqa: PTH110 (Path raises on long names)
+    if not (suite and is_file) and (pattern := find_pattern(short)):
+        return PatternProtocol(pattern, dialect_of(suite, dialect))
+    if is_file:
+        text = read_text(Path(name), MAX_PATTERN_FILE_BYTES)
+        stem = re.sub(r"^[^A-Za-z]+|[^A-Za-z0-9+]", "", Path(name).stem)[:MAX_NAME_LENGTH]
+        if is_agreement_notation(text):
+            refuse_odd_line_breaks(text)
+            return JkaProtocol(variant_from(text, stem.replace("+", "-") or "Custom"))
+        return _typed_pattern(text, stem or "Custom", dialect, is_unsafe)
+    if is_agreement_notation(name):
+        refuse_odd_line_breaks(name)
+        return JkaProtocol(variant_from(name))
+    if re.search("->|→|<-|←", name):
+        return _typed_pattern(name.replace(";", "\n"), "Custom", dialect, is_unsafe)
+    refuse_extensions(short)
+    dialect_of(suite, dialect)
+    hint = suggestion(short, (*CATALOGUE, pipes.NAME))
     raise BadInputError(f"{name[:100]!r} is neither a protocol's name nor a file{hint}")
 
 
+def _typed_pattern(text: str, default_name: str, dialect: Dialect, is_unsafe: bool) -> AnyProtocol:
+    pattern = parse_typed_pattern(text, default_name, is_unsafe)
+    _, suite = split_name(declared_name(text) or "")
+    if (usual := namesake(pattern.name)) and usual != replace(pattern, is_unsafe=False):
+        warn(f"this {pattern.name} is not Noise's {pattern.name}, which is {on_one_line(usual)}")
+    return PatternProtocol(pattern, dialect_of(suite, dialect))
+
+
+def protocol_from(name: str, dialect: Dialect, *, is_unsafe: bool = False) -> AnyProtocol:
+    """A full name of standard Noise selects its suite, whatever the `dialect`."""
+    try:
+        return _protocol_from(name, dialect, is_unsafe)
+    except PatternError as error:
+        line = f":{error.line}" if error.line else ""
+        hint = "; `mirrorball attack --invalid` shows the attack that this rule prevents"
+        reason = error.reason + (hint if isinstance(error, UnsafePatternError) else "")
+        raise BadInputError(f"{name[:300]}{line}: {reason}") from error
+
+
 def pattern_from(name: str) -> Pattern:
-    found = _described_by(name)
-    if isinstance(found, Variant):
-        raise BadInputError(f"{found.name} is a JKA variant, and this needs a Noise pattern")
-    return found
+    found = protocol_from(name, SPEC)
+    if not isinstance(found, PatternProtocol):
+        kind = "a JKA variant" if isinstance(found, JkaProtocol) else "a compound protocol"
+        raise BadInputError(f"{found.name} is {kind}, and this needs a Noise pattern")
+    return found.script.pattern
 
 
 def patterns_from(names: Sequence[str], dialect: Dialect) -> list[Pattern]:
@@ -71,14 +117,27 @@ def patterns_from(names: Sequence[str], dialect: Dialect) -> list[Pattern]:
     return patterns or list(filter(dialect.supports, map(named_pattern, NAMES)))
 
 
-def protocol_from(name: str, dialect: Dialect) -> AnyProtocol:
-    found = _described_by(name)
-    return JkaProtocol(found) if isinstance(found, Variant) else PatternProtocol(found, dialect)
-
-
 def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:
     names = names or [*(pattern.name for pattern in patterns_from([], dialect)), *AGREEMENTS]
     return [protocol_from(name, dialect) for name in names]
+
+
+def in_dialect(protocol: AnyProtocol, dialect: Dialect) -> AnyProtocol | None:
+    """The same pattern, if it is one and the dialect can run it."""
+    if isinstance(protocol, PatternProtocol) and dialect.supports(protocol.script.pattern):
+        return PatternProtocol(protocol.script.pattern, dialect)
+    return None
+
+
+def search_patterns(required: Sequence[str], bounds: Bounds, dialect: Dialect) -> PatternSearch:
+    known = searchable_claims(bounds)
+    for name in required:
+        if name not in known:
+            hint = suggestion(name, known) or "; one is initiator-transport-source-2"
+            raise BadInputError(f"no pattern within the bounds has a claim {name[:100]!r}{hint}")
+    if bounds.allows_psk and not dialect.has_psk:
+        raise BadInputError(f"the {dialect.name} dialect has no psk")
+    return PatternSearch(required, bounds, dialect)
 
 
 def dialect_samples() -> list[AnyProtocol]:
@@ -90,10 +149,27 @@ def dialect_samples() -> list[AnyProtocol]:
     ]
 
 
+def attacks_on_invalid(
+    name: str, dialect: Dialect, seed: bytes
+) -> tuple[AnyProtocol, list[Attack]]:
+    """The pattern breaks a rule on encryption. A fault against any other rule is still refused."""
+    protocol = protocol_from(name, dialect, is_unsafe=True)
+    if isinstance(protocol, PatternProtocol):
+        try:
+            check_validity(replace(protocol.script.pattern, is_unsafe=False))
+        except UnsafePatternError as fault:
+            return protocol, list(prevented_attacks(protocol, fault, seed))
+    raise BadInputError(f"{protocol.name} breaks no validity rule, so leave out --invalid")
+
+
 def saved_protocol(name: str, dialect: str | None, notation: str | None) -> AnyProtocol:
     """The protocol that had this `name`, `dialect_name` and `notation`."""
-    if notation is not None and dialect in DIALECTS:
-        return PatternProtocol(parse_pattern(notation, name), DIALECTS[dialect])
+    if dialect is not None and (dialect in DIALECTS or "_" in dialect):
+        chosen = DIALECTS.get(dialect) or dialect_of(dialect, SPEC)
+        if notation is not None:
+            return PatternProtocol(parse_pattern(notation, name), chosen)
+        if name == pipes.NAME and chosen.is_noise:
+            return pipes.PipesProtocol(chosen)
     if notation is None and name in AGREEMENTS:
         return JkaProtocol(AGREEMENTS[name])
     if notation is not None and dialect is None and is_agreement_notation(notation):
@@ -101,8 +177,14 @@ def saved_protocol(name: str, dialect: str | None, notation: str | None) -> AnyP
     raise UsageError("the file names neither a JKA variant, nor a pattern and a known dialect")
 
 
+def claims_by_name(protocol: AnyProtocol) -> dict[str, Claim[str]]:
+    """By their ids, and by their aliases."""
+    claims = protocol.named_claims
+    return {name: claim for claim in claims for name in (claim.id, claim.alias) if name}
+
+
 def claim_from(protocol: AnyProtocol, name: str) -> Claim[str]:
-    claims = {claim.id: claim for claim in protocol.named_claims}
+    claims = claims_by_name(protocol)
     if name not in claims:
         hint = suggestion(name, list(claims)) or "; `analyze --claims` lists them"
         raise BadInputError(f"{protocol.name} has no claim {name[:100]!r}{hint}")

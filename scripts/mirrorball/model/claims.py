@@ -21,3 +21,15 @@ class Claim(Generic[GoalT]):
     id: str
     statement: str
     goals: tuple[GoalT, ...]
+    alias: str | None = None  # a name by role, which means the same in protocols of any length
+
+
+@dataclass(frozen=True)
+class Question:
+    """An analyst's own claim, in the words that they gave. A family says what those mean."""
+
+    property: str
+    payload: str
+    leaks: tuple[str, ...] = ()
+    late_leaks: tuple[str, ...] = ()
+    is_passive: bool = False

@@ -43,6 +43,19 @@ class Comparison:
     entries: Mapping[str, Phrase]  # by heading
     legend: Sequence[str] = ()
     is_a_column: bool = False  # for a family with more headings than members
+    # For a claim that it lacks and another member may have, its own claim to set beside that.
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Of a handshake. The operations on the curve are those of the party that has more."""
+
+    messages: int
+    bytes: int  # without payloads
+    dhs: int
+    key_generations: int
+    curve: str
 
 
 @dataclass(frozen=True)
@@ -63,6 +76,7 @@ class Explanation:
     caveats: Sequence[str] = ()  # shown wherever the verdicts are
     claim_notes: Mapping[str, str] = field(default_factory=dict)
     json: Mapping[str, object] = field(default_factory=dict)  # more members for `analyze --json`
+    cost: Cost | None = None
 
     @property
     def cited_attacks(self) -> list[str]:

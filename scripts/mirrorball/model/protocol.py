@@ -7,10 +7,11 @@ has a type for its goals.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
+from mirrorball.support.errors import BadInputError
 from mirrorball_ref.jka.variants import Variant
 
 from .analysis import Analysis
-from .claims import Claim
+from .claims import Claim, Question
 from .explanation import CaseStudy, Comparison, Explanation, MatrixRow, Phrase, Topic
 from .prover_model import Model
 from .script import Script
@@ -29,12 +30,25 @@ class AnyProtocol(ABC):
     # Whether provers other than a checker have a weaker attacker, and so cannot give `holds`.
     has_only_cross_checks = False
     checker_only_goals: Collection[str] = ()  # those that the other provers' models leave out
+    unmodelled: str | None = None  # completes "there is no Tamarin or ProVerif model of ..."
+    attack_caveats: Sequence[str] = ()  # shown wherever its attacks are
     case_study: Callable[[bytes], CaseStudy] | None = None  # given a seed
 
     @property
     def argument(self) -> str:
         """A PROTOCOL argument that names it anywhere, with no need of a file."""
         return self.name
+
+    @property
+    def is_custom(self) -> bool:
+        """Whether a user typed it, so that its name alone does not find it."""
+        return self.argument != self.name
+
+    @property
+    def arguments(self) -> list[str]:
+        """`argument`, and any options that it needs."""
+        is_usual = self.dialect_name in (None, "spec")
+        return [self.argument] if is_usual else [self.argument, "--dialect", str(self.dialect_name)]
 
     # Claims and goals
 
@@ -58,6 +72,10 @@ class AnyProtocol(ABC):
     def add_ephemeral_leaks(self) -> None:  # noqa: B027 (a family need have no such goals)
         """Include the goals in which ephemeral keys leak, if no claim has them."""
 
+    def ask(self, question: Question) -> Claim[str]:
+        """The question as a claim, whose goals are from now on among `goal_names`."""
+        raise BadInputError(f"{self.name} takes no question; `analyze` lists what breaks it")
+
     @abstractmethod
     def implications(self) -> Mapping[str, Sequence[str]]:
         """For each of `goal_names`: itself, then the others that imply it."""
@@ -65,6 +83,13 @@ class AnyProtocol(ABC):
     @abstractmethod
     def models(self, prover: str) -> list[Model]:
         """The full model, then any attack search. None if the prover has nothing to say."""
+
+    def require_model(self, prover: str) -> None:
+        if self.unmodelled and not self.models(prover):
+            raise BadInputError(
+                f"there is no Tamarin or ProVerif model of {self.unmodelled} yet; "
+                f"only Coq decides the claims of {self.name}"
+            )
 
     # Attacks
 

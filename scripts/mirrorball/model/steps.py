@@ -9,6 +9,11 @@ from mirrorball_ref.pattern import Role
 
 DEFAULT_SEED = b"mirrorball"  # the honest parties' keys derive from a seed
 Action = Literal["start", "send", "deliver", "forge", "leak", "learn"]
+# Noise's psk0 and psk2 name places in a pattern, so a psk of several goes by its turn instead.
+PSK_NAMES = tuple(
+    f"{turn}-psk"
+    for turn in ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+)
 _NAME = r"^[A-Za-z][A-Za-z0-9]{0,19}$"
 
 
@@ -32,9 +37,11 @@ class Step(BaseModel):
             case "start":
                 role = self.role.value if self.role else "a party"
                 peer = f", expecting {self.peer}" if self.peer else ""
+                if self.source and not self.detail:
+                    detail = f", with {self.source}'s ephemeral as the pre-message"
                 return f"{self.party} starts session {self.session} as {role}{peer}{detail}"
             case "send":
-                return f"{self.session} sends message {self.message}"
+                return f"{self.session} sends message {self.message}{detail}"
             case "deliver":
                 return (
                     f"Mallory gives {self.session} {self.source}'s message {self.message}{detail}"
@@ -52,6 +59,9 @@ class Step(BaseModel):
 
 _DETAILS: dict[tuple[str, str | None], str] = {
     ("start", "repeated-randomness"): ", with the randomness of its last session",
+    ("start", "forged"): ", with Mallory's ephemeral as the pre-message",
+    ("start", "low-order"): ", with a low-order point as the pre-message",
+    ("send", "chosen"): ", with a payload that Mallory chose",
     ("deliver", "payload"): ", with its payload altered",
     ("deliver", "static-key"): ", with bit 255 of its static key set",
     ("forge", "low-order"): ", using a low-order point as her ephemeral",
@@ -66,6 +76,7 @@ _DETAILS: dict[tuple[str, str | None], str] = {
     ("leak", "ephemeral"): "ephemeral key",
     ("leak", "public-ephemeral"): "public ephemeral",
     ("leak", "psk"): "psk",
+    **{("leak", name): name.replace("-", " ") for name in PSK_NAMES},
     ("learn", "payload"): "payload",
     ("learn", "static-key"): "static key",
     ("learn", "session-key"): "session key",

@@ -15,10 +15,11 @@ def frontier(protocol: AnyProtocol, attacked: Collection[str]) -> set[str]:
     The attacks only save work. If one were missed, the prover would refute that goal, and
     whatever rested on it would stay unknown.
     """
-    implications = protocol.implications()
+    left_out = set(protocol.checker_only_goals)
+    implications = {g: its for g, its in protocol.implications().items() if g not in left_out}
     implied = set()
     for weaker, stronger_goals in implications.items():
-        for stronger in set(stronger_goals) - {weaker}:
+        for stronger in set(stronger_goals) - left_out - {weaker}:
             if weaker in attacked and stronger in attacked:
                 implied.add(stronger)
             elif weaker not in attacked and stronger not in attacked:

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain, pairwise, zip_longest
 from typing import TypeVar
 
-from mirrorball.families.lookup import claim_from, protocols_from
+from mirrorball.families.lookup import claim_from, claims_by_name, in_dialect, protocols_from
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import Explanation
@@ -20,7 +20,7 @@ from mirrorball.provers.jobs import Job
 from mirrorball.provers.results import default_results_of_each, recorded_results, results_of
 from mirrorball.provers.runner import FinishedJob, RunOptions, run_jobs
 from mirrorball.provers.selection import jobs_for
-from mirrorball.support.errors import MissingProgramError
+from mirrorball.support.errors import BadInputError, MissingProgramError
 from mirrorball.support.parallel import in_parallel
 from mirrorball.support.progress import progress
 from mirrorball_ref.dialects import Dialect
@@ -133,23 +133,38 @@ def with_fresh_runs(
     return renewed
 
 
+def chosen_protocols(
+    names: Sequence[str], dialect: Dialect, against: Dialect | None, required: Sequence[str]
+) -> list[AnyProtocol]:
+    """With `against`, each pattern is followed by itself in that dialect."""
+    protocols = protocols_from(names, dialect)
+    if against:
+        twins = {protocol: in_dialect(protocol, against) for protocol in protocols}
+        if names and (lone := [protocol.name for protocol in twins if not twins[protocol]]):
+            raise BadInputError(f"{lone[0]} cannot be analysed in the {against.name} dialect")
+        protocols = [each for protocol, twin in twins.items() if twin for each in (protocol, twin)]
+    for claim in required:
+        # The catalogue is of every length and family, so no claim belongs to all of it.
+        if names or not any(claim in claims_by_name(protocol) for protocol in protocols):
+            for protocol in protocols:
+                claim_from(protocol, claim)
+    return protocols
+
+
 def analyze(
-    names: Sequence[str],
-    dialect: Dialect,
-    prover: str | None,
-    required: Sequence[str],
-    options: RunOptions,
+    protocols: Sequence[AnyProtocol], prover: str | None, options: RunOptions
 ) -> list[AnalysedProtocol]:
     """With no prover named: Coq, the attacks, and whatever the ledger holds."""
-    protocols = protocols_from(names, dialect)
-    for protocol in protocols:
-        for claim in required:
-            claim_from(protocol, claim)
     if prover is None or prover not in optional_provers():
         provers = [prover] if prover else list(PROVERS)
         return analyse_locally(protocols, provers)
+    for protocol in protocols:
+        protocol.require_model(prover)
     program = PROVERS[prover].program
     if options.scheduler or program.find():
+        for protocol in protocols:  # no entry of the ledger has to fit these models
+            for goal in [goal for claim in protocol.named_claims for goal in claim.goals]:
+                protocol.include_goal(goal)
         attacked = analyse_locally(protocols, [])
         return with_fresh_runs(attacked, prover, options)
     analysed = analyse_locally(protocols, [prover])
@@ -165,8 +180,9 @@ def analyze(
 def faults_of(analysed: Sequence[AnalysedProtocol], required: Sequence[str]) -> list[str]:
     faults = [fault for each in analysed for fault in each.analysis.faults]
     for each in analysed:
-        for claim in required:
-            verdict = each.analysis.verdicts[claim]
+        claims = claims_by_name(each.protocol)
+        for claim in filter(claims.__contains__, required):
+            verdict = each.analysis.verdicts[claims[claim].id]
             if verdict is not Verdict.HOLDS:
                 faults.append(f"{each.protocol.name}: {claim} is required but is {verdict}")
     return faults

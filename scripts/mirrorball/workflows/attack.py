@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from mirrorball.families.lookup import claim_from, protocol_from
+from mirrorball.families.lookup import attacks_on_invalid, claim_from, protocol_from
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.explanation import CaseStudy
 from mirrorball.model.protocol import AnyProtocol
@@ -32,6 +32,7 @@ class FoundAttacks:
     attacks: Sequence[Attack]
     traces: dict[Attack, list[RecordedTrace]] = field(default_factory=dict)
     case_study: CaseStudy | None = None
+    if_none: str = "That proves nothing; `mirrorball analyze` looks for a proof."
 
 
 def attack_protocol(
@@ -44,6 +45,12 @@ def attack_protocol(
         return FoundAttacks(protocol, attacks, traces)
     case_study = protocol.case_study(seed) if protocol.case_study else None
     return FoundAttacks(protocol, attacks, case_study=case_study)
+
+
+def attack_invalid_pattern(argument: str, dialect: Dialect, seed: bytes) -> FoundAttacks:
+    protocol, attacks = attacks_on_invalid(argument, dialect, seed)
+    if_none = "That proves nothing, and a field that this dialect leaves in clear needs none."
+    return FoundAttacks(protocol, attacks, if_none=if_none)
 
 
 def find_attacks(

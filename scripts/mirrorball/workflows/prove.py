@@ -39,10 +39,12 @@ def prove(
     provers = provers or optional_provers()
     if record:
         _require_recordable(names, provers, selection)
-    if not options.scheduler:
-        for prover in provers:
-            PROVERS[prover].program.require()
     protocols = protocols_from(names, dialect)
+    for prover in provers:
+        for protocol in protocols:
+            protocol.require_model(prover)
+        if not options.scheduler:
+            PROVERS[prover].program.require()
     wanted = [_include(protocol, provers, selection) for protocol in protocols]
     analyses = for_each(search_for_attacks, protocols)
     plan = [
@@ -76,14 +78,14 @@ def _include(
     """Put the selected goals into the protocol's models, and return the lemmas asked for."""
     if selection.ephemeral_leaks:
         protocol.add_ephemeral_leaks()
-    for goal in filter(protocol.has_goal, selection.lemmas):
+    goals = [goal for claim in selection.claims for goal in claim_from(protocol, claim).goals]
+    for goal in filter(protocol.has_goal, [*selection.lemmas, *goals]):
         protocol.include_goal(goal)
     models = [model for prover in provers for model in protocol.models(prover)]
     known = [lemma for model in models for lemma in model.lemmas]
     for lemma in selection.lemmas:
         if lemma not in known:
             raise BadInputError(f"{protocol.name} has no lemma {lemma!r}{suggestion(lemma, known)}")
-    goals = [goal for claim in selection.claims for goal in claim_from(protocol, claim).goals]
     if missing := [
         goal for goal in goals if goal in protocol.checker_only_goals and goal not in known
     ]:

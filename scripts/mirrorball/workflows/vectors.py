@@ -52,6 +52,8 @@ def generate(names: Sequence[str], dialect: Dialect, must_fail: bool) -> list[An
         return list(must_fail_sample(dialect))
     names = names or [pattern.name for pattern in patterns_from([], dialect)]
     protocols = [protocol_from(name, dialect) for name in names]
+    if lacking := [protocol.argument for protocol in protocols if protocol.description is None]:
+        raise BadInputError(f"{lacking[0]} can be analysed, but there are no vectors of it")
     descriptions = [protocol.description for protocol in protocols if protocol.description]
     if must_fail:
         return list(must_fail_vectors(descriptions))

@@ -1,10 +1,12 @@
 import pytest
 
 from mirrorball.families.noise.goals import Goal, Leaks, Property, When, describe_leaks
+from mirrorball.families.noise.keys import QuickKeyPair
 from mirrorball.families.noise.leak_sets import every_leak_goal
 from mirrorball.model.claims import Verdict
 from mirrorball.model.script import Content
 from mirrorball.model.steps import Step
+from mirrorball_ref.x25519 import KeyPair
 from subjects import by_coq, goal_of, protocol
 
 
@@ -86,7 +88,7 @@ def test_minimal_leak_sets():
     subject = protocol("IK")
     found = subject.breaking_leaks(by_coq(subject))
     assert {
-        describe_leaks(goal.leaks, goal.victim())
+        describe_leaks(goal)
         for goal in found
         if goal.field.message == 2 and goal.property is Property.SECRECY
     } == {
@@ -122,3 +124,41 @@ def test_a_late_leak_does_not_imply_an_early_one():
 def test_steps_read_as_sentences():
     step = Step(action="deliver", session="B1", source="A1", message=1, detail="payload")
     assert str(step) == "Mallory gives B1 A1's message 1, with its payload altered"
+
+
+@pytest.mark.parametrize("public", [bytes(32), b"\1" + bytes(31), b"\xff" * 32, bytes(range(32))])
+def test_the_attacks_keys_compute_what_the_references_do(public):
+    private = bytes(range(1, 33))
+    quick, plain = QuickKeyPair(private), KeyPair(private)
+    assert (quick.public, quick.dh(public)) == (plain.public, plain.dh(public))
+
+
+def test_a_candidate_check_declares_the_psk_if_and_only_if_it_needs_it():
+    def leaks(name):
+        found = next(protocol(name).side_attacks(b"seed")["responder-candidates"])
+        steps = [step.detail for step in found.execution.steps if step.action == "leak"]
+        return steps, "psk" in found.description
+
+    assert leaks("NKpsk0") == (["psk"], True)
+    assert leaks("NKpsk2") == ([], False)
+
+
+def test_in_noise_an_ephemeral_from_the_victims_own_role_is_not_passive():
+    def breaks(dialect):
+        subject = protocol("<- e; ...; -> e, ee", dialect)
+        starts = [
+            Step(action="start", session=s, party="Bob", role="initiator", peer="Al", source=other)
+            for s, other in (("B1", "B2"), ("B2", "B1"))
+        ]
+        steps = [
+            *starts,
+            Step(action="send", session="B1", message=1),
+            Step(action="send", session="B2", message=1, detail="chosen"),
+            Step(action="learn", session="B1", source="B2", message=1, detail="payload"),
+        ]
+        goals = (goal_of(subject, f"payload-1-destination-{grade}") for grade in (1, 2))
+        return [subject.execute(goal, steps).violation is not None for goal in goals]
+
+    # Two initiators that cross their ephemerals share a keystream in Noise, and not in Disco.
+    assert breaks("noise") == [False, True]
+    assert breaks("spec") == [False, False]

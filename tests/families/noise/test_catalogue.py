@@ -8,11 +8,14 @@ from mirrorball.families.noise.grades import payload_grades
 from mirrorball.families.noise.hiding import identity_hiding
 from mirrorball.model.claims import Verdict
 from mirrorball.model.results import LemmaStatus
+from mirrorball.provers.selection import jobs_for
 from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.pattern import Role
 from noise_grades import HIDING, PAYLOADS, listed_grades, noise_grades
 from outside_data import noise_entry
-from subjects import by_coq, from_ledger, protocol
+from subjects import each_by_coq, from_ledger, protocol
+
+SHARDS = 4
 
 
 def grades(subject, analysis, with_psk=False):
@@ -22,42 +25,78 @@ def grades(subject, analysis, with_psk=False):
     return [(each.source, each.destination) for each in found]
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_pattern(name):
-    subject = protocol(name)
-    coq = by_coq(subject)
-    assert Verdict.UNKNOWN not in coq.verdicts.values()
-    assert set(subject.breaking_leaks(coq).values()) == {Verdict.BROKEN}
+def check_against_the_ledger(subject, coq):
     recorded = from_ledger(subject, attacked=coq).prover_results
     assert replace(coq, prover_results=[*coq.prover_results, *recorded]).disagreements == []
-
+    modelled = [c.id for c in coq.claims if not set(c.goals) & subject.checker_only_goals]
+    assert all(claim.id in modelled or claim.id.endswith("-with-psk") for claim in coq.claims)
     for results in recorded:
         alone = replace(coq, prover_results=[results])
-        assert alone.verdicts == coq.verdicts
+        assert [alone.verdicts[claim] for claim in modelled] == [coq.verdicts[c] for c in modelled]
         assert [d.claim.id for d in alone.decisions if d.silent_provers] == []
         supporting = {"sanity", "session_key_secrecy", "handshake_hash_agreement"}
         assert supporting <= results.lemmas(LemmaStatus.PROVED).keys()
 
-    # A psk that has leaked adds nothing, so Noise's grades for the base pattern apply.
-    base = name.partition("psk")[0]
-    assert grades(subject, coq) == noise_grades(base)
-    for role, grade in zip(Role, HIDING.get(base, ()), strict=False):
-        hiding = identity_hiding(subject, subject.script, coq, role)
-        assert (hiding and hiding.grade) == grade
+
+@pytest.mark.parametrize("dialect", ["spec", "noise"])
+@pytest.mark.parametrize("shard", range(SHARDS))
+def test_patterns(shard, dialect):
+    for subject, coq in each_by_coq([protocol(name, dialect) for name in NAMES[shard::SHARDS]]):
+        assert Verdict.UNKNOWN not in coq.verdicts.values(), subject.name
+        assert coq.disagreements == []
+        assert set(subject.breaking_leaks(coq).values()) == {Verdict.BROKEN}, subject.name
+        if dialect == "spec":
+            check_against_the_ledger(subject, coq)
+
+        # A psk that has leaked adds nothing, so Noise's grades for the base pattern apply.
+        base = subject.name.partition("psk")[0]
+        assert grades(subject, coq) == noise_grades(base), subject.name
+        expected = dict(zip(Role, HIDING.get(base, ()), strict=False))
+        if dialect == "noise" and subject.name in ("KNpsk0", "KNpsk2", "KXpsk2"):
+            # The first payload's tag covers the initiator's key, under a key with no DH in it.
+            expected[Role.INITIATOR] = None
+        for role, grade in expected.items():
+            hiding = identity_hiding(subject, subject.script, coq, role)
+            assert (hiding and hiding.grade) == grade, subject.name
 
 
 @pytest.mark.parametrize(
-    ("name", "dialect", "expected"),
+    ("dialect", "expected"),
     [
-        ("NNpsk0", "spec", [(0, 0), (2, 5), (2, 5), (2, 5)]),
-        ("NNpsk0", "libdisco", [(2, 5)] * 4),
-        ("NNpsk2", "spec", [(0, 0), (2, 5), (2, 5), (2, 5)]),
-        ("XXpsk3", "spec", [(0, 0), (2, 1), (2, 5), (2, 5), (2, 5)]),
+        (
+            "spec",
+            {
+                "NNpsk0": [(0, 0), (2, 3), (2, 5), (2, 5)],
+                "XXpsk3": [(0, 0), (2, 1), (2, 5), (2, 5), (2, 5)],
+                # Neither has forward secrecy.
+                "Npsk0": [(2, 2), (2, 2)],
+                "-> psk, e; <- e, psk": [(0, 0), (0, 0), (2, 2), (2, 2)],
+            },
+        ),
+        ("libdisco", {"NNpsk0": [(2, 2), (2, 5), (2, 5), (2, 5)]}),
+        (
+            "noise",
+            {"NNpsk0": [(2, 2), (2, 5), (2, 5), (2, 5)], "-> psk, e; <- e, psk": [(2, 2)] * 4},
+        ),
     ],
 )
-def test_what_a_secret_psk_adds(name, dialect, expected):
-    subject = protocol(name, dialect)
-    assert grades(subject, by_coq(subject), with_psk=True) == expected
+def test_what_a_psk_adds(dialect, expected):
+    analysed = each_by_coq([protocol(name, dialect) for name in expected])
+    assert [grades(*pair, with_psk=True) for pair in analysed] == list(expected.values())
+
+
+def test_a_recorded_lemma_about_a_secret_psk_does_not_prove_forward_secrecy():
+    verdicts = from_ledger(protocol("Npsk0")).verdicts
+    assert verdicts["payload-1-destination-2-with-psk"] is Verdict.HOLDS
+    assert verdicts["payload-1-destination-5-with-psk"] is Verdict.BROKEN
+
+
+def test_the_ledger_would_be_given_the_same_lemmas_again():
+    subject = protocol("NNpsk0")
+    attacked = from_ledger(subject)
+    for results in attacked.prover_results:
+        jobs = jobs_for(subject, results.prover, attacked.attacks)
+        assert {job.lemmas for job in jobs} == {tuple(run.entry.lemmas) for run in results.runs}
 
 
 def test_the_stated_grades_are_those_extracted_from_the_specification():

@@ -3,23 +3,51 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.families.noise.coq_terms import HEADER, coq_goal, coq_list, coq_script
+from mirrorball.families.noise.coq_terms import coq_goal, coq_header, coq_list, coq_script
 from mirrorball.families.noise.leak_sets import every_leak_goal
 from mirrorball.families.noise.refutation import refute_in_coq
-from mirrorball.provers.coq import check_theorems
+from mirrorball.provers.coq import as_one_model, check_theorems
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import PROOFS
 from mirrorball_ref.catalogue import NAMES
+from mirrorball_ref.dialects import NOISE, SPEC
 from mirrorball_ref.pattern import Message, Role, Token
 from subjects import IS_LONG_RUN, by_coq, goal_of, protocol, proved_in_coq
 
+HEADER = coq_header(SPEC)
 REPLAYED = [(name, "spec") for name in (NAMES if IS_LONG_RUN else ("NK", "XX", "IK", "NNpsk0"))]
+REPLAYED += [(name, "noise") for name in (*(NAMES if IS_LONG_RUN else ["NNpsk0"]), "NXfallback")]
+APART = ("first_psk", "second_psk_late", "first_psk_late_second_psk", "rs_second_psk")
 
 
-def test_no_top_theorem_uses_an_axiom():
-    theorems = re.findall(r"^Theorem (\w+)", (PROOFS / "disco/Theorems.v").read_text(), re.M)
+@pytest.mark.parametrize(("library", "dialect"), [("disco", SPEC), ("noise", NOISE)])
+def test_no_top_theorem_uses_an_axiom(library, dialect):
+    theorems = re.findall(r"^Theorem (\w+)", (PROOFS / library / "Theorems.v").read_text(), re.M)
     assert "accepted_goals_hold" in theorems
-    assert check_theorems(HEADER, theorems).count("Closed") == len(theorems)
+    text = f"{coq_header(dialect)}Definition every := ({', '.join(theorems)}).\n"
+    assert check_theorems(text, ["every"]).count("Closed") == 1
+
+
+def test_noises_keys_leave_out_what_its_tags_cover():
+    """Two views that differ in a payload: Noise's keys are the same, and Strobe's are not."""
+    text = f"""{coq_header(NOISE)}
+    Definition o := Field Responder (Payload 2) Encrypted.
+    Definition past n := [(MixDH E E, Generator); (Field Initiator (Payload 1) Absorbed, Public n)].
+    Theorem it :
+      cipher_key 0 false o (past 1) = cipher_key 0 false o (past 2)
+      /\\ associated_data 0 false o (past 1) <> associated_data 0 false o (past 2)
+      /\\ associated_data 0 false (transport Initiator) (past 1) = Public 0
+      /\\ state o (past 1) <> state o (past 2).
+    Proof. now repeat split. Qed.
+    """
+    assert "Closed" in check_theorems(text, ["it"])
+
+
+def test_an_assumption_in_one_of_several_models_would_be_noticed():
+    sound = "Theorem verdicts : True. Proof. exact I. Qed.\nPrint Assumptions verdicts.\n"
+    assumed = "Parameter verdicts : False.\nPrint Assumptions verdicts.\n"
+    with pytest.raises(CheckFailedError, match="assumption"):
+        check_theorems(as_one_model([sound, assumed, sound]), [])
 
 
 def test_an_assumption_would_be_noticed():
@@ -80,11 +108,13 @@ def test_a_key_not_yet_used_is_not_assumed_secret():
     assert text.endswith("(Leaks Early Never Never Never [])")
 
 
-@pytest.mark.parametrize("name", ["IKpsk2", "X1X1", "Kpsk0"])
+@pytest.mark.parametrize("name", ["IKpsk2", "X1X1", "Npsk0+psk1"])
 def test_python_takes_one_goal_to_imply_another_exactly_where_coq_does(name):
     subject = protocol(name)
     by_field = {}
-    for goal in dict.fromkeys([*subject.goals.values(), *every_leak_goal(subject.script)]):
+    apart = [subject.find_goal(f"m1_secrecy_{psks}") for psks in APART]
+    every = [*subject.goals.values(), *every_leak_goal(subject.script), *filter(None, apart)]
+    for goal in dict.fromkeys(every):
         by_field.setdefault(goal.field, []).append(goal)
     # One goal about each other field, so that the fields are compared too.
     strangers = [goals[0] for goals in by_field.values()]

@@ -1,6 +1,6 @@
 """Coq and the attack search were written apart, and must meet exactly on any valid pattern."""
 
-import re
+import random
 
 import pytest
 from hypothesis import HealthCheck, assume, given, seed, settings
@@ -8,23 +8,27 @@ from hypothesis import strategies as st
 
 from mirrorball.conformance.check import check_vectors
 from mirrorball.conformance.generate import generate_vectors
-from mirrorball.families.noise.coq_terms import HEADER
 from mirrorball.families.noise.protocol import PatternProtocol
-from mirrorball.provers.coq import check_theorems
+from mirrorball.model.claims import Question
+from mirrorball.model.results import LemmaStatus
+from mirrorball.model.steps import PSK_NAMES
+from mirrorball.provers.results import default_results_of_each
 from mirrorball.targets import TARGETS
-from mirrorball_ref.dialects import DIALECTS
+from mirrorball_ref.dialects import ALL_DIALECTS, DIALECTS
 from mirrorball_ref.errors import PatternError
 from mirrorball_ref.pattern import Message, Pattern, Role, Token
-from mirrorball_ref.validity import check_validity
+from mirrorball_ref.validity import PRE_MESSAGES, check_validity
 from subjects import IS_LONG_RUN
 
 SHARDS = 10 if IS_LONG_RUN else 2
 
 
 @st.composite
-def patterns(draw):
-    pre_messages = tuple(Message(role, (Token.S,)) for role in Role if draw(st.booleans()))
-    done = {(message.sender, Token.S) for message in pre_messages}
+def patterns(draw, known=((Token.S,),)):
+    pre_messages = tuple(
+        Message(role, draw(st.sampled_from(known))) for role in Role if draw(st.booleans())
+    )
+    done = {(message.sender, key) for message in pre_messages for key in message.tokens}
     messages = []
     for index in range(draw(st.integers(1, 5))):
         sender, tokens = list(Role)[index % 2], []
@@ -48,34 +52,39 @@ def examples(count):
     return settings(max_examples=count, suppress_health_check=list(HealthCheck))
 
 
-def proved_in_one_run(subjects):
-    """Each one's proved goals. Starting Coq takes longer than checking a pattern does."""
-    texts = [subject.models("coq")[0].render(subject.goals) for subject in subjects]
-    modules = [
-        f"Module M{n}.\n{text.replace(HEADER, '')}End M{n}.\n" for n, text in enumerate(texts)
+def ask_at_random(subject, choose):
+    pattern = subject.script.pattern
+    keys = [
+        f"{r.value}-{key}" for r in Role for key in (Token.S, Token.E) if pattern.has_key(r, key)
     ]
-    audit = "Print Assumptions verdicts.\n"
-    theorems = [f"M{n}.verdicts" for n in range(len(subjects))]
-    output = check_theorems(HEADER + "".join(modules).replace(audit, ""), theorems)
-    for subject, printed in zip(subjects, re.findall(r"= \[(.*?)\]", output, re.S), strict=True):
-        _sanity, *marks = re.findall("true|false", printed)
-        yield {goal for goal, mark in zip(subject.goals, marks, strict=True) if mark == "true"}
+    times = {key: choose(range(3)) for key in [*keys, *PSK_NAMES[: pattern.psk_count]]}
+    late, early = (tuple(key for key in times if times[key] == when) for when in (1, 2))
+    property = choose(["secrecy", "secrecy", "authentication", "no-replay", "no-reflection"])
+    payload = str(choose(subject.script.message_numbers))
+    is_passive = property == "secrecy" and choose([False, True])
+    subject.ask(Question(property, payload, early, late, is_passive))
 
 
 @pytest.mark.parametrize("shard", range(SHARDS))
 def test_each_goal_is_either_proved_or_attacked(shard):
-    subjects = []
+    subjects, choose = [], random.Random(shard).choice
+    dialects = ["noise", "spec", "noise", "libdisco", "spec", "disco-rs", "448_AESGCM_SHA512"]
 
     @seed(shard)
     @examples(1000 // SHARDS if IS_LONG_RUN else 16)
-    @given(patterns(), st.sampled_from(["spec", "spec", "libdisco", "disco-rs"]))
-    def collect(pattern, dialect):
-        subjects.append(PatternProtocol(pattern, DIALECTS[dialect]))
+    @given(patterns(known=((Token.S,), *PRE_MESSAGES)))
+    def collect(pattern):
+        subjects.append(PatternProtocol(pattern, ALL_DIALECTS[choose(dialects)]))
 
     collect()
-    for subject, proved in zip(subjects, proved_in_one_run(subjects), strict=True):
+    for subject in subjects:
+        subject.leak_goals = {}  # Coq is spared the thousands that no attack is tried on
+        for _ in range(10):
+            ask_at_random(subject, choose)
+    for subject, (results,) in zip(subjects, default_results_of_each(subjects), strict=True):
+        proved = results.lemmas(LemmaStatus.PROVED)
         for goal in subject.goals:
-            assert (subject.search(goal) is None) == (goal in proved), (subject.argument, goal)
+            assert (subject.search(goal) is None) == (goal in proved), (subject.arguments, goal)
 
 
 @examples(25)

@@ -3,49 +3,67 @@
 from collections.abc import Mapping, Sequence
 
 from mirrorball.model.script import Content, Field, Mix, Script
+from mirrorball.targets.reference import remembering
 from mirrorball_ref.errors import RejectedError
+from mirrorball_ref.handshake import PSK_BYTES
 from mirrorball_ref.pattern import Role, Token
-from mirrorball_ref.symmetric import SymmetricState
-from mirrorball_ref.x25519 import KEY_BYTES, KeyPair
+from mirrorball_ref.symmetric import new_symmetric_state
+from mirrorball_ref.transport import Mode
+from mirrorball_ref.x25519 import KeyPair
 
-from .keys import LOW_ORDER_POINT, RememberingKeyPair, canonical, remembering
+from .keys import QuickKeyPair, canonical, forged_ephemeral, own_key
 
-OWN_EPHEMERAL = RememberingKeyPair(b"Mallory's own ephemeral".ljust(KEY_BYTES))
 FORGED_PAYLOAD = b"from Mallory"
+CHOSEN_PAYLOAD = b"a payload that Mallory has chosen"
+PublicKeys = Mapping[tuple[Role, Content], bytes]  # both static keys, and any pre-message's
 
 
 class Attacker:
     def __init__(self, script: Script) -> None:
         self._script = script
-        self._private: dict[bytes, KeyPair] = {OWN_EPHEMERAL.public: OWN_EPHEMERAL}
-        self._psks: Sequence[bytes] = ()
+        own = own_key(script.dialect)
+        self._private: dict[bytes, KeyPair] = {own.public: own}
+        self._psks: dict[int, bytes] = {}
 
     def take_private_key(self, private: bytes) -> None:
-        pair = RememberingKeyPair(private)
+        pair = QuickKeyPair(private)
         self._private[pair.public] = pair
 
-    def take_psks(self, psks: Sequence[bytes]) -> None:
-        self._psks = psks
+    def take_psks(self, psks: Mapping[int, bytes]) -> None:
+        self._psks |= psks
 
-    def follow(self, statics: Mapping[Role, bytes], messages: Sequence[bytes]) -> "SessionCopy":
+    def follow(self, keys: PublicKeys, messages: Sequence[bytes]) -> "SessionCopy":
         """Retrace a session from the messages that it sent and was given."""
-        copy = SessionCopy(self._script, self._private, self._psks, statics)
+        copy = SessionCopy(self._script, self._private, self._psks, keys)
         for number, message in enumerate(messages, start=1):
             copy.read(number, message)
         return copy
 
 
+def _offset(script: Script, field: Field) -> int:
+    fields = script.fields(field.message)
+    return sum(earlier.overhead for earlier in fields[: fields.index(field)])
+
+
 def alter(script: Script, number: int, message: bytes, content: Content) -> bytes:
-    """Changes one bit: of a payload's first byte, or bit 255 of a static key."""
-    fields = script.fields(number)
-    earlier = fields[: fields.index(script.field(number, content))]
-    start = sum(field.overhead for field in earlier)
+    """Changes one bit: of a payload's first byte, or the top one of a static key."""
+    start = _offset(script, script.field(number, content))
     altered = bytearray(message)
     if content is Content.PAYLOAD:
         altered[start] ^= 0x20
     else:
-        altered[start + KEY_BYTES - 1] |= 0x80
+        altered[start + script.dialect.key_bytes - 1] ^= 0x80
     return bytes(altered)
+
+
+def cancel_keystream(
+    script: Script, field: Field, message: bytes, other: bytes, known: bytes
+) -> bytes:
+    """The field's plaintext in `message`, if `other` seals `known` with the same keystream."""
+    start = _offset(script, field)
+    length = len(message) - start - field.overhead if field.content is Content.PAYLOAD else None
+    columns = zip(message[start:][:length], other[start:], known, strict=False)
+    return bytes(a ^ b ^ c for a, b, c in columns)
 
 
 class SessionCopy:
@@ -59,23 +77,23 @@ class SessionCopy:
         self,
         script: Script,
         private: Mapping[bytes, KeyPair],
-        psks: Sequence[bytes],
-        statics: Mapping[Role, bytes],
+        psks: Mapping[int, bytes],
+        keys: PublicKeys,
     ) -> None:
         self._script = script
         self._private = private
         self._psks = psks
-        self._statics = statics
+        self._given = keys
         self._keys: dict[tuple[Role, str], bytes] = {}
         self.plaintexts: dict[Field, bytes] = {}
         dialect = remembering(script.dialect)
-        name = dialect.protocol_name(script.pattern)
-        self._ends = {role: SymmetricState(name, dialect) for role in Role}
+        self._guess = bytes(dialect.key_bytes)
+        state = new_symmetric_state(dialect.protocol_name(script.pattern), dialect)
+        state.mix_hash(b"")
+        self._ends = {Role.INITIATOR: state, Role.RESPONDER: state.clone()}
         self._psks_absorbed = 0
-        self._absorb(b"")
         for field in script.fields(0):
-            self._keys[field.sender, Content.S] = statics[field.sender]
-            self._absorb(statics[field.sender])
+            self._hash_key(field, keys[field.sender, field.content])
 
     def read(self, number: int, message: bytes) -> None:
         for operation in self._script.message(number):
@@ -87,13 +105,13 @@ class SessionCopy:
             plaintext = self._open(operation, wire)
             if plaintext is not None:
                 self.plaintexts[operation] = plaintext
-            self._seal(operation, plaintext or bytes(KEY_BYTES))
+            self._seal(operation, plaintext or self._guess)
 
     def forge(self, number: int, *, low_order: bool) -> bytes:
         sender = self._script.sender(number)
         values = {
-            Content.E: LOW_ORDER_POINT if low_order else OWN_EPHEMERAL.public,
-            Content.S: self._statics[sender],
+            Content.E: forged_ephemeral(self._script.dialect, low_order=low_order),
+            Content.S: self._given[sender, Content.S],
             Content.PAYLOAD: FORGED_PAYLOAD,
         }
         message = b""
@@ -110,36 +128,43 @@ class SessionCopy:
         end = self._ends[field.sender.peer]
         try:
             if self._script.is_transport(field.message):
-                return end.split(field.sender).open(wire)
+                return end.transport_ciphers(Mode.ORDERED)[field.sender].open(wire, None)
             return end.decrypt_and_hash(wire)
         except RejectedError:
             return None
 
     def _seal(self, field: Field, value: bytes) -> bytes:
-        if field.content is not Content.PAYLOAD:
-            self._keys[field.sender, field.content] = value
         if field.content is Content.E:
-            self._absorb(value)
-            if self._script.dialect.ephemeral_keys_state(self._script.pattern, self._psks_absorbed):
-                self._absorb(value, keys=True)
+            self._hash_key(field, value)
             return value
+        if field.content is Content.S:
+            self._keys[field.sender, field.content] = value
         end = self._ends[field.sender]
         if self._script.is_transport(field.message):
-            return end.split(field.sender).seal(value)
+            return end.transport_ciphers(Mode.ORDERED)[field.sender].seal(value, None)
         return end.encrypt_and_hash(value)
+
+    def _hash_key(self, field: Field, public: bytes) -> None:
+        """An ephemeral, or a pre-message's static key."""
+        self._keys[field.sender, field.content] = public
+        is_key_material = field.content is Content.E and self._script.dialect.ephemeral_keys_state(
+            self._script.pattern, self._psks_absorbed
+        )
+        for end in self._ends.values():
+            end.mix_hash(public)
+            if is_key_material:
+                end.mix_key(public)
 
     def _mix(self, mix: Mix) -> None:
         if mix.token is Token.PSK:
-            self._absorb(self._psks[mix.psk_index] if self._psks else bytes(KEY_BYTES))
+            for end in self._ends.values():
+                end.mix_key_and_hash(self._psks.get(mix.psk_index, bytes(PSK_BYTES)))
             self._psks_absorbed += 1
             return
         one, other = (canonical(self._keys[role, mix.token.key_of(role)]) for role in Role)
         if other in self._private:
             one, other = other, one
         # Zeros are her guess, and are right if either key has low order.
-        shared = self._private[one].dh(other) if one in self._private else bytes(KEY_BYTES)
-        self._absorb(shared, keys=True)
-
-    def _absorb(self, data: bytes, *, keys: bool = False) -> None:
+        shared = self._private[one].dh(other) if one in self._private else self._guess
         for end in self._ends.values():
-            (end.mix_key if keys else end.mix_hash)(data)
+            end.mix_key(shared)

@@ -1,12 +1,13 @@
 """The named claims about a pattern, each an instance of the goals in goals.py."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from mirrorball.model.claims import Claim
 from mirrorball.model.script import Content, Field, Script
 from mirrorball_ref.pattern import Role
 
-from .goals import Goal, Leaks, Property, When, keys_in_play, make_goal
+from .goals import Goal, Leaks, Property, When, make_goal
 
 _EARLY, _LATE = When.EARLY, When.LATE
 _Condition = tuple[Property, Leaks, bool]
@@ -44,7 +45,7 @@ DESTINATION_GRADES: dict[int, tuple[str, list[_Condition]]] = {
     ),
 }
 _NO_REPLAY: tuple[str, list[_Condition]] = (
-    "is accepted once for each time that the peer sent it",
+    "is authentic, and is accepted once for each time that the peer sent it",
     [(Property.NO_REPLAY, Leaks(), False)],
 )
 _NO_REFLECTION: tuple[str, list[_Condition]] = (
@@ -53,69 +54,97 @@ _NO_REFLECTION: tuple[str, list[_Condition]] = (
 )
 # What Noise section 7.8 asks of a transmitted static key is one of these destination grades.
 HIDING_LEVELS = {1: "passive", 2: "active", 5: "forward"}
+_PSK_CLAUSES: dict[tuple[When, ...], str] = {
+    (_EARLY,): ", with the psk leaked",
+    (_LATE,): ", even if the psk leaks later",
+    (When.NEVER,): ", while the psk stays secret",
+    (_EARLY, When.NEVER): ", where only the passive one has the psk",
+}
+_PAYLOAD_CLAIMS = {
+    **{f"source-{grade}": definition for grade, definition in SOURCE_GRADES.items()},
+    **{f"destination-{grade}": definition for grade, definition in DESTINATION_GRADES.items()},
+    "no-replay": _NO_REPLAY,
+    "no-reflection": _NO_REFLECTION,
+}
+PAYLOAD_CLAIMS = tuple(_PAYLOAD_CLAIMS)
+WITH_PSK = "-with-psk"
 
 
 def payload_claim_id(message: int, name: str, with_psk: bool = False) -> str:
-    return f"payload-{message}-{name}{'-with-psk' if with_psk else ''}"
+    return f"payload-{message}-{name}{WITH_PSK * with_psk}"
 
 
-def hiding_claim_id(role: Role, destination: int) -> str:
-    return f"{role.value}-hidden-{HIDING_LEVELS[destination]}"
+def transport_claim_id(sender: Role, name: str, with_psk: bool = False) -> str:
+    return f"{sender.value}-transport-{name}{WITH_PSK * with_psk}"
+
+
+def hiding_claim_id(role: Role, destination: int, with_psk: bool = False) -> str:
+    return f"{role.value}-hidden-{HIDING_LEVELS[destination]}{WITH_PSK * with_psk}"
+
+
+@dataclass(frozen=True)
+class _Outline:
+    """A claim before its goals are worked out."""
+
+    id: str
+    alias: str | None
+    field: Field
+    definition: tuple[str, list[_Condition]]
+    with_psk: bool
 
 
 def pattern_claims(script: Script) -> list[Claim[Goal]]:
-    claims = [c for number in script.message_numbers for c in _payload_claims(script, number)]
-    for role in Role:
-        field = script.key_field(role, Content.S)
-        if field and field.message:
-            for grade in HIDING_LEVELS:
-                statement, conditions = DESTINATION_GRADES[grade]
-                claims.append(
-                    Claim(
-                        hiding_claim_id(role, grade),
-                        f"The {role.value}'s static key, as sent in message {field.message}, "
-                        f"{statement}{_psk_clause(script, field, _EARLY)}.",
-                        _goals(script, field, conditions, _EARLY),
-                    )
-                )
-    return claims
+    return [_claim(script, outline) for outline in _outlines(script)]
 
 
-def _has_psk(script: Script, field: Field) -> bool:
-    return "psk" in keys_in_play(script, field, field.sender)
+def claims_called(script: Script, names: Iterable[str]) -> list[Claim[Goal] | None]:
+    """By their ids or aliases. A search needs a few claims of each of thousands of patterns."""
+    outlines = {name: each for each in _outlines(script) for name in (each.id, each.alias)}
+    return [_claim(script, outlines[name]) if name in outlines else None for name in names]
 
 
-def _psk_clause(script: Script, field: Field, psk: When) -> str:
-    if not _has_psk(script, field):
-        return ""
-    return ", with the psk leaked" if psk else ", while the psk stays secret"
+def modelled_goals(claims: Iterable[Claim[Goal]]) -> Iterator[Goal]:
+    """The lemmas of the Tamarin and ProVerif models, in which a protecting psk never leaks."""
+    for claim in claims:
+        if not claim.id.endswith(WITH_PSK):
+            yield from claim.goals
+        elif claim.goals[0].field.content is Content.PAYLOAD:
+            for goal in claim.goals:
+                yield replace(goal, leaks=goal.leaks._replace(psk=When.NEVER))
 
 
-def _goals(
-    script: Script, field: Field, conditions: list[_Condition], psk: When
-) -> tuple[Goal, ...]:
-    goals = (
-        make_goal(script, field, property, leaks._replace(psk=psk), is_passive)
-        for property, leaks, is_passive in conditions
-    )
-    return tuple(dict.fromkeys(goals))
+def _outlines(script: Script) -> Iterator[_Outline]:
+    cases = (False, True) if script.pattern.psk_count else (False,)
+    for number in script.message_numbers:
+        field = script.field(number, Content.PAYLOAD)
+        for with_psk in cases:
+            for name, definition in _PAYLOAD_CLAIMS.items():
+                if name != "no-reflection" or (with_psk and script.psks_before(field)):
+                    by_role = transport_claim_id(field.sender, name, with_psk)
+                    alias = by_role if script.is_transport(number) else None
+                    claim_id = payload_claim_id(number, name, with_psk)
+                    yield _Outline(claim_id, alias, field, definition, with_psk)
+    for with_psk in cases:
+        for role in Role:
+            key = script.key_field(role, Content.S)
+            if key and key.message:
+                for grade in HIDING_LEVELS:
+                    claim_id = hiding_claim_id(role, grade, with_psk)
+                    yield _Outline(claim_id, None, key, DESTINATION_GRADES[grade], with_psk)
 
 
-def _payload_claims(script: Script, message: int) -> Iterator[Claim[Goal]]:
-    field = script.field(message, Content.PAYLOAD)
-    named = {
-        **{f"source-{grade}": definition for grade, definition in SOURCE_GRADES.items()},
-        **{f"destination-{grade}": definition for grade, definition in DESTINATION_GRADES.items()},
-        "no-replay": _NO_REPLAY,
-    }
-    cases = [(_EARLY, named)]
-    if script.pattern.psk_count:
-        reflection = {"no-reflection": _NO_REFLECTION} if _has_psk(script, field) else {}
-        cases.append((When.NEVER, named | reflection))
-    for psk, definitions in cases:
-        for name, (statement, conditions) in definitions.items():
-            yield Claim(
-                payload_claim_id(message, name, with_psk=psk is When.NEVER),
-                f"Payload {message} {statement}{_psk_clause(script, field, psk)}.",
-                _goals(script, field, conditions, psk),
-            )
+def _claim(script: Script, outline: _Outline) -> Claim[Goal]:
+    field, (statement, conditions) = outline.field, outline.definition
+    subject = f"Payload {field.message}"
+    if field.content is Content.S:
+        subject = f"The {field.sender.value}'s static key, as sent in message {field.message},"
+    goals, psk_times = [], []
+    for property, leaks, is_passive in conditions:
+        # A psk is a long-term key too, so it may leak wherever the peer's static key may.
+        psk_times.append(leaks.peer_static if outline.with_psk else _EARLY)
+        goals.append(
+            make_goal(script, field, property, leaks._replace(psk=psk_times[-1]), is_passive)
+        )
+    clause = _PSK_CLAUSES[tuple(dict.fromkeys(psk_times))] if script.psks_before(field) else ""
+    statement = f"{subject} {statement}{clause}."
+    return Claim(outline.id, statement, tuple(dict.fromkeys(goals)), outline.alias)

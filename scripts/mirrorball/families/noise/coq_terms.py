@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from mirrorball.model.script import Content, Mix, Operation, Script
-from mirrorball_ref.dialects import EphemeralKeying
+from mirrorball_ref.dialects import Dialect, EphemeralKeying
 from mirrorball_ref.pattern import Role, Token
 
 from .goals import Goal, Property, When, keys_in_play
 
-HEADER = "From Mirrorball.Disco Require Import Theorems.\n"
 _KEYING = {
     EphemeralKeying.NEVER: "Never_keys",
     EphemeralKeying.ALWAYS: "Always_keys",
@@ -23,6 +22,11 @@ _PROPERTIES = {
 }
 
 
+def coq_header(dialect: Dialect) -> str:
+    """Both libraries have these theorems, each for its own construction."""
+    return f"From Mirrorball.{'Noise' if dialect.is_noise else 'Disco'} Require Import Theorems.\n"
+
+
 def coq_list(items: Iterable[str]) -> str:
     return f"[{'; '.join(items)}]"
 
@@ -33,6 +37,10 @@ def coq_role(role: Role) -> str:
 
 def _bool(value: bool) -> str:
     return str(value).lower()
+
+
+def _when(when: When) -> str:
+    return when.name.capitalize()
 
 
 def _token(token: Token) -> str:
@@ -79,9 +87,9 @@ def coq_goal(script: Script, goal: Goal) -> str:
     is_reply = goal.property is Property.SECRECY and script.is_transport(goal.field.message - 1)
     # A key that the victim has not used yet is no part of the goal, so it is free to leak.
     in_play = set(keys_in_play(script, goal.field, goal.victim()))
-    times = (when if key in in_play else When.EARLY for key, when in goal.leaks._asdict().items())
-    *keys, psk = (when.name.capitalize() for when in times)
-    leaks = " ".join([*keys, coq_list([psk] * script.psks_before(goal.field))])
+    times = [when if key in in_play else When.EARLY for key, when in goal.leaks._asdict().items()]
+    psks = map(goal.psk_leak, range(script.psks_before(goal.field)))
+    leaks = " ".join([*map(_when, times[:-1]), coq_list(map(_when, psks))])
     return (
         f"Goal {_PROPERTIES[goal.property]} {coq_operation(script, goal.field)} "
         f"{_bool(is_reply)} {_bool(goal.is_passive)} (Leaks {leaks})"

@@ -1,6 +1,6 @@
 """Tabulates a pattern's results: its grades, the leaks that break it, and who is hidden."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
 from mirrorball.model.analysis import Analysis
@@ -8,6 +8,7 @@ from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import (
     Cell,
     Comparison,
+    Cost,
     Explanation,
     MatrixRow,
     Phrase,
@@ -15,27 +16,30 @@ from mirrorball.model.explanation import (
     Table,
     cells,
 )
-from mirrorball.model.script import Content, Mix, Script
-from mirrorball_ref.pattern import Role
+from mirrorball.model.script import Content, Field, Mix, Script
+from mirrorball_ref.pattern import Role, Token
 
-from .claims import (
-    DESTINATION_GRADES,
-    HIDING_LEVELS,
-    SOURCE_GRADES,
-    hiding_claim_id,
-    payload_claim_id,
-)
-from .goals import Goal, describe_leaks, goal_name, key_name
+from .caveats import caveats
+from .claims import HIDING_LEVELS, PAYLOAD_CLAIMS, WITH_PSK, hiding_claim_id, payload_claim_id
+from .goals import Goal, Property, describe_leaks, goal_name, key_name
 from .grades import payload_grades
 from .hiding import Hiding
 from .leak_sets import PROPERTIES
+from .names import named_dh
+from .plans import is_replay
 
-_PAYLOAD_CLAIMS = (
-    *(f"source-{grade}" for grade in SOURCE_GRADES),
-    *(f"destination-{grade}" for grade in DESTINATION_GRADES),
-    "no-replay",
-    "no-reflection",
-)
+_FORGED = "a forgery breaks it, since it includes source-1; no replay was found"
+
+
+def handshake_cost(script: Script) -> Cost:
+    handshake = [each for each in script.operations if not script.is_transport(each.message)]
+    return Cost(
+        messages=len(script.pattern.messages),
+        bytes=sum(each.overhead for each in handshake if isinstance(each, Field) and each.message),
+        dhs=sum(isinstance(each, Mix) and each.token.is_dh for each in handshake),
+        key_generations=int(any(script.pattern.has_key(role, Token.E) for role in Role)),
+        curve=named_dh(script.dialect),
+    )
 
 
 class PatternTables:
@@ -49,19 +53,34 @@ class PatternTables:
         breaking_leaks: Mapping[Goal, Verdict],
     ) -> None:
         self._script = script
+        self._claims = analysis.claims
         self._verdicts = analysis.verdicts
+        self._forged = {
+            claim.id
+            for claim in analysis.claims
+            if "no-replay" in claim.id
+            and self._verdicts[claim.id] is Verdict.BROKEN
+            and not is_replay(analysis.attacks[claim.goals[0]])
+        }
         self._hiding = hiding
         self._breaking_leaks = breaking_leaks
         self._has_psk = script.pattern.psk_count > 0
 
-    def explanation(self) -> Explanation:
+    def explanation(self, unmodelled: str | None) -> Explanation:
+        dialect = self._script.dialect
+        summary = f"a Disco pattern, in the {dialect.name} dialect"
+        if dialect.is_noise:
+            summary = f"a pattern of standard Noise, with {dialect.name}"
         return Explanation(
-            family="Disco",
-            summary=f"a Disco pattern, in the {self._script.dialect.name} dialect",
+            family="Patterns",
+            summary=summary,
             comparison=self._comparison(),
             matrix=list(self._matrix()),
             sections=[self._payloads(), *self._leaks(), *self._identities()],
+            caveats=list(caveats(self._script, unmodelled)),
+            claim_notes={claim: _FORGED for claim in self._verdicts if claim in self._forged},
             json=self._json(),
+            cost=handshake_cost(self._script),
         )
 
     def _overhead(self, number: int) -> int:
@@ -72,7 +91,7 @@ class PatternTables:
 
     def _payloads(self) -> Section:
         script = self._script
-        grade_headings = ["psk leaked", "psk secret"] if self._has_psk else ["Source/destination"]
+        grade_headings = ["psk leaked", "With psk"] if self._has_psk else ["Source/destination"]
         headings = ["", "Message", "Bytes", "Payload", *grade_headings, "No replay"]
         rows = [cells("", str(each), "", "pre-message") for each in script.pattern.pre_messages]
         for number in script.message_numbers:
@@ -80,24 +99,43 @@ class PatternTables:
                 str(number),
                 script.heading(number) + (" (transport)" if script.is_transport(number) else ""),
                 f"+{self._overhead(number)}",
-                script.field(number, Content.PAYLOAD).protection.value,
+                self._protection(number),
                 self._grades(number),
             )
             if self._has_psk:
                 row += cells(self._grades(number, with_psk=True))
-            no_replay = self._verdicts[payload_claim_id(number, "no-replay", self._has_psk)]
-            rows.append([*row, [Phrase(no_replay, no_replay)]])
-        legend = (
+            claim = payload_claim_id(number, "no-replay", self._has_psk)
+            verdict = self._verdicts[claim]
+            replay = Phrase("n/a: forgeable") if claim in self._forged else Phrase(verdict, verdict)
+            rows.append([*row, [replay]])
+        legend = [
             "Noise rates how well a payload is authenticated (source, 0 to 2) and kept secret "
             "(destination, 0 to 5)."
-        )
-        return Section("Payloads", Table(headings, rows), [Phrase(legend)])
+        ]
+        if self._has_psk:
+            legend.append(
+                "'With psk' and 'No replay' keep the psk secret, except where the recipient's "
+                "static key may leak: late, or to a passive attacker."
+            )
+        return Section("Payloads", Table(headings, rows), list(map(Phrase, legend)))
+
+    def _protection(self, number: int) -> str:
+        field = self._script.field(number, Content.PAYLOAD)
+        has_secret = any(isinstance(each, Mix) for each in self._script.before(field))
+        return "no secret key" if field.is_encrypted and not has_secret else field.protection.value
+
+    def _is_only_forged(self, goal: Goal) -> bool:
+        """A replay needs no leak, so where there is none, each set of leaks breaks by forgery."""
+        if goal.property is not Property.NO_REPLAY:
+            return False
+        claim = payload_claim_id(goal.field.message, "no-replay", self._has_psk)
+        return claim in self._forged or self._verdicts[claim] is Verdict.HOLDS
 
     def _breaking(self, number: int) -> list[Goal]:
         return [goal for goal in self._breaking_leaks if goal.field.message == number]
 
     def _leak_set(self, goal: Goal) -> Phrase:
-        text = describe_leaks(goal.leaks, goal.victim()) if any(goal.leaks) else "needs no leak"
+        text = describe_leaks(goal) if any(goal.leaks) else "needs no leak"
         if self._breaking_leaks[goal] is Verdict.BROKEN:
             return Phrase(text, attack=goal_name(goal))
         return Phrase(f"{text} (unknown: no attack was found)")
@@ -109,8 +147,10 @@ class PatternTables:
         for number in self._script.message_numbers:
             rows.append(cells(f"Payload {number}"))
             for property in PROPERTIES:
-                goals = (goal for goal in self._breaking(number) if goal.property is property)
+                goals = [goal for goal in self._breaking(number) if goal.property is property]
                 sets = sorted(map(self._leak_set, goals), key=lambda phrase: len(phrase.text))
+                if goals and self._is_only_forged(goals[0]):
+                    sets = [Phrase("only the forgeries")]
                 rows[-1].append(sets or [Phrase("no set of leaks")])
         legend = (
             "Each line is a least set of leaks that breaks the payload, and Coq proves harmless "
@@ -126,42 +166,63 @@ class PatternTables:
                 grade = "" if hiding.grade is None else f" (Noise {hiding.grade})"
                 text = f"The {role.value}'s static key: {hiding.description}{grade}."
                 notes.append(Phrase(text, attack=hiding.attack))
+                notes += self._hidden_by_psk(role)
         if notes:
             title = "Identity hiding, with the psk leaked" if self._has_psk else "Identity hiding"
             yield Section(title, notes=notes)
 
+    def _hidden_by_psk(self, role: Role) -> Iterator[Phrase]:
+        gained = [
+            hiding_claim_id(role, level, with_psk=True)
+            for level in HIDING_LEVELS
+            if self._verdicts.get(hiding_claim_id(role, level, with_psk=True)) is Verdict.HOLDS
+            and self._verdicts[hiding_claim_id(role, level)] is not Verdict.HOLDS
+        ]
+        if gained:
+            yield Phrase(f"A secret psk hides it better. Proved: {', '.join(gained)}.")
+
+    def _grade_lines(self, numbers: Sequence[int]) -> Phrase:
+        cases = (False, True) if self._has_psk else (False,)
+        lines = ("  ".join(self._grades(number, case) for number in numbers) for case in cases)
+        return Phrase("\n".join(lines))
+
     def _comparison(self) -> Comparison:
-        script = self._script
-        handshake = [number for number in script.message_numbers if not script.is_transport(number)]
-        transport = filter(script.is_transport, script.message_numbers)
-        mixes = [operation for operation in script.operations if isinstance(operation, Mix)]
+        script, cost = self._script, handshake_cost(self._script)
         entries = {
-            "Messages": len(handshake),
-            "Bytes": sum(map(self._overhead, handshake)),
-            "DHs": sum(mix.token.is_dh for mix in mixes),
-            "Source/destination": "  ".join(map(self._grades, handshake)),
-            "Transport": "  ".join(map(self._grades, transport)),
-            "Hiding": "/".join(map(_hiding_mark, self._hiding.values())),
+            "Messages": Phrase(str(cost.messages)),
+            "Bytes": Phrase(str(cost.bytes)),
+            "DHs": Phrase(str(cost.dhs)),
+            "Source/destination": self._grade_lines(script.message_numbers[: cost.messages]),
+            "Transport": self._grade_lines(script.message_numbers[cost.messages :]),
+            "Hiding": Phrase("/".join(map(_hiding_mark, self._hiding.values()))),
         }
         legend = [
-            f"Grades are those of Noise 7.7 and 7.8, in the {script.dialect.name} dialect, with "
-            "any psk leaked. DHs are for each party; bytes leave out payloads.",
+            "Grades are those of Noise 7.7 and 7.8, with any psk leaked. DHs are for each party; "
+            "bytes leave out payloads.",
             "'?' marks a lower bound and '*' a case that Noise does not number. "
             "Analyse one pattern for the details.",
         ]
-        return Comparison("Pattern", {k: Phrase(str(v)) for k, v in entries.items()}, legend)
+        if self._has_psk:
+            legend.append("A second line of grades has those of the -with-psk claims.")
+        kind = "Standard Noise runs with" if script.dialect.is_noise else "Disco's dialect is"
+        legend.append(f"{kind} {script.dialect.name}.")
+        # Set beside a pattern that has a psk, one that has none gains nothing from it.
+        claims = () if self._has_psk else self._claims
+        stand_ins = {f"{claim.alias or claim.id}{WITH_PSK}": claim.id for claim in claims}
+        return Comparison("Pattern", entries, legend, stand_ins=stand_ins)
 
     def _matrix(self) -> Iterator[MatrixRow]:
-        identity = [hiding_claim_id(role, level) for role in Role for level in HIDING_LEVELS]
-        notes = {False: "psk leaked", True: "psk secret"} if self._has_psk else {False: ""}
+        notes = {False: "psk leaked", True: "with psk"} if self._has_psk else {False: ""}
         for with_psk, note in notes.items():
             groups = {}
             for number in self._script.message_numbers:
-                claims = {
-                    name: payload_claim_id(number, name, with_psk) for name in _PAYLOAD_CLAIMS
-                }
+                claims = {name: payload_claim_id(number, name, with_psk) for name in PAYLOAD_CLAIMS}
                 groups[f"Payload {number}"] = claims
-            groups["Identity"] = {} if with_psk else {claim: claim for claim in identity}
+            groups["Identity"] = {
+                hiding_claim_id(role, level): hiding_claim_id(role, level, with_psk)
+                for role in Role
+                for level in HIDING_LEVELS
+            }
             yield MatrixRow(groups, note)
 
     def _json(self) -> dict[str, object]:
@@ -184,11 +245,12 @@ class PatternTables:
         return payload
 
     def _leak_set_json(self, goal: Goal) -> dict[str, object]:
-        leaked = {key: when for key, when in goal.leaks._asdict().items() if when}
+        leaked = goal.leaked()
         return {
             "property": goal.property,
             "goal": goal_name(goal),
             "verdict": self._breaking_leaks[goal],
+            "is_only_forged": self._is_only_forged(goal),
             "leaks": {key_name(key, goal.victim()): leaked[key].name.lower() for key in leaked},
         }
 

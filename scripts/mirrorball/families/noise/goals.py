@@ -4,12 +4,14 @@ proofs/disco/Claims.v says precisely what each means; the Tamarin and ProVerif m
 judge of attacks render the same definitions.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from mirrorball.model.script import Content, Field, Script
+from mirrorball.model.steps import PSK_NAMES
 from mirrorball_ref.pattern import Role
 
 
@@ -52,9 +54,29 @@ class Goal:
     leaks: Leaks
     # A passive attacker lets the victim receive only an honest ephemeral key.
     is_passive: bool = False
+    # When each psk may leak, if they are not all alike. `leaks.psk` is then NEVER.
+    psks: tuple[When, ...] = ()
 
     def victim(self) -> Role:
         return self.field.sender if self.property is Property.SECRECY else self.field.sender.peer
+
+    def psk_leak(self, index: int) -> When:
+        """A psk that is mixed in after the field goes with none of those before it."""
+        if not self.psks:
+            return self.leaks.psk
+        return self.psks[index] if index < len(self.psks) else When.NEVER
+
+    def leaked(self) -> dict[str, When]:
+        """The keys that may leak, as members of Leaks or as PSK_NAMES."""
+        times = self.leaks._asdict() | dict(zip(PSK_NAMES, self.psks, strict=False))
+        return {key: when for key, when in times.items() if when}
+
+    def leaks_within(self, other: "Goal") -> bool:
+        if not self.psks and not other.psks:
+            return self.leaks.within(other.leaks)
+        psks = range(len(self.psks or other.psks))
+        are_psks_within = all(self.psk_leak(index) <= other.psk_leak(index) for index in psks)
+        return are_psks_within and self.leaks._replace(psk=When.NEVER).within(other.leaks)
 
 
 def keys_in_play(script: Script, field: Field, victim: Role) -> Iterator[str]:
@@ -69,28 +91,40 @@ def keys_in_play(script: Script, field: Field, victim: Role) -> Iterator[str]:
 
 
 def make_goal(
-    script: Script, field: Field, property: Property, leaks: Leaks, is_passive: bool = False
+    script: Script,
+    field: Field,
+    property: Property,
+    leaks: Leaks,
+    is_passive: bool = False,
+    psks: Sequence[When] = (),
 ) -> Goal:
-    """A key that is not in play cannot matter, so goals that differ only there are one."""
+    """A key that is not in play cannot matter, so goals that differ only there are one.
+
+    `psks` has a time for each of the pattern's psks, in place of the one in `leaks`.
+    """
+    own_psks = tuple(psks[: script.psks_before(field)])
+    if own_psks:
+        are_alike = len(set(own_psks)) == 1
+        leaks = leaks._replace(psk=own_psks[0] if are_alike else When.NEVER)
+        own_psks = () if are_alike else own_psks
     victim = Goal(field, property, leaks).victim()
     in_play = set(keys_in_play(script, field, victim))
     kept = Leaks(**{key: when for key, when in leaks._asdict().items() if key in in_play})
-    return Goal(field, property, kept, is_passive and "peer_ephemeral" in in_play)
+    return Goal(field, property, kept, is_passive and "peer_ephemeral" in in_play, own_psks)
 
 
 def key_name(key: str, victim: Role) -> str:
-    """A member of Leaks, as a reader of the pattern would call it."""
-    if key == "psk":
-        return "psk"
+    """A key of `Goal.leaked`, as a reader of the pattern would call it."""
+    if key.endswith("psk"):
+        return key.replace("-", " ")
     side, kind = key.split("_")
     return f"{(victim if side == 'own' else victim.peer).value}'s {kind[0]}"
 
 
-def describe_leaks(leaks: Leaks, victim: Role) -> str:
+def describe_leaks(goal: Goal) -> str:
     named = [
-        f"{key_name(key, victim)}{' (late)' if when is When.LATE else ''}"
-        for key, when in leaks._asdict().items()
-        if when
+        f"{key_name(key, goal.victim())}{' (late)' if when is When.LATE else ''}"
+        for key, when in goal.leaked().items()
     ]
     return " + ".join(named) or "no leak"
 
@@ -100,8 +134,15 @@ def describe_goal(goal: Goal) -> str:
     attacker = "a passive" if goal.is_passive else "an active"
     return (
         f"{goal.property} of the {what} in message {goal.field.message}, against {attacker} "
-        f"attacker with {describe_leaks(goal.leaks, goal.victim())}"
+        f"attacker with {describe_leaks(goal)}"
     )
+
+
+_SHORT_NAMES = dict(zip(Leaks._fields, ("s", "e", "rs", "re", "psk"), strict=True))
+_SHORT_NAMES |= {name: name.replace("-", "_") for name in PSK_NAMES}
+_PROPERTIES = {each.replace("-", "_"): each for each in Property}
+_GOAL_NAME = re.compile(rf"m(\d\d?)(_static)?_({'|'.join(_PROPERTIES)})(_passive)?(\w*)", re.ASCII)
+_LEAK = re.compile(rf"_({'|'.join(_SHORT_NAMES.values())})(_late)?(?![a-z])")
 
 
 def goal_name(goal: Goal) -> str:
@@ -110,14 +151,28 @@ def goal_name(goal: Goal) -> str:
     It lists the keys that may leak by their Noise names at the victim; `late` follows a key
     that may leak only afterwards.
     """
-    short = dict(zip(Leaks._fields, ("s", "e", "rs", "re", "psk"), strict=True))
     parts = [f"m{goal.field.message}"]
     if goal.field.content is Content.S:
         parts.append("static")
     parts.append(goal.property.replace("-", "_"))
     if goal.is_passive:
         parts.append("passive")
-    for key, when in goal.leaks._asdict().items():
-        if when is not When.NEVER:
-            parts.append(f"{short[key]}_late" if when is When.LATE else short[key])
+    for key, when in goal.leaked().items():
+        parts.append(f"{_SHORT_NAMES[key]}_late" if when is When.LATE else _SHORT_NAMES[key])
     return "_".join(parts)
+
+
+def named_goal(script: Script, name: str) -> Goal | None:
+    """The goal to which `goal_name` gives this name."""
+    match = _GOAL_NAME.fullmatch(name)
+    if not match or int(match[1]) not in script.message_numbers:
+        return None
+    content, property = Content.S if match[2] else Content.PAYLOAD, _PROPERTIES[match[3]]
+    field = next((f for f in script.fields(int(match[1])) if f.content is content), None)
+    if field is None or ((match[2] or match[4]) and property is not Property.SECRECY):
+        return None
+    listed = {short: When.LATE if late else When.EARLY for short, late in _LEAK.findall(match[5])}
+    times = [listed.get(short, When.NEVER) for short in _SHORT_NAMES.values()]
+    leaks, psks = Leaks(*times[: len(Leaks._fields)]), times[len(Leaks._fields) :]
+    goal = make_goal(script, field, property, leaks, bool(match[4]), psks if any(psks) else ())
+    return goal if goal_name(goal) == name else None

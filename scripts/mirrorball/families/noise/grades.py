@@ -1,6 +1,6 @@
 """Reads the grades of Noise section 7.7 off the verdicts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from mirrorball.model.claims import Verdict
@@ -29,8 +29,14 @@ def _grade(verdicts: Mapping[int, Verdict]) -> tuple[int, bool]:
 
 
 def payload_grades(verdicts: Mapping[str, Verdict], message: int, with_psk: bool = False) -> Grades:
+    return grades_by(verdicts, lambda name: payload_claim_id(message, name, with_psk))
+
+
+def grades_by(verdicts: Mapping[str, Verdict], claim_id: Callable[[str], str]) -> Grades:
+    """`claim_id` gives the payload's claim for a name such as source-1."""
+
     def verdict(name: str) -> Verdict:
-        return verdicts[payload_claim_id(message, name, with_psk)]
+        return verdicts[claim_id(name)]
 
     source, source_is_exact = _grade({n: verdict(f"source-{n}") for n in SOURCE_GRADES})
     destination, is_exact = _grade({n: verdict(f"destination-{n}") for n in DESTINATION_GRADES})

@@ -4,7 +4,7 @@ Noise defines each grade by the easiest way to learn a static key, or to check a
 find the easiest attack that runs, and give the grade whose definition it meets, if there is one.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mirrorball.model.analysis import Analysis
@@ -70,7 +70,7 @@ _TRANSMITTED = (
     ),
     _Definition(
         8,
-        "encrypted, with forward secrecy, to an authenticated peer",
+        "encrypted, with forward secrecy, to a peer who has proved that it holds its static key",
         frozenset({"passive", "active", "forward"}),
         (None,),
     ),
@@ -95,7 +95,8 @@ def identity_hiding(
 
 def _of_known_key(script: Script, role: Role) -> Hiding:
     for probe, _ in successful_probes(script, role):
-        return Hiding(_NOT_TRANSMITTED.get(probe), f"not sent, but {probe}", (), probe_name(role))
+        grade = _NOT_TRANSMITTED.get(replace(probe, has_psk=False))
+        return Hiding(grade, f"not sent, but {probe}", (), probe_name(role))
     return Hiding(None, "not sent; no candidate check was found, which proves nothing")
 
 
@@ -126,6 +127,7 @@ def _difficulty(means: _Means) -> tuple[bool, bool]:
 def _means(attack: Attack) -> _Means:
     steps = attack.execution.steps
     roles = {step.session: step.role for step in steps if step.action == "start"}
-    deceived = next((roles[step.session] for step in steps if step.action == "forge"), None)
+    forgeries = (s for s in steps if s.action == "forge" or (s.action == "start" and s.detail))
+    deceived = next((roles[step.session] for step in forgeries), None)
     has_static = any((step.action, step.detail) == ("leak", "static") for step in steps)
     return _Means(has_static, deceived.peer if deceived else None)

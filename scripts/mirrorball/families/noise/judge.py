@@ -8,6 +8,7 @@ from typing import assert_never
 from mirrorball.model.script import Content, Field
 from mirrorball_ref.pattern import Role
 
+from .attacker import CHOSEN_PAYLOAD
 from .goals import Goal, Property, When, keys_in_play
 from .keys import canonical
 from .network import PatternNetwork, Session
@@ -35,18 +36,27 @@ def _harm(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
 def _is_covered(network: PatternNetwork, goal: Goal, victim: Session) -> bool:
     """Whether the goal promises this session anything, given its peer and what leaked."""
     honest_statics = {key for s in network.sessions.values() for key in s.statics.values()}
-    honest_ephemerals = {session.ephemeral.public for session in network.sessions.values()}
-    for name in keys_in_play(network.script, goal.field, victim.role):
-        key = "psk" if name == "psk" else _key(network, victim, name)
+    # In Noise an ephemeral from the victim's own role is no passive attacker's (Symmetric.v).
+    honest_ephemerals = {
+        session.ephemeral.public
+        for session in network.sessions.values()
+        if session.role is not victim.role or not network.script.dialect.is_noise
+    }
+    psks = range(network.script.psks_before(goal.field))
+    permitted: list[tuple[bytes | int, When]] = [(index, goal.psk_leak(index)) for index in psks]
+    for name in set(keys_in_play(network.script, goal.field, victim.role)) - {"psk"}:
+        key = _key(network, victim, name)
         if name == "peer_static" and key not in honest_statics:
             return False
         if name == "peer_ephemeral" and goal.is_passive and key not in honest_ephemerals:
             return False
-        if key in network.leak_times:
-            is_early = network.leak_times[key] < victim.times[goal.field.message]
-            if getattr(goal.leaks, name) < (When.EARLY if is_early else When.LATE):
-                return False
-    return True
+        permitted.append((key, getattr(goal.leaks, name)))
+    now = victim.times[goal.field.message]
+    return all(
+        when >= (When.EARLY if network.leak_times[key] < now else When.LATE)
+        for key, when in permitted
+        if key in network.leak_times
+    )
 
 
 def _key(network: PatternNetwork, victim: Session, name: str) -> bytes:
@@ -58,6 +68,8 @@ def _key(network: PatternNetwork, victim: Session, name: str) -> bytes:
 
 
 def _disclosure(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
+    if goal.field.content is Content.PAYLOAD and victim.view[goal.field] == CHOSEN_PAYLOAD:
+        return None
     if network.learned.get((victim.name, goal.field)) != victim.view[goal.field]:
         return None
     what = "static key" if goal.field.content is Content.S else "payload"
@@ -76,6 +88,16 @@ def _transcript(
     ]
 
 
+def _first_taker(network: PatternNetwork, victim: Session, number: int) -> Session | None:
+    """Another session in the victim's role that was given the same bytes first."""
+    for session in network.sessions.values():
+        is_earlier = session.times.get(number, len(network.events)) < victim.times[number]
+        is_twin = is_earlier and session.role is victim.role
+        if is_twin and session.messages[number - 1] == victim.messages[number - 1]:
+            return session
+    return None
+
+
 def _deception(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
     number = goal.field.message
     transcript = _transcript(network, victim, goal.field)
@@ -88,7 +110,13 @@ def _deception(network: PatternNetwork, goal: Goal, victim: Session) -> str | No
     senders = [session for session in alike if session.role is not victim.role]
     accepted = f"{victim.name} accepted payload {number}"
     if not senders:
-        return f"{accepted}, which no honest session sent with that transcript"
+        forgery = f"{accepted}, which no honest session sent with that transcript"
+        if goal.property is Property.AUTHENTICATION:
+            return forgery
+        if goal.property is Property.NO_REPLAY and (first := _first_taker(network, victim, number)):
+            return f"{accepted}, in a message that {first.name} had already accepted"
+        moved = "replayed" if goal.property is Property.NO_REPLAY else "reflected"
+        return f"{forgery}. Nothing is {moved}: the claim falls because it includes source-1"
     if goal.property is Property.NO_REPLAY and len(senders) < len(alike):
         earlier = next(session for session in alike if session.role is victim.role)
         return f"{accepted}, which {earlier.name} had already accepted"

@@ -1,13 +1,13 @@
 """Lays a script out as each role's turns, which the provers' templates then render."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mirrorball.model.script import Content, Field, Mix, Operation, Protection, Script
 from mirrorball.provers.templates import render_model
 from mirrorball_ref.pattern import Role, Token
 
-from .coq_terms import coq_goal, coq_script
+from .coq_terms import coq_goal, coq_header, coq_script
 from .goals import Goal, Property, When, describe_goal, goal_name, keys_in_play
 
 _VARIABLES = {"own_static": "s", "own_ephemeral": "e", "peer_static": "rs", "peer_ephemeral": "re"}
@@ -125,7 +125,8 @@ def sealed_event(operation: Field) -> str:
 def _lemma(script: Script, goal: Goal) -> Lemma:
     keys = event_keys(script, goal.field, goal.victim())
     when = {_VARIABLES.get(key, key): value for key, value in goal.leaks._asdict().items()}
-    timing = {key: when["psk" if key.startswith("psk") else key] for key in keys}
+    when |= {f"psk{index}": goal.psk_leak(index) for index in range(script.pattern.psk_count)}
+    timing = {key: when[key] for key in keys}
     if goal.property is Property.SECRECY:
         event = sealed_event(goal.field)
         never_leaked = [key for key in keys if timing[key] is When.NEVER]
@@ -166,15 +167,31 @@ def disco_model(
     )
 
 
+@dataclass(frozen=True)
+class Instance:
+    """One pattern in a checker's model. `prefix` starts the names of all that is its own."""
+
+    script: Script
+    goals: Mapping[str, Goal]
+    prefix: str = ""
+
+
 def checker_model(
-    script: Script, prover: str, goals: Mapping[str, Goal], selected: Collection[str]
+    name: str, instances: Sequence[Instance], prover: str, selected: Collection[str]
 ) -> str:
     chosen = set(selected)
     stated = [
-        (name, describe_goal(goal), coq_goal(script, goal))
-        for name, goal in goals.items()
-        if name in chosen
+        {
+            "script": each.script,
+            "prefix": each.prefix,
+            "term": coq_script(each.script),
+            "goals": [
+                (each.prefix + lemma, describe_goal(goal), coq_goal(each.script, goal))
+                for lemma, goal in each.goals.items()
+                if each.prefix + lemma in chosen
+            ],
+        }
+        for each in instances
     ]
-    return render_model(
-        prover, "disco.j2", script=script, script_term=coq_script(script), goals=stated
-    )
+    header = coq_header(instances[0].script.dialect)
+    return render_model(prover, "disco.j2", name=name, header=header, instances=stated)

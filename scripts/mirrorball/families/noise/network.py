@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from mirrorball.families.network import Network, derive, required, shown
 from mirrorball.model.script import Content, Field, Script
-from mirrorball.model.steps import Event, Step, StepError
+from mirrorball.model.steps import PSK_NAMES, Event, Step, StepError
 from mirrorball.targets.interface import Start
-from mirrorball.targets.reference import Party
+from mirrorball.targets.reference import Party, remembering
 from mirrorball_ref.errors import RejectedError
-from mirrorball_ref.pattern import Role
+from mirrorball_ref.pattern import Role, Token
 
-from .attacker import Attacker, alter
-from .keys import RememberingKeyPair, remembering
+from .attacker import CHOSEN_PAYLOAD, Attacker, alter, cancel_keystream
+from .keys import QuickKeyPair, forged_ephemeral
 
 CONTENTS = {"payload": Content.PAYLOAD, "static-key": Content.S}
 
@@ -22,11 +22,17 @@ class Session:
     owner: str
     role: Role
     statics: dict[Role, bytes]  # its own public key, and that of the peer it expects
-    ephemeral: RememberingKeyPair
+    ephemeral: QuickKeyPair
     party: Party
     messages: list[bytes] = field(default_factory=list)  # sent and accepted, in order
     view: dict[Field, bytes] = field(default_factory=dict)  # each field's plaintext
     times: dict[int, int] = field(default_factory=dict)  # when it sent or accepted each message
+
+    @property
+    def public_keys(self) -> dict[tuple[Role, Content], bytes]:
+        """Those that are no secret from the start."""
+        keys = {(f.sender, f.content): key for f, key in self.view.items() if f.message == 0}
+        return keys | {(role, Content.S): key for role, key in self.statics.items()}
 
 
 class PatternNetwork(Network[Session]):
@@ -35,25 +41,40 @@ class PatternNetwork(Network[Session]):
     def __init__(self, script: Script, seed: bytes, secret: Field | None) -> None:
         super().__init__([script.sender(number) for number in script.message_numbers])
         self.script = script
-        self.leak_times: dict[bytes | str, int] = {}  # by public key, or "psk"
+        self.leak_times: dict[bytes | int, int] = {}  # by public key, or by a psk's index
         self.learned: dict[tuple[str, Field], bytes] = {}
         self._seed = seed
         self._secret = secret
         self.psks = tuple(derive(seed, f"psk {i}") for i in range(script.pattern.psk_count))
         self._attacker = Attacker(script)
 
-    def static_key(self, party: str) -> RememberingKeyPair:
-        return RememberingKeyPair(derive(self._seed, f"static {party}"))
+    def static_key(self, party: str) -> QuickKeyPair:
+        return self._key_pair(f"static {party}")
+
+    def psks_named(self, detail: str | None) -> list[int]:
+        """The indices of the psks that a 'leak' step gives away."""
+        return [index for index in range(len(self.psks)) if detail in ("psk", PSK_NAMES[index])]
 
     def give(self, step: Step, message: bytes) -> None:
         """A 'forge' step whose bytes come from an attacker who knows less than ours."""
         self.events.append(self._receive(step, message))
 
+    def _key_pair(self, label: str) -> QuickKeyPair:
+        return QuickKeyPair(derive(self._seed, label, self.script.dialect.key_bytes))
+
+    def _pre_message_ephemeral(self, step: Step) -> bytes:
+        """Mallory chooses it, as she does every message."""
+        if step.detail in ("forged", "low-order"):
+            return forged_ephemeral(self.script.dialect, low_order=step.detail == "low-order")
+        return self._key_pair(f"ephemeral {required(step.source, step, 'source')}").public
+
     def _start(self, step: Step) -> Event:
         name, role, owner, expected = self._newcomer(step)
         static, peer = self.static_key(owner), self.static_key(expected)
-        ephemeral = RememberingKeyPair(derive(self._seed, f"ephemeral {name}"))
+        ephemeral = self._key_pair(f"ephemeral {name}")
         pattern = self.script.pattern
+        is_given = pattern.is_known_beforehand(role.peer, Token.E)
+        remote_ephemeral = self._pre_message_ephemeral(step) if is_given else None
         start = Start(
             pattern,
             remembering(self.script.dialect),
@@ -61,18 +82,25 @@ class PatternNetwork(Network[Session]):
             static=static.private,
             ephemeral=ephemeral.private,
             remote_static=peer.public if pattern.is_known_beforehand(role.peer) else None,
+            remote_ephemeral=remote_ephemeral,
             psks=self.psks,
         )
         statics = {role: static.public, role.peer: peer.public}
-        session = Session(name, owner, role, statics, ephemeral, Party(start, RememberingKeyPair))
-        session.view = {field: statics[field.sender] for field in self.script.fields(0)}
+        session = Session(name, owner, role, statics, ephemeral, Party(start, QuickKeyPair))
+        ephemerals = {role: ephemeral.public, role.peer: remote_ephemeral or b""}
+        for known in self.script.fields(0):
+            session.view[known] = (statics if known.content is Content.S else ephemerals)[
+                known.sender
+            ]
         self.sessions[name] = session
         return Event(step)
 
     def _send(self, step: Step) -> Event:
         session, number = self._turn(step, is_sending=True)
         payload = f"payload {number}".encode()
-        if self.script.field(number, Content.PAYLOAD) == self._secret:
+        if step.detail == "chosen":
+            payload = CHOSEN_PAYLOAD
+        elif self.script.field(number, Content.PAYLOAD) == self._secret:
             payload = b"secret " + derive(self._seed, f"secret {session.name}", 8).hex().encode()
         message = session.party.send(payload)
         self._record(
@@ -89,7 +117,7 @@ class PatternNetwork(Network[Session]):
 
     def _forge(self, step: Step) -> Event:
         session, number = self._turn(step, is_sending=False)
-        copy = self._attacker.follow(session.statics, session.messages)
+        copy = self._attacker.follow(session.public_keys, session.messages)
         return self._receive(step, copy.forge(number, low_order=step.detail == "low-order"))
 
     def _receive(self, step: Step, message: bytes) -> Event:
@@ -112,16 +140,18 @@ class PatternNetwork(Network[Session]):
         session.view |= {f: values[f.content] or b"" for f in self.script.fields(number)}
 
     def _leak(self, step: Step) -> Event:
-        if step.detail == "psk":
-            self._attacker.take_psks(self.psks)
-            self.leak_times.setdefault("psk", len(self.events))
-            return Event(step, b"".join(self.psks))
+        if indices := self.psks_named(step.detail):
+            psks = {index: self.psks[index] for index in indices}
+            self._attacker.take_psks(psks)
+            for index in indices:
+                self.leak_times.setdefault(index, len(self.events))
+            return Event(step, b"".join(psks.values()))
         if step.detail == "static":
             pair = self.static_key(required(step.party, step, "party"))
         elif step.detail == "ephemeral":
             pair = self._session(step).ephemeral
         else:
-            raise StepError("a 'leak' step's 'detail' is static, ephemeral or psk")
+            raise StepError("a 'leak' step's 'detail' is static, ephemeral or one of the psks")
         self._attacker.take_private_key(pair.private)
         self.leak_times.setdefault(pair.public, len(self.events))
         return Event(step, pair.private)
@@ -130,13 +160,27 @@ class PatternNetwork(Network[Session]):
         session = self._session(step)
         number = required(step.message if step.message in session.times else None, step, "message")
         wanted = self.script.field(number, self._content(step, number))
-        copy = self._attacker.follow(session.statics, session.messages[:number])
+        if step.source:
+            return self._compare(step, session, wanted)
+        copy = self._attacker.follow(session.public_keys, session.messages[:number])
         plaintext = copy.plaintexts.get(wanted)
         if plaintext is None:
             return Event(step, outcome="she cannot decrypt it")
         self.learned[session.name, wanted] = plaintext
         reading = shown(plaintext) if wanted.content is Content.PAYLOAD else "the key"
         return Event(step, plaintext, f"she reads {reading}")
+
+    def _compare(self, step: Step, session: Session, wanted: Field) -> Event:
+        """She uses no key: only another session's message, and its chosen payload or public key."""
+        other = self._sent_message(step, wanted.message)
+        source = self._session(step, "source")
+        known = CHOSEN_PAYLOAD if wanted.content is Content.PAYLOAD else source.statics[source.role]
+        message = session.messages[wanted.message - 1]
+        guess = cancel_keystream(self.script, wanted, message, other, known)
+        self.learned[session.name, wanted] = guess
+        reading = shown(guess) if wanted.content is Content.PAYLOAD else "a key"
+        outcome = f"she XORs its ciphertext with {source.name}'s and with that plaintext: {reading}"
+        return Event(step, guess, outcome)
 
     def _content(self, step: Step, number: int) -> Content:
         present = {field.content for field in self.script.fields(number)}

@@ -1,19 +1,18 @@
 """The attacks worth trying on a goal. Whether one works is decided only by running it."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import assert_never
 
 from mirrorball.model.script import Content, Field, Script
-from mirrorball.model.steps import Step
-from mirrorball_ref.pattern import Role
+from mirrorball.model.steps import PSK_NAMES, Execution, Step
+from mirrorball_ref.pattern import Role, Token
 
 from .goals import Goal, Property, When
+from .names import is_stand_in
 from .network import CONTENTS
 
-_PARTIES = {Role.INITIATOR: "Alice", Role.RESPONDER: "Bob"}
-_SESSIONS = {Role.INITIATOR: "A1", Role.RESPONDER: "B1"}
-_DETAILS = {content: name for name, content in CONTENTS.items()}
+DETAILS = {content: name for name, content in CONTENTS.items()}
 _step = cache(Step)  # plans repeat their steps, and validating one is slow
 
 
@@ -25,7 +24,7 @@ def plans(script: Script, goal: Goal) -> Iterator[list[Step]]:
         case Property.AUTHENTICATION:
             yield from _deceptions(script, goal)
         case Property.NO_REPLAY:
-            yield [*relay(script, last), *_replay(script, goal.victim(), last)]
+            yield [*relay(script, last), *replay(script, goal.victim(), last)]
             yield from _deceptions(script, goal)
         case Property.NO_REFLECTION:
             yield _reflection(script, last)
@@ -35,13 +34,15 @@ def plans(script: Script, goal: Goal) -> Iterator[list[Step]]:
 
 
 def _disclosures(script: Script, goal: Goal) -> Iterator[list[Step]]:
-    last, detail = goal.field.message, _DETAILS[goal.field.content]
-    learn = _step(action="learn", session=_SESSIONS[goal.victim()], message=last, detail=detail)
+    last, detail = goal.field.message, DETAILS[goal.field.content]
+    learn = _step(
+        action="learn", session=session_of(script, goal.victim()), message=last, detail=detail
+    )
     until_sent = relay(script, last)[:-1]
-    yield [*until_sent, *_leaks(goal, When.LATE, When.EARLY, has_peer=True), learn]
+    yield [*until_sent, *_leaks(script, goal, When.LATE, When.EARLY, has_peer=True), learn]
     if not goal.is_passive:
         for impersonation in _impersonations(script, goal):
-            yield [*impersonation, *_leaks(goal, When.LATE), learn]
+            yield [*impersonation, *_leaks(script, goal, When.LATE), learn]
 
 
 def _deceptions(script: Script, goal: Goal) -> Iterator[list[Step]]:
@@ -53,28 +54,50 @@ def _deceptions(script: Script, goal: Goal) -> Iterator[list[Step]]:
                 yield relay(script, last, altered=field)
 
 
-def start(role: Role, session: str | None = None, party: str | None = None) -> Step:
-    return _step(
-        action="start",
-        session=session or _SESSIONS[role],
-        party=party or _PARTIES[role],
-        role=role,
-        peer=party or _PARTIES[role.peer],
-    )
+def is_replay(execution: Execution) -> bool:
+    """Whether its last step gives a session a message that another has already been given."""
+    given = [(step.source, step.message) for step in execution.steps if step.action == "deliver"]
+    return execution.steps[-1].action == "deliver" and given.count(given[-1]) > 1
 
 
-def _leaks(goal: Goal, *times: When, has_peer: bool = False) -> list[Step]:
-    victim = goal.victim()
+def party_of(script: Script, role: Role) -> str:
+    """Alice speaks first, so after a fallback it is Bob who initiates."""
+    has_spoken = [script.pattern.is_known_beforehand(each, Token.E) for each in Role]
+    alice = Role.RESPONDER if has_spoken == [False, True] else Role.INITIATOR
+    return "Alice" if role is alice else "Bob"
+
+
+def session_of(script: Script, role: Role, serial: int = 1) -> str:
+    return f"{party_of(script, role)[0]}{serial}"
+
+
+def start(script: Script, role: Role, **changes: str | None) -> Step:
+    """Unless `changes` says otherwise, an ephemeral in the peer's pre-message is the peer's own."""
+    members = {
+        "session": session_of(script, role),
+        "party": party_of(script, role),
+        "peer": party_of(script, role.peer),
+        "source": None if changes.get("detail") else session_of(script, role.peer),
+        **changes,
+    }
+    if not script.pattern.is_known_beforehand(role.peer, Token.E):
+        members |= {"source": None, "detail": None}
+    return _step(action="start", role=role, **members)
+
+
+def _leaks(script: Script, goal: Goal, *times: When, has_peer: bool = False) -> list[Step]:
+    own, peer = goal.victim(), goal.victim().peer
+    leak = partial(_step, action="leak")
     steps = {
-        "own_static": _step(action="leak", detail="static", party=_PARTIES[victim]),
-        "own_ephemeral": _step(action="leak", detail="ephemeral", session=_SESSIONS[victim]),
-        "peer_static": _step(action="leak", detail="static", party=_PARTIES[victim.peer]),
-        "psk": _step(action="leak", detail="psk"),
+        "own_static": leak(detail="static", party=party_of(script, own)),
+        "own_ephemeral": leak(detail="ephemeral", session=session_of(script, own)),
+        "peer_static": leak(detail="static", party=party_of(script, peer)),
+        **{name: leak(detail=name) for name in ("psk", *PSK_NAMES[: len(goal.psks)])},
     }
     if has_peer:
-        session = _SESSIONS[victim.peer]
-        steps["peer_ephemeral"] = _step(action="leak", detail="ephemeral", session=session)
-    return [step for key, step in steps.items() if getattr(goal.leaks, key) in times]
+        steps["peer_ephemeral"] = leak(detail="ephemeral", session=session_of(script, peer))
+    leaked = goal.leaked()
+    return [step for key, step in steps.items() if leaked.get(key) in times]
 
 
 def _exchange(
@@ -88,17 +111,26 @@ def _exchange(
             session=sessions[sender.peer],
             source=sessions[sender],
             message=number,
-            detail=_DETAILS[altered.content] if altered and altered.message == number else None,
+            detail=DETAILS[altered.content] if altered and altered.message == number else None,
         )
 
 
+def _in_order(script: Script) -> list[Role]:
+    return sorted(Role, key=partial(party_of, script))
+
+
 def relay(script: Script, last: int, altered: Field | None = None) -> list[Step]:
-    return [*map(start, Role), *_exchange(script, last, _SESSIONS, altered)]
+    sessions = {role: session_of(script, role) for role in _in_order(script)}
+    starts = [start(script, role) for role in sessions]
+    return [*starts, *_exchange(script, last, sessions, altered)]
 
 
 def _reflection(script: Script, last: int) -> list[Step]:
-    sessions = {Role.INITIATOR: "A1", Role.RESPONDER: "A2"}
-    starts = [start(role, name, _PARTIES[Role.INITIATOR]) for role, name in sessions.items()]
+    sessions = dict(zip(_in_order(script), ("A1", "A2"), strict=True))
+    starts = [
+        start(script, role, session=name, party="Alice", peer="Alice", source=sessions[role.peer])
+        for role, name in sessions.items()
+    ]
     return [*starts, *_exchange(script, last, sessions)]
 
 
@@ -113,15 +145,20 @@ def _alone(
             yield _step(session=session, message=number, **given)
 
 
-def _replay(script: Script, victim: Role, last: int) -> list[Step]:
-    again = f"{_SESSIONS[victim][0]}2"
-    inputs = _alone(script, victim, again, last, action="deliver", source=_SESSIONS[victim.peer])
-    return [start(victim, again), *inputs]
+def replay(script: Script, victim: Role, last: int, **changes: str) -> list[Step]:
+    """A second session of the victim, given the messages that `relay` gave the first."""
+    again, source = session_of(script, victim, 2), session_of(script, victim.peer)
+    inputs = _alone(script, victim, again, last, action="deliver", source=source)
+    return [start(script, victim, session=again, **changes), *inputs]
 
 
 def _impersonations(script: Script, goal: Goal) -> Iterator[list[Step]]:
     victim, last = goal.victim(), goal.field.message
-    sends_ephemeral = script.key_field(victim.peer, Content.E) in script.before(goal.field)
-    for detail in (None, "low-order") if sends_ephemeral else (None,):
-        inputs = _alone(script, victim, _SESSIONS[victim], last, action="forge", detail=detail)
-        yield [start(victim), *_leaks(goal, When.EARLY), *inputs]
+    sends_ephemeral = (victim.peer, Content.E) in script.keys_before(goal.field)
+    # Another DH function need have no point of low order.
+    tries_low_order = sends_ephemeral and not is_stand_in(script.dialect)
+    for detail in (None, "low-order") if tries_low_order else (None,):
+        session = session_of(script, victim)
+        inputs = _alone(script, victim, session, last, action="forge", detail=detail)
+        begin = start(script, victim, detail=detail or "forged")
+        yield [begin, *_leaks(script, goal, When.EARLY), *inputs]

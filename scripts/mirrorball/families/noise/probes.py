@@ -1,22 +1,22 @@
 """Attacks on a static key that is never sent: telling the right guess from a wrong one.
 
-These are the candidate checks of Noise section 7.8. Any psk is taken to have leaked.
+These are the candidate checks of Noise section 7.8. A psk leaks where a check needs it.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from mirrorball.families.network import derive
-from mirrorball.model.script import Script
+from mirrorball.model.script import Content, Script
 from mirrorball.model.steps import Execution, Step
 from mirrorball.protocol import DEFAULT_SEED
 from mirrorball_ref.pattern import Role
 
-from .attacker import OWN_EPHEMERAL, Attacker
-from .keys import RememberingKeyPair
+from .attacker import Attacker, PublicKeys
+from .keys import QuickKeyPair, own_key
 from .network import PatternNetwork
-from .plans import relay, start
+from .plans import party_of, relay, start
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Probe:
     plays: Role | None  # the role that Mallory plays once, or None if she only listens
     private: tuple[Role, ...]  # whose private keys she guesses
     public: tuple[Role, ...]  # whose public keys she guesses
+    has_psk: bool = False
 
     @property
     def subjects(self) -> set[Role]:
@@ -45,6 +46,8 @@ class Probe:
         who = "an eavesdropper"
         if self.plays:
             who = f"an attacker who plays the {self.plays.value} once"
+        if self.has_psk:
+            who += f" {'and' if self.plays else 'who'} has the psk"
         return f"{who} can check candidates for {' with '.join(guesses)}"
 
 
@@ -69,34 +72,43 @@ def successful_probes(
     successes: list[Probe] = []
     for probe in sorted(_every_probe(known), key=lambda probe: probe.difficulty):
         if role in probe.subjects and not any(map(probe.includes, successes)):
-            execution = _run(script, probe, seed)
-            if execution.violation:
-                successes.append(probe)
-                yield probe, execution
+            for has_psk in (False, True) if script.pattern.psk_count else (False,):
+                attempt = replace(probe, has_psk=has_psk)
+                execution = _run(script, attempt, seed)
+                if execution.violation:
+                    successes.append(probe)
+                    yield attempt, execution
+                    break
 
 
 def _guessing(
-    script: Script, network: PatternNetwork, probe: Probe, guesses: dict[Role, RememberingKeyPair]
-) -> tuple[Attacker, dict[Role, bytes]]:
+    network: PatternNetwork, probe: Probe, guesses: dict[Role, QuickKeyPair]
+) -> tuple[Attacker, PublicKeys]:
     """Mallory with only these guesses. For any other static key she uses a key of her own."""
-    attacker = Attacker(script)
-    attacker.take_psks(network.psks)
+    attacker, own = Attacker(network.script), own_key(network.script.dialect)
+    leaked = (index for index in range(len(network.psks)) if index in network.leak_times)
+    attacker.take_psks({index: network.psks[index] for index in leaked})
     for role in guesses.keys() & probe.private:
         attacker.take_private_key(guesses[role].private)
-    return attacker, {role: guesses.get(role, OWN_EPHEMERAL).public for role in Role}
+    *_, victim = network.sessions.values()
+    statics = {(role, Content.S): guesses.get(role, own).public for role in Role}
+    return attacker, victim.public_keys | statics
 
 
 def _record(script: Script, network: PatternNetwork, probe: Probe) -> list[bytes]:
     """Run the session that Mallory will test her guesses against, and return its messages."""
     count = len(script.pattern.messages)
-    network.run([start(probe.plays.peer)] if probe.plays else relay(script, count))
+    steps = (
+        [start(script, probe.plays.peer, detail="forged")] if probe.plays else relay(script, count)
+    )
+    network.run([*steps, Step(action="leak", detail="psk")] if probe.has_psk else steps)
     *_, victim = network.sessions.values()
-    attacker, statics = _guessing(script, network, probe, {})
+    attacker, keys = _guessing(network, probe, {})
     for number in range(len(victim.messages) + 1, count + 1):
         if script.sender(number) is victim.role:
             network.run([Step(action="send", session=victim.name, message=number)])
             continue
-        message = attacker.follow(statics, victim.messages).forge(number, low_order=False)
+        message = attacker.follow(keys, victim.messages).forge(number, low_order=False)
         network.give(Step(action="forge", session=victim.name, message=number), message)
         if len(victim.messages) < number:
             break
@@ -106,13 +118,13 @@ def _record(script: Script, network: PatternNetwork, probe: Probe) -> list[bytes
 def _run(script: Script, probe: Probe, seed: bytes) -> Execution:
     network = PatternNetwork(script, seed, secret=None)
     messages = _record(script, network, probe)
-    right = {role: network.static_key(start(role).party or "") for role in probe.subjects}
-    stranger = RememberingKeyPair(derive(seed, "someone else"))
+    right = {role: network.static_key(party_of(script, role)) for role in probe.subjects}
+    stranger = QuickKeyPair(derive(seed, "someone else", script.dialect.key_bytes))
     wrong = [right | {role: stranger} for role in probe.subjects]
 
-    def opens(guesses: dict[Role, RememberingKeyPair]) -> bool:
-        attacker, statics = _guessing(script, network, probe, guesses)
-        return any(field.is_encrypted for field in attacker.follow(statics, messages).plaintexts)
+    def opens(guesses: dict[Role, QuickKeyPair]) -> bool:
+        attacker, keys = _guessing(network, probe, guesses)
+        return any(field.is_encrypted for field in attacker.follow(keys, messages).plaintexts)
 
     works = opens(right) and not any(map(opens, wrong))
     violation = f"A tag verifies under the right guess and under no wrong one: {probe}"

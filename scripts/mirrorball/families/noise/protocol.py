@@ -1,12 +1,11 @@
-"""A Disco pattern in a dialect, as the analysis sees it."""
+"""A pattern, in one of Disco's dialects or in standard Noise, as the analysis sees it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property, partial
 from typing import assert_never
 
 from mirrorball.model.analysis import Analysis
-from mirrorball.model.claims import Verdict
+from mirrorball.model.claims import Claim, Question, Verdict
 from mirrorball.model.explanation import Explanation, Topic
 from mirrorball.model.results import LemmaStatus
 from mirrorball.model.script import script_of
@@ -14,40 +13,60 @@ from mirrorball.model.steps import Attack, Execution, Step
 from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
 from mirrorball.provers import DEFAULT_PROVER, language_of
 from mirrorball.provers.interface import AttackSearch
-from mirrorball.support.errors import BadInputError
-from mirrorball_ref.catalogue import find_pattern
+from mirrorball_ref.catalogue import namesake
 from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.errors import PatternError
+from mirrorball_ref.notation import on_one_line
 from mirrorball_ref.pattern import Pattern, Role, Token
 
-from .claims import pattern_claims
+from .caveats import stand_in_caveats
+from .claims import modelled_goals, pattern_claims
 from .explanation import PatternTables
-from .goals import Goal, Property, When, describe_goal, goal_name
+from .goals import Goal, Property, When, describe_goal, goal_name, named_goal
 from .hiding import identity_hiding
 from .judge import violation
 from .leak_sets import every_leak_goal, minimal_unproved
-from .models import checker_model, disco_model
+from .models import Instance, checker_model, disco_model
+from .names import full_name, is_stand_in
 from .network import PatternNetwork
 from .plans import plans
 from .probes import probe_name, successful_probes
+from .questions import goal_for
 from .topics import weaknesses
 
 
 class PatternProtocol(Protocol[Goal]):
+    network_type = PatternNetwork
+
     def __init__(self, pattern: Pattern, dialect: Dialect) -> None:
-        self.script = self.description = script_of(pattern, dialect)
+        self.script = script_of(pattern, dialect)
+        # Vectors made on a stand-in would be another protocol's.
+        self.description = None if is_stand_in(dialect) else self.script
         self.notation = "\n".join(pattern.lines())
         self.name = pattern.name
         self.dialect_name = dialect.name
+        self.attack_caveats = stand_in_caveats(dialect)
         self.claims = pattern_claims(self.script)
+        if dialect.is_noise:
+            self.unmodelled = "standard Noise"
+        elif any(pattern.is_known_beforehand(role, Token.E) for role in Role):
+            self.unmodelled = "a pattern with an ephemeral in a pre-message"
+        modelled = () if self.unmodelled else modelled_goals(self.claims)
+        self._modelled = {goal_name(goal): goal for goal in modelled}
+        self._checker_only = self.checker_only_goals = self.goals.keys() - self._modelled.keys()
+        self.goals |= self._modelled
+
+    @cached_property
+    def is_custom(self) -> bool:
+        return namesake(self.name) != self.script.pattern
 
     @cached_property
     def argument(self) -> str:
-        pattern = self.script.pattern
-        with suppress(PatternError):  # a user's pattern may be called NNpsk9
-            if find_pattern(pattern.name) == pattern:
-                return pattern.name
-        return f"{pattern.name}: {'; '.join(pattern.lines())}"
+        name = full_name(self.name, self.script.dialect)
+        return f"{name}: {on_one_line(self.script.pattern)}" if self.is_custom else name
+
+    @property
+    def arguments(self) -> list[str]:
+        return [self.argument] if self.script.dialect.is_noise else super().arguments
 
     def goal_name(self, goal: Goal) -> str:
         return goal_name(goal)
@@ -58,7 +77,21 @@ class PatternProtocol(Protocol[Goal]):
         return {goal_name(goal): goal for goal in every_leak_goal(self.script)}
 
     def find_goal(self, name: str) -> Goal | None:
-        return self.goals.get(name) or self.leak_goals.get(name)
+        return self.goals.get(name) or named_goal(self.script, name)
+
+    def add_goal(self, goal: Goal) -> None:
+        name = goal_name(goal)
+        self.goals[name] = self._modelled[name] = goal
+        self._checker_only.discard(name)
+
+    def ask(self, question: Question) -> Claim[str]:
+        """The other provers' models stay as they are, so that the ledger's entries still count."""
+        goal = goal_for(self.script, question)
+        name = goal_name(goal)
+        if name not in self.goals:
+            self.goals[name] = goal
+            self._checker_only.add(name)
+        return Claim(name, f"{describe_goal(goal).capitalize()}.", (name,))
 
     def add_ephemeral_leaks(self) -> None:
         """Every secrecy and authentication goal: any set of leaks, ephemerals included."""
@@ -79,32 +112,29 @@ class PatternProtocol(Protocol[Goal]):
             follows
             and stronger.field == weaker.field
             and stronger.is_passive <= weaker.is_passive
-            and weaker.leaks.within(stronger.leaks)
+            and weaker.leaks_within(stronger)
         )
 
-    def _require_support(self) -> None:
-        """Vectors can be made for more than the proofs and attacks cover."""
-        if self.script.dialect.is_noise:
-            raise BadInputError("standard Noise cannot be analysed yet")
-        if any(self.script.pattern.is_known_beforehand(role, Token.E) for role in Role):
-            raise BadInputError("an ephemeral in a pre-message cannot be analysed yet")
-
     def models(self, prover: str) -> list[Model]:
-        self._require_support()
         language = language_of(prover)
         if not language.has_template("disco.j2"):
             return []
         model = partial(Model, prover, comment=language.comment)
         if language.runs_a_checker:
-            goals = self.goals | self.leak_goals
-            return [model((SANITY, *goals), partial(checker_model, self.script, prover, goals))]
+            instance = Instance(self.script, self.goals | self.leak_goals)
+            name = full_name(self.name, self.script.dialect)
+            render = partial(checker_model, name, [instance], prover)
+            return [model((SANITY, *instance.goals), render)]
+        if self.unmodelled:
+            return []
         has_static = any(self.script.pattern.has_key(role, Token.S) for role in Role)
         supporting = ["static_key_secrecy"] if has_static else []
         supporting += ["session_key_secrecy", "handshake_hash_agreement"]
-        sought = [n for n, goal in self.goals.items() if _is_sought(goal, language.attack_search)]
-        render = partial(disco_model, self.script, prover, self.goals.values())
+        goals = self._modelled
+        sought = [name for name, goal in goals.items() if _is_sought(goal, language.attack_search)]
+        render = partial(disco_model, self.script, prover, goals.values())
         return [
-            model((SANITY, *supporting, *self.goals), partial(render, attack_search=False)),
+            model((SANITY, *supporting, *goals), partial(render, attack_search=False)),
             model(tuple(sought), partial(render, attack_search=True), is_attack_search=True),
         ]
 
@@ -114,8 +144,7 @@ class PatternProtocol(Protocol[Goal]):
     def replay(
         self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED
     ) -> PatternNetwork:
-        self._require_support()
-        network = PatternNetwork(
+        network = self.network_type(
             self.script, seed, goal.field if goal.property is Property.SECRECY else None
         )
         network.run(steps)
@@ -126,8 +155,6 @@ class PatternProtocol(Protocol[Goal]):
         return Execution(tuple(network.events), violation(network, goal))
 
     def side_attacks(self, seed: bytes) -> Mapping[str, Iterator[Attack]]:
-        self._require_support()
-
         def probes(role: Role) -> Iterator[Attack]:
             for probe, execution in successful_probes(self.script, role, seed):
                 yield Attack((probe_name(role),), str(probe), execution, self.labels(execution))
@@ -142,7 +169,7 @@ class PatternProtocol(Protocol[Goal]):
     def explain(self, analysis: Analysis) -> Explanation:
         hiding = {role: identity_hiding(self, self.script, analysis, role) for role in Role}
         tables = PatternTables(self.script, analysis, hiding, self.breaking_leaks(analysis))
-        return tables.explanation()
+        return tables.explanation(self.unmodelled)
 
     def breaking_leaks(self, analysis: Analysis) -> dict[Goal, Verdict]:
         """The least sets of leaks that Coq does not prove harmless. Empty if it has not run."""

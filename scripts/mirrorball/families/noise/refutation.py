@@ -7,10 +7,9 @@ from mirrorball.model.steps import Step
 from mirrorball.provers.coq import check_theorems
 from mirrorball_ref.pattern import Token
 
-from .attacker import OWN_EPHEMERAL
-from .coq_terms import HEADER, coq_goal, coq_list, coq_operation, coq_role, coq_script
+from .coq_terms import coq_goal, coq_header, coq_list, coq_operation, coq_role, coq_script
 from .goals import Goal, Property
-from .keys import LOW_ORDER_POINT, canonical
+from .keys import canonical, own_key
 from .network import PatternNetwork, Session
 from .protocol import PatternProtocol
 
@@ -18,11 +17,12 @@ from .protocol import PatternProtocol
 def refute_in_coq(protocol: PatternProtocol, attacks: Mapping[Goal, Sequence[Step]]) -> None:
     """Raise CheckFailedError unless Coq proves, from each attack, that its goal does not hold."""
     script = protocol.script
-    text = f"{HEADER}Definition sc := {coq_script(script)}.\n"
+    holds = "holds_in_noise" if script.dialect.is_noise else "holds"
+    text = f"{coq_header(script.dialect)}Definition sc := {coq_script(script)}.\n"
     for index, (goal, steps) in enumerate(attacks.items()):
         moves = coq_list(_Translation(protocol.replay(goal, steps), goal).moves())
         text += (
-            f"Theorem attack{index} : ~ holds sc ({coq_goal(script, goal)}).\n"
+            f"Theorem attack{index} : ~ {holds} sc ({coq_goal(script, goal)}).\n"
             f"Proof. apply (replayed_attacks_refute _ _ {moves}). vm_compute. reflexivity. Qed.\n"
         )
     every = ", ".join(["I", *(f"attack{index}" for index in range(len(attacks)))])
@@ -35,7 +35,7 @@ class _Translation:
         self._secret = goal.field if goal.property is Property.SECRECY else None
         named = (name for e in network.events for name in (e.step.party, e.step.peer) if name)
         self._parties = list(dict.fromkeys(named))
-        self._keys = {OWN_EPHEMERAL.public: "Owned 0"}
+        self._keys = {own_key(network.script.dialect).public: "Owned 0"}
         for number, party in enumerate(self._parties):
             self._keys[network.static_key(party).public] = f"Static {number}"
         for session in network.sessions.values():
@@ -58,8 +58,8 @@ class _Translation:
                 yield from self._acts(session, step.message)
 
     def _leaked(self, step: Step, session: Session | None) -> list[str]:
-        if step.detail == "psk":
-            return [f"PreShared {index}" for index in range(self._network.script.pattern.psk_count)]
+        if psks := self._network.psks_named(step.detail):
+            return [f"PreShared {index}" for index in psks]
         pair = session.ephemeral if session else self._network.static_key(step.party or "")
         return [self._keys[pair.public]]
 
@@ -80,6 +80,7 @@ class _Translation:
             yield f"Act {self._session(session)} {coq_operation(script, operation)} ({value})"
 
     def _point(self, public: bytes) -> str:
-        if public == LOW_ORDER_POINT:
+        if not any(public):
             return "LowOrder 0"
-        return f"Power Generator [{self._keys[canonical(public)]}] {public[-1] >> 7}"
+        key = canonical(public)
+        return f"Power Generator [{self._keys[key]}] {int(key != public)}"

@@ -35,7 +35,7 @@ def _altered(detail: str) -> _Selector:
 
 
 def _payloads(broken: str, despite: str | None = None) -> _Selector:
-    """Payloads that lack one claim, though they have another. Any psk stays secret."""
+    """Payloads that lack one claim, though they have another. Any psk counts."""
 
     def select(facts: _Facts) -> list[str]:
         has_psk = facts.script.pattern.psk_count > 0
@@ -129,7 +129,7 @@ _TOPICS = (
         Topic(
             Rank.LOW,
             "A payload to a known peer lacks strong forward secrecy",
-            "A static key that leaks later can open it.",
+            "A static key or a psk that leaks later can open it.",
             "Send lasting secrets only in payloads of destination grade 5.",
         ),
     ),

@@ -14,6 +14,7 @@ _CHANGES = {
     ("deliver", "static-key"): "bit 255 of s set",
     ("forge", "low-order"): "with a low-order e",
 }
+_PRE_MESSAGES = {"forged": "her own e", "low-order": "a low-order e"}
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,13 @@ def sequence_chart(attack: Attack) -> Chart:
         step, session, label = event.step, event.step.session or "", attack.labels[number - 1]
         match step.action:
             case "start":
-                if step.detail:
+                if step.detail in _PRE_MESSAGES:
+                    text = f"{number}. pre-message:\n{_PRE_MESSAGES[step.detail]}"
+                    chart.add_arrow(number, "hostile", text, _ATTACKER, session)
+                elif step.detail:
                     chart.add_note(number, "leak", f"{number}. repeats its randomness", session)
+                if event.label:
+                    chart.add_note(number, "honest", f"{number}. {event.label}", session)
             case "send":
                 chart.add_arrow(number, "honest", f"{number}. {label}", session, _ATTACKER)
             case "deliver" | "forge":

@@ -71,6 +71,8 @@ def _files(whole: Report) -> Iterator[tuple[str, str]]:
     definitions = {
         name: (PROOFS / "disco" / f"{name}.v").read_text("utf-8") for name in _DEFINITIONS
     }
+    for name in ("Symmetric", "Theorems"):
+        definitions[f"noise/{name}"] = (PROOFS / "noise" / f"{name}.v").read_text("utf-8")
     yield "soundness.html", page("soundness", text=soundness, definitions=definitions)
     yield from ((name, _render(name)) for name in ("report.css", "report.js"))
 

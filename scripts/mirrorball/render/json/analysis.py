@@ -5,6 +5,7 @@ from dataclasses import asdict
 from mirrorball.model.analysis import Decision
 from mirrorball.model.results import Origin
 from mirrorball.workflows.analyze import AnalysedProtocol, SupportingLemma
+from mirrorball.workflows.compare import Differences
 
 
 def analysis_json(analysed: AnalysedProtocol) -> dict[str, object]:
@@ -12,14 +13,25 @@ def analysis_json(analysed: AnalysedProtocol) -> dict[str, object]:
         "format_version": 1,
         "protocol": analysed.protocol.name,
         **analysed.explanation.json,
-        "claims": list(map(_claim, analysed.analysis.decisions)),
+        "caveats": analysed.explanation.caveats,
+        "claims": list(map(claim_json, analysed.analysis.decisions)),
         "supporting_lemmas": list(map(_supporting_lemma, analysed.supporting_lemmas)),
     }
 
 
-def _claim(decision: Decision) -> dict[str, object]:
+def differences_json(found: Differences) -> dict[str, object]:
+    protocols = [member.protocol for member in found.members]
+    return {
+        "format_version": 1,
+        "protocols": [{"protocol": each.name, "dialect": each.dialect_name} for each in protocols],
+        "differences": {name: [each.text for each in row] for name, row in found.rows.items()},
+    }
+
+
+def claim_json(decision: Decision) -> dict[str, object]:
     return {
         "id": decision.claim.id,
+        "alias": decision.claim.alias,
         "verdict": decision.verdict,
         "statement": decision.claim.statement,
         "evidence": [asdict(item) for item in decision.evidence],

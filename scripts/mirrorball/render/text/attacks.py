@@ -19,8 +19,10 @@ def show_attacks(found: FoundAttacks) -> None:
         _show_execution(attack.execution)
         for trace in found.traces.get(attack, ()):
             _show_trace(trace)
+    for caveat in found.protocol.attack_caveats:
+        say(caveat)
     if not found.attacks:
-        say("No attack was found. That proves nothing; `mirrorball analyze` looks for a proof.")
+        say(f"No attack was found. {found.if_none}")
 
 
 def _show_case_study(study: CaseStudy) -> None:

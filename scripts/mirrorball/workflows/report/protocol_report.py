@@ -56,7 +56,7 @@ class ProtocolReport:
 
     @property
     def is_custom(self) -> bool:
-        return self.protocol.argument != self.protocol.name
+        return self.protocol.is_custom
 
     @cached_property
     def title(self) -> str:
@@ -99,8 +99,8 @@ class ProtocolReport:
 
     def command(self, verb: str, *words: str) -> str:
         """A command about this protocol that works in any folder, pasted into a POSIX shell."""
-        options = ["--dialect", self.other_dialect] if self.other_dialect else []
-        return shlex.join(["mirrorball", verb, self.protocol.argument, *words, *options])
+        argument, *options = self.protocol.arguments
+        return shlex.join(["mirrorball", verb, argument, *words, *options])
 
 
 def _model_text(protocol: AnyProtocol, model: Model) -> ModelText:
@@ -159,6 +159,7 @@ def _name_files(reports: Sequence[ProtocolReport]) -> None:
     taken = set()
     for report in reports:
         stem = "-".join(filter(None, (report.protocol.name, report.other_dialect)))
+        stem = stem.replace("/", "-")  # Noise allows a slash in the name of a DH function
         report.slug, copies = stem, 1
         while report.slug.lower() in taken:
             copies += 1

@@ -1,0 +1,45 @@
+import click
+
+from mirrorball.model.claims import Question
+from mirrorball.render.json.answer import answer_json
+from mirrorball.render.text.answer import show_answer
+from mirrorball.render.text.console import show_json
+from mirrorball.workflows import ask as workflow
+from mirrorball_ref.dialects import Dialect
+
+from .options import dialect_option, fail_on, json_option
+
+
+@click.command(epilog="Example: mirrorball ask IKpsk2 secrecy 3 --leak initiator-e --leak-late psk")
+@click.argument("name", metavar="PROTOCOL")
+@click.argument("property")
+@click.argument("payload")
+@click.option("--leak", metavar="KEY", multiple=True, help="It may leak at any time.")
+@click.option("--leak-late", metavar="KEY", multiple=True, help="It may leak after the payload.")
+@click.option("--passive", is_flag=True, help="The attacker forges no ephemeral.")
+@dialect_option()
+@json_option
+def ask(
+    name: str,
+    property: str,
+    payload: str,
+    leak: tuple[str, ...],
+    leak_late: tuple[str, ...],
+    passive: bool,
+    dialect: Dialect,
+    as_json: bool,
+) -> None:
+    """Decide one property of one payload, under any set of leaks.
+
+    \b
+    PROPERTY  secrecy, authentication, no-replay or no-reflection
+    PAYLOAD   its number, initiator-transport or responder-transport
+    KEY       initiator-s, initiator-e, responder-s, responder-e,
+              psk for all of them, or first-psk, second-psk and so on
+    """
+    answer = workflow.ask(name, dialect, Question(property, payload, leak, leak_late, passive))
+    if as_json:
+        show_json(answer_json(answer))
+    else:
+        show_answer(answer)
+    fail_on(answer.analysed.analysis.faults)

@@ -1,0 +1,43 @@
+"""What must be said wherever a pattern's verdicts are."""
+
+from collections.abc import Iterator
+
+from mirrorball.model.script import Content, Script
+from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.pattern import Role, Token
+
+from .names import is_stand_in, named_dh
+
+
+def caveats(script: Script, unmodelled: str | None) -> Iterator[str]:
+    pattern, dialect = script.pattern, script.dialect
+    keys = (script.key_field(role, Content.S) for role in Role)
+    if any(field and field.message for field in keys):
+        yield (
+            "A static key that arrives in the handshake authenticates the peer only if the "
+            "application checks that it is the right party's key. The verdicts assume that it does."
+        )
+    if any(pattern.is_known_beforehand(role, Token.E) for role in Role):
+        yield (
+            "An ephemeral in a pre-message is taken to be unauthenticated, and its owner must use "
+            "it in only one session of that pattern."
+        )
+    if dialect.is_noise:
+        yield (
+            "A verdict on standard Noise is about the handshake and its transport alone, and not "
+            "about the cookies, timestamps or signed payloads that a deployed protocol adds."
+        )
+    yield from stand_in_caveats(dialect)
+    if unmodelled:
+        yield (
+            f"There is no Tamarin or ProVerif model of {unmodelled} yet, so only Coq and the "
+            "executed attacks decide its claims."
+        )
+
+
+def stand_in_caveats(dialect: Dialect) -> list[str]:
+    caveat = (
+        f"The attacks ran on 25519 in place of {named_dh(dialect)}, and the bytes are counted "
+        f"for its 32-byte keys. The proofs take {named_dh(dialect)} to be a DH function."
+    )
+    return [caveat] if is_stand_in(dialect) else []

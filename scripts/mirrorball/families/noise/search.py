@@ -1,0 +1,125 @@
+"""Finds the cheapest patterns for which Coq's checker accepts some claims.
+
+This only selects. What it selects is then analysed like any other pattern.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, count, product
+
+from mirrorball.model.script import Script, script_of
+from mirrorball.model.search import Bounds
+from mirrorball.provers.coq import check_theorems
+from mirrorball.support.errors import CheckFailedError
+from mirrorball_ref.catalogue import NAMES, named_pattern
+from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.pattern import Pattern, Role, Token
+
+from .claims import (
+    HIDING_LEVELS,
+    PAYLOAD_CLAIMS,
+    claims_called,
+    hiding_claim_id,
+    payload_claim_id,
+    transport_claim_id,
+)
+from .coq_terms import coq_goal, coq_header, coq_list, coq_script
+from .enumeration import valid_patterns
+from .explanation import handshake_cost
+from .protocol import PatternProtocol
+
+_LINES_IN_A_LIST = 200  # Coq reads one long list far more slowly than several short ones
+
+
+def searchable_claims(bounds: Bounds) -> list[str]:
+    names = []
+    for with_psk in (False, True):
+        for name in PAYLOAD_CLAIMS:
+            if with_psk or name != "no-reflection":
+                names += [transport_claim_id(role, name, with_psk) for role in Role]
+                names += [
+                    payload_claim_id(n + 1, name, with_psk) for n in range(bounds.messages + 2)
+                ]
+        names += [hiding_claim_id(*each, with_psk) for each in product(Role, HIDING_LEVELS)]
+    return names
+
+
+class PatternSearch:
+    def __init__(self, required: Sequence[str], bounds: Bounds, dialect: Dialect) -> None:
+        self._required = required
+        self._dialect = dialect
+        self._met: set[frozenset[str]] = set()  # the sets of claims that some pattern has
+        self.tried = 0
+        found: list[Script] = []
+        for length in range(1, bounds.messages + 1):
+            found += self._cheapest(valid_patterns(length, bounds), found)
+        self.protocols = [PatternProtocol(pattern, dialect) for pattern in _named(found)]
+
+    def conflicts(self) -> Iterator[tuple[str, ...]]:
+        """The least sets of the required claims that no pattern has."""
+        least: list[set[str]] = []
+        for size in range(1, len(self._required) + 1):
+            for claims in combinations(self._required, size):
+                wanted = set(claims)
+                if not any(map(wanted.issuperset, least)) and not any(
+                    map(wanted.issubset, self._met)
+                ):
+                    least.append(wanted)
+                    yield claims
+
+    def _cheapest(self, patterns: Iterator[Pattern], shorter: Sequence[Script]) -> list[Script]:
+        """A longer pattern is of interest only if it has fewer DHs."""
+        if shorter:
+            patterns = (each for each in patterns if _dhs(each) < _dhs(shorter[-1].pattern))
+        scripts = [script_of(pattern, self._dialect) for pattern in patterns]
+        self.tried += len(scripts)
+        met = _accepted(scripts, self._required) if scripts else []
+        self._met.update(met)
+        good = [
+            each for each, its in zip(scripts, met, strict=True) if len(its) == len(self._required)
+        ]
+        fewest = min((_dhs(each.pattern) for each in good), default=0)
+        ties = {each: _keys(each.pattern) for each in good if _dhs(each.pattern) == fewest}
+        needful = [each for each in ties if not any(keys < ties[each] for keys in ties.values())]
+        return sorted(needful, key=lambda each: handshake_cost(each).bytes)
+
+
+def _dhs(pattern: Pattern) -> int:
+    return sum(token.is_dh for message in pattern.messages for token in message.tokens)
+
+
+def _keys(pattern: Pattern) -> set[object]:
+    keys = {key for key in product(Role, (Token.E, Token.S)) if pattern.has_key(*key)}
+    return {*keys, Token.PSK} if pattern.psk_count else {*keys}
+
+
+def _named(scripts: Sequence[Script]) -> Iterator[Pattern]:
+    catalogue = {replace(named_pattern(name), name="Found"): name for name in NAMES}
+    numbers = count(1)
+    for pattern in (script.pattern for script in scripts):
+        yield replace(pattern, name=catalogue.get(pattern) or f"Found{next(numbers)}")
+
+
+def _accepted(scripts: Sequence[Script], required: Sequence[str]) -> list[frozenset[str]]:
+    """For each script, the required claims that it has and that the checker accepts."""
+    names: dict[str, str] = {}  # most patterns ask the same goals, which are then written once
+    lines, asked = [], []
+    for script in scripts:
+        claims = zip(required, claims_called(script, required), strict=True)
+        goals = {name: claim.goals for name, claim in claims if claim}
+        terms = coq_list(coq_list(coq_goal(script, goal) for goal in its) for its in goals.values())
+        lines.append(f"screen ({coq_script(script)}) {names.setdefault(terms, f'g{len(names)}')}")
+        asked.append(list(goals))
+    text = coq_header(scripts[0].dialect) + "Set Printing Depth 1000000.\n"
+    text += "Definition screen sc := map (forallb (check sc)).\n"
+    text += "".join(
+        f"Definition {names[terms]} : list (list goal) := {terms}.\n" for terms in names
+    )
+    for start in range(0, len(lines), _LINES_IN_A_LIST):
+        text += f"Eval vm_compute in {coq_list(lines[start : start + _LINES_IN_A_LIST])}.\n"
+    marks = re.findall("true|false", check_theorems(text, []))
+    if len(marks) != sum(map(len, asked)):
+        raise CheckFailedError("Coq's results do not match the patterns that it was given")
+    remaining = iter(marks)
+    return [frozenset(name for name in its if next(remaining) == "true") for its in asked]

@@ -1,0 +1,59 @@
+"""The attacks that Noise's validity rules prevent, run on a pattern that breaks one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mirrorball.model.script import Content, Field, Script
+from mirrorball.model.steps import Attack, Step
+from mirrorball_ref.pattern import Token
+from mirrorball_ref.validity import UnsafePatternError
+
+from .goals import Goal, Leaks, Property, When, make_goal
+from .plans import DETAILS, party_of, relay, replay, session_of
+from .protocol import PatternProtocol
+
+
+def prevented_attacks(
+    protocol: PatternProtocol, fault: UnsafePatternError, seed: bytes
+) -> Iterator[Attack]:
+    """Noise 7.3 gives two reasons for its rule: keys that repeat, and properties that are lost."""
+    script = protocol.script
+    field = script.field(fault.message, Content.S if fault.is_static_key else Content.PAYLOAD)
+    names = (fault.reason,)
+    later = (each for each in script.operations if each not in script.before(field))
+    for each in later:
+        if isinstance(each, Field) and each.sender is field.sender and each.is_encrypted:
+            goal = Goal(each, Property.SECRECY, Leaks())
+            execution = protocol.execute(goal, _reuse(script, each), seed)
+            if execution.violation:
+                description = f"{protocol.describe(goal)}, as two sessions share a key and a nonce"
+                yield Attack(names, description, execution, protocol.labels(execution))
+                break
+    if fault.missing is not Token.E:
+        goal = _lost_goal(script, field, fault.missing)
+        if attack := next(protocol.attacks_on(protocol.goal_name(goal), seed), None):
+            description = f"{attack.description}, which '{fault.missing}' would give"
+            yield replace(attack, names=names, description=description, goal=None)
+
+
+def _reuse(script: Script, field: Field) -> list[Step]:
+    """Two sessions are given the same messages, and Mallory knows the second one's plaintext."""
+    sender, number = field.sender, field.message
+    first, second = session_of(script, sender), session_of(script, sender, 2)
+    is_key = field.content is Content.S
+    *again, send = replay(
+        script, sender, number, party="Carol" if is_key else party_of(script, sender)
+    )
+    learn = Step(
+        action="learn", session=first, source=second, message=number, detail=DETAILS[field.content]
+    )
+    chosen = send if is_key else send.model_copy(update={"detail": "chosen"})
+    return [*relay(script, number)[:-1], *again, chosen, learn]
+
+
+def _lost_goal(script: Script, field: Field, missing: Token) -> Goal:
+    """Destination 1, which `ee` gives; or 2, which a DH with the recipient's static key gives."""
+    is_passive = missing is Token.EE
+    peer_static = When.EARLY if is_passive else When.NEVER
+    leaks = Leaks(own_static=When.EARLY, peer_static=peer_static, psk=When.EARLY)
+    return make_goal(script, field, Property.SECRECY, leaks, is_passive)

@@ -1,0 +1,18 @@
+"""What a search for the cheapest pattern is given."""
+
+from dataclasses import dataclass
+
+from mirrorball_ref.pattern import Role
+
+
+@dataclass(frozen=True)
+class Bounds:
+    messages: int  # at most
+    known: tuple[Role, ...]  # whose static keys may be known beforehand
+    allows_psk: bool
+
+    def __str__(self) -> str:
+        owners = " and the ".join(f"{role.value}'s" for role in self.known)
+        known = f"the {owners} static key may be" if self.known else "no static key is"
+        psk = "one psk where Noise's modifiers put it" if self.allows_psk else "no psk"
+        return f"at most {self.messages} messages; {known} known beforehand; {psk}"

@@ -1,0 +1,19 @@
+"""`ask` for a reader."""
+
+from mirrorball.workflows.ask import Answer
+
+from .analysis import evidence_of, show_caveats
+from .attacks import show_attacks
+from .console import say
+
+
+def show_answer(answer: Answer) -> None:
+    analysed, decision = answer.analysed, answer.decision
+    say(f"{analysed.protocol.name} is {analysed.explanation.summary}.")
+    say(decision.claim.statement)
+    evidence = evidence_of(analysed.analysis, decision) or "none"
+    say(f"Verdict: {decision.verdict}. Evidence: {evidence}.", "bold")
+    say()
+    if answer.attacks.attacks:
+        show_attacks(answer.attacks)
+    show_caveats([analysed])

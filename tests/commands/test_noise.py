@@ -1,0 +1,128 @@
+"""Standard Noise, fallback and Noise Pipes, and setting protocols side by side."""
+
+import pytest
+
+from noise_grades import noise_grades
+
+LIGHTNING = "Noise_XK_secp256k1_ChaChaPoly_SHA256"
+
+
+def grades(result):
+    return [(payload["source"], payload["destination"]) for payload in result["payloads"]]
+
+
+def verdicts(result):
+    return {claim["id"]: claim["verdict"] for claim in result["claims"]}
+
+
+def test_a_full_name_selects_standard_noise_and_no_ledger_entry(cli, tmp_path):
+    explorer = tmp_path / "mine.noise"
+    explorer.write_text("Noise_NN_448_AESGCM_SHA512:\n  -> e\n  <- e, ee\n  ->\n  <-")
+    names = ("Noise_IKpsk2_25519_ChaChaPoly_BLAKE2s", LIGHTNING, explorer, "XXfallback")
+    wireguard, lightning, typed, fallback = found = cli(
+        "analyze", *names, "--dialect", "noise", "--json"
+    ).json
+    assert [(each["protocol"], each["dialect"]) for each in found] == [
+        ("IKpsk2", "25519_ChaChaPoly_BLAKE2s"),
+        ("XK", "secp256k1_ChaChaPoly_SHA256"),
+        ("NN", "448_AESGCM_SHA512"),
+        ("XXfallback", "25519_ChaChaPoly_SHA256"),
+    ]
+    assert list(map(grades, found)) == [
+        *map(noise_grades, ("IK", "XK", "NN")),
+        noise_grades("XX")[1:],
+    ]
+    for each in found:
+        assert {e["kind"] for claim in each["claims"] for e in claim["evidence"]} == {
+            "coq",
+            "attack",
+        }
+        assert any("no Tamarin or ProVerif model" in line for line in each["caveats"])
+        assert any("ran on 25519" in line for line in each["caveats"]) == (each is lightning)
+    assert any("application checks" in line for line in wireguard["caveats"])
+    assert (typed["cost"]["bytes"], fallback["cost"]["bytes"]) == (56 + 56 + 16, 160)
+    assert set(typed["cost"]["curve_cycles"].values()) == {None}
+
+
+@pytest.mark.parametrize(
+    ("name", "claim"),
+    [
+        (LIGHTNING, "payload-1-no-replay"),
+        ("Noise_XXfallback_448_AESGCM_BLAKE2b", "payload-1-destination-2"),
+        ("Pipes", "switch-payload-1-destination-2"),
+        ("Noise_NNpsk0+psk2_25519_AESGCM_SHA256", "m2_secrecy_e_late_first_psk_second_psk_late"),
+    ],
+)
+def test_a_saved_attack_reruns(cli, tmp_path, name, claim):
+    first = cli("attack", name, claim, "--save", tmp_path / "a", "--json").json
+    again = cli("attack", "--rerun", tmp_path / "a", "--json")
+    assert again.status == 0
+    assert again.json["attacks"][0]["events"] == first["attacks"][0]["events"]
+    assert bool(again.json["caveats"]) == (name == LIGHTNING)
+
+
+def test_noise_pipes_are_as_weak_as_the_handshake_that_the_attacker_picks(cli):
+    (pipes,) = cli("analyze", "Pipes", "--json").json
+    found = verdicts(pipes)
+    assert "unknown" not in found.values()
+    for role in ("initiator", "responder"):
+        assert found[f"{role}-transport-source-2"] == "holds"
+        assert found[f"{role}-transport-destination-5"] == "holds"
+    assert found["full-initiator-hidden-forward"] == "holds"
+    assert found["initiator-hidden-forward"] == found["responder-hidden-active"] == "broken"
+    assert grades(pipes["parts"]["zero-rtt"]) == noise_grades("IK")
+
+
+def test_the_switch_follows_a_real_ik_message_with_the_same_ephemeral(cli):
+    (attack,) = cli("attack", "Pipes", "switch_m2_secrecy_s_e", "--json").json["attacks"]
+    alice, bob, *_ = (bytes.fromhex(event["bytes"]) for event in attack["events"])
+    assert len(alice) > 96 and alice != bob and alice[:-1] == bob[:-1]
+    assert attack["succeeded"] and "falls back" in attack["events"][1]["outcome"]
+
+
+def test_the_tool_lists_where_noise_and_disco_differ(cli):
+    options = ("--dialect", "noise", "--against", "spec", "--differences", "--json")
+    plain, with_psk = cli("analyze", "NK", "IXpsk0", *options).json
+    assert plain["differences"] == {}
+    assert [each["dialect"] for each in with_psk["protocols"]] == [
+        "25519_ChaChaPoly_SHA256",
+        "spec",
+    ]
+    assert with_psk["differences"]["initiator-hidden-active-with-psk"] == ["holds", "broken"]
+    assert with_psk["differences"]["Bytes"] == ["192", "160"]
+
+
+def test_patterns_of_different_lengths_differ_by_role(cli):
+    rows = [
+        line.split() for line in cli("analyze", "XN", "NNpsk2", "--differences").out.splitlines()
+    ]
+    assert ["initiator-transport-source-2", "holds", "broken"] in rows
+    assert ["responder-transport-source-2-with-psk", "broken", "holds"] in rows
+    assert not any(row[:1] == ["initiator-transport-destination-1"] for row in rows)
+
+
+def test_a_requirement_over_the_catalogue_names_what_it_could_not_check(cli, monkeypatch):
+    monkeypatch.setattr("mirrorball.families.lookup.NAMES", ("N", "NN", "NK"))
+    monkeypatch.setattr("mirrorball.families.lookup.AGREEMENTS", {})
+    result = cli("analyze", "--require", "responder-transport-source-2")
+    assert result.status == 1 and "NN: responder-transport-source-2 is required" in result.err
+    assert "holds for: NK." in result.out and "that they lack: N." in result.out
+
+
+def test_a_table_does_not_mislead(cli):
+    result = cli("analyze", "XX: -> e; <- e, ee", "--claims")
+    assert "warning: this XX is not Noise's XX" in result.err
+    assert "n/a: forgeable" in result.out and "payload-2-no-replay: a forgery breaks it" in result.out
+    assert "payload-1-no-replay: a forgery" not in result.out
+    out = cli("analyze", "Keyless: -> e; <- e").out
+    assert "encrypted" not in out and "no secret key" in out
+    assert "Nothing is replayed" in cli("attack", "NN", "payload-2-no-replay").out
+
+
+def test_a_report_on_standard_noise(cli, tmp_path):
+    names = ("Pipes", LIGHTNING)
+    assert cli("report", *names, "--target", "reference", "--out", tmp_path).status == 0
+    page = (tmp_path / "protocols" / "XK-secp256k1_ChaChaPoly_SHA256.html").read_text()
+    assert f"mirrorball analyze {LIGHTNING}<" in page and "recorded" not in page
+    charts = (tmp_path / "attacks" / "Pipes-25519_ChaChaPoly_SHA256.html").read_text()
+    assert "falls back" in charts and "repeats its randomness" not in charts
