@@ -42,7 +42,7 @@ _INTERRUPTED = 130
 )
 @click.version_option(package_name="mirrorball")
 def mirrorball() -> None:
-    """Verification and references for Disco and the Julia Key Agreement.
+    """Verification and references for Disco, Noise and the Julia Key Agreement.
 
     Exit status: 0 done (a broken claim is a finding), 1 a check failed, 2 bad input,
     3 a needed program is missing.

@@ -114,6 +114,7 @@ def test_require(cli):
         ("ask P04 secrecy 1", "takes no question"),
         ("search --require initiator-transport-source2", "did you mean"),
         ("vectors generate Noise_XK_secp256k1_ChaChaPoly_SHA256", "no vectors"),
+        ("conform --pattern Noise_N_448_AESGCM_SHA256 -- true", "change --dialect"),
         ("vectors generate Pipes", "no vectors"),
         ("nonsense", "No such command"),
     ],

@@ -112,7 +112,9 @@ def test_a_requirement_over_the_catalogue_names_what_it_could_not_check(cli, mon
 def test_a_table_does_not_mislead(cli):
     result = cli("analyze", "XX: -> e; <- e, ee", "--claims")
     assert "warning: this XX is not Noise's XX" in result.err
-    assert "n/a: forgeable" in result.out and "payload-2-no-replay: a forgery breaks it" in result.out
+    assert (
+        "n/a: forgeable" in result.out and "payload-2-no-replay: a forgery breaks it" in result.out
+    )
     assert "payload-1-no-replay: a forgery" not in result.out
     out = cli("analyze", "Keyless: -> e; <- e").out
     assert "encrypted" not in out and "no secret key" in out
@@ -120,9 +122,9 @@ def test_a_table_does_not_mislead(cli):
 
 
 def test_a_report_on_standard_noise(cli, tmp_path):
-    names = ("Pipes", LIGHTNING)
+    names = ("Pipes", LIGHTNING, "Noise_NNfallback_25519_AESGCM_SHA256")
     assert cli("report", *names, "--target", "reference", "--out", tmp_path).status == 0
-    page = (tmp_path / "protocols" / "XK-secp256k1_ChaChaPoly_SHA256.html").read_text()
+    page = (tmp_path / "protocols" / "XK-secp256k1-ChaChaPoly-SHA256.html").read_text()
     assert f"mirrorball analyze {LIGHTNING}<" in page and "recorded" not in page
-    charts = (tmp_path / "attacks" / "Pipes-25519_ChaChaPoly_SHA256.html").read_text()
+    charts = (tmp_path / "attacks" / "Pipes-25519-ChaChaPoly-SHA256.html").read_text()
     assert "falls back" in charts and "repeats its randomness" not in charts

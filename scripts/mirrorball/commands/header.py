@@ -4,7 +4,7 @@ import click
 
 from mirrorball.codegen.c_patterns import pattern_header
 from mirrorball.codegen.c_tables import pinned_key_source
-from mirrorball.families.lookup import patterns_from
+from mirrorball.families.lookup import pattern_from, patterns_from
 from mirrorball.support.errors import BadInputError
 from mirrorball_ref.dialects import SPEC
 from mirrorball_ref.x25519 import KEY_BYTES
@@ -32,7 +32,8 @@ def _pinned(argument: str) -> str:
 )
 def header(names: Sequence[str], pins: Sequence[str]) -> None:
     """Print the C core's constants for patterns or pinned keys."""
-    parts = [pattern_header(patterns_from(names, SPEC) if names or not pins else [])]
+    patterns = list(map(pattern_from, names)) if names or pins else patterns_from([], SPEC)
+    parts = [pattern_header(patterns)]
     if pins:
         parts += ['#include "mirrorball.h"\n', *map(_pinned, pins)]
     click.echo("".join(parts), nl=False)

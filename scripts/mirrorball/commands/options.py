@@ -11,8 +11,8 @@ from mirrorball.provers.runner import RunOptions
 from mirrorball.provers.supervision import Limits
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
-from mirrorball_ref.dialects import ALL_DIALECTS, Dialect
 from mirrorball.workflows.compare import priced_targets
+from mirrorball_ref.dialects import ALL_DIALECTS, Dialect
 
 Command = Callable[..., None]
 _FAULTS_SHOWN = 5

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mirrorball.model.claims import Claim
 from mirrorball.model.protocol import AnyProtocol
+from mirrorball.model.script import Script
 from mirrorball.model.search import Bounds
 from mirrorball.model.steps import Attack
 from mirrorball.support.errors import BadInputError
@@ -101,20 +102,29 @@ def protocol_from(name: str, dialect: Dialect, *, is_unsafe: bool = False) -> An
         raise BadInputError(f"{name[:300]}{line}: {reason}") from error
 
 
-def pattern_from(name: str) -> Pattern:
-    found = protocol_from(name, SPEC)
+def _script_from(name: str, dialect: Dialect) -> Script:
+    found = protocol_from(name, dialect)
     if not isinstance(found, PatternProtocol):
         kind = "a JKA variant" if isinstance(found, JkaProtocol) else "a compound protocol"
         raise BadInputError(f"{found.name} is {kind}, and this needs a Noise pattern")
-    return found.script.pattern
+    return found.script
+
+
+def pattern_from(name: str) -> Pattern:
+    return _script_from(name, SPEC).pattern
 
 
 def patterns_from(names: Sequence[str], dialect: Dialect) -> list[Pattern]:
     """With no names, every catalogue pattern that the dialect supports."""
-    patterns = [pattern_from(name) for name in names]
-    for pattern in patterns:
-        dialect.require_support(pattern)
-    return patterns or list(filter(dialect.supports, map(named_pattern, NAMES)))
+    scripts = [_script_from(name, dialect) for name in names]
+    for script in scripts:
+        if script.dialect != dialect:
+            raise BadInputError(
+                f"{script.pattern.name} is named with {script.dialect.name}, but the dialect here "
+                f"is {dialect.name}; name the pattern alone, or change --dialect"
+            )
+    named = [script.pattern for script in scripts]
+    return named or list(filter(dialect.supports, map(named_pattern, NAMES)))
 
 
 def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:

@@ -1,5 +1,6 @@
 """All that the report knows of one protocol: its analysis, its attacks and its models."""
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -159,7 +160,7 @@ def _name_files(reports: Sequence[ProtocolReport]) -> None:
     taken = set()
     for report in reports:
         stem = "-".join(filter(None, (report.protocol.name, report.other_dialect)))
-        stem = stem.replace("/", "-")  # Noise allows a slash in the name of a DH function
+        stem = re.sub("[_/]", "-", stem)  # as in the name of a suite of Noise
         report.slug, copies = stem, 1
         while report.slug.lower() in taken:
             copies += 1

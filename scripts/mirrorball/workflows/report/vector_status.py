@@ -14,7 +14,7 @@ from mirrorball.support.programs import CC, CLANG, LLD
 from mirrorball.support.progress import progress
 from mirrorball.support.reuse import ResultCache
 from mirrorball.targets import TARGETS, target_note
-from mirrorball_ref.dialects import DIALECTS, SPEC, Dialect
+from mirrorball_ref.dialects import ALL_DIALECTS, SPEC, Dialect
 
 from .protocol_report import ProtocolReport
 
@@ -78,7 +78,7 @@ def generated_batches(report: ProtocolReport, targets: Sequence[str]) -> Iterato
     if protocol.description is None:
         return
     vectors = dict(enumerate(sessions_of(protocol.description), start=1))
-    dialect = DIALECTS[protocol.dialect_name or SPEC.name]
+    dialect = ALL_DIALECTS[protocol.dialect_name or SPEC.name]
     generate = ["mirrorball", "vectors", "generate", protocol.argument, "--dialect", dialect.name]
     for target in targets:
         check = ["mirrorball", "vectors", "check", "/dev/stdin", "--target", target]
