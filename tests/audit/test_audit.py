@@ -13,6 +13,7 @@ from subjects import IS_LONG_RUN
 
 long_only = pytest.mark.skipif(not IS_LONG_RUN, reason="it is in make test-long")
 LEVELS = ("-O0", "-Og", "-O1", "-O2", "-O3", "-Os")
+SMALL = "-DMB_XOODOO_ONLY"  # it halves the time of an audit
 PROCESSORS = ("m0", "m0plus", "m3", "m4", "m23", "m33", "rv32imc")
 
 
@@ -36,7 +37,7 @@ def assert_clean(result):
     assert (result.status, result.json["failed"]) == (0, 0) and result.json["passed"] > 100
 
 
-BUILDS = [("gcc", "m23", "-Os", "portable"), ("clang", "rv32imc", "-O1", "portable")]
+BUILDS = [("gcc", "m23", "-Os", "portable"), ("clang", "rv32imc", f"-O1 {SMALL}", "portable")]
 if IS_LONG_RUN:
     BUILDS = [
         *product(("gcc", "clang"), PROCESSORS, LEVELS, ["portable"]),
@@ -92,7 +93,7 @@ def problems(result):
     ],
 )
 def test_limbs_that_are_too_wide_are_found(cli, compiler, processor, flags, culprit):
-    result = audit(cli, compiler, processor, f"-Os {flags}")
+    result = audit(cli, compiler, processor, f"-Os {SMALL} {flags}")
     assert any(re.search(culprit, problem) for _, problem in problems(result))
     assert (result.json["constant_time"], result.json["failed"]) == (False, 0)
 
@@ -121,7 +122,7 @@ void mb_xoodoo(uint32_t *words) {
 
 def test_planted_leaks_are_named_by_function_and_line(cli, tmp_path):
     core = changed_core(tmp_path, ("xoodoo.c", "void mb_xoodoo(uint32_t *words) {\n", PLANTED))
-    result = audit(cli, "gcc", "m4", "-O1", "--core", core)
+    result = audit(cli, "gcc", "m4", f"-O1 {SMALL}", "--core", core)
     found = {each["kind"]: each for each in result.json["findings"]}
     lines = (core / "src" / "xoodoo.c").read_text().splitlines()
     for kind, text in {"branch": "0x12345678", "address": "% 4", "variable-time": " / "}.items():
@@ -146,10 +147,18 @@ def test_missing_wipes_and_a_wrong_result_are_found(cli, tmp_path):
     assert int(re.search(r"left on the stack: (\d+)", result.out)[1]) >= 200
 
 
+@long_only
+@pytest.mark.parametrize(("flag", "status"), [("-Wl,--discard-all", 1), ("-Wl,--strip-all", 2)])
+def test_a_build_without_symbols_is_no_pass(cli, flag, status):
+    result = audit(cli, "gcc", "m4", f"-O1 {SMALL} {flag}")
+    assert (result.status, result.out) == (status, "") and "symbols" in result.err
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [
         (["--cc", "no-such-gcc -Os"], 3, "no-such-gcc is not on PATH"),
+        (["--cc", "arm-none-eabi-gcc -c -mcpu=cortex-m4"], 2, "leave -c out"),
         (["--cc", ""], 2, "needs a compiler"),
         (["--cc", "gcc '-Os"], 2, "cannot be split"),
         (["--cc", "arm-none-eabi-gcc -mcpu=cortex-m99"], 2, "cortex-m99"),

@@ -43,6 +43,7 @@ THUMB = [
     *each("umull smull umlal smlal umaal", "r0, r1, r2, r3", "r0, r1, r0, r1"),
     *each("uadd8 uadd16 usub8 usub16 sadd8 sadd16 ssub8 ssub16", "r0, r1, r2; sel r1, r2, r3"),
     *each("ubfx sbfx bfi", "r0, r1, #3, #9", "r0, r1, #16, #16"),
+    "mrs r0, apsr; and r0, #0xf0000000; and r1, #0xf0000000; msr apsr_nzcvq, r1",
     *each("addw subw", "r0, r1, #4001"),
     *each("movw movt", "r0, #0x9abc"),
     *("bfc r0, #4, #20", "pkhtb r0, r1, r2, asr #16", "pkhbt r0, r1, r2, lsl #16"),

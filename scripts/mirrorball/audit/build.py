@@ -23,6 +23,7 @@ _OUR_FLAGS = (
     *("-DMB_AUDIT", "-gdwarf-4", "-ffunction-sections", "-w"),
     *("-U__STDC_HOSTED__", "-D__STDC_HOSTED__=0"),
 )
+_NOT_FOR_US = ("-c", "-S", "-E", "-o", "-s", "-T", "-fsyntax-only")
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def find_compiler(text: str) -> Compiler:
         raise BadInputError(f"--cc cannot be split into words: {error}") from error
     if not command or command[0].startswith("-"):
         raise BadInputError('--cc needs a compiler and its flags, such as "clang -Os --target=…"')
+    if stray := [word for word in command if word in _NOT_FOR_US]:
+        raise BadInputError(f"leave {stray[0]} out of --cc: the audit links a program of its own")
     if shutil.which(command[0]) is None:
         raise MissingProgramError(f"the compiler {command[0]} is not on PATH")
     listing = _compile([*command, "-dM", "-E", "-x", "c", "/dev/null"], "--cc does not work")
@@ -93,7 +96,10 @@ def build(compiler: Compiler, architecture: str, core: Path, folder: Path) -> Fi
     ]
     defines = [f"-DHARNESS_BYTES={HARNESS_BYTES}", *([] if is_portable else ["-DMB_ASSEMBLY"])]
     _compile([*command, *defines, *sources, library, *linking, "-o", image], failure)
-    return read_firmware(image)
+    firmware = read_firmware(image)
+    if not firmware.symbols.keys() >= {*roots}:
+        raise BadInputError("the audit needs the program's symbols, which a flag in --cc dropped")
+    return firmware
 
 
 def _with_lld(folder: Path) -> list[str]:

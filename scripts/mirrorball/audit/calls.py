@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import assert_never
 
+from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.support.wording import counted
 from mirrorball.targets.debug_info import function_at, source_line_at
@@ -43,6 +44,7 @@ class Calls:
 def watch_calls(tracker: Tracker) -> Calls:
     calls, at, call = Calls(), tracker.image.symbols, ""
     stack = at["stack_limit"], at["stack_top"] - at["stack_limit"]
+    has_followed = False
     for _ in tracker.call("audit_calls"):
         number, address, count = struct.unpack("<3I", tracker.read(at["audit_event"], 12))
         match event := _Event(number):
@@ -50,6 +52,7 @@ def watch_calls(tracker: Tracker) -> Calls:
                 tracker.write(address, fixed_bytes("audit", count))
                 tracker.mark(address, count, is_secret=True)
             case _Event.PUBLISH:
+                has_followed |= any(tracker.secrets[address : address + count])
                 tracker.mark(address, count, is_secret=False)
             case _Event.BEGIN:  # what happened since the last call was not the core's doing
                 call = _text(tracker, address)
@@ -65,6 +68,10 @@ def watch_calls(tracker: Tracker) -> Calls:
                 calls.count(bool(count), f"after {call}, {_text(tracker, address)} is false")
             case _:
                 assert_never(event)
+    if not has_followed:
+        raise CheckFailedError(
+            "the audit followed no secret. Leave out any flag that drops symbols"
+        )
     return calls
 
 

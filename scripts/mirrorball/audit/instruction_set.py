@@ -24,6 +24,23 @@ class InstructionSet(ABC):
     def mnemonic(self, address: int, code: bytes) -> str: ...
 
 
+def flags_as_word(block: Block, places: Mapping[str, int]) -> Slot:
+    """`places` has the bit for each flag, by the condition that tests it."""
+    word = block.constant(0)
+    for condition, bit in places.items():
+        flag = block.with_constant(Op.SHIFT_LEFT, condition_holds(block, condition), bit)
+        word = block.compute(Op.OR, word, flag)
+    return word
+
+
+def set_flags_from(block: Block, word: Slot, places: Mapping[str, int]) -> None:
+    flags = {condition: block.bits(word, bit, 1) for condition, bit in places.items()}
+    block.assign(CARRY, flags["hs"])
+    block.assign(RESULT, block.is_not(flags["eq"]))
+    block.assign(SIGN, block.with_constant(Op.SHIFT_LEFT, flags["mi"], 31))
+    block.assign(OVERFLOW, flags["vs"])
+
+
 def condition_holds(block: Block, name: str) -> Slot:
     """By ARM's names for the conditions."""
     opposites = {"ne": "eq", "lo": "hs", "pl": "mi", "vc": "vs", "hi": "ls", "ge": "lt", "gt": "le"}

@@ -4,7 +4,16 @@ import struct
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .instruction_set import CARRY, OVERFLOW, RESULT, SIGN, InstructionSet, condition_holds
+from .instruction_set import (
+    CARRY,
+    OVERFLOW,
+    RESULT,
+    SIGN,
+    InstructionSet,
+    condition_holds,
+    flags_as_word,
+    set_flags_from,
+)
 from .operations import LOADS, STORES, Block, Op, Slot, UnknownInstructionError
 
 PC, SP, SR, GENERATOR = map(Slot, range(4))
@@ -74,9 +83,7 @@ class _Instruction:
         block = self._block
         value = block.constant({PC: self.following, GENERATOR: 0}.get(register, 0))
         if register == SR:
-            for condition, bit in _FLAG_BITS.items():
-                flag = block.with_constant(Op.SHIFT_LEFT, condition_holds(block, condition), bit)
-                value = block.compute(Op.OR, value, flag)
+            value = flags_as_word(block, _FLAG_BITS)
         elif register not in (PC, GENERATOR):
             value = register
         return self._cut(value) if self._size == 1 else value
@@ -86,11 +93,7 @@ class _Instruction:
         if register == PC:
             block.jump(value)
         elif register == SR:
-            flags = {condition: block.bits(value, bit, 1) for condition, bit in _FLAG_BITS.items()}
-            block.assign(CARRY, flags["hs"])
-            block.assign(RESULT, block.is_not(flags["eq"]))
-            block.assign(SIGN, block.with_constant(Op.SHIFT_LEFT, flags["mi"], 31))
-            block.assign(OVERFLOW, flags["vs"])
+            set_flags_from(block, value, _FLAG_BITS)
         elif register != GENERATOR:
             block.assign(register, value)
 

@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from .instruction_set import CARRY, OVERFLOW
+from .instruction_set import CARRY, OVERFLOW, flags_as_word, set_flags_from
 from .operations import Op, Slot
 from .thumb_operands import Instruction, Meaning, number
 
@@ -184,6 +184,16 @@ def _leading_zeros(i: Instruction) -> None:
     i.write(0, i.block.compute(Op.LEADING_ZEROS, i.read(1)))
 
 
+def _move_flags(i: Instruction) -> None:
+    places = {"vs": 28, "hs": 29, "eq": 30, "mi": 31}
+    if i.operands[1] == "apsr":
+        i.write(0, flags_as_word(i.block, places))
+    elif i.operands[0] in ("apsr", "apsr_nzcvq"):
+        set_flags_from(i.block, i.read(1), places)
+    else:
+        raise ValueError("another special register")
+
+
 _NAMES: dict[Meaning, str] = {
     _add: "add addw adc sub subw sbc rsb cmp cmn",
     _logic: "and bic tst orr orn eor teq mov movw mvn",
@@ -201,6 +211,7 @@ _NAMES: dict[Meaning, str] = {
     _in_lanes: "uadd8 uadd16 usub8 usub16 sadd8 sadd16 ssub8 ssub16",
     _select: "sel",
     _address: "adr",
+    _move_flags: "mrs msr",
     _leading_zeros: "clz",
 }
 ARITHMETIC = {name: meaning for meaning, names in _NAMES.items() for name in names.split()}
