@@ -1,7 +1,8 @@
 #include "bytes.h"
 #include "secrecy.h"
 
-void mb_copy(void *to, const void *from, size_t length) {
+/* Inlined by link-time optimisation, these could leave a secret in a frame that nothing erases. */
+MB_NOINLINE void mb_copy(void *to, const void *from, size_t length) {
     uint8_t *out = to;
     const uint8_t *in = from;
 #ifdef MB_HAS_LOOSE_WORD
@@ -21,7 +22,7 @@ static unsigned byte_is_zero(uint8_t byte) {
     return (unsigned)(mb_opaque((mb_limb)(byte - 1U)) >> 8) & 1U;
 }
 
-unsigned mb_is_zero(const void *bytes, size_t length) {
+MB_NOINLINE unsigned mb_is_zero(const void *bytes, size_t length) {
     uint8_t any = 0;
     for (size_t i = 0; i < length; i++) {
         any |= ((const uint8_t *)bytes)[i];
@@ -29,7 +30,7 @@ unsigned mb_is_zero(const void *bytes, size_t length) {
     return byte_is_zero(any);
 }
 
-unsigned mb_are_equal(const uint8_t *a, const uint8_t *b, size_t length) {
+MB_NOINLINE unsigned mb_are_equal(const uint8_t *a, const uint8_t *b, size_t length) {
     uint8_t any = 0;
     for (size_t i = 0; i < length; i++) {
         any |= a[i] ^ b[i];

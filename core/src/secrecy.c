@@ -20,6 +20,10 @@ void mb_wipe(void *memory, size_t length) {
 }
 #endif
 
+#ifdef MB_HAS_RED_ZONE
+MB_NOINLINE void mb_leave_red_zone(void) { __asm__ volatile(""); }
+#endif
+
 #ifndef MB_WIPE_STACK
 #define DEFINE_WIPE(name, bytes)                                                                   \
     MB_NOINLINE void name(void) {                                                                  \

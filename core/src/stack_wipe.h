@@ -31,8 +31,10 @@
 #define MB_STACK_DEPTHS 96, 240, 720, 408, 480, 2256
 #endif
 
-/* For flags that make larger frames: so many bytes are added to each wipe. */
-#ifndef MB_STACK_MARGIN
+/* So many bytes are added to each wipe. The default allows for a frame pointer and for -Oz. */
+#if !defined(MB_STACK_MARGIN) && defined(__arm__)
+#define MB_STACK_MARGIN 96
+#elif !defined(MB_STACK_MARGIN)
 #define MB_STACK_MARGIN 0
 #endif
 
@@ -71,13 +73,20 @@ enum { MB_APPLY(MB_NAME_DEPTHS, MB_STACK_DEPTHS) };
                          : "+r"(mb_left) : "i"(((bytes) + 3) / 4 * 4) : "cc", "memory");           \
     } while (0)
 #elif defined(__GNUC__) && defined(__x86_64__) && defined(__LP64__) && !defined(__CYGWIN__)
+/* A function that calls nothing may keep live values beneath its stack pointer. */
+void mb_leave_red_zone(void);
+#define MB_HAS_RED_ZONE
 #define MB_WIPE_STACK(bytes)                                                                       \
-    __asm__ volatile("mov %%rsp, %%rdx\n sub %0, %%rsp\n mov %%rsp, %%rdi\n mov %1, %%ecx\n"       \
-                     "xor %%eax, %%eax\n rep stosq\n mov %%rdx, %%rsp\n"                           \
-                     "xor %%esi, %%esi\n xor %%r8d, %%r8d\n xor %%r9d, %%r9d\n"                    \
-                     "xor %%r10d, %%r10d\n xor %%r11d, %%r11d"                                     \
-                     : : "i"(((bytes) + 15) / 16 * 16), "i"(((bytes) + 15) / 16 * 2)               \
-                     : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "cc", "memory")
+    do {                                                                                           \
+        mb_leave_red_zone();                                                                       \
+        __asm__ volatile("mov %%rsp, %%rdx\n sub %0, %%rsp\n mov %%rsp, %%rdi\n mov %1, %%ecx\n"   \
+                         "xor %%eax, %%eax\n rep stosq\n mov %%rdx, %%rsp\n"                       \
+                         "xor %%esi, %%esi\n xor %%r8d, %%r8d\n xor %%r9d, %%r9d\n"                \
+                         "xor %%r10d, %%r10d\n xor %%r11d, %%r11d"                                 \
+                         : : "i"(((bytes) + 15) / 16 * 16), "i"(((bytes) + 15) / 16 * 2)           \
+                         : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "cc",      \
+                           "memory");                                                              \
+    } while (0)
 #endif
 
 #ifdef MB_WIPE_STACK

@@ -14,10 +14,13 @@ from mirrorball.targets.requests import Opcode, request
 from mirrorball_ref.functions import call
 from mirrorball_ref.ristretto255 import IDENTITY, ORDER, G
 from mirrorball_ref.x25519 import KeyPair, P, x25519
+from subjects import IS_LONG_RUN
 
 CORES = {"host": TARGETS["host"], **SIMULATED} | {
     f"portable-{bits}": Host((f"-DMB_LIMB_BITS={bits}",), is_portable=True) for bits in (16, 32, 64)
 }
+if IS_LONG_RUN:
+    CORES["software-multiply"] = Host(("-DMB_SOFTWARE_MULTIPLY",), is_portable=True)
 EXTREMES = [0, 1, 37, 38, 2**16 - 1, 2**128 - 1, 2**128, P - 1, P, 2**255 - 1, 2**255, 2 * P]
 EXTREMES += [2**256 - 2**128, 2**256 - 1]
 on_every_core = pytest.mark.parametrize("core", CORES.values(), ids=CORES)

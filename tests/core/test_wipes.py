@@ -21,9 +21,10 @@ def test_no_call_leaves_a_secret(target):
 
 on_x86_64 = pytest.mark.skipif(platform.machine() != "x86_64", reason="the scan is for x86-64")
 LEVELS = ("-O0", "-Og", "-O1", "-O2", "-O3", "-Os")
-HOST_BUILDS = [(CC, "-O2", True), (CC, "-O2", False)]
+HOST_BUILDS = [(CC, "-O2", True)]
 if IS_LONG_RUN:
     HOST_BUILDS = list(product((CC, CLANG), LEVELS, (True, False)))
+    HOST_BUILDS += [(CC, "-O2 -flto", True)]
 
 
 def scan(sources, flags, compiler=CC):
@@ -35,7 +36,7 @@ def scan(sources, flags, compiler=CC):
 @on_x86_64
 @pytest.mark.parametrize(("compiler", "level", "is_portable"), HOST_BUILDS)
 def test_no_call_leaves_a_secret_on_the_host(compiler, level, is_portable):
-    assert scan(core_sources(None if is_portable else "x86_64"), [level], compiler) == []
+    assert scan(core_sources(None if is_portable else "x86_64"), level.split(), compiler) == []
 
 
 @on_x86_64

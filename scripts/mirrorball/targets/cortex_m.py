@@ -177,6 +177,7 @@ def _build(cpu: str, triple: str) -> Build:
         "-mfloat-abi=soft",
         "-Os",
         "-fomit-frame-pointer",
+        "-DMB_STACK_MARGIN=0",  # which these flags do not need, as the audit shows
     )
     return Build(cpu, flags, "cortex_m")
 
