@@ -16,7 +16,8 @@ Inductive formula :=
 
 Inductive claim :=
 | Equal (words : list place) (f : formula)
-| Congruent (words : list place) (f : formula). (* modulo [prime] *)
+| Congruent (words : list place) (f : formula) (* modulo [prime] *)
+| Reduced (words : list place) (f : formula).  (* and less than [prime] *)
 
 (* A case fixes the secret arguments that are small numbers, and says what then results. *)
 Record case := { given : list (place * content); claims : list claim }.
@@ -77,6 +78,7 @@ Section Meaning.
     match c with
     | Equal words f => number after words = meaning before f
     | Congruent words f => (prime | number after words - meaning before f)
+    | Reduced words f => (prime | number after words - meaning before f) /\ number after words < prime
     end.
 
   Definition well_formed (s : state) : Prop :=

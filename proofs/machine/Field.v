@@ -98,6 +98,8 @@ Section Routines.
   Definition mul_a24_add := binary (fun a b => Constant 121666 * a + b)%F.
   Definition square := map (fun a => on_elements [2] [2; a] (always [becomes 2 (old a * old a)])) [3; 2].
 
+  Definition reduce := [on_elements [2] [2] (always [Reduced (element (2, 0)) (old 2)])].
+
   (* (sum, a, b, difference), where the sum aliases nothing. *)
   Definition add_sub : list contract :=
     map (fun '(a, b, d) => on_elements [2; d] [2; a; b; d]

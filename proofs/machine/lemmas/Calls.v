@@ -57,7 +57,7 @@ Section Call.
 
   (* [c0] and [y0] are as they were before the call. *)
   Definition take_result (c0 : context) (y0 : symbolic) (cl : claim) (cy : context * symbolic) :=
-    let '(Equal words f | Congruent words f) := cl in
+    let '(Equal words f | Congruent words f | Reduced words f) := cl in
     match each (observe cpu k) (map move_place words) cy with
     | Some (c, y) =>
         match number_poly cpu (moved c (now y)) words, formula_poly cpu c0 (moved c0 (now y0)) (names y0) f with
@@ -181,7 +181,8 @@ Section Call.
     - intros cl cy1 cy2 Cl T J1. apply (proj1 (Forall_forall _ _) (results_right _ _ _ _ _ _ _ _ F)) in Cl.
       assert (exists words f, take_result c y (Congruent words f) cy1 = Some cy2 /\
                               is_true cpu start' s s' (Congruent words f)) as (words & f & T' & [a A]).
-      { destruct cl as [words f|words f]; exists words, f; split; auto. exists 0. simpl in Cl. lia. }
+      { destruct cl as [words f|words f|words f]; exists words, f; split; auto; [|apply Cl].
+        exists 0. simpl in Cl. lia. }
       clear T Cl. unfold take_result in T'. succeeded.
       match goal with O : each (observe _ _) _ _ = _ |- _ =>
         apply (observe_sound _ _ start caller before expand (fun rho => sat c rho /\ matches y s rho) s') in O;

@@ -1,7 +1,7 @@
 (* The checker: it runs a routine symbolically, from its contract's entry to its return. *)
 From Coq Require Import Lia FMapPositive.
 From Mirrorball.Machine Require Import Machine Contract.
-From Mirrorball.Machine.lemmas Require Import Polynomials Context Operations Algebra Symbolic Conditions Calls.
+From Mirrorball.Machine.lemmas Require Import Polynomials Context Operations Algebra Reduction Symbolic Conditions Calls.
 
 Definition event_eq_dec (a b : event) : {a = b} + {a <> b}.
 Proof. repeat (apply Z.eq_dec || apply Pos.eq_dec || decide equality). Defined.
@@ -72,7 +72,7 @@ Section Checker.
     end.
 
   Definition enter (cs : case) : option (context * symbolic) :=
-    let formulas := fold_right (fun '(Equal _ f | Congruent _ f) => inputs_of f) [] (claims cs) in
+    let formulas := fold_right (fun '(Equal _ f | Congruent _ f | Reduced _ f) => inputs_of f) [] (claims cs) in
     match each place_region (regions k) (fresh no_context 0 (highest cpu / 2)),
           each (assume cpu k) (on_entry k ++ given cs) (Build_symbolic nothing nothing [] []) with
     | Some c, Some y =>
@@ -100,6 +100,12 @@ Section Checker.
         do p <- difference c y (names y) words f;
         if is_caller then if same (simplify c p) [] then Done tt else Stuck WrongResult (here c)
         else vanishes 200 most_splits c true p
+    | Reduced words f =>
+        do p <- difference c y [] words f;
+        do excess <- difference c y [] words (Constant prime);
+        let c' := fix_last_carry c p excess in
+        do _ <- vanishes 200 most_splits c' true p;
+        require stays_negative c' excess else Stuck WrongResult (here c); Done tt
     end.
 
   Definition is_preserved (c : context) (y : symbolic) (r : N) : bool :=

@@ -1,8 +1,8 @@
 (* What the checker accepts is true. *)
 From Coq Require Import Lia FMapPositive.
 From Mirrorball.Machine Require Import Machine Contract.
-From Mirrorball.Machine.lemmas Require Import Polynomials Context Operations Algebra Symbolic Conditions Calls Checker.
-Local Opaque add sub mul scale constant variable power simplify vanishes most_instructions most_splits inputs.
+From Mirrorball.Machine.lemmas Require Import Polynomials Context Operations Algebra Reduction Symbolic Conditions Calls Checker.
+Local Opaque add sub mul scale constant variable power simplify vanishes fix_last_carry stays_negative prime most_instructions most_splits inputs.
 
 Lemma same_path_done i a b path : same_path i a b = Done path -> a = path /\ b = path.
 Proof.
@@ -99,6 +99,13 @@ Section Soundness.
         eapply (vanishes_sound rho false); eauto.
       - eapply difference_sound; eauto; [apply M|]. succeeded; [|eapply (vanishes_sound rho true); eauto].
         rewrite <- (eval_simplify c), Heqb0 by exact S. apply Z.divide_0_r.
+      - apply bind_done in H as (excess & E & (? & V & H)%bind_done).
+        assert (S' := fix_last_carry_sound c p excess rho S). split.
+        + eapply difference_sound; [exact D|exact S|exact M|simpl; tauto|]. eapply (vanishes_sound rho true); eauto.
+        + destruct (stays_negative _ excess) eqn:N; [|discriminate]. apply (stays_negative_sound _ _ rho) in N; [|exact S'].
+          unfold difference in E. apply bind_done in E as (n & Nn%need_done & (q & Q%need_done & [= <-])%bind_done).
+          erewrite number_poly_sound; [| |exact Nn]; [|intros; eapply look_sound; [exact S|apply M|eassumption]].
+          injection Q as <-. change (abbreviate [] n) with n in N. rewrite eval_sub, eval_constant in N. lia.
     Qed.
 
     Lemma finish_sound cs c y path s : finish cpu library k cs c y = Done path -> possible c (matches y s) ->
