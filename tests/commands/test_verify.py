@@ -33,9 +33,19 @@ def test_every_routine_in_the_assembly_holds(cli, target):
     assembly = (CORE / "arch" / target / "field.S").read_text()
     names = re.findall(r"\.global +(\w+)", assembly)
     assert len(names) >= 7
+    names += ["mb_fe_reduce"]
     names += ["mb_ladder_double", "mb_ladder_climb"] * with_ladder
     assert {row["routine"]: row["verdict"] for row in result.json} == dict.fromkeys(names, "holds")
     assert (result.status, result.err) == (0, "")
+
+
+def test_a_result_that_is_congruent_and_not_reduced_is_refused(cli, tmp_path):
+    """It folds bit 255, and never subtracts p."""
+    name = "arch/cortex-m0plus/field_reduce.S"
+    core = edited_core(tmp_path, (name, "mb_fe_reduce:", r"#38([^@]*?add_small)", r"#19\1\nbx lr"))
+    result = cli("verify", "--target", "cortex-m0plus", "--core", core, "--field-only", "--json")
+    (row,) = [row for row in result.json if row["verdict"] != "holds"]
+    assert (result.status, row["routine"], row["verdict"]) == (1, "mb_fe_reduce", "broken")
 
 
 def test_each_kind_of_fault_is_named_with_its_instruction(cli, tmp_path):
@@ -57,6 +67,7 @@ def test_each_kind_of_fault_is_named_with_its_instruction(cli, tmp_path):
     result = cli("verify", "--target", "cortex-m4", "--core", core, "--json")
     rows = {row["routine"].removeprefix("mb_").removeprefix("raw_"): row for row in result.json}
     assert result.status == 1 and "not proved on cortex-m4: mb_raw_add, " in result.err
+    assert rows.pop("fe_reduce")["verdict"] == "holds"
     wrong = ["sub", "add_twice", "butterfly", "sub_a24_add", "square_either"]
     assert {name: row["reason"] for name, row in rows.items()} == {
         **dict.fromkeys(wrong, REASONS["WrongResult"]),
@@ -79,7 +90,7 @@ def test_each_kind_of_fault_is_named_with_its_instruction(cli, tmp_path):
     assert (a - b) % PRIME % 2**224 > 2**224 - 100 or (a - b) % 2**224 < 100
 
     text = cli("verify", "--target", "cortex-m4", "--core", core).out
-    assert f"a = {a:#x}" in text and "0 of 14 routines hold (reused)" in text
+    assert f"a = {a:#x}" in text and "1 of 15 routines hold (reused)" in text
 
 
 def test_a_wrong_ladder_is_refused(cli, tmp_path):

@@ -205,7 +205,7 @@ def checks(mutant, folder):
         yield from _portable_checks(mutant.kind, source, folder)
     elif place == "x86_64":
         yield from _host_checks(HostBuild(place, (), folder / "host", source.parent.glob("*.S")))
-    elif source.stem in ("field", "field_invert"):
+    elif source.stem in ("field", "field_invert", "field_reduce"):
         functions = ["run_inverse"] if source.stem == "field_invert" else ["run_field"]
         functions += ["run_ladder", "run_edwards"] * (place == "cortex-m4")
         program = _simulated(place, source, extremes.SOURCE, functions)

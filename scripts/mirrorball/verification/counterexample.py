@@ -84,6 +84,11 @@ class _Trial:
         self._machine.call_briefly(self._routine.symbol, [*map(self._address, range(3)), bit])
         return (self._read(0) - entries[bit] ** 2) % PRIME == 0
 
+    def _reduction(self) -> bool:
+        a = self._fill(0, "a")
+        self._machine.call_briefly(self._routine.symbol, [self._address(0)])
+        return self._read(0) == a % PRIME
+
     def _choice(self, name: str, entries: list[int]) -> bool:
         chosen = self.inputs[name] = self._generator.randrange(len(entries))
         arguments = [self._address(0), self._address(1), chosen]
@@ -102,6 +107,8 @@ class _Trial:
                 return self._choice("bit", [self._fill(0, "out"), self._fill(1, "a")])
             case "lookup":
                 return self._choice("index", [self._fill(1 + n, f"column[{n}]") for n in range(8)])
+            case "reduce":
+                return self._reduction()
             case "multiply_limbs":
                 return self._limbs()
             case "square_either":

@@ -8,6 +8,7 @@ class Routine:
     symbol: str
     contract: str
     is_compiled: bool = False  # from C. It calls the others, and its proof uses theirs.
+    keeps_c_registers: bool = False  # as compiled code does too
 
 
 @dataclass(frozen=True)
@@ -16,12 +17,14 @@ class Processor:
     routines: tuple[Routine, ...]
 
     def convention(self, routine: Routine) -> str:
-        return f"Field.{self.coq_name}_{'c' if routine.is_compiled else 'field'}"
+        is_as_in_c = routine.is_compiled or routine.keeps_c_registers
+        return f"Field.{self.coq_name}_{'c' if is_as_in_c else 'field'}"
 
 
 def _field(prefix: str, *more: str) -> list[Routine]:
     names = ("add", "sub", *more, "mul", "square", "mul_a24_add", "select", "lookup")
-    return [Routine(prefix + name, name) for name in names]
+    reduce = Routine("mb_fe_reduce", "reduce", keeps_c_registers=True)
+    return [*(Routine(prefix + name, name) for name in names), reduce]
 
 
 _FUSED = ("add_twice", "add_sub", "butterfly", "sub_a24_add", "square_either")

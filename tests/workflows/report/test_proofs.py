@@ -16,10 +16,10 @@ def test_a_report_says_what_was_proved_and_what_was_not_run(published, capsys):
     assert "None was run for this report" in core_page(contents)
     proved = replace(contents, proofs=verify_fields(["host", "cortex-m4"], may_reuse=True))
     page = core_page(proved)
-    assert proved.faults == [] and page.count("<td>holds</td>") == 8
+    assert proved.faults == [] and page.count("<td>holds</td>") == 13
     assert "<th>mb_ladder_climb</th><td>not run" in page
     show_report(compose(proved), site)
-    assert "Proofs on cortex-m4: 8 of 8 routines hold" in capsys.readouterr().out
+    assert "Proofs on cortex-m4: 13 of 13 routines hold" in capsys.readouterr().out
 
 
 def test_a_routine_that_is_not_proved_is_a_fault(published):
