@@ -1404,7 +1404,8 @@ mb_fe_sub:
         sub     @r14+, r11
         mov     r11, 4(r12)
         subc    r11, r11
-        sub     r11, r15
+        and     #1, r11
+        add     r11, r15
         add     #6, r12
         dec     r10
         jne     1b

@@ -104,7 +104,7 @@ def _sub(asm: Msp430) -> None:
             for word in range(3):
                 asm("mov @r13+, r11", f"{'subc' if word else 'sub'} r15, r11", "subc r15, r15")
                 asm("and #1, r15", "sub @r14+, r11", f"mov r11, {2 * word}(r12)")
-            asm("subc r11, r11", "sub r11, r15")
+            asm("subc r11, r11", "and #1, r11", "add r11, r15")
         asm.comment("Words 0 to 14 are done, and the top word can lend their borrow")
         asm("sub r15, 0(r12)", "ret")
 
