@@ -193,12 +193,12 @@ Section Judge.
   Proof.
     unfold in_scenario. cbn [forallb]. rewrite !andb_true_iff. intros (A & B & C & D & P & T & _).
     split; auto using keeps_sound.
-    - intros t K. rewrite K in C. destruct t as [| | | | |[] [|[a| | |] []] n| | |]; try easy.
+    - intros t K. rewrite K in C. destruct t as [| | | | |[] [|[a| | |] []] n| | |]; try discriminate C.
       exists a. split; [now exists n|now apply keeps_sound].
     - intros t s' K [n ->]. rewrite K in D. apply andb_prop in D. now apply keeps_sound.
     - intros i n I. rewrite forallb_forall in P. apply keeps_sound, (P _ I).
     - intros Passive t K. rewrite K, Passive in D.
-      destruct t as [| | | | |[] [|[|s'| |] []] n| | |]; try easy.
+      destruct t as [| | | | |[] [|[|s'| |] []] n| | |]; try discriminate D.
       apply andb_prop in D as [_ Role%same_role_eq]. exists s'. split; [now exists n|auto].
     - intros Needs. rewrite Needs in T. cbn [implb] in T. now take_apart.
   Qed.

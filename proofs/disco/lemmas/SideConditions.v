@@ -68,7 +68,8 @@ Section Valid.
     destruct o as [| |a b|]; try easy; auto.
     assert (exists own remote, mixes r own remote (MixDH a b) = true) as (own & remote & M%Has).
     { destruct r; [exists a, b|exists b, a]; now destruct a, b. }
-    destruct own, remote; eauto using dh_needs_key.
+    destruct own; [|destruct remote; [apply SE in M|apply SS in M]];
+      exact (dh_needs_key _ _ _ _ _ Sane M).
   Qed.
 
   Theorem valid_never_encrypts_twice : never_encrypts_twice sc.

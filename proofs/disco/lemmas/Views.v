@@ -235,7 +235,8 @@ Section Valid.
     - rewrite !handshake_bears in *
         by (intros x I; (rewrite Eq + rewrite Eq'); now apply in_or_app; right; right).
       rewrite Eq in Eq'. apply (f_equal (filter is_absorbed)) in Eq'. rewrite !filter_app in Eq'.
-      destruct o as [|? ? []| |], o' as [|? ? []| |]; try easy.
+      destruct o as [|? ? []| |]; try discriminate Enc.
+      destruct o' as [|? ? []| |]; try discriminate Enc'.
       apply (same_length_suffix _ _ _ _ Eq'). cbn. now rewrite L.
     - now destruct o as [|? [] ?| |], r'.
     - now destruct o' as [|? [] ?| |], r.

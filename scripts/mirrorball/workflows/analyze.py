@@ -27,7 +27,7 @@ from mirrorball_ref.dialects import Dialect
 
 ItemT = TypeVar("ItemT")
 ResultT = TypeVar("ResultT")
-_BATCH_SIZE = 20
+_BATCH_SIZE = 40
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """Mallory. She has the network, the parties' public keys and what leaks, and nothing else."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from mirrorball.model.script import Content, Field, Mix, Script
 from mirrorball.targets.reference import remembering
+from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.handshake import PSK_BYTES
 from mirrorball_ref.pattern import Role, Token
-from mirrorball_ref.symmetric import new_symmetric_state
+from mirrorball_ref.symmetric import AnySymmetricState, new_symmetric_state
 from mirrorball_ref.transport import Mode
 from mirrorball_ref.x25519 import KeyPair
 
@@ -66,6 +68,13 @@ def cancel_keystream(
     return bytes(a ^ b ^ c for a, b, c in columns)
 
 
+@lru_cache(maxsize=16)
+def _initial_state(protocol_name: str, dialect: Dialect) -> AnySymmetricState:
+    state = new_symmetric_state(protocol_name, dialect)
+    state.mix_hash(b"")
+    return state
+
+
 class SessionCopy:
     """Mallory's copy of both ends of a session.
 
@@ -88,9 +97,8 @@ class SessionCopy:
         self.plaintexts: dict[Field, bytes] = {}
         dialect = remembering(script.dialect)
         self._guess = bytes(dialect.key_bytes)
-        state = new_symmetric_state(dialect.protocol_name(script.pattern), dialect)
-        state.mix_hash(b"")
-        self._ends = {Role.INITIATOR: state, Role.RESPONDER: state.clone()}
+        state = _initial_state(dialect.protocol_name(script.pattern), dialect)
+        self._ends = {role: state.clone() for role in Role}
         self._psks_absorbed = 0
         for field in script.fields(0):
             self._hash_key(field, keys[field.sender, field.content])
@@ -105,7 +113,8 @@ class SessionCopy:
             plaintext = self._open(operation, wire)
             if plaintext is not None:
                 self.plaintexts[operation] = plaintext
-            self._seal(operation, plaintext or self._guess)
+            if not self._script.is_transport(number):  # each direction has one message, at most
+                self._seal(operation, plaintext or self._guess)
 
     def forge(self, number: int, *, low_order: bool) -> bytes:
         sender = self._script.sender(number)

@@ -1,14 +1,14 @@
 """A pattern, in one of Disco's dialects or in standard Noise, as the analysis sees it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import assert_never
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Claim, Question, Verdict
 from mirrorball.model.explanation import Explanation, Topic
 from mirrorball.model.results import LemmaStatus
-from mirrorball.model.script import script_of
+from mirrorball.model.script import Field, Script, script_of
 from mirrorball.model.steps import Attack, Execution, Step
 from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
 from mirrorball.provers import DEFAULT_PROVER, language_of
@@ -144,11 +144,8 @@ class PatternProtocol(Protocol[Goal]):
     def replay(
         self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED
     ) -> PatternNetwork:
-        network = self.network_type(
-            self.script, seed, goal.field if goal.property is Property.SECRECY else None
-        )
-        network.run(steps)
-        return network
+        secret = goal.field if goal.property is Property.SECRECY else None
+        return _replayed(self.network_type, self.script, tuple(steps), seed, secret)
 
     def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
         network = self.replay(goal, steps, seed)
@@ -188,6 +185,20 @@ class PatternProtocol(Protocol[Goal]):
         self, analysis: Analysis, attacks: Mapping[str, Attack]
     ) -> Mapping[Topic, Sequence[str]]:
         return weaknesses(self.script, analysis.verdicts, attacks)
+
+
+@lru_cache(maxsize=256)
+def _replayed(
+    network_type: type[PatternNetwork],
+    script: Script,
+    steps: tuple[Step, ...],
+    seed: bytes,
+    secret: Field | None,
+) -> PatternNetwork:
+    """Many goals have a plan in common, and differ only in how its run is judged."""
+    network = network_type(script, seed, secret)
+    network.run(steps)
+    return network
 
 
 def _is_sought(goal: Goal, search: AttackSearch) -> bool:
