@@ -15,10 +15,11 @@ def verdicts(result):
     return {claim["id"]: claim["verdict"] for claim in result["claims"]}
 
 
-def test_a_full_name_selects_standard_noise_and_no_ledger_entry(cli, tmp_path):
-    explorer = tmp_path / "mine.noise"
+def test_a_full_name_selects_standard_noise_and_no_ledger_entry(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    explorer = tmp_path / "Noise_NN_448_AESGCM_SHA512.noise"
     explorer.write_text("Noise_NN_448_AESGCM_SHA512:\n  -> e\n  <- e, ee\n  ->\n  <-")
-    names = ("Noise_IKpsk2_25519_ChaChaPoly_BLAKE2s", LIGHTNING, explorer, "XXfallback")
+    names = ("Noise_IKpsk2_25519_ChaChaPoly_BLAKE2s", LIGHTNING, explorer.name, "XXfallback")
     wireguard, lightning, typed, fallback = found = cli(
         "analyze", *names, "--dialect", "noise", "--json"
     ).json
@@ -39,6 +40,8 @@ def test_a_full_name_selects_standard_noise_and_no_ledger_entry(cli, tmp_path):
         }
         assert any("no Tamarin or ProVerif model" in line for line in each["caveats"])
         assert any("ran on 25519" in line for line in each["caveats"]) == (each is lightning)
+    waits = [any("only once it has received" in line for line in e["caveats"]) for e in found]
+    assert waits == [True, False, False, False]  # IK's responder goes from 4 to 5
     assert any("application checks" in line for line in wireguard["caveats"])
     assert (typed["cost"]["bytes"], fallback["cost"]["bytes"]) == (56 + 56 + 16, 160)
     assert set(typed["cost"]["curve_cycles"].values()) == {None}

@@ -67,6 +67,6 @@ def analyze(
         show_json(list(map(analysis_json, analysed)))
     else:
         show_analyses(analysed, lists_claims)
-    if require and len(analysed) > 1 and not as_json:
-        show_requirement(compare.meeting(analysed, require))
+    if require and len(analysed) > 1:
+        show_requirement(compare.meeting(analysed, require), is_beside_json=as_json)
     fail_on(workflow.faults_of(analysed, require))

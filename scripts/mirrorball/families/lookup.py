@@ -52,8 +52,7 @@ def suggestion(name: str, known: Sequence[str]) -> str:
     return f"; did you mean {by_folded[close[0]]}?" if close else ""
 
 
-def _protocol_from(name: str, dialect: Dialect, is_unsafe: bool) -> AnyProtocol:
-    """A name that we know, or else a file, or else the description itself on one line."""
+def _named(name: str, dialect: Dialect) -> AnyProtocol | None:
     short, suite = split_name(name)
     if variant := AGREEMENTS.get(_ALIASES.get(name, name)):
         return JkaProtocol(variant)
@@ -62,9 +61,19 @@ def _protocol_from(name: str, dialect: Dialect, is_unsafe: bool) -> AnyProtocol:
         if not chosen.is_noise:
             raise PatternError("Noise Pipes are analysed only in standard Noise")
         return pipes.PipesProtocol(chosen)
+    pattern = find_pattern(short)
+    return PatternProtocol(pattern, dialect_of(suite, dialect)) if pattern else None
+
+
+def _protocol_from(name: str, dialect: Dialect, is_unsafe: bool) -> AnyProtocol:
+    """A name that we know, or else a file, or else the description itself on one line."""
     is_file = os.path.exists(name)  # noqa: PTH110 (Path raises on long names)
-    if not (suite and is_file) and (pattern := find_pattern(short)):
-        return PatternProtocol(pattern, dialect_of(suite, dialect))
+    try:
+        if found := _named(name, dialect):
+            return found
+    except PatternError:
+        if not is_file:  # a file may be called Noise_XX_25519_AESGCM_SHA256.txt
+            raise
     if is_file:
         text = read_text(Path(name), MAX_PATTERN_FILE_BYTES)
         stem = re.sub(r"^[^A-Za-z]+|[^A-Za-z0-9+]", "", Path(name).stem)[:MAX_NAME_LENGTH]
@@ -77,6 +86,7 @@ def _protocol_from(name: str, dialect: Dialect, is_unsafe: bool) -> AnyProtocol:
         return JkaProtocol(variant_from(name))
     if re.search("->|→|<-|←", name):
         return _typed_pattern(name.replace(";", "\n"), "Custom", dialect, is_unsafe)
+    short, suite = split_name(name)
     refuse_extensions(short)
     dialect_of(suite, dialect)
     hint = suggestion(short, (*CATALOGUE, pipes.NAME))

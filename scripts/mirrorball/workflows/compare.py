@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from mirrorball.bench.record import Figures, recorded
 from mirrorball.families.lookup import claims_by_name
 from mirrorball.model.explanation import Cost, Phrase
+from mirrorball.support.errors import BadInputError
 
 from .analyze import AnalysedProtocol, faults_of
 
@@ -68,6 +69,8 @@ class Differences:
 
 def differences(members: Sequence[AnalysedProtocol]) -> Differences:
     """A transport claim goes by its role, so that protocols of different lengths compare."""
+    if len(members) < 2:
+        raise BadInputError(f"--differences has nothing of its kind for {members[0].protocol.name}")
     names: list[str] = []
     columns = []
     for member in members:
@@ -84,16 +87,20 @@ def differences(members: Sequence[AnalysedProtocol]) -> Differences:
     return Differences(members, differing)
 
 
-def meeting(analysed: Sequence[AnalysedProtocol], required: Sequence[str]) -> dict[str, list[str]]:
-    """The protocols' titles, under what can be said of them and the required claims."""
-    groups: dict[str, list[str]] = {}
+@dataclass(frozen=True)
+class Meeting:
+    """Protocols by their titles, and how they stand to the required claims."""
+
+    proved: list[str]
+    unchecked: list[str]  # they lack one of the claims
+
+
+def meeting(analysed: Sequence[AnalysedProtocol], required: Sequence[str]) -> Meeting:
+    found = Meeting([], [])
     for members in by_family(analysed):
         for title, each in zip(titles(members), members, strict=True):
-            claims = claims_by_name(each.protocol)
-            if not claims.keys() >= set(required):
-                groups.setdefault("Not checked for a required claim that they lack", []).append(
-                    title
-                )
+            if not claims_by_name(each.protocol).keys() >= set(required):
+                found.unchecked.append(title)
             elif not faults_of([each], required):
-                groups.setdefault("Every required claim holds for", []).append(title)
-    return groups
+                found.proved.append(title)
+    return found

@@ -7,6 +7,7 @@ from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Role, Token
 
 from .names import is_stand_in, named_dh
+from .plans import party_of
 
 
 def caveats(script: Script, unmodelled: str | None) -> Iterator[str]:
@@ -21,6 +22,11 @@ def caveats(script: Script, unmodelled: str | None) -> Iterator[str]:
         yield (
             "An ephemeral in a pre-message is taken to be unauthenticated, and its owner must use "
             "it in only one session of that pattern."
+        )
+    if party_of(script, Role.INITIATOR) != "Alice":
+        yield (
+            "A fallback pattern is shown in canonical form (Noise 7.2): its initiator is Bob, "
+            "who was the responder of the handshake that failed."
         )
     if dialect.is_noise:
         yield (

@@ -77,11 +77,23 @@ class PatternTables:
             comparison=self._comparison(),
             matrix=list(self._matrix()),
             sections=[self._payloads(), *self._leaks(), *self._identities()],
-            caveats=list(caveats(self._script, unmodelled)),
+            caveats=[*caveats(self._script, unmodelled), *self._waiting()],
             claim_notes={claim: _FORGED for claim in self._verdicts if claim in self._forged},
             json=self._json(),
             cost=handshake_cost(self._script),
         )
+
+    def _waiting(self) -> Iterator[str]:
+        """Where the handshake's last sender gains secrecy from hearing its peer again."""
+        last, reply = len(self._script.pattern.messages), self._script.message_numbers[-1]
+        for with_psk in (False, True) if self._has_psk else (False,):
+            before, after = (payload_grades(self._verdicts, n, with_psk) for n in (last, reply))
+            if before.destination != after.destination:
+                yield (
+                    "The party that ends the handshake has its transport's secrecy only once it "
+                    "has received a transport message. Until then it has that of its last payload."
+                )
+                return
 
     def _overhead(self, number: int) -> int:
         return sum(field.overhead for field in self._script.fields(number))

@@ -1,12 +1,13 @@
 """`analyze` for a reader: one protocol of a family in full, or several side by side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from mirrorball.model.analysis import Analysis, Decision
 from mirrorball.model.explanation import Cell, Phrase, Table, cells
 from mirrorball.render.summary import summary_lines
+from mirrorball.support.warnings import warn
 from mirrorball.workflows.analyze import AnalysedProtocol
-from mirrorball.workflows.compare import ABSENT, Differences, by_family, titles
+from mirrorball.workflows.compare import ABSENT, Differences, Meeting, by_family, titles
 
 from .console import say
 from .tables import show_section, show_table
@@ -37,9 +38,12 @@ def show_differences(groups: Sequence[Differences]) -> None:
     _show_footing(analysed)
 
 
-def show_requirement(groups: Mapping[str, Sequence[str]]) -> None:
-    for statement, names in groups.items():
-        say(f"{statement}: {', '.join(names)}.")
+def show_requirement(meeting: Meeting, is_beside_json: bool) -> None:
+    if meeting.proved and not is_beside_json:
+        say(f"Every required claim holds for: {', '.join(meeting.proved)}.")
+    if meeting.unchecked:
+        line = f"Not checked for a required claim that they lack: {', '.join(meeting.unchecked)}."
+        (warn if is_beside_json else say)(line)
 
 
 def show_caveats(analysed: Sequence[AnalysedProtocol]) -> None:

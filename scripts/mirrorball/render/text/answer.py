@@ -10,7 +10,7 @@ from .console import say
 def show_answer(answer: Answer) -> None:
     analysed, decision = answer.analysed, answer.decision
     say(f"{analysed.protocol.name} is {analysed.explanation.summary}.")
-    say(decision.claim.statement)
+    say(f"{decision.claim.id}: {decision.claim.statement}")
     evidence = evidence_of(analysed.analysis, decision) or "none"
     say(f"Verdict: {decision.verdict}. Evidence: {evidence}.", "bold")
     say()

@@ -14,9 +14,13 @@ def differences_from_spec(
     reports: Sequence[ProtocolReport],
 ) -> Iterator[tuple[ProtocolReport, list[str]]]:
     """For each protocol analysed both in `spec` and in another dialect, the claims that differ."""
-    specified = {each.protocol.argument: each for each in reports if not each.other_dialect}
+
+    def pattern(report: ProtocolReport) -> tuple[str, str | None]:
+        return report.protocol.name, report.protocol.notation
+
+    specified = {pattern(each): each for each in reports if not each.other_dialect}
     for report in reports:
-        if report.other_dialect and (base := specified.get(report.protocol.argument)):
+        if report.other_dialect and (base := specified.get(pattern(report))):
             ours, theirs = report.analysis.verdicts, base.analysis.verdicts
             yield report, [claim for claim in ours if ours[claim] is not theirs.get(claim)]
 
