@@ -31,3 +31,15 @@ Definition implies (stronger weaker : goal) : bool :=
   && implb (after_transport stronger) (after_transport weaker)
   && implb (passive stronger) (passive weaker)
   && within (permits weaker) (permits stronger).
+
+(** The goal under every set of leaks: each key that it keeps from leaking takes each of [times],
+    the first key slowest, and the psks all the same. An instance lists thousands of goals so. *)
+Definition under_every_leak (times : list when) (g : goal) : list goal :=
+  let l := permits g in
+  let each {A} (w : when) (rest : when -> list A) :=
+    flat_map rest (match w with Never => times | _ => [w] end) in
+  each (own_static l) (fun s => each (own_ephemeral l) (fun e =>
+  each (peer_static l) (fun rs => each (peer_ephemeral l) (fun re =>
+  each (psk l 0) (fun k =>
+    [Goal (asks g) (field g) (after_transport g) (passive g)
+       (Leaks s e rs re (map (fun _ => k) (psks l)))]))))).

@@ -3,8 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.families.noise.coq_terms import coq_goal, coq_header, coq_list, coq_script
-from mirrorball.families.noise.leak_sets import every_leak_goal
+from mirrorball.families.noise.coq_terms import (
+    coq_goal,
+    coq_header,
+    coq_list,
+    coq_script,
+    coq_under_every_leak,
+)
+from mirrorball.families.noise.leak_sets import every_leak_goal, leak_families
 from mirrorball.families.noise.refutation import refute_in_coq
 from mirrorball.provers.coq import as_one_model, check_theorems
 from mirrorball.support.errors import CheckFailedError
@@ -60,8 +66,10 @@ def test_the_kernel_refuses_a_false_mark():
     text = subject.models("coq")[0].render(
         [subject.goal_name(goal_of(subject, "payload-1-source-2"))]
     )
-    assert "= [true; false]" in check_theorems(text.replace("Print Assumptions verdicts.", ""), [])
-    forged = re.sub(r"Definition marks := .*", "Definition marks := [true].", text)
+    assert "= [true; false; false]" in check_theorems(
+        text.replace("Print Assumptions verdicts.", ""), []
+    )
+    forged = re.sub(r"Definition marks := .*", "Definition marks := [true; true].", text)
     with pytest.raises(CheckFailedError, match="coqc failed"):
         check_theorems(forged, [])
 
@@ -100,6 +108,16 @@ def test_an_attack_does_not_refute_a_goal_that_holds():
     steps = subject.find_attack(goal_of(subject, "payload-1-source-2")).steps
     with pytest.raises(CheckFailedError):
         refute_in_coq(subject, {goal_of(subject, "payload-1-source-1"): steps})
+
+
+@pytest.mark.parametrize("name", ["KXpsk0+psk2", "N", "XXfallback"])
+def test_coq_lists_the_sets_of_leaks_in_the_order_that_python_names_them(name):
+    script = protocol(name).script
+    goals = list(every_leak_goal(script))
+    ours = coq_list(coq_goal(script, goal) for goal in goals)
+    its = " ++ ".join(coq_under_every_leak(script, goal) for goal in leak_families(goals))
+    text = f"{HEADER}Theorem same : {its} = {ours}.\nProof. vm_compute. reflexivity. Qed.\n"
+    assert "Closed" in check_theorems(text, ["same"])
 
 
 def test_a_key_not_yet_used_is_not_assumed_secret():

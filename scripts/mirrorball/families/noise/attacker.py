@@ -1,6 +1,6 @@
 """Mallory. She has the network, the parties' public keys and what leaks, and nothing else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from mirrorball.model.script import Content, Field, Mix, Script
@@ -38,8 +38,16 @@ class Attacker:
         """Retrace a session from the messages that it sent and was given."""
         copy = SessionCopy(self._script, self._private, self._psks, keys)
         for number, message in enumerate(messages, start=1):
-            copy.read(number, message)
+            list(copy.read(number, message))
         return copy
+
+    def read(self, keys: PublicKeys, messages: Sequence[bytes]) -> dict[Field, bytes]:
+        """The fields that she can read. All that follows a tag which fails is lost to her too."""
+        copy = SessionCopy(self._script, self._private, self._psks, keys)
+        for number, message in enumerate(messages, start=1):
+            if not all(copy.read(number, message)):
+                break
+        return copy.plaintexts
 
 
 def _offset(script: Script, field: Field) -> int:
@@ -103,7 +111,8 @@ class SessionCopy:
         for field in script.fields(0):
             self._hash_key(field, keys[field.sender, field.content])
 
-    def read(self, number: int, message: bytes) -> None:
+    def read(self, number: int, message: bytes) -> Iterator[bool]:
+        """Says of each field in turn whether it opens."""
         for operation in self._script.message(number):
             if isinstance(operation, Mix):
                 self._mix(operation)
@@ -113,6 +122,7 @@ class SessionCopy:
             plaintext = self._open(operation, wire)
             if plaintext is not None:
                 self.plaintexts[operation] = plaintext
+            yield plaintext is not None
             if not self._script.is_transport(number):  # each direction has one message, at most
                 self._seal(operation, plaintext or self._guess)
 

@@ -7,8 +7,9 @@ from mirrorball.model.script import Content, Field, Mix, Operation, Protection, 
 from mirrorball.provers.templates import render_model
 from mirrorball_ref.pattern import Role, Token
 
-from .coq_terms import coq_goal, coq_header, coq_script
+from .coq_terms import coq_goal, coq_header, coq_script, coq_under_every_leak
 from .goals import Goal, Property, When, describe_goal, goal_name, keys_in_play
+from .leak_sets import leak_families
 
 _VARIABLES = {"own_static": "s", "own_ephemeral": "e", "peer_static": "rs", "peer_ephemeral": "re"}
 
@@ -173,25 +174,36 @@ class Instance:
 
     script: Script
     goals: Mapping[str, Goal]
+    leak_goals: Mapping[str, Goal]  # all of `every_leak_goal`, which may repeat some of `goals`
     prefix: str = ""
+
+    @property
+    def lemmas(self) -> list[str]:
+        return [self.prefix + name for name in (*self.goals, *self.leak_goals)]
+
+
+def _stated(instance: Instance, selected: set[str]) -> dict[str, object]:
+    """Reading a goal takes Coq longer than checking it, so it lists the sets of leaks itself."""
+    script, prefix = instance.script, instance.prefix
+    is_whole = selected.issuperset(instance.lemmas)
+    listed = [*instance.goals.items(), *(() if is_whole else instance.leak_goals.items())]
+    families = leak_families(instance.leak_goals.values()) if is_whole else []
+    return {
+        "script": script,
+        "prefix": prefix,
+        "term": coq_script(script),
+        "goals": [
+            (prefix + name, describe_goal(goal), coq_goal(script, goal))
+            for name, goal in listed
+            if prefix + name in selected
+        ],
+        "families": [coq_under_every_leak(script, goal) for goal in families],
+    }
 
 
 def checker_model(
     name: str, instances: Sequence[Instance], prover: str, selected: Collection[str]
 ) -> str:
-    chosen = set(selected)
-    stated = [
-        {
-            "script": each.script,
-            "prefix": each.prefix,
-            "term": coq_script(each.script),
-            "goals": [
-                (each.prefix + lemma, describe_goal(goal), coq_goal(each.script, goal))
-                for lemma, goal in each.goals.items()
-                if each.prefix + lemma in chosen
-            ],
-        }
-        for each in instances
-    ]
+    stated = [_stated(instance, set(selected)) for instance in instances]
     header = coq_header(instances[0].script.dialect)
     return render_model(prover, "disco.j2", name=name, header=header, instances=stated)

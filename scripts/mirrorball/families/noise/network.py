@@ -162,8 +162,7 @@ class PatternNetwork(Network[Session]):
         wanted = self.script.field(number, self._content(step, number))
         if step.source:
             return self._compare(step, session, wanted)
-        copy = self._attacker.follow(session.public_keys, session.messages[:number])
-        plaintext = copy.plaintexts.get(wanted)
+        plaintext = self._attacker.read(session.public_keys, session.messages[:number]).get(wanted)
         if plaintext is None:
             return Event(step, outcome="she cannot decrypt it")
         self.learned[session.name, wanted] = plaintext

@@ -119,10 +119,10 @@ class PipesProtocol(Protocol[PipesGoal]):
         if not language.runs_a_checker or not language.has_template("disco.j2"):
             return []
         instances = [
-            Instance(protocol.script, protocol.goals | protocol.leak_goals, _goal_prefix(part))
+            Instance(protocol.script, protocol.goals, protocol.leak_goals, _goal_prefix(part))
             for part, protocol in self.parts.items()
         ]
-        lemmas = (each.prefix + goal for each in instances for goal in each.goals)
+        lemmas = (lemma for each in instances for lemma in each.lemmas)
         render = partial(checker_model, self.argument, instances, prover)
         return [Model(prover, (SANITY, *lemmas), render, comment=language.comment)]
 

@@ -124,7 +124,7 @@ def _run(script: Script, probe: Probe, seed: bytes) -> Execution:
 
     def opens(guesses: dict[Role, QuickKeyPair]) -> bool:
         attacker, keys = _guessing(network, probe, guesses)
-        return any(field.is_encrypted for field in attacker.follow(keys, messages).plaintexts)
+        return any(field.is_encrypted for field in attacker.read(keys, messages))
 
     works = opens(right) and not any(map(opens, wrong))
     violation = f"A tag verifies under the right guess and under no wrong one: {probe}"

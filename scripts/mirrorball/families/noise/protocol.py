@@ -76,6 +76,10 @@ class PatternProtocol(Protocol[Goal]):
         """Beyond the named claims, any set of leaks for any payload."""
         return {goal_name(goal): goal for goal in every_leak_goal(self.script)}
 
+    def __getstate__(self) -> dict[str, object]:
+        """A worker's result is sent back without the thousands of goals that it can make again."""
+        return {name: value for name, value in vars(self).items() if name != "leak_goals"}
+
     def find_goal(self, name: str) -> Goal | None:
         return self.goals.get(name) or named_goal(self.script, name)
 
@@ -121,10 +125,10 @@ class PatternProtocol(Protocol[Goal]):
             return []
         model = partial(Model, prover, comment=language.comment)
         if language.runs_a_checker:
-            instance = Instance(self.script, self.goals | self.leak_goals)
+            instance = Instance(self.script, dict(self.goals), self.leak_goals)
             name = full_name(self.name, self.script.dialect)
             render = partial(checker_model, name, [instance], prover)
-            return [model((SANITY, *instance.goals), render)]
+            return [model((SANITY, *instance.lemmas), render)]
         if self.unmodelled:
             return []
         has_static = any(self.script.pattern.has_key(role, Token.S) for role in Role)
