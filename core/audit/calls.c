@@ -261,6 +261,12 @@ static void agree(mb_jka_variant variant) {
     SENT(text, MB_KEY_BYTES);
     OK(mb_jka_finish, parties, text, secret, 9, message, ROOM, &length, channels, results[0]);
     SENT(message, length);
+    if (variant == MB_JKA_P06) {
+        static mb_jka misled;
+        copy(&misled, &parties[1], sizeof misled);
+        REJECTED(mb_jka_accept, &misled, message, length - 1, text, ROOM, &length, channels, NULL);
+        EXPECT(IS_WIPED(misled) && IS_WIPED(channels[0]));
+    }
     OK(mb_jka_accept, &parties[1], message, length, text, ROOM, &length, &channels[1], results[1]);
     EXPECT(same(results[0], results[1], MB_KEY_BYTES));
     EXPECT(IS_WIPED(parties));

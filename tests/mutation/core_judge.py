@@ -20,6 +20,7 @@ from mirrorball.targets import SIMULATED
 from mirrorball.targets.harness import FULL_SIZE_BUFFER, CoreTarget
 from mirrorball.targets.requests import field, read_response
 from mirrorball.targets.toolchain import C_FLAGS, HARNESS, SIM, core_sources
+from mirrorball.workflows.audit import audit_core
 from mirrorball_ref.strobe import KECCAK, XOODOO
 from mutation import oracle
 
@@ -177,6 +178,11 @@ def _portable_checks(kind, source, folder):
         yield "stack scans"
         for name in ("cortex-m4", "msp430")[: 1 + (source.stem != "field_invert")]:
             assert not wipes.leftovers(_simulated(name, source, wipes.SOURCE, wipes.ROOTS))
+    if kind == "wipe":
+        yield "audit"
+        shutil.copytree(CORE, folder / "core")
+        shutil.copy(source, folder / "core" / "src")
+        assert not audit_core("arm-none-eabi-gcc -mcpu=cortex-m4 -O0", core=folder / "core").faults
     sanitized = HostBuild(None, (*changed[0], *SANITIZERS), folder / "sanitized", [source])
     for _ in _host_checks(sanitized, with_library=False):
         yield "sanitizers"
