@@ -20,9 +20,9 @@
 #if MB_LIMB_BITS == 64
 #define MB_STACK_DEPTHS 384, 1024, 1536, 2048, 2048, 5120
 #elif !defined(__OPTIMIZE__)
-#define MB_STACK_DEPTHS 288, 480, 1152, 1152, 1152, 3200
+#define MB_STACK_DEPTHS 288, 480, 1152, 768, 864, 3072
 #elif !defined(MB_ASSEMBLY) || !defined(__clang__) || !defined(__OPTIMIZE_SIZE__)
-#define MB_STACK_DEPTHS 192, 480, 1152, 1152, 1152, 3200
+#define MB_STACK_DEPTHS 192, 480, 960, 672, 768, 2784
 #elif defined(__MSP430__)
 #define MB_STACK_DEPTHS 48, 240, 640, 380, 436, 2032
 #elif __ARM_ARCH_ISA_THUMB == 1
