@@ -157,7 +157,7 @@ static MB_NOINLINE bool agree(mb_jka *jka, mb_role peer, const uint8_t *remote_e
     return is_identity == 0;
 }
 
-static mb_status conclude(mb_jka *jka, mb_status status, uint8_t *session_key) {
+static MB_FRAMELESS mb_status conclude(mb_jka *jka, mb_status status, uint8_t *session_key) {
     if (status == MB_OK && session_key != NULL) {
         mb_strobe_prf(&jka->state.strobe, session_key, MB_KEY_BYTES);
     }

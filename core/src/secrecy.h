@@ -13,6 +13,14 @@
 #define MB_UNROLLED
 #endif
 
+/* For a function that erases the stack on its caller's behalf. An unoptimised frame has padding,
+ * which would keep what lay there before. */
+#if defined(__GNUC__) && !defined(__OPTIMIZE__)
+#define MB_FRAMELESS inline __attribute__((always_inline))
+#else
+#define MB_FRAMELESS
+#endif
+
 /* An optimiser that knows a value to be all zeros or all ones turns masking into a branch. */
 static inline mb_limb mb_opaque(mb_limb value) {
 #ifdef __GNUC__

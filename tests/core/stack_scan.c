@@ -8,9 +8,9 @@ enum { STACK_BYTES = 32768, MOST_CALLS = 512 };
 extern volatile uint8_t own_stack[STACK_BYTES];
 void call_on_own_stack(void (*function)(void));
 
-static uint8_t stacks[2][MOST_CALLS][STACK_BYTES];
+static uint8_t stacks[MOST_CALLS][STACK_BYTES], first[MOST_CALLS][STACK_BYTES];
 static const char *names[MOST_CALLS];
-static size_t run, calls;
+static size_t calls;
 
 #ifndef MB_WIPE_STACK
 #define MB_WIPE_STACK(bytes) (void)0
@@ -18,30 +18,37 @@ static size_t run, calls;
 #define EVENT(kind, pointer, number) EVENT_##kind(pointer, number)
 #define EVENT_CONCEAL(bytes, length) (void)0
 #define EVENT_PUBLISH(bytes, length) (void)0
-#define EVENT_EXPECTATION(text, holds) (void)(holds)
+#define EVENT_EXPECTATION(text, holds) (void)(holds); MB_WIPE_STACK(STACK_BYTES / 2)
 #define EVENT_BEGIN(name, unused) MB_WIPE_STACK(STACK_BYTES / 2)
 #define EVENT_END(name, is_right)                                                                  \
     for (size_t at = 0; at < STACK_BYTES; at++) {                                                  \
-        stacks[run][calls][at] = own_stack[at];                                                    \
+        stacks[calls][at] = own_stack[at];                                                         \
     }                                                                                              \
     names[calls++] = (is_right) ? (name) : NULL
 #include "../../core/audit/calls.c" /* NOLINT(bugprone-suspicious-include) */
 
-int main(void) {
-    for (; run < 2; run++) {
-        calls = 0;
-        for (size_t i = 0; i < sizeof audit_secret; i++) {
-            audit_secret[i] = (uint8_t)((i * 7) + (run * 101));
-        }
-        for (size_t at = 0; at < STACK_BYTES; at++) {
-            own_stack[at] = 0;
-        }
-        call_on_own_stack(audit_calls);
+/* Apart, so that no register differs between the runs. */
+static __attribute__((noinline)) void prepare(uint8_t seed) {
+    calls = 0;
+    for (size_t i = 0; i < sizeof audit_secret; i++) {
+        audit_secret[i] = (uint8_t)((i * 7) + seed);
     }
+    for (size_t at = 0; at < STACK_BYTES; at++) {
+        own_stack[at] = 0;
+    }
+    copy(first, stacks, sizeof stacks);
+    MB_WIPE_STACK(64);
+}
+
+int main(void) {
+    prepare(0);
+    call_on_own_stack(audit_calls);
+    prepare(101);
+    call_on_own_stack(audit_calls);
     for (size_t call = 0; call < calls; call++) {
         unsigned count = 0;
         for (size_t at = 0; at < STACK_BYTES; at++) {
-            count += stacks[0][call][at] != stacks[1][call][at];
+            count += stacks[call][at] != first[call][at];
         }
         if (names[call] == NULL) {
             return 1;
