@@ -25,6 +25,7 @@ lint: test-setup
 	$(TIDY) $(filter-out $(FIRMWARE_C) $(MSP430_C),$(wildcard core/*/*.c)) tests/core/*.c -- $(C_FLAGS)
 	$(TIDY) $(MSP430_C) core/src/limbs.c -- $(C_FLAGS) --target=msp430 -ffreestanding
 	$(TIDY) $(FIRMWARE_C) core/src/keccak.c -- $(C_FLAGS) --target=thumbv6m-none-eabi -ffreestanding
+	$(TIDY) core/arch/msp430/*.c -- $(C_FLAGS) -DMB_ASSEMBLY --target=msp430 -ffreestanding
 	$(TIDY) core/arch/cortex-m4/*.c -- $(C_FLAGS) -DMB_ASSEMBLY --target=thumbv7em-none-eabi -ffreestanding
 
 test: lint sage-setup

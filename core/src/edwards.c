@@ -4,8 +4,8 @@
 
 /* Only odd numbers are sums of such digits, so an even scalar has the order added. For odd k the
  * bits are those of (k + 2^256 - 1) / 2. */
-void mb_recode(mb_signed_bits *out, const uint8_t scalar[32]) {
-    mb_scalar_shift_right(out->bits, scalar, (scalar[0] & 1U) ^ 1U, 1);
+void mb_recode(uint8_t bits[32], const uint8_t scalar[32]) {
+    mb_scalar_shift_right(bits, scalar, (scalar[0] & 1U) ^ 1U, 1);
 }
 
 /* When the fourth tooth's digit is -1 an entry is to be subtracted. Negating the running sum is
@@ -38,6 +38,6 @@ void mb_point_comb(mb_point *out, const mb_table *table, const mb_comb *comb,
 void mb_point_multiply_fixed(mb_point *out, const mb_table *table, const uint8_t scalar[32]) {
     static const mb_comb comb = {{0, 64, 128, 192}, 1, 63};
     mb_signed_bits digits;
-    mb_recode(&digits, scalar);
+    mb_recode(digits.bits, scalar);
     mb_point_comb(out, table, &comb, &digits);
 }

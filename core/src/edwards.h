@@ -18,8 +18,9 @@ typedef struct {
     uint8_t doublings, last;
 } mb_comb;
 
-/* The scalar must be below 2^255. The result is right modulo the group's order. */
-void mb_recode(mb_signed_bits *out, const uint8_t scalar[32]);
+/* The scalar must be below 2^255. The result is right modulo the group's order, and may
+ * replace it. */
+void mb_recode(uint8_t bits[32], const uint8_t scalar[32]);
 
 /* Entry i of the table is the fourth tooth, plus each other tooth j if bit j of i is set, and
  * minus it otherwise. */
@@ -37,9 +38,16 @@ void mb_point_add_entry(mb_point *p, const mb_table *table, unsigned index);
 /* edwards_variable.c */
 
 void mb_point_add(mb_point *p, const mb_point *q);
-/* out = j p + k q, with the doublings shared. `out` must not alias an input. */
-void mb_point_multiply_two(mb_point *out, const uint8_t j[32], const mb_point *p,
-                           const uint8_t k[32], const mb_point *q);
+
+/* edwards_two.c */
+
+/* Packs q into p. Both must have f = g = 1, as decoded points do, which leaves the room. */
+static inline void mb_point_pack(mb_point *p, const mb_point *q) {
+    p->f = q->e;
+    p->g = q->h;
+}
+/* The packed points p and q become j p + k q, with the doublings shared. Spoils the scalars. */
+void mb_point_multiply_two(mb_point *packed, uint8_t j[32], uint8_t k[32]);
 
 /* edwards_ladder.c */
 

@@ -120,34 +120,51 @@ mb_status mb_jka_reply(mb_jka *jka, const uint8_t opening[MB_HASH_BYTES],
     return MB_OK;
 }
 
-/* Computes D and absorbs the rest of the transcript. Returns false for a bad or cancelling point.
- */
-static MB_NOINLINE bool agree(mb_jka *jka, mb_role peer, const uint8_t *remote_ephemeral) {
+/* Joins the peer's ephemeral to its other term. Returns false for a bad point. */
+static MB_NOINLINE bool take_ephemeral(mb_jka *jka, const uint8_t *remote_ephemeral) {
     mb_point remote;
-    mb_point shared;
-    uint8_t coefficient[MB_KEY_BYTES];
-    uint8_t k[MB_KEY_BYTES];
     if (!decode_peer(&remote, remote_ephemeral)) {
         return false;
     }
+    if (jka->variant == MB_JKA_P04) {
+        mb_point_pack(&jka->remote_term, &remote);
+    } else {
+        mb_point_add(&jka->remote_term, &remote);
+    }
+    return true;
+}
+
+/* Our ephemeral secret becomes k, half of our factor of D. In P04 our tweak becomes k t. */
+static MB_NOINLINE void combine_scalars(mb_jka *jka, mb_role peer, const uint8_t *remote_ephemeral) {
+    uint8_t *const k = jka->ephemeral.secret;
+    uint8_t coefficient[MB_KEY_BYTES];
     tweak_of(coefficient, peer, remote_ephemeral);
     if (jka->variant == MB_JKA_P04) {
         mb_scalar_add(coefficient, coefficient, jka->tweak);
     }
-    mb_scalar_mul(k, coefficient, jka->static_key->secret);
-    mb_scalar_add(k, k, jka->ephemeral.secret);
+    mb_scalar_mul(jka->tweak, coefficient, jka->static_key->secret);
+    mb_scalar_add(k, k, jka->tweak);
     mb_scalar_halve(k, k);
     if (jka->variant == MB_JKA_P04) {
-        /* k (t S + E) = (k t) S + k E */
-        mb_scalar_mul(coefficient, coefficient, k);
-        mb_point_multiply_two(&shared, coefficient, &jka->remote_term, k, &remote);
-    } else {
-        shared = remote;
-        mb_point_add(&shared, &jka->remote_term);
-        mb_point_multiply(&shared, k);
+        mb_scalar_mul(jka->tweak, coefficient, k);
     }
-    uint8_t *d = k;
-    mb_ristretto_encode_double(d, &shared);
+}
+
+/* Computes D and absorbs the rest of the transcript. Returns false for a bad or cancelling point.
+ * To spare the stack it works in `jka`, which is wiped afterwards whatever happens. */
+static MB_NOINLINE bool agree(mb_jka *jka, mb_role peer, const uint8_t *remote_ephemeral) {
+    if (!take_ephemeral(jka, remote_ephemeral)) {
+        return false;
+    }
+    combine_scalars(jka, peer, remote_ephemeral);
+    if (jka->variant == MB_JKA_P04) {
+        /* k (t S + E) = (k t) S + k E */
+        mb_point_multiply_two(&jka->remote_term, jka->tweak, jka->ephemeral.secret);
+    } else {
+        mb_point_multiply(&jka->remote_term, jka->ephemeral.secret);
+    }
+    uint8_t *const d = jka->tweak;
+    mb_ristretto_encode_double(d, &jka->remote_term);
     absorb(jka, jka->commitment);
     absorb(jka, peer == MB_RESPONDER ? remote_ephemeral : jka->ephemeral.public_key);
     absorb(jka, peer == MB_RESPONDER ? jka->ephemeral.public_key : remote_ephemeral);

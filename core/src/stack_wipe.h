@@ -24,7 +24,7 @@
 #elif !defined(MB_ASSEMBLY) || !defined(__clang__) || !defined(__OPTIMIZE_SIZE__)
 #define MB_STACK_DEPTHS 192, 480, 960, 672, 768, 2784
 #elif defined(__MSP430__)
-#define MB_STACK_DEPTHS 48, 240, 640, 380, 436, 2032
+#define MB_STACK_DEPTHS 48, 240, 640, 380, 436, 800
 #elif __ARM_ARCH_ISA_THUMB == 1
 #define MB_STACK_DEPTHS 96, 240, 720, 516, 636, 2352
 #else

@@ -58,6 +58,10 @@ def test_cortex_m4_is_ahead_of_lenngrens_published_figure_for_the_fpu():
     assert recorded(TimingRules.STRICT)["cortex-m4"]["x25519"].cycles < 476_275
 
 
+def test_jka_fits_an_msp430_with_2_kb_of_ram():
+    assert recorded()["msp430"]["jka-p04"].ram <= 2048
+
+
 def test_the_manual_has_the_recorded_figures():
     lines = (DATA / "docs" / "performance.md").read_text().splitlines()
     for name in ROWS:

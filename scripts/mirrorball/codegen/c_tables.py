@@ -52,6 +52,7 @@ def constants_source() -> str:
     named = {name: _number(text) for name, text in derived["constants"].items()}
     elements = {
         "d": named["d"],
+        "half_d": named["d"] * pow(2, -1, P) % P,
         "sqrt_minus_1": named["sqrt_m1"],
         "inverse_sqrt_a_minus_d": named["invsqrt_a_minus_d"],
     }
