@@ -26,6 +26,7 @@ lint: test-setup
 	$(TIDY) $(MSP430_C) core/src/limbs.c -- $(C_FLAGS) --target=msp430 -ffreestanding
 	$(TIDY) $(FIRMWARE_C) core/src/keccak.c -- $(C_FLAGS) --target=thumbv6m-none-eabi -ffreestanding
 	$(TIDY) core/arch/msp430/*.c -- $(C_FLAGS) -DMB_ASSEMBLY --target=msp430 -ffreestanding
+	$(TIDY) core/arch/x86_64/*.c -- $(C_FLAGS) --target=x86_64-linux-gnu -ffreestanding
 	$(TIDY) core/arch/cortex-m4/*.c -- $(C_FLAGS) -DMB_ASSEMBLY --target=thumbv7em-none-eabi -ffreestanding
 
 test: lint sage-setup

@@ -34,10 +34,3 @@ void mb_point_comb(mb_point *out, const mb_table *table, const mb_comb *comb,
     }
     mb_fe_negate_if(&out->e, previous_sign ^ 1U);
 }
-
-void mb_point_multiply_fixed(mb_point *out, const mb_table *table, const uint8_t scalar[32]) {
-    static const mb_comb comb = {{0, 64, 128, 192}, 1, 63};
-    mb_signed_bits digits;
-    mb_recode(digits.bits, scalar);
-    mb_point_comb(out, table, &comb, &digits);
-}

@@ -27,6 +27,8 @@ void mb_recode(uint8_t bits[32], const uint8_t scalar[32]);
 void mb_point_comb(mb_point *out, const mb_table *table, const mb_comb *comb,
                    const mb_signed_bits *scalars);
 
+/* edwards_fixed.c */
+
 /* For a table whose teeth are P, 2^64 P, 2^128 P and 2^192 P. */
 void mb_point_multiply_fixed(mb_point *out, const mb_table *table, const uint8_t scalar[32]);
 

@@ -20,7 +20,7 @@ typedef int32_t signed_word;
 #define WORD_BITS (8 * (int)sizeof(word))
 
 #define BITS MB_DIGIT_BITS
-#define STEPS (BITS == 60 ? 30 : 15) /* few enough that a matrix's entries are half a word */
+#define STEPS (BITS == 60 ? 20 : 15) /* few enough that a matrix's row is packed in a word */
 #define DIGIT_MASK (((word)1 << BITS) - 1U)
 #define BATCHES ((590 + BITS - 1) / BITS)
 #define TOP (MB_DIGITS - 1)
@@ -55,6 +55,47 @@ static inline word sign_mask(word value) { return (word)((signed_word)value >> (
  *
  * An entry of the matrix can reach 2^STEPS, but not -2^STEPS. So it is negated, to fit STEPS + 1
  * signed bits. Negating f, g, d and e together changes nothing that follows. */
+#if MB_LIMB_BITS == 64
+/* f's low 20 bits share a word with its row, which ends at bits 21 and 42. So do g's. */
+static inline void take_steps(matrix *out, progress *state) {
+    word f = (state->f & 0xFFFFFU) - ((word)1 << 41);
+    word g = (state->g & 0xFFFFFU) - ((word)1 << 62);
+    word zeta = state->zeta;
+    MB_UNROLLED for (int i = 0; i < STEPS; i++) {
+#if defined(__GNUC__) && defined(__x86_64__) /* where cmov halves the time that masks take */
+        word sum = 0U - f;
+        word swapped_zeta = ~zeta;
+        word is_negative = zeta >> 63;
+        __asm__("test %[negative], %[negative]\n cmovz %[f], %[sum]\n add %[g], %[sum]\n"
+                "test %[negative], %[g]\n cmovnz %[g], %[f]\n cmovnz %[swapped], %[zeta]\n"
+                "test $1, %b[g]\n cmovz %[g], %[sum]"
+                : [sum] "+&r"(sum), [f] "+&r"(f), [zeta] "+&r"(zeta)
+                : [g] "r"(g), [negative] "r"(is_negative), [swapped] "r"(swapped_zeta)
+                : "cc");
+        zeta -= 1U;
+#else
+        word is_odd = 0U - (g & 1U);
+        word is_negative = sign_mask(zeta);
+        HIDE_VALUE(is_odd);
+        HIDE_VALUE(is_negative);
+        const word swaps = is_negative & is_odd;
+        const word sum = (g - swaps) + ((f ^ is_negative) & is_odd);
+        zeta = (zeta ^ swaps) - 1U;
+        f ^= (f ^ g) & swaps;
+#endif
+        g = (word)((signed_word)sum >> 1);
+    }
+    word next[2];
+    MB_UNROLLED for (size_t i = 0; i < 2; i++) {
+        const word rounded = (i == 0 ? f : g) + ((word)1 << 20);
+        out->rows[i][0] = (signed_word)(rounded << 22) >> 43;
+        out->rows[i][1] = (signed_word)(rounded + ((word)1 << 41)) >> 42;
+        next[i] = ((word)out->rows[i][0] * state->f) + ((word)out->rows[i][1] * state->g);
+    }
+    *state = (progress){next[0] >> STEPS, next[1] >> STEPS, zeta};
+}
+#else
+/* Where a multiplication takes one cycle, it is cheaper than masks. A row is two halves. */
 static MB_NOINLINE void take_steps(matrix *out, progress *state) {
     const int half = WORD_BITS / 2;
     word f = state->f;
@@ -63,20 +104,6 @@ static MB_NOINLINE void take_steps(matrix *out, progress *state) {
     word f_row = (word)-1;
     word g_row = (word)-1 << half;
     MB_UNROLLED for (int i = 0; i < STEPS; i++) {
-#if MB_LIMB_BITS == 64
-        word is_odd = 0U - (g & 1U);
-        word is_negative = sign_mask(zeta);
-        HIDE_VALUE(is_odd);
-        HIDE_VALUE(is_negative);
-        const word swaps = is_negative & is_odd;
-        const word old_g = g;
-        const word old_g_row = g_row;
-        g = (g - swaps) + ((f ^ is_negative) & is_odd);
-        g_row = (g_row - swaps) + ((f_row ^ is_negative) & is_odd);
-        zeta = (zeta ^ swaps) - 1U;
-        f ^= (f ^ old_g) & swaps;
-        f_row = (f_row ^ ((f_row ^ old_g_row) & swaps)) << 1;
-#else /* where a multiplication takes one cycle, it is cheaper than masks */
         word is_odd = g & 1U;
         HIDE_VALUE(is_odd);
         word swaps = is_odd & (zeta >> (WORD_BITS - 1));
@@ -88,7 +115,6 @@ static MB_NOINLINE void take_steps(matrix *out, progress *state) {
         zeta = (zeta ^ sign_mask(factor)) - 1U;
         f += g * swaps;
         f_row = (f_row + (g_row * swaps)) << 1;
-#endif
         g >>= 1;
     }
     state->f = f;
@@ -100,18 +126,20 @@ static MB_NOINLINE void take_steps(matrix *out, progress *state) {
     out->rows[1][0] = (mb_digit)((signed_word)(g_row << half) >> half);
     out->rows[1][1] = (mb_digit)((signed_word)(g_row + rounding) >> half);
 }
+#endif
 
 static void take_batch(matrix *out, progress *state) {
     take_steps(out, state);
-#if BITS != STEPS
-    const matrix a = *out;
-    matrix b;
-    take_steps(&b, state);
-    MB_UNROLLED for (size_t i = 0; i < 4; i++) {
-        const mb_digit *row = b.rows[i / 2];
-        out->rows[i / 2][i % 2] = (row[0] * a.rows[0][i % 2]) + (row[1] * a.rows[1][i % 2]);
+    for (int taken = STEPS; taken < BITS; taken += STEPS) {
+        const matrix a = *out;
+        matrix b;
+        take_steps(&b, state);
+        MB_UNROLLED for (size_t i = 0; i < 4; i++) {
+            const mb_digit *row = b.rows[i / 2];
+            out->rows[i / 2][i % 2] =
+                (mb_digit)((row[0] * a.rows[0][i % 2]) + (row[1] * a.rows[1][i % 2]));
+        }
     }
-#endif
 }
 
 static inline mb_digit low_digit(mb_signed_wide sum) { return (mb_digit)((word)sum & DIGIT_MASK); }

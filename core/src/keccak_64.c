@@ -36,7 +36,11 @@ static inline void take_round(uint64_t *restrict out, const uint64_t *restrict i
     out[0] ^= constant;
 }
 
-static MB_NOINLINE void permute(uint32_t *words) {
+#ifndef MB_KECCAK_TARGET
+#define MB_KECCAK_TARGET
+#endif
+
+static MB_NOINLINE MB_KECCAK_TARGET void permute(uint32_t *words) {
     uint64_t lanes[2][25];
     for (size_t i = 0; i < 25; i++) {
         lanes[0][i] = mb_limb_at(words, i);

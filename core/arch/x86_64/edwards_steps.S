@@ -69,20 +69,26 @@ function mb_point_double
 
 /* The table's columns are at 0, 256 and 512 from rsi, and the index is in ebp. */
 .macro multiply_by_entry element, column
-        lookup  \column, %rsi, %ebp
+        lookup  256*\column, %rsi, %ebp
         store   ENTRY, %rdi
         mul_to  \element, \element, ENTRY
 .endm
 
-function mb_point_add_entry
+/* The entry is at rsi. */
+.macro multiply_by_chosen element, column
+        multiply \element, %rdi, 32*\column, %rsi
+        store   \element, %rdi
+.endm
+
+.macro add_entry multiply_by
         enter_with_xyz
         multiply E, %rdi, H, %rdi
         mov     %rsp, %rdi
         store   T, %rdi
         add_sub_to SUM, DIFFERENCE, Y, X
-        multiply_by_entry SUM, 0
-        multiply_by_entry DIFFERENCE, 256
-        multiply_by_entry T, 512
+        \multiply_by SUM, 0
+        \multiply_by DIFFERENCE, 1
+        \multiply_by T, 2
         mov     POINT(%rsp), %rsi
         add_sub SUM, DIFFERENCE
         store   E, %rsi
@@ -91,3 +97,10 @@ function mb_point_add_entry
         store   F, %rsi
         store   G, %rsi, %r12, %r13, %r14, %r15
         leave_frame
+.endm
+
+function mb_point_add_entry
+        add_entry multiply_by_entry
+
+function mb_point_add_chosen
+        add_entry multiply_by_chosen
