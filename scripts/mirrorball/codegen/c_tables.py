@@ -91,7 +91,7 @@ def pinned_columns(public_key: bytes) -> Columns:
 
 
 def _comb(point: Element, teeth: int, spacing: int) -> Columns:
-    """Entry i is the last tooth, plus each other tooth j if bit j of i is set, and else minus it."""
+    """Entry i is the last tooth, plus each other tooth j if bit j of i is set, or else minus."""
     multiples = [(1 << spacing * tooth) * point for tooth in range(teeth)]
     entries = [multiples.pop()]
     for tooth in reversed(multiples):
