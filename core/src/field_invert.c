@@ -65,7 +65,7 @@ static inline void take_steps(matrix *out, progress *state) {
 #if defined(__GNUC__) && defined(__x86_64__) /* where cmov halves the time that masks take */
         word sum = 0U - f;
         word swapped_zeta = ~zeta;
-        word is_negative = zeta >> 63;
+        word is_negative = sign_mask(zeta) & 1U;
         __asm__("test %[negative], %[negative]\n cmovz %[f], %[sum]\n add %[g], %[sum]\n"
                 "test %[negative], %[g]\n cmovnz %[g], %[f]\n cmovnz %[swapped], %[zeta]\n"
                 "test $1, %b[g]\n cmovz %[g], %[sum]"
