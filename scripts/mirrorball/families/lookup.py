@@ -164,7 +164,7 @@ def dialect_samples() -> list[AnyProtocol]:
     patterns = list(map(named_pattern, _DIALECT_SAMPLES))
     return [
         PatternProtocol(pattern, dialect)
-        for dialect in DIALECTS.values()
+        for dialect in (*DIALECTS.values(), NOISE)
         for pattern in filter(dialect.supports, patterns)
     ]
 

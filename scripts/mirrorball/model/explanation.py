@@ -1,10 +1,11 @@
 """How a family tabulates and explains its results. Renderers draw these for any family."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 from .claims import Verdict
+from .script import Script
 from .steps import Attack
 
 
@@ -107,6 +108,8 @@ class Topic:
     # Whether any member of the family can stand in for one that has it. If not, only the same
     # protocol in another dialect can.
     spans_family: bool = False
+    # Where the cause can be read off a pattern in a dialect, a test for it.
+    has_cause: Callable[[Script], bool] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -36,12 +36,30 @@ def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(con
     assert about("in clear", wider) == [(["NNpsk0"], ["NNpsk0 (libdisco)"])]
     assert about("different bytes", wider) == [(["IX (libdisco)"], ["IX"])]
     assert about("public ephemeral", wider) == [(["P06"], ["P05"])]
-    assert about("talk to itself", wider) == [(["NNpsk0"], [])]
+    assert about("talk to itself", wider) == [(["NNpsk0", "NNpsk0 (libdisco)"], [])]
     assert b"<dt>Not affected</dt>" in site_files(compose(wider))["index.html"]
     ranks = [finding.topic.rank for finding in findings(wider)]
     assert ranks == sorted(ranks) and ranks[0] is Rank.HIGH
     differences = {report.title: claims for report, claims in differences_from_spec(reports)}
     assert "payload-2-source-1" in differences["IX (libdisco)"]
+
+
+def test_a_finding_also_names_the_patterns_that_share_its_cause(contents, reports):
+    (finding,) = [
+        f for f in findings(replace(contents, reports=reports)) if "clear" in f.topic.title
+    ]
+    assert finding.also.endswith("in spec, KNpsk0, INpsk1.")
+
+
+def test_code_that_accepts_any_tag_leads_the_findings_of_its_dialect(contents):
+    assert about("any transport tag", contents) == []
+    wider = replace(contents, reports=protocol_reports([protocol("N", "disco-c")], may_reuse=True))
+    first = findings(wider)[0]
+    assert (
+        first.links[0].text == "mimoo/disco-c at bbf84d6" and "outside" in first.topic.consequence
+    )
+    page = site_files(compose(wider))["index.html"]
+    assert b'id="disco-c-and-iotdisco-accept-any-transport-tag"' in page
 
 
 def test_with_no_executed_attack_there_is_no_finding(contents, reports):

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import Rank, Topic
-from mirrorball.model.script import Content, Script
+from mirrorball.model.script import Content, Field, Protection, Script
 from mirrorball.model.steps import Attack
 
 from .claims import payload_claim_id
@@ -27,7 +28,7 @@ def _altered(detail: str) -> _Selector:
 
     def alters(attack: Attack) -> bool:
         earlier = attack.execution.steps[:-1]
-        return any((step.action, step.detail) == ("deliver", detail) for step in earlier)
+        return {step.detail for step in earlier if step.action == "deliver"} - {None} == {detail}
 
     return lambda facts: [
         name for name, attack in facts.attacks.items() if name in facts.verdicts and alters(attack)
@@ -49,14 +50,23 @@ def _payloads(broken: str, despite: str | None = None) -> _Selector:
     return select
 
 
-def _in_clear_after_psk(facts: _Facts) -> list[str]:
-    script = facts.script
+def _clear_despite_psk(script: Script) -> list[Field]:
     fields = (script.field(number, Content.PAYLOAD) for number in script.message_numbers)
-    return [
-        payload_claim_id(field.message, "destination-2", with_psk=True)
-        for field in fields
-        if not field.is_encrypted and "psk" in keys_in_play(script, field, field.sender)
-    ]
+    return [f for f in fields if not f.is_encrypted and "psk" in keys_in_play(script, f, f.sender)]
+
+
+def _in_clear_after_psk(facts: _Facts) -> list[str]:
+    fields = _clear_despite_psk(facts.script)
+    return [payload_claim_id(field.message, "destination-2", with_psk=True) for field in fields]
+
+
+def _sends_clear_despite_psk(script: Script) -> bool:
+    return bool(_clear_despite_psk(script))
+
+
+def _leaves_unabsorbed(content: Content, script: Script) -> bool:
+    fields = (field for number in script.message_numbers for field in script.fields(number))
+    return any((f.content, f.protection) == (content, Protection.UNABSORBED) for f in fields)
 
 
 def _named(*names: str) -> _Selector:
@@ -74,7 +84,9 @@ _TOPICS = (
             Rank.HIGH,
             "A psk does not key Disco's state, so a payload travels in clear",
             "An eavesdropper reads a payload that Noise would encrypt under the psk.",
-            "Leave that payload empty, and send secrets only after the first Diffie-Hellman.",
+            "Leave that payload empty, or use standard Noise, which encrypts it. In Disco, send "
+            "secrets only after the first Diffie-Hellman.",
+            has_cause=_sends_clear_despite_psk,
         ),
     ),
     (
@@ -84,7 +96,8 @@ _TOPICS = (
             "A cleartext payload can be altered, and the handshake still completes",
             "The dialect does not absorb cleartext, so no later tag covers it. Whatever is "
             "negotiated there, such as a version, is the attacker's to choose.",
-            "Absorb cleartext with CLR, as specified, or confirm it in a keyed payload.",
+            "Use the spec dialect, which absorbs cleartext, or repeat it in an encrypted payload.",
+            has_cause=partial(_leaves_unabsorbed, Content.PAYLOAD),
         ),
     ),
     (
@@ -94,7 +107,8 @@ _TOPICS = (
             "The parties can finish with different bytes for one static key",
             "X25519 ignores bit 255, and the dialect does not absorb the key. A log or a deny list "
             "that compares bytes then sees another identity.",
-            "Absorb the key as the specification does, or refuse keys with bit 255 set.",
+            "Use the spec dialect, which absorbs the key, or refuse keys with bit 255 set.",
+            has_cause=partial(_leaves_unabsorbed, Content.S),
         ),
     ),
     (
@@ -112,7 +126,7 @@ _TOPICS = (
             Rank.MEDIUM,
             "An authenticated payload can be replayed",
             "A recorded message is accepted again, so a command in it runs twice.",
-            "Keep commands out of that payload, or put a counter or a time in it.",
+            "Send commands in transport, where a replay is refused, or put a counter in them.",
         ),
     ),
     (
@@ -121,7 +135,7 @@ _TOPICS = (
             Rank.LOW,
             "Key-compromise impersonation",
             "Whoever has the recipient's static key can forge this payload from any sender.",
-            "Act only on payloads of source grade 2.",
+            "Act only on payloads of source grade 2, such as the transport of KK, IK or XX.",
         ),
     ),
     (
@@ -130,7 +144,7 @@ _TOPICS = (
             Rank.LOW,
             "A payload to a known peer lacks strong forward secrecy",
             "A static key or a psk that leaks later can open it.",
-            "Send lasting secrets only in payloads of destination grade 5.",
+            "Send lasting secrets only at destination grade 5, as in the transport of IK or XX.",
         ),
     ),
     (
@@ -148,7 +162,8 @@ _TOPICS = (
             Rank.LOW,
             "A static public key can be learned",
             "An eavesdropper or an active attacker can identify the device, and so track it.",
-            "Choose a pattern that sends the key only to an authenticated peer, or not at all.",
+            "Use XK, whose initiator shows its key only to an authenticated peer, or KK, which "
+            "sends neither.",
         ),
     ),
 )

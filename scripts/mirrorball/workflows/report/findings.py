@@ -3,13 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from mirrorball.families.lookup import patterns_from
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import CaseStudy, Rank, Topic
+from mirrorball.model.script import script_of
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.strobe import SECURITY_BITS
 
 from .contents import Contents
 from .protocol_report import ProtocolReport
+
+# The repositories, and the commits, in which one flipped bit of a transport tag went unnoticed.
+ACCEPT_ANY_TAG = {
+    "mimoo/disco-c": "bbf84d64d7de6956009872caa77bfe7691cd471b",
+    "JohGroLux/IoTDisco": "9496f010ecc00c7bdf1964b4229eed2203b668f8",
+}
 
 
 @dataclass(frozen=True)
@@ -24,22 +32,34 @@ class Finding:
     links: Sequence[Link]
     links_are: str = "Attacks"
     unaffected: Sequence[Link] = ()
+    also: str = ""  # who else has the weakness, though the report does not analyse them
 
 
 def case_study_page(study: CaseStudy) -> str:
     return f"{study.protocol_name.lower()}.html"
 
 
+def _also_affected(topic: Topic, listed: Sequence[ProtocolReport]) -> str:
+    """The catalogue's other patterns that have the same cause, in each dialect that is listed."""
+    analysed = {(report.protocol.name, report.protocol.dialect_name) for report in listed}
+    by_patterns: dict[str, list[str]] = {}
+    for name in dict.fromkeys(report.protocol.dialect_name for report in listed):
+        if topic.has_cause and (dialect := DIALECTS.get(name or "")):
+            others = [
+                pattern.name
+                for pattern in patterns_from([], dialect)
+                if (pattern.name, name) not in analysed
+                and topic.has_cause(script_of(pattern, dialect))
+            ]
+            by_patterns.setdefault(", ".join(others), []).append(dialect.name)
+    lists = [f"in {' and '.join(names)}, {some}" for some, names in by_patterns.items() if some]
+    return f"By the same cause, though no attack was run: {'; '.join(lists)}." if lists else ""
+
+
 def _weakness(topic: Topic, reports: Sequence[ProtocolReport]) -> Iterator[Finding]:
     concerned = [report for report in reports if topic in report.weaknesses]
     shown = {report: report.weaknesses[topic] for report in concerned if report.weaknesses[topic]}
-    # Another dialect is listed only for what the report's own dialect does not suffer from.
-    firsts = {report.protocol.argument: report for report in reversed(concerned)}
-    listed = []
-    for report in shown:
-        first = firsts[report.protocol.argument]
-        if first is report or first not in shown:
-            listed.append(report)
+    listed = list(shown)
 
     def is_immune(other: ProtocolReport) -> bool:
         argument = other.protocol.argument
@@ -50,7 +70,7 @@ def _weakness(topic: Topic, reports: Sequence[ProtocolReport]) -> Iterator[Findi
     if listed:
         links = [Link(report.title, report.attack_link(shown[report][0])) for report in listed]
         immune = [Link(report.title, report.page) for report in filter(is_immune, concerned)]
-        yield Finding(topic, links, unaffected=immune)
+        yield Finding(topic, links, unaffected=immune, also=_also_affected(topic, listed))
 
 
 def _doubts(contents: Contents) -> Iterator[Finding]:
@@ -113,9 +133,28 @@ def _short_ratchets(reports: Sequence[ProtocolReport]) -> Iterator[Finding]:
             yield Finding(topic, [link], "Evidence")
 
 
+def _unchecked_tags(reports: Sequence[ProtocolReport]) -> Iterator[Finding]:
+    if {report.protocol.dialect_name for report in reports} & {"disco-c", "iotdisco"}:
+        topic = Topic(
+            Rank.HIGH,
+            "disco-c and IoTDisco accept any transport tag",
+            "Anyone on the network can alter or forge their transport messages, whatever this "
+            "report proves of their dialects. This was observed outside this run, which ran no "
+            "outside code.",
+            "Use Mirrorball's C core in the same dialect, which gives the same bytes; or make "
+            "them refuse a wrong tag, and confirm that with the conform command.",
+        )
+        links = [
+            Link(f"{name} at {commit[:7]}", "implementations.html#any-tag")
+            for name, commit in ACCEPT_ANY_TAG.items()
+        ]
+        yield Finding(topic, links, "Observed in")
+
+
 def findings(contents: Contents) -> list[Finding]:
     reports = contents.reports
-    found = [*_doubts(contents), *_corrections(contents.case_studies), *_short_ratchets(reports)]
+    found = [*_doubts(contents), *_unchecked_tags(reports)]
+    found += [*_corrections(contents.case_studies), *_short_ratchets(reports)]
     for topic in dict.fromkeys(topic for report in reports for topic in report.weaknesses):
         found += _weakness(topic, reports)
     return sorted(found, key=lambda finding: finding.topic.rank)
