@@ -4,7 +4,7 @@ import shutil
 from urllib.parse import urldefrag
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +87,104 @@ def test_a_cell_leads_to_its_evidence_and_on_to_the_bytes(page, cli):
     page.click("details[open] >> text=See the chart")
     attack = page.locator(".attack:target")
     assert "Bob's static key" in attack.locator("svg .leak").text_content()
-    attack.locator("svg .hostile text", has_text="forged").click()
+    step = attack.locator("svg .hostile text", has_text="forged")
+    step.scroll_into_view_if_needed()
+    before = page.evaluate("scrollY")
+    step.click()
     forged = cli("attack", "K", "payload-1-source-2", "--json").json["attacks"][0]["events"][-1]
-    page.locator("li:target .bytes").wait_for()
-    assert page.locator("li:target .bytes").inner_text() == forged["bytes"]
+    assert attack.locator(".picked .bytes").inner_text() == forged["bytes"]
+    assert page.evaluate("scrollY") == before
+    expect(step).to_be_in_viewport()
+    expect(attack.locator(".picked .bytes")).to_be_in_viewport()
+
+
+def names_shown(page):
+    return page.locator(".grid tbody tr:visible").evaluate_all(
+        "all => all.map(r => r.dataset.name)"
+    )
+
+
+def test_the_filter_survives_back_and_a_reload(page):
+    page.fill("[name=protocol]", "P05")
+    page.select_option("[name=verdict]", "broken")
+    page.click(".grid td a:not(.faded):visible")
+    page.wait_for_load_state()
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        assert (names_shown(page), page.locator("output").inner_text()) == (["p05"], "1 claim")
+
+
+def test_the_filter_takes_names_families_dialects_and_claims(page):
+    def found(words):
+        page.fill("[name=protocol]", words)
+        assert page.locator("#no-match").is_visible() == (names_shown(page) == [])
+        return set(names_shown(page))
+
+    patterns = found("") - {"p05"}
+    assert found("JKA") == {"p05"} and found("spec") == found("Disco") == patterns
+    assert found("K") == {"k"} and found("K, p05") == {"k", "p05"} and found("K jka") == set()
+    assert found("p0") == {"p05"} and found("nothing-like-it") == set()
+    assert found("kci") == {"p05"} and page.locator("output").inner_text() == "1 claim"
+
+
+def test_the_matrix_has_one_tab_stop_a_grid_and_each_cell_says_what_it_is(page):
+    assert (
+        page.locator(".grid table a:not([tabindex='-1'])").count() == page.locator(".grid").count()
+    )
+    page.focus(".grid a[tabindex='0']")
+    for key in ("ArrowRight", "ArrowRight", "ArrowLeft", "ArrowUp"):
+        page.keyboard.press(key)
+    assert page.locator(":focus").get_attribute("aria-label") == "P05, responder-auth: holds"
+    page.locator(".grid a[tabindex='0']").last.focus()
+    first = page.locator(":focus").get_attribute("href")
+    page.keyboard.press("ArrowDown")
+    assert page.locator(".grid tbody th a:focus").get_attribute("href") != first
+
+
+def test_on_a_phone_a_chart_is_whole_and_legible(page, site):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto((site / "attacks" / "K.html").as_uri())
+    measure = """all => all.map(e => [e.getBoundingClientRect().right,
+                 e.scrollWidth - e.clientWidth, parseFloat(getComputedStyle(e).fontSize)])"""
+    marks = page.locator(".run figure a:visible").evaluate_all(measure)
+    assert len(marks) == page.locator(".run svg a").count() > 0
+    assert all(right <= 360 and hidden <= 0 and size >= 12 for right, hidden, size in marks)
+    page.click(".ladder a:has-text('Mallory → Bob') >> nth=0")
+    expect(page.locator(".picked .bytes")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("name", ["index.html", "attacks/K.html"])
+def test_print_leaves_nothing_out(page, site, name):
+    page.set_viewport_size({"width": 1040, "height": 100})  # A4 on its side, and lower than a grid
+    page.goto((site / name).as_uri())
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator("details:not([open]), .steps .bytes:not(:visible)").count() == 0
+    clipped = """all => all.filter(e => getComputedStyle(e).overflow != 'visible'
+                 && (e.scrollHeight > e.clientHeight || e.scrollWidth > e.clientWidth)).length"""
+    assert page.locator("main :is(div, table, pre, figure)").evaluate_all(clipped) == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 1040
+    adjusted = "e => getComputedStyle(e).printColorAdjust"
+    assert page.locator(".badge, .result").first.evaluate(adjusted) == "exact"
+
+
+def test_protocols_are_compared_and_the_choice_is_in_the_address(page, published):
+    ours, custom = (r for r in published[0].reports if r.protocol.name.upper() == "K")
+    page.click("nav >> text=Compare")
+    for report in (ours, custom):
+        page.select_option("[name=add]", report.slug)
+    every = page.locator("#comparison tr").count()
+    page.check("[name=differences]")
+    page.reload()
+    assert 1 < page.locator("#comparison tr").count() < every
+    row = page.locator("#comparison tr", has_text="initiator-transport-source-1")
+    assert row.locator("td").all_inner_texts() == ["holds", "broken"]
+    row.locator("a").first.click()
+    assert page.url.endswith(f"{ours.page}#payload-2-source-1")
+
+
+def test_a_term_is_linked_to_the_glossary_where_it_is_first_used(page):
+    term = page.locator("a.term[href$='#unbounded-sessions']")
+    assert term.count() == 1
+    term.click()
+    assert "Any number of parties" in page.locator("dt:target + dd").inner_text()

@@ -22,6 +22,7 @@ class Lane:
     x: int
     title: str
     subtitle: str
+    name: str
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Mark:
 
     step: int
     tone: str  # honest, hostile, leak or refused
+    who: str  # in words, for a screen too narrow to draw lanes
     lines: list[str]
     x: int
     y: int
@@ -51,20 +53,30 @@ class Chart:
         mallory = self.lanes[_ATTACKER].x
         passed = (lane.x for lane in self.lanes.values() if min(ends) <= lane.x <= max(ends))
         neighbour = min((x for x in passed if x != mallory), key=lambda x: abs(x - mallory))
-        self._add(step, tone, text, (mallory + neighbour) // 2, abs(mallory - neighbour) - 12, ends)
+        who = f"{self.lanes[source].name} → {self.lanes[target].name}"
+        room = abs(mallory - neighbour) - 12
+        self._add(step, tone, who, text, (mallory + neighbour) // 2, room, ends)
 
     def add_note(self, step: int, tone: str, text: str, lane: str) -> None:
         quoted_apart = text.replace(" '", "\n'", 1)
-        self._add(step, tone, quoted_apart, self.lanes[lane].x, _GAP + 24, None)
+        owner = self.lanes[lane]
+        self._add(step, tone, owner.name, quoted_apart, owner.x, _GAP + 24, None)
 
     def _add(
-        self, step: int, tone: str, text: str, x: int, room: int, arrow: tuple[int, int] | None
+        self,
+        step: int,
+        tone: str,
+        who: str,
+        text: str,
+        x: int,
+        room: int,
+        arrow: tuple[int, int] | None,
     ) -> None:
         columns = int(room / _CHARACTER)
         lines = [line for part in text.splitlines() for line in textwrap.wrap(part, columns)]
         width, height = round(max(map(len, lines)) * _CHARACTER) + 16, len(lines) * _LINE + 9
         x = max(width // 2 + 2, min(x, self.width - width // 2 - 2))
-        self.marks.append(Mark(step, tone, lines, x, self.height, width, height, arrow))
+        self.marks.append(Mark(step, tone, who, lines, x, self.height, width, height, arrow))
         self.height += height + 9
 
 
@@ -81,7 +93,12 @@ def _empty_chart(steps: list[Step]) -> Chart:
     left, right = (_heads(steps, role) for role in Role)
     heads = [*left, (_ATTACKER, "Mallory", "the attacker"), *right]
     gap = _GAP if len(heads) > 2 else _GAP * 3 // 2
-    lanes = {name: Lane(_MARGIN + gap * i, *head) for i, (name, *head) in enumerate(heads)}
+    lanes = {
+        session: Lane(
+            _MARGIN + gap * i, title, subtitle, f"{title} ({session})" if session else title
+        )
+        for i, (session, title, subtitle) in enumerate(heads)
+    }
     return Chart(lanes, 2 * _MARGIN + gap * (len(heads) - 1))
 
 

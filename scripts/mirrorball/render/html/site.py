@@ -1,7 +1,9 @@
 """Renders the report's files. Every template escapes what it is given."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import asdict
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -15,13 +17,17 @@ from mirrorball.render.summary import evidence_lines
 from mirrorball.support.paths import DOCS, PROOFS
 from mirrorball.support.wording import counted
 from mirrorball.workflows.report.compose import Report
+from mirrorball.workflows.report.findings import ACCEPT_ANY_TAG
 from mirrorball.workflows.report.vector_status import SIMULATED_PATTERN
 from mirrorball_ref.dialects import DIALECTS
 
+from .glossary import GLOSSARY_PAGE, anchor, definitions, with_terms_linked
 from .sequence_chart import marked_bytes, sequence_chart
 
 FRONT_PAGE = "index.html"
 _TEMPLATES = Path(__file__).parent / "templates"
+_ASSETS = ("report.css", "report.js", "matrix.js", "comparison.js")
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _DEFINITIONS = ("Terms", "Patterns", "Semantics", "Claims", "Implication", "Theorems")
 
 
@@ -35,9 +41,10 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers = (counted, marked_bytes, sequence_chart)
+    helpers = (anchor, counted, marked_bytes, sequence_chart)
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals["version"] = version("mirrorball")
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}  # and in their order
     environment.filters["commas"] = "{:,}".format
     return environment
 
@@ -50,7 +57,8 @@ def _files(whole: Report) -> Iterator[tuple[str, str]]:
     contents = whole.contents
 
     def page(template: str, root: str = "", **values: object) -> str:
-        return _render(f"{template}.html", whole=whole, contents=contents, root=root, **values)
+        html = _render(f"{template}.html", whole=whole, contents=contents, root=root, **values)
+        return html if template == "glossary" else with_terms_linked(html, root)
 
     counts = Counter(v for report in contents.reports for v in report.analysis.verdicts.values())
     yield FRONT_PAGE, page("index", counts=counts, evidence=evidence_lines(contents)[1:])
@@ -63,18 +71,44 @@ def _files(whole: Report) -> Iterator[tuple[str, str]]:
     dialects = DIALECTS.values()
     yield (
         "implementations.html",
-        page("implementations", dialects=dialects, sample=SIMULATED_PATTERN),
+        page(
+            "implementations",
+            dialects=dialects,
+            sample=SIMULATED_PATTERN,
+            accept_any_tag=ACCEPT_ANY_TAG,
+        ),
     )
-    yield "core.html", page("core")
-    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    soundness = Markup(markdown.render((DOCS / "soundness.md").read_text("utf-8")))
-    definitions = {
-        name: (PROOFS / "disco" / f"{name}.v").read_text("utf-8") for name in _DEFINITIONS
-    }
-    for name in ("Symmetric", "Theorems"):
-        definitions[f"noise/{name}"] = (PROOFS / "noise" / f"{name}.v").read_text("utf-8")
-    yield "soundness.html", page("soundness", text=soundness, definitions=definitions)
-    yield from ((name, _render(name)) for name in ("report.css", "report.js"))
+    yield "core.html", page("core", row_meanings=_row_meanings())
+    yield "comparison.html", page("comparison")
+    columns = {slug: asdict(column) for slug, column in whole.columns.items()}
+    yield "comparison-data.js", _render("comparison-data.js", columns=columns)
+    yield "soundness.html", page("soundness", text=_soundness(), definitions=_coq_definitions())
+    meanings = {term: Markup(_MARKDOWN.renderInline(text)) for term, text in definitions().items()}
+    yield GLOSSARY_PAGE, page("glossary", meanings=meanings)
+    yield from ((name, _render(name)) for name in _ASSETS)
+
+
+def _row_meanings() -> Markup:
+    manual = (DOCS / "performance.md").read_text("utf-8")
+    (table,) = re.findall(r"^\| Row \| Is \|\n(?:\|.*\n)+", manual, re.MULTILINE)
+    return _from_markdown(table)
+
+
+def _soundness() -> Markup:
+    """The report has no other page of the manual, so a link to one becomes its name."""
+    manual = (DOCS / "soundness.md").read_text("utf-8")
+    return _from_markdown(re.sub(r"\[([^]]+)\]\((\w+\.md)[^)]*\)", r"\1 (`docs/\2`)", manual))
+
+
+def _from_markdown(text: str) -> Markup:
+    """A table may scroll sideways, so the keyboard must be able to reach it."""
+    return Markup(_MARKDOWN.render(text).replace("<table>", '<table tabindex="0">'))
+
+
+def _coq_definitions() -> dict[str, str]:
+    files = {name: PROOFS / "disco" / f"{name}.v" for name in _DEFINITIONS}
+    files |= {f"noise/{name}": PROOFS / "noise" / f"{name}.v" for name in ("Symmetric", "Theorems")}
+    return {name: path.read_text("utf-8") for name, path in files.items()}
 
 
 def site_files(report: Report) -> dict[str, bytes]:

@@ -9,6 +9,7 @@ from mirrorball.model.explanation import CaseStudy
 from mirrorball.targets.machine import TimingRules
 
 from .citations import Citation, citations
+from .comparison import Column, columns
 from .contents import Contents
 from .findings import Finding, case_study_page, findings
 from .matrix import Grid, grids
@@ -27,6 +28,7 @@ class Report:
     tested_faults: Mapping[str, str]  # what each flag of the must-fail vectors means
     figures: Mapping[str, Mapping[str, Figures]]  # by target, then by row
     peer_comparisons: Mapping[str, list[PeerComparison]]  # by target
+    columns: Mapping[str, Column]  # of the comparison page, by slug
 
 
 def compose(contents: Contents) -> Report:
@@ -41,4 +43,5 @@ def compose(contents: Contents) -> Report:
         NOTES,
         figures,
         {target: list(peer_comparisons(target)) for target in figures},
+        columns(contents.reports),
     )

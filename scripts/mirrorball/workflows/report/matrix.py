@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mirrorball.model.explanation import MatrixRow
+from mirrorball_ref.dialects import DIALECTS
 
 from .protocol_report import ProtocolReport
 
@@ -13,6 +14,13 @@ class GridRow:
     report: ProtocolReport
     note: str
     groups: list[dict[str, str | None]]  # for each column of each group, its claim if it has one
+
+    @property
+    def tags(self) -> list[str]:
+        """The words, besides its name, by which a reader may look for it."""
+        dialect = self.report.protocol.dialect_name
+        kind = dialect and ("disco" if dialect in DIALECTS else "noise")
+        return [tag.lower() for tag in (self.report.explanation.family, kind, dialect) if tag]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,47 @@
+"""What the report's comparison page lets a reader set side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mirrorball.workflows.compare import priced_targets, with_cycles
+
+from .protocol_report import ProtocolReport
+
+_TARGET = "cortex-m4"
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    page: str
+    family: str
+    legend: Sequence[str]
+    figures: dict[str, str]  # by heading
+    # By a name that means the same in every member of the family: its own name, and its verdict.
+    claims: dict[str, tuple[str, str]]
+    stand_ins: dict[str, tuple[str, str]]  # shown only beside a protocol that has the claim
+
+
+def columns(reports: Sequence[ProtocolReport]) -> dict[str, Column]:
+    """By each one's slug."""
+    analysed = [report.analysed for report in reports]
+    priced = with_cycles(analysed, _TARGET) if _TARGET in priced_targets() else analysed
+    found = {}
+    for report, each in zip(reports, priced, strict=True):
+        comparison, verdicts = each.explanation.comparison, each.analysis.verdicts
+        claims = [decision.claim for decision in each.analysis.decisions]
+        own = {claim.alias or claim.id: claim.id for claim in claims}
+        found[report.slug] = Column(
+            report.title,
+            report.page,
+            each.explanation.family,
+            comparison.legend,
+            {name: entry.text for name, entry in comparison.entries.items() if name not in own},
+            {name: (claim, verdicts[claim]) for name, claim in own.items()},
+            {
+                name: (claim, verdicts[claim])
+                for name, claim in comparison.stand_ins.items()
+                if claim in own.values()
+            },
+        )
+    return found
