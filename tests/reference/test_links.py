@@ -7,7 +7,7 @@ from mirrorball_ref.dialects import DIALECTS, NOISE, SPEC
 from mirrorball_ref.errors import NeedsPskError, RejectedError, UsageError
 from mirrorball_ref.handshake import Handshake
 from mirrorball_ref.pattern import Role
-from mirrorball_ref.saved import DIALECT_IDS
+from mirrorball_ref.saved import CHANNEL, DIALECT_IDS, pack
 from mirrorball_ref.transport import Mode, Transport
 from mirrorball_ref.x25519 import KeyPair
 
@@ -69,6 +69,18 @@ def test_a_damaged_channel_is_refused_and_a_saved_one_has_ended(dialect):
     with pytest.raises(RejectedError, match="not of the libdisco dialect"):
         Transport.restore(saved, DIALECTS["libdisco"])
     assert bob.receive(Transport.restore(saved + bytes(9), dialect).send(b"awake")) == b"awake"
+
+
+@pytest.mark.parametrize(("place", "most"), [(7, 1), (8, 3), (9, 1), (10, 1), (-3, 165), (-1, 2)])
+def test_a_number_out_of_range_is_refused_even_with_a_right_checksum(place, most):
+    def with_number(number):
+        saved = bytearray(channels(Mode.ORDERED)[0].save())
+        saved[place] = number
+        return pack(CHANNEL, SPEC, saved[7:])
+
+    Transport.restore(with_number(most), SPEC)
+    with pytest.raises(RejectedError, match="damaged"):
+        Transport.restore(with_number(most + 1), SPEC)
 
 
 def test_a_checkpoint_needs_nonces():
