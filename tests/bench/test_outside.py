@@ -2,9 +2,10 @@
 
 import pytest
 
+from mirrorball.bench.outside import _interleaved
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG, LLD
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import SIMULATED, cortex_m
 from mirrorball.targets.toolchain import C_FLAGS, firmware
 
 WRAPPER = """
@@ -60,6 +61,21 @@ def test_several_objects_and_a_number_as_an_argument(cli, tmp_path):
     more = ("xoodoo", "--elf", xoodoo(tmp_path), "--arguments")
     assert bench(cli, "cortex-m4", wrapper, "twelve", *more, "12,state").status == 0
     assert bench(cli, "cortex-m4", wrapper, "twelve", *more, "11,state").status == 1
+
+
+def test_a_function_that_never_returns(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(cortex_m, "_MOST_BLOCKS", 1000)
+    (tmp_path / "spin.c").write_text("void spin(void) { for (;;) {} }")
+    result = bench(cli, "cortex-m4", compiled(tmp_path, "cortex-m4", tmp_path / "spin.c"), "spin")
+    assert result.status == 1 and "spin did not finish" in result.err
+
+
+def test_an_interleaved_state(cli):
+    """Ours is not, so it is wrong when it is taken to be."""
+    path = firmware(SIMULATED["cortex-m4"].build, (), ("mb_keccak_f1600",)).path
+    assert bench(cli, "cortex-m4", path, "mb_keccak_f1600", "keccak").status == 0
+    assert bench(cli, "cortex-m4", path, "mb_keccak_f1600", "keccak", "--interleaved").status == 1
+    assert _interleaved(b"\x06" + bytes(199))[:8] == b"\2\0\0\0\1\0\0\0"
 
 
 def test_on_the_host(cli, tmp_path):

@@ -28,6 +28,7 @@ _RETURN_ADDRESS = _FLASH + _REGION_BYTES - 4
 _SECONDS_FOR_EACH_CALL = 300
 _CPSR, _IT_STATE, _IT_OPCODE = arm_const.UC_ARM_REG_CPSR, 0x0600_FC00, 0xBF
 _ARGUMENTS = range(arm_const.UC_ARM_REG_R0, arm_const.UC_ARM_REG_R4)
+_MOST_BLOCKS = 5_000_000  # in a measured call, since each is remembered
 _PAGE_BYTES = 4096
 _PAINT = b"\xa5"
 Block = tuple[int, int]  # its address and size
@@ -104,6 +105,8 @@ class CortexMMachine(Machine):
 
         def on_block(_cpu: Uc, address: int, size: int, _data: None) -> None:
             blocks.append((address, size))
+            if len(blocks) > _MOST_BLOCKS:
+                raise CheckFailedError(f"the core did not finish in {_MOST_BLOCKS:,} branches")
             depths.add(cpu.reg_read(arm_const.UC_ARM_REG_SP))
 
         def on_access(_cpu: Uc, _kind: int, address: int, size: int, *_rest: object) -> None:
