@@ -65,7 +65,7 @@ def test_several_objects_and_a_number_as_an_argument(cli, tmp_path):
 
 def test_a_function_that_never_returns(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(cortex_m, "_MOST_BLOCKS", 1000)
-    (tmp_path / "spin.c").write_text("void spin(void) { for (;;) {} }")
+    (tmp_path / "spin.c").write_text("void spin(void) { for (;;) {} }\n")
     result = bench(cli, "cortex-m4", compiled(tmp_path, "cortex-m4", tmp_path / "spin.c"), "spin")
     assert result.status == 1 and "spin did not finish" in result.err
 

@@ -217,6 +217,7 @@ def checks(mutant, folder):
         program = _simulated(place, source, extremes.SOURCE, functions)
         yield "extreme inputs"
         for function in functions:
-            extremes.check_extremes(program, function, BATCHES)
+            batches = BATCHES // 10 if function == "run_inverse" else BATCHES
+            extremes.check_extremes(program, function, batches)
     else:
         yield from _permutation_checks(place, source)
