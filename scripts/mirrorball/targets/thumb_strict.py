@@ -1,7 +1,7 @@
 """Cortex-M4's strict timing: the slower reading, wherever its two sources differ.
 
 "Manual" is Arm's Cortex-M4 Technical Reference Manual, DDI 0439D, sections 3.3.1 and 3.3.2.
-"Silicon" is `pipeline cycle test/doc/cortex_m3m4.md` in jnk0le/random, measured on an STM32F407.
+"Silicon" is the pipeline notes `cortex_m3m4.md` in jnk0le/random, measured on an STM32F407.
 """
 
 import re
