@@ -211,8 +211,11 @@ def test_a_command_that_does_not_exist(cli):
     assert (result.status, result.err.count("\n")) == (3, 1)
 
 
-@pytest.mark.parametrize("dialect", DIALECTS)
-@pytest.mark.parametrize("implementation", ["c", "hacspec"])
+@pytest.mark.parametrize(
+    ("implementation", "dialect"),
+    [("c", dialect) for dialect in DIALECTS]
+    + [("hacspec", dialect) for dialect in (DIALECTS if IS_LONG_RUN else ["spec"])],
+)
 def test_the_shipped_adapters_conform(cli, c_adapter, rust_programs, implementation, dialect):
     program = c_adapter if implementation == "c" else rust_programs / "adapter"
     some = {"spec": "XXpsk3", "libdisco": "IX", "disco-rs": "NNpsk0+psk2"}.get(dialect, "X")

@@ -63,7 +63,8 @@ def with_files(target, replacements):
 @pytest.mark.parametrize("row", ROWS)
 @pytest.mark.parametrize("target", in_this_run(SIMULATED, IS_LONG_RUN))
 def test_traces_do_not_depend_on_secrets(target, row):
-    traces = {measure(SIMULATED[target], row, each, traced=True).trace for each in SECRETS}
+    secrets = SECRETS if IS_LONG_RUN else SECRETS[::3]
+    traces = {measure(SIMULATED[target], row, each, traced=True).trace for each in secrets}
     assert len(traces) == 1 and None not in traces
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
-from mirrorball_ref.jka.profile import KeyPair, tweak
+from mirrorball_ref.jka.profile import KeyPair, coefficient, tweak
 from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.pattern import Role
 
@@ -57,3 +57,8 @@ def test_a_pre_handshake_is_used_once():
     )
     with pytest.raises(UsageError, match="has been used"):
         Responder(VARIANTS["P06"], BOB, ALICE.public, prepared)
+
+
+@pytest.mark.parametrize(("name", "expected"), [("P04", [8, 8]), ("P06", [5, 3])])
+def test_the_coefficients_are_the_papers(name, expected):
+    assert [coefficient(VARIANTS[name], role, 3, 5) for role in Role] == expected
