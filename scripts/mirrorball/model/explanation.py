@@ -78,6 +78,7 @@ class Explanation:
     claim_notes: Mapping[str, str] = field(default_factory=dict)
     json: Mapping[str, object] = field(default_factory=dict)  # more members for `analyze --json`
     cost: Cost | None = None
+    part_costs: Sequence[Cost] = ()  # in its place, for a compound of several handshakes
 
     @property
     def cited_attacks(self) -> list[str]:

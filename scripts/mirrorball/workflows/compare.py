@@ -32,16 +32,18 @@ def with_cycles(analysed: Sequence[AnalysedProtocol], target: str) -> list[Analy
     priced = []
     for each in analysed:
         explanation, cost = each.explanation, each.explanation.cost
+        if costs := [cost] if cost else explanation.part_costs:
+            counts = [_cycles(part, targets[target]) for part in costs]
+            lines = (ABSENT.text if count is None else f"{count:,}" for count in counts)
+            old = explanation.comparison
+            entries = {**old.entries, "Cycles": Phrase("\n".join(lines))}
+            new = replace(old, entries=entries, legend=[*old.legend, legend])
+            explanation = replace(explanation, comparison=new)
         if cost:
             cycles = {name: _cycles(cost, rows) for name, rows in targets.items()}
-            entry = ABSENT if cycles[target] is None else Phrase(f"{cycles[target]:,}")
-            old = explanation.comparison
-            new = replace(
-                old, entries={**old.entries, "Cycles": entry}, legend=[*old.legend, legend]
-            )
             figures = {"messages": cost.messages, "bytes": cost.bytes, "dhs": cost.dhs}
             json = {**explanation.json, "cost": {**figures, "curve_cycles": cycles}}
-            explanation = replace(explanation, comparison=new, json=json)
+            explanation = replace(explanation, json=json)
         priced.append(replace(each, explanation=explanation))
     return priced
 

@@ -62,6 +62,7 @@ def explain_pipes(
         sections=sections,
         caveats=[_FORCED_SWITCH, *dict.fromkeys(caveats)],
         claim_notes=notes,
+        part_costs=[own.cost for own in parts.values() if own.cost],
         json={
             "dialect": dialect.name,
             "parts": {part: {"pattern": name, **own.json} for (part, name), own in parts.items()},

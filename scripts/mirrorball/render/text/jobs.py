@@ -15,7 +15,7 @@ def show_jobs(finished: Sequence[FinishedJob], lists_lemmas: bool) -> None:
     for each in finished:
         entry = each.run.entry
         by_status: dict[LemmaStatus, list[str]] = {status: [] for status in LemmaStatus}
-        for lemma in each.job.lemmas:
+        for lemma in dict.fromkeys(each.job.lemmas):  # a model may state a goal twice
             by_status[entry.lemmas[lemma].finding].append(lemma)
         table.add_row(
             entry.stem,
