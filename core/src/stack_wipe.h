@@ -25,7 +25,7 @@
 #define MB_STACK_DEPTHS 192, 480, 960, 672, 768, 2784
 #elif defined(__MSP430__)
 #define MB_STACK_DEPTHS 48, 240, 640, 380, 436, 800
-#elif __ARM_ARCH_ISA_THUMB == 1
+#elif !defined(__ARM_FEATURE_DSP) /* the Cortex-M0+ assembly, which M3 and M23 take too */
 #define MB_STACK_DEPTHS 96, 240, 720, 516, 636, 2352
 #else
 #define MB_STACK_DEPTHS 96, 240, 720, 408, 480, 2256
