@@ -38,6 +38,19 @@ def test_the_counter_never_goes_back():
     assert bob.receive(alice.send(b"six")) == b"six"
 
 
+def test_the_window_spans_128_nonces_and_is_saved_as_documented():
+    alice, bob = channels(Mode.DATAGRAM, NOISE)
+    window = slice(27, 43)
+    assert bob.checkpoint(0)[window] == bytes(16)
+    wires = {nonce: alice.send(b"", nonce) for nonce in (0, 1, 2, 129, 130)}
+    for nonce in (129, 2):
+        bob.receive(wires[nonce], nonce)
+    assert bob.checkpoint(0)[window] == bytes([0b110]) + bytes(15)
+    with pytest.raises(RejectedError, match="too old"):
+        bob.receive(wires[0], 0)
+    assert bob.receive(wires[130], 130) == b""  # though its bit is still set, by 2
+
+
 def test_noise_goes_on_after_a_bad_tag():
     alice, bob = channels(Mode.ORDERED, NOISE)
     with pytest.raises(RejectedError):
