@@ -88,6 +88,8 @@ def build(compiler: Compiler, architecture: str, core: Path, folder: Path) -> Fi
         sources += HARNESS
         roots += ["harness_serve", "harness_request", "harness_response"]
     stack_bytes = 4096 if compiler.processor.is_msp430 else 32768
+    if architecture == "msp430-mpy32" and "__OPTIMIZE_SIZE__" in compiler.macros:
+        stack_bytes = 2048  # it needs no more, and its code takes the rest of the 64 KB
     linking = [
         *("-nostdlib", "-Wl,--gc-sections,--entry=audit_calls"),
         *(f"-Wl,--undefined={root}" for root in roots),
