@@ -70,7 +70,10 @@ def find_compiler(text: str) -> Compiler:
     return Compiler(command, macros, processor)
 
 
-def build(compiler: Compiler, architecture: str, core: Path, folder: Path) -> Firmware:
+def build(
+    compiler: Compiler, architecture: str, core: Path, folder: Path
+) -> tuple[Firmware, Firmware]:
+    """The image that runs the vectors, and the one that makes the calls."""
     if not (core / "src" / "field.h").is_file():
         raise BadInputError(f"{core} is not a copy of core/: it has no src/field.h")
     if architecture not in architectures(core):
@@ -78,30 +81,36 @@ def build(compiler: Compiler, architecture: str, core: Path, folder: Path) -> Fi
     core, is_portable = core.resolve(), architecture == PORTABLE
     command = [*compiler.command, *_OUR_FLAGS, f"-I{core / 'include'}", f"-I{core / 'src'}"]
     failure = f"the {architecture} core does not build for {compiler.processor.name}"
-    library, image = folder / "library.o", folder / "audit.elf"
+    library = folder / "library.o"
     plainly = ("-Os", "-ffreestanding", "-fno-lto", "-fno-stack-protector")
     _compile([*command, *plainly, "-c", AUDIT / "library.c", "-o", library], failure)
 
     sources = [*core_sources(None if is_portable else architecture, core=core), AUDIT / "calls.c"]
-    roots = ["audit_calls", "audit_secret", "audit_event"]
-    if compiler.has_harness:
-        sources += HARNESS
-        roots += ["harness_serve", "harness_request", "harness_response"]
+    sources += HARNESS if compiler.has_harness else ()
+    defines = [f"-DHARNESS_BYTES={HARNESS_BYTES}", *([] if is_portable else ["-DMB_ASSEMBLY"])]
     stack_bytes = 4096 if compiler.processor.is_msp430 else 32768
-    if architecture == "msp430-mpy32" and "__OPTIMIZE_SIZE__" in compiler.macros:
-        stack_bytes = 2048  # it needs no more, and its code takes the rest of the 64 KB
     linking = [
-        *("-nostdlib", "-Wl,--gc-sections,--entry=audit_calls"),
-        *(f"-Wl,--undefined={root}" for root in roots),
-        *(f"-Wl,--defsym=stack_bytes={stack_bytes}", "-T", str(AUDIT / "layout.ld")),
+        *("-nostdlib", f"-Wl,--defsym=stack_bytes={stack_bytes}", "-T", str(AUDIT / "layout.ld")),
         *(_with_lld(folder) if "__clang__" in compiler.macros else ["-lgcc"]),
     ]
-    defines = [f"-DHARNESS_BYTES={HARNESS_BYTES}", *([] if is_portable else ["-DMB_ASSEMBLY"])]
-    _compile([*command, *defines, *sources, library, *linking, "-o", image], failure)
-    firmware = read_firmware(image)
-    if not firmware.symbols.keys() >= {*roots}:
-        raise BadInputError("the audit needs the program's symbols, which a flag in --cc dropped")
-    return firmware
+
+    def link(*roots: str) -> Firmware:
+        image = folder / f"{roots[0]}.elf"
+        kept = [f"-Wl,--gc-sections,--entry={roots[0]}", *(f"-Wl,--undefined={r}" for r in roots)]
+        _compile([*command, *defines, *sources, library, *kept, *linking, "-o", image], failure)
+        firmware = read_firmware(image)
+        if not firmware.symbols.keys() >= {*roots}:
+            raise BadInputError("the audit needs the program's symbols, which --cc drops")
+        return firmware
+
+    calls = ("audit_calls", "audit_secret", "audit_event")
+    harness = (
+        ("harness_serve", "harness_request", "harness_response") if compiler.has_harness else ()
+    )
+    if harness and compiler.processor.is_msp430:  # together they do not fit in 64 KB
+        return link(*harness), link(*calls)
+    both = link(*calls, *harness)
+    return both, both
 
 
 def _with_lld(folder: Path) -> list[str]:

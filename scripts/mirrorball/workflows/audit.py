@@ -48,8 +48,11 @@ def audit_core(command: str, architecture: str = PORTABLE, core: Path = CORE) ->
     compiler = find_compiler(command)
     notes = list(filter(None, [compiler.processor.assumption]))
     with tempfile.TemporaryDirectory() as folder:
-        tracker = Tracker(build(compiler, architecture, core, Path(folder)), compiler.processor)
+        for_vectors, for_calls = build(compiler, architecture, core, Path(folder))
+        tracker = Tracker(for_vectors, compiler.processor)
         results = _check_vectors(tracker) if compiler.has_harness else []
+        if for_calls is not for_vectors:
+            tracker = Tracker(for_calls, compiler.processor)
         calls = watch_calls(tracker)
     if not compiler.has_harness:
         notes.append("With MB_XOODOO_ONLY no vector runs: the parties only check each other.")
