@@ -20,9 +20,9 @@ static void store_checkpoint(mb_channel *channel, uint32_t reserve) {
     require(mb_channel_checkpoint(channel, reserve, saved) == MB_OK, "no nonces are left");
     require(snprintf(draft, sizeof draft, "%s.new", flash) < (int)sizeof draft, "FILE is too long");
     FILE *file = fopen(draft, "wb");
-    require(file != NULL, "cannot write FILE");
-    const bool is_written = fwrite(saved, sizeof saved, 1, file) == 1;
-    require(fclose(file) == 0 && is_written && rename(draft, flash) == 0, "cannot write FILE");
+    const bool is_written = file != NULL && fwrite(saved, sizeof saved, 1, file) == 1;
+    require(file != NULL && fclose(file) == 0 && is_written && rename(draft, flash) == 0,
+            "cannot write FILE");
     mb_wipe(saved, sizeof saved);
 }
 

@@ -155,7 +155,7 @@ void mb_x25519_pinned(uint8_t out[MB_KEY_BYTES], const uint8_t scalar[MB_KEY_BYT
 
 /* Zero this, then set what you need. `pattern`, `static_key`, `psks` and `pinned_key` are not
  * copied and must outlive the handshake. */
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): the order is released */
     const char *pattern; /* an MB_PATTERN_ constant */
     const mb_dialect *dialect;
     mb_role role;

@@ -13,7 +13,10 @@ static bool is_sound(const mb_config *config) {
 
 /* A pattern with no name is left with no tokens. */
 static const char *tokens_of(const char *pattern) {
-    while (*pattern != '\0' && *pattern++ != MB_NAME_END) {
+    while (*pattern != '\0') {
+        if (*pattern++ == MB_NAME_END) {
+            break;
+        }
     }
     return pattern;
 }

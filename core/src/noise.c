@@ -101,7 +101,10 @@ static void end_field(mb_noise_state *noise, const uint8_t *sealed, size_t lengt
     if (!noise->has_split) {
         mix_hash(noise, sealed, length + MB_TAG_BYTES);
     }
-    for (size_t i = sizeof noise->nonce; i-- > 0 && ++noise->nonce[i] == 0;) {
+    unsigned carry = 1;
+    for (size_t i = sizeof noise->nonce; i-- > 0; carry >>= 8) {
+        carry += noise->nonce[i];
+        noise->nonce[i] = (uint8_t)carry;
     }
 }
 

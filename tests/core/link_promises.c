@@ -80,6 +80,7 @@ static void the_window_has_its_stated_width(void) {
         EXPECT(deliver(nonce) == MB_OK);
         EXPECT(deliver(nonce) == MB_REJECTED);
     }
+    EXPECT(deliver(1001) == MB_OK); /* though its bit is still set, by the oldest */
     EXPECT(deliver(1000) == MB_REJECTED && deliver(UINT64_MAX - 1) == MB_OK);
     for (uint64_t behind = 1; behind < MB_REPLAY_WINDOW; behind++) {
         EXPECT(deliver(UINT64_MAX - 1 - behind) == MB_OK);
@@ -215,7 +216,9 @@ static void a_saved_handshake_needs_its_configuration(void) {
     other.static_key = &statics[2];
     refuse_to_restore(&other);
     other = config;
-    other.remote_static = statics[2].public_key;
+    mb_keypair near = statics[1];
+    near.public_key[MB_KEY_BYTES - 1] ^= 1U;
+    other.remote_static = near.public_key;
     refuse_to_restore(&other);
     other.remote_static = NULL;
     EXPECT(mb_handshake_restore(&sides[0], &other, saved) == MB_BAD_ARGUMENT);
@@ -227,6 +230,44 @@ static void a_saved_handshake_needs_its_configuration(void) {
     EXPECT(mb_channel_restore(&channels[0], dialect, saved) == MB_REJECTED);
     EXPECT(mb_handshake_restore(&sides[0], &config, saved) == MB_OK);
     EXPECT(write_from(&sides[1]) == MB_OK && read_at(&sides[0]) == MB_OK);
+}
+
+static void a_restored_handshake_goes_on_with_its_next_psk(void) {
+    mb_config configs[2];
+    for (int role = 0; role < 2; role++) {
+        configs[role] = config_for("NNpsk0+psk2:pe.e0p.", (mb_role)role);
+        configs[role].psk_count = 2;
+        EXPECT(mb_handshake_init(&sides[role], &configs[role]) == MB_OK);
+    }
+    EXPECT(write_from(&sides[0]) == MB_OK && read_at(&sides[1]) == MB_OK);
+    EXPECT(mb_handshake_save(&sides[1], saved) == MB_OK);
+    EXPECT(mb_handshake_restore(&sides[1], &configs[1], saved) == MB_OK);
+    EXPECT(write_from(&sides[1]) == MB_OK && read_at(&sides[0]) == MB_OK);
+}
+
+/* More messages than one byte of a nonce counts. */
+static void a_counted_nonce_carries(void) {
+    open_channels(MB_ORDERED);
+    uint8_t first[MB_TAG_BYTES];
+    EXPECT(mb_channel_seal(&channels[0], NULL, 0, first, sizeof first, &length) == MB_OK);
+    for (int i = 0; i < 256; i++) {
+        EXPECT(mb_channel_seal(&channels[0], NULL, 0, message, sizeof first, &length) == MB_OK);
+        EXPECT(!is_same(first, message, sizeof first));
+    }
+}
+
+/* Each would pass for low order if the last byte of a comparison were left out. */
+static void keys_near_low_order_are_accepted(void) {
+    static const uint8_t near[3][MB_KEY_BYTES + 1] = {
+        "\xe0\xeb\x7a\x7c\x3b\x41\xb8\xae\x16\x56\xe3\xfa\xf1\x9f\xc4\x6a"
+        "\xda\x09\x8d\xeb\x9c\x32\xb1\xfd\x86\x62\x05\x16\x5f\x49\xb8\x01",
+        "\x5f\x9c\x95\xbc\xa3\x50\x8c\x24\xb1\xd0\xb1\x55\x9c\x83\xef\x5b"
+        "\x04\x44\x5c\xc4\x58\x1c\x8e\x86\xd8\x22\x4e\xdd\xd0\x9f\x11\x56",
+        /* u^3 - u = 2^249 */
+        "\x98\x0c\xd0\xce\x8a\xee\xa3\x4c\xdf\x35\x98\xf7\xbb\x25\xf2\x55"
+        "\xd2\x4b\xb9\x28\xdf\x54\x64\x6d\x6c\x7a\x14\x3d\x10\xc1\x0c\x1c"};
+    EXPECT(mb_has_large_order(near[0]) && mb_has_large_order(near[1]));
+    EXPECT(mb_has_large_order(near[2]));
 }
 
 /* Noise Pipes: the client has an old key for the server. */
@@ -354,8 +395,11 @@ int main(void) {
         a_saved_channel_is_checked();
         a_checkpoint_rations_nonces();
         a_saved_handshake_needs_its_configuration();
+        a_restored_handshake_goes_on_with_its_next_psk();
         ik_falls_back_to_xx();
     }
+    a_counted_nonce_carries();
+    keys_near_low_order_are_accepted();
     a_survived_rejection_changes_nothing();
     a_hash_in_pieces();
     strobe_checks_its_caller();
