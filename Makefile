@@ -29,7 +29,8 @@ lint: test-setup
 	$(TIDY) core/arch/x86_64/*.c -- $(C_FLAGS) --target=x86_64-linux-gnu -ffreestanding
 	$(TIDY) core/arch/cortex-m4/*.c -- $(C_FLAGS) -DMB_ASSEMBLY --target=thumbv7em-none-eabi -ffreestanding
 
-test: lint sage-setup
+test: test-setup
+	@$(MAKE) --no-print-directory -j2 lint sage-setup
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 # The tests that take a sample in `make test`, on everything.

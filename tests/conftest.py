@@ -14,6 +14,7 @@ from outside_data import ROOT
 from published_report import published, site  # noqa: F401 (fixtures)
 
 os.environ["MIRRORBALL_CACHE"] = str(ROOT / "build" / "test-cache")
+os.environ["COLUMNS"] = "160"  # readline would hand pytest's workers a width of 80
 
 # Seeded, and with no deadline: a loaded machine must not fail a test.
 settings.register_profile("suite", derandomize=True, deadline=None, database=None, max_examples=40)

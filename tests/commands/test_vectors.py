@@ -10,6 +10,7 @@ from mirrorball.targets.interface import Outcome
 from mirrorball.targets.toolchain import C_FLAGS
 from mirrorball_ref.dialects import DIALECTS
 from outside_data import outside_path
+from subjects import IS_LONG_RUN
 
 TRANSCRIPTS = {
     "disco-c": 30,
@@ -214,7 +215,7 @@ def test_must_fail_and_permutation_vectors(cli, target):
     assert target != "reference" or result.json["skipped"] == 0
 
 
-@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("dialect", DIALECTS if IS_LONG_RUN else ["libdisco", "disco-c"])
 def test_must_fail_vectors_of_each_dialect_are_explained_and_pass(cli, check, dialect):
     content = cli("vectors", "generate", "--must-fail", "--dialect", dialect).json
     identifiers = [vector["id"] for vector in content["vectors"]]

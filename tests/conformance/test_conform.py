@@ -116,7 +116,7 @@ def conform_copy(cli, folder, edits, *options, pattern="NN"):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_diagnosed(cli, tmp_path, fault):
     edits, diagnosis = FAULTS[fault]
-    result = conform_copy(cli, tmp_path, edits)
+    result = conform_copy(cli, tmp_path, edits, pattern="IN" if "key's bytes" in fault else "NN")
     assert result.status == 1
     assert any(diagnosis in (failure["diagnosis"] or "") for failure in result.json["failures"])
 

@@ -81,8 +81,10 @@ def test_an_independent_simulator_agrees(cli, target):
     assert cli("vectors", "check", VECTORS / "disco" / "lite.json", *options).json["passed"] == 5
 
 
-@pytest.mark.parametrize("compiler", [CC, CLANG], ids=["cc", "clang"])
-@pytest.mark.parametrize("is_portable", [False, True])
+@pytest.mark.parametrize(
+    ("compiler", "is_portable"),
+    [(CC, False), (CLANG, True), *[(CC, True), (CLANG, False)] * IS_LONG_RUN],
+)
 def test_the_host_is_clean_under_the_sanitizers(compiler, is_portable):
     core = Host(SANITIZERS, is_portable=is_portable, compiler=compiler)
     for name in ("primitives.json", "curves.json", "jka.json", "must-fail.json", "disco/lite.json"):

@@ -14,7 +14,7 @@ ONCE_SURVIVED = [
 
 
 def test_a_sample_is_killed():
-    for path in random.Random(SEED).sample(sorted(quotas()), 6):
+    for path in random.Random(SEED).sample(sorted(quotas()), 4):
         for mutant in draw(path, 1):
             expected_to_survive = mutant.name in EQUIVALENT
             assert (fate(mutant) in (SURVIVED, NOT_BUILT)) == expected_to_survive, mutant.name

@@ -51,7 +51,7 @@ def test_a_crash_fails_the_report_and_is_its_first_finding(cli, install, tmp_pat
     options = ["--prover", "proverif", "--target", "reference", "--out", tmp_path / "report"]
     result = cli("report", "N", *options)
     assert result.status == 1 and "status 137" in result.err
-    assert "1. A prover crashed" in (tmp_path / "report" / "index.html").read_text()
+    assert '1. <a href="#a-prover-crashed">' in (tmp_path / "report" / "index.html").read_text()
 
 
 @pytest.mark.parametrize("version", ["1.6.1", "1.8.0", "1.10.0", "2.0.0"])

@@ -7,6 +7,7 @@ import pytest
 from mirrorball.support import cache
 from mirrorball.support.paths import VECTORS
 from processes import COMMAND
+from subjects import IS_LONG_RUN
 
 DAMAGE = {
     "truncated": lambda path: path.write_bytes(path.read_bytes()[: path.stat().st_size // 2]),
@@ -52,7 +53,11 @@ def test_a_build(empty_cache, damage):
 @pytest.mark.parametrize(
     ("arguments", "built"),
     [
-        (["analyze", "P04"], "*.vo"),
+        pytest.param(
+            ["analyze", "P04"],
+            "*.vo",
+            marks=pytest.mark.skipif(not IS_LONG_RUN, reason="it is in make test-long"),
+        ),
         (["vectors", "check", VECTORS / "jka.json", "--target", "host"], "program"),
     ],
     ids=["proofs", "core"],
