@@ -25,11 +25,12 @@ from .goals import Goal, Property, When, describe_goal, goal_name, named_goal
 from .hiding import identity_hiding
 from .judge import violation
 from .leak_sets import every_leak_goal, minimal_unproved
-from .models import Instance, checker_model, disco_model
+from .models import Instance, checker_model
 from .names import full_name, is_stand_in
 from .network import PatternNetwork
 from .plans import plans
 from .probes import probe_name, successful_probes
+from .prover_models import disco_model
 from .questions import goal_for
 from .topics import weaknesses
 
