@@ -58,13 +58,14 @@ prove: setup
 	$(BIN)/mirrorball prove --record --no-cache
 	$(BIN)/mirrorball prove --record --no-cache --prover tamarin --ephemeral-leaks NK XX IK
 
-# Reruns the Sage scripts, which rewrite two files in vectors/ and the plot in docs/.
+# Reruns the Sage scripts, which rewrite their files in vectors/ and the plot in docs/.
 sage: sage-setup
 	.venv-sage/bin/python sage/run.py findings.sage
 	.venv-sage/bin/python sage/run.py fixed_point.sage
 	.venv-sage/bin/python sage/run.py jka_vectors.sage > .venv-sage/jka.json
 	.venv-sage/bin/python sage/run.py curves_vectors.sage > .venv-sage/curves.json
-	cp .venv-sage/jka.json .venv-sage/curves.json vectors/
+	.venv-sage/bin/python sage/run.py box_vectors.sage > .venv-sage/box.json
+	cp .venv-sage/box.json .venv-sage/jka.json .venv-sage/curves.json vectors/
 
 sage-setup: .venv-sage/installed
 

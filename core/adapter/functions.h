@@ -66,6 +66,21 @@ static int multiply(bool is_ristretto) {
     return MB_OK;
 }
 
+static int run_box(bool seals) {
+    const span secret = hex_word();
+    const span peer = hex_word();
+    const span nonce = hex_word();
+    const span in = hex_word();
+    mb_box_key key;
+    if (secret.length != MB_KEY_BYTES || peer.length != MB_KEY_BYTES ||
+        nonce.length != MB_BOX_NONCE_BYTES ||
+        mb_box_prepare(&key, secret.bytes, peer.bytes) != MB_OK) {
+        return MB_BAD_ARGUMENT;
+    }
+    return (int)(seals ? mb_box_seal : mb_box_open)(&key, nonce.bytes, in.bytes, in.length, output,
+                                                    MAX_BYTES, &output_length);
+}
+
 static int squeeze(mb_status (*function)(const uint8_t *, size_t, uint8_t *, size_t)) {
     const span input = hex_word();
     uint8_t size[2];
@@ -162,6 +177,9 @@ static int call(const char *function) {
     }
     if (is(function, "x25519") || is(function, "ristretto255")) {
         return multiply(is(function, "ristretto255"));
+    }
+    if (is(function, "box") || is(function, "box-open")) {
+        return run_box(is(function, "box"));
     }
     if (is(function, "hash") || is(function, "derive-keys")) {
         return squeeze(is(function, "hash") ? mb_hash : mb_derive_keys);

@@ -62,6 +62,20 @@ static void use_keys(void) {
     RETURNS(true, mb_has_large_order, results[0]);
 }
 
+static void use_boxes(void) {
+    static mb_box_key key;
+    static const uint8_t zeros[MB_KEY_BYTES];
+    REJECTED(mb_box_prepare, &key, server.secret, zeros);
+    OK(mb_box_prepare, &key, server.secret, server.public_key);
+    OK(mb_box_seal, &key, zeros, secret, TEXT_BYTES, message, ROOM, &length);
+    SENT(message, length);
+    mb_wipe(text, sizeof text);
+    REJECTED(mb_box_open, &key, zeros, message, length - 1, text, ROOM, &text_length);
+    EXPECT(IS_WIPED(text));
+    OK(mb_box_open, &key, zeros, message, length, text, ROOM, &text_length);
+    EXPECT(same(text, secret, TEXT_BYTES));
+}
+
 static void use_channels(void) {
     for (size_t round = 0; round < 2; round++) {
         OK(mb_channel_seal, &channels[0], secret, TEXT_BYTES, message, ROOM, &length);
@@ -285,6 +299,7 @@ static void use_jka(void) {
 void audit_calls(void) {
     SECRET(audit_secret, sizeof audit_secret);
     use_keys();
+    use_boxes();
     use_disco();
     use_strobe();
 #ifndef MB_XOODOO_ONLY

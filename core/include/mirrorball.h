@@ -309,6 +309,30 @@ mb_status mb_handshake_save(mb_handshake *handshake, uint8_t out[MB_SAVED_HANDSH
 mb_status mb_handshake_restore(mb_handshake *handshake, const mb_config *config,
                                const uint8_t in[MB_SAVED_HANDSHAKE_BYTES]);
 
+/* NaCl's box, with the bytes of libsodium's crypto_box_easy: MB_TAG_BYTES, then the ciphertext. */
+
+#define MB_BOX_NONCE_BYTES 24
+
+typedef struct { /* private */
+    uint8_t bytes[MB_KEY_BYTES];
+    bool is_ready;
+} mb_box_key;
+
+/* The key that we share with one peer, for any number of boxes in both directions. Wipe it when you
+ * have finished. A public key of low order is MB_REJECTED. After that, or after a wipe, the two
+ * calls below are MB_BAD_STATE. */
+mb_status mb_box_prepare(mb_box_key *key, const uint8_t secret[MB_KEY_BYTES],
+                         const uint8_t public_key[MB_KEY_BYTES]);
+
+/* The two parties, between them, must never seal twice with one nonce. The text may start exactly
+ * MB_TAG_BYTES into the box, but must not otherwise overlap it. MB_REJECTED writes nothing. */
+mb_status mb_box_seal(const mb_box_key *key, const uint8_t nonce[MB_BOX_NONCE_BYTES],
+                      const uint8_t *text, size_t length, uint8_t *box, size_t capacity,
+                      size_t *box_length);
+mb_status mb_box_open(const mb_box_key *key, const uint8_t nonce[MB_BOX_NONCE_BYTES],
+                      const uint8_t *box, size_t length, uint8_t *text, size_t capacity,
+                      size_t *text_length);
+
 /* Strobe's own operations, over the Strobe of one of Disco's dialects. */
 
 typedef enum {

@@ -45,7 +45,8 @@ size_t harness_serve(void) {
         serve_strobe,         serve_ristretto255, serve_generator,     serve_hash,
         serve_derive_keys,    serve_protect,      serve_verify,        serve_encrypt,
         serve_decrypt,        serve_jka_p1,       serve_jka_p2,        serve_sleep,
-        serve_digest,         serve_poly1305};
+        serve_digest,         serve_poly1305,     serve_box,           serve_box_open,
+        serve_salsa20};
     cursor = harness_request + 1;
     output_length = 0;
     const mb_status status = handlers[harness_request[0]]();

@@ -122,13 +122,13 @@ mb_status serve_digest(void) {
     return MB_OK;
 }
 
-/* The key, then whole blocks. */
+/* The key, then two runs of whole blocks. */
 mb_status serve_poly1305(void) {
     mb_poly1305 poly;
     mb_poly1305_start(&poly, next_field().bytes);
-    const field blocks = next_field();
-    for (size_t at = 0; at < blocks.length; at += MB_POLY1305_BLOCK_BYTES) {
-        mb_poly1305_block(&poly, blocks.bytes + at, 1);
+    for (unsigned i = 0; i < 2; i++) {
+        const field blocks = next_field();
+        mb_poly1305_blocks(&poly, blocks.bytes, blocks.length / MB_POLY1305_BLOCK_BYTES);
     }
     mb_poly1305_finish(&poly, reserve(MB_TAG_BYTES));
     return MB_OK;

@@ -1,4 +1,4 @@
-/* What the three parts of the harness share. */
+/* What the parts of the harness share. */
 #ifndef HARNESS_PARTS_H
 #define HARNESS_PARTS_H
 
@@ -23,6 +23,9 @@ const mb_dialect *dialect_at(uint8_t index);
 /* harness_party.c: one party, kept between requests. */
 mb_status serve_start(void), serve_send(void), serve_receive(void), serve_rekey(void),
     serve_handshake_hash(void), serve_sleep(void), serve_jka_p1(void), serve_jka_p2(void);
+
+/* harness_box.c */
+mb_status serve_box(void), serve_box_open(void), serve_salsa20(void);
 
 /* harness_functions.c */
 mb_status serve_x25519(void), serve_x25519_base(void), serve_x25519_pinned(void), serve_field(void),

@@ -17,6 +17,8 @@ void mb_poly1305_start(mb_poly1305 *poly, const uint8_t key[MB_KEY_BYTES]);
 /* `top` is bit 128: 1 for a whole block, and 0 for a short one that has its 1 inside. */
 void mb_poly1305_block(mb_poly1305 *poly, const uint8_t block[MB_POLY1305_BLOCK_BYTES],
                        unsigned top);
+/* Any number of whole blocks. */
+void mb_poly1305_blocks(mb_poly1305 *poly, const uint8_t *data, size_t blocks);
 void mb_poly1305_finish(mb_poly1305 *poly, uint8_t tag[MB_TAG_BYTES]);
 
 #endif

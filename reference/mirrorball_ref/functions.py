@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from . import ristretto255, toolbox
+from .box import box, box_open
 from .errors import UsageError
 from .jka.parties import Initiator, PreHandshake, Responder
 from .jka.profile import KeyPair, tweak
@@ -100,6 +101,8 @@ FUNCTIONS: dict[str, Callable[..., bytes]] = {
     "strobe-xoodoo": partial(_strobe, Strobe, XOODOO),
     "strobe-lite": partial(_strobe, StrobeLite, XOODOO),
     "x25519": x25519,
+    "box": box,
+    "box-open": box_open,
     "ristretto255": _multiply,
     "hash": lambda data, length: toolbox.disco_hash(data, _length(length)),
     "derive-keys": lambda key, length: toolbox.derive_keys(key, _length(length)),

@@ -25,7 +25,7 @@ def cases_made_once():
         return lru_cache(maxsize=4)(lambda *given, **named: list(make(*given, **named)))
 
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("pattern_cases", "function_cases", "jka_cases"):
+        for name in ("pattern_cases", "function_cases", "box_cases", "jka_cases"):
             patch.setattr(conform, name, remembered(getattr(conform, name)))
         yield
 

@@ -6,11 +6,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
-from nacl.bindings import crypto_scalarmult
+from nacl.bindings import (
+    crypto_box_easy,
+    crypto_box_open_easy,
+    crypto_scalarmult,
+    crypto_scalarmult_base,
+)
 from nacl.exceptions import CryptoError
 
+from mirrorball.conformance.forgeries import flipped
 from mirrorball.conformance.format import load_vectors
 from mirrorball.conformance.generate import start_for
+from mirrorball.conformance.must_fail.boxes import box_cases
+from mirrorball.conformance.must_fail.low_order import low_order_keys
 from mirrorball.support.paths import VECTORS
 from mirrorball.targets import TARGETS
 from mirrorball.targets.adapter import Adapter
@@ -70,6 +78,50 @@ def test_x25519(hacspec, scalar, point):
     with suppress(CryptoError):  # libsodium refuses a result of zero
         theirs = crypto_scalarmult(scalar, point)
     assert shared == theirs
+
+
+def by_libsodium(function, secret, public, nonce, data):
+    with suppress(CryptoError):
+        theirs = {"box": crypto_box_easy, "box-open": crypto_box_open_easy}[function]
+        return theirs(data, nonce, public, secret)
+    return None
+
+
+def agreed_box(hacspec, function, *inputs):
+    (output,) = agreed([hacspec, TARGETS["host"]], Call(function, inputs))
+    assert output == by_libsodium(function, *inputs)
+    return output
+
+
+NONCES = st.binary(min_size=24, max_size=24)
+TEXTS = st.integers(0, 400).flatmap(lambda size: st.binary(min_size=size, max_size=size))
+
+
+@given(secret=KEYS, public=KEYS | st.sampled_from(low_order_keys(32)), nonce=NONCES, text=TEXTS)
+def test_a_box_for_any_key(hacspec, secret, public, nonce, text):
+    sealed = agreed_box(hacspec, "box", secret, public, nonce, text)
+    opened = agreed_box(hacspec, "box-open", secret, public, nonce, sealed or text)
+    assert opened == (sealed and text)
+
+
+@given(sender=KEYS, recipient=KEYS, nonce=NONCES, text=TEXTS, data=st.data())
+def test_libsodiums_box_whole_and_damaged(hacspec, sender, recipient, nonce, text, data):
+    sealed = crypto_box_easy(text, nonce, crypto_scalarmult_base(recipient), sender)
+    inputs = [recipient, crypto_scalarmult_base(sender), nonce, sealed]
+    assert agreed_box(hacspec, "box-open", *inputs) == text
+    resized = (sealed + bytes(17))[: data.draw(st.integers(0, len(sealed) + 17))]
+    agreed_box(hacspec, "box-open", *inputs[:3], resized)
+    which = data.draw(st.integers(0, 3))
+    bit = data.draw(st.integers(0, 8 * len(inputs[which]) - 1))
+    inputs[which] = flipped(inputs[which], bit // 8, 1 << bit % 8)
+    agreed_box(hacspec, "box-open", *inputs)
+
+
+def test_every_vector_of_a_box_is_libsodiums(hacspec):
+    files = (load_vectors(VECTORS / name).vectors for name in ("primitives.json", "box.json"))
+    vectors = [each for file in files for each in file if each.function.startswith("box")]
+    for vector in (*vectors, *box_cases()):
+        assert agreed_box(hacspec, vector.function, *vector.inputs) == vector.output, vector.id
 
 
 @given(scalar=KEYS, point=KEYS | st.integers(1, 2**250).map(lambda n: KeyPair(n).public))

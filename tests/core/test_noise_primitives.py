@@ -23,14 +23,21 @@ def check_hashes(core):
 
 
 def check_poly1305(core):
-    """With r = 1 the sum is the blocks', so it can be put on either side of p and of 2^130."""
+    """With r = 1 the sum is the blocks', so it can be put on either side of p and of 2^130.
+
+    Vector code takes only long runs, and two blocks at a time."""
     ones, one = b"\xff" * 16, (1).to_bytes(16, "little")
     near_p = [ones + (2**128 - gap).to_bytes(16, "little") for gap in range(1, 9)]
-    messages = [b"", ones * 7, bytes(64), fixed_bytes("blocks", 80), *near_p]
+    # Each four blocks add 2^130, which is 5.
+    near_p += [bytes(176) + (2**128 - gap).to_bytes(16, "little") for gap in range(13, 18)]
+    near_p += [bytes(208) + ones + (2**128 - gap).to_bytes(16, "little") for gap in range(16, 23)]
+    messages = [b"", ones * 7, ones * 20, bytes(64), bytes(128), *near_p]
+    messages += [fixed_bytes("blocks", 16 * count) for count in range(1, 12)]
     keys = [r + s for r in (one, ones, fixed_bytes("r", 16)) for s in (bytes(16), ones)]
-    cases = list(product(keys, messages))
+    cases = list(product(keys, (b"", ones * 5), messages))
     found = core.exchange([request(Opcode.POLY1305, *case) for case in cases])
-    assert [outcome.output for outcome in found] == [Poly1305.generate_tag(*c) for c in cases]
+    expected = [Poly1305.generate_tag(key, first + second) for key, first, second in cases]
+    assert [outcome.output for outcome in found] == expected
 
 
 @pytest.mark.parametrize("target", ["host", *SIMULATED])

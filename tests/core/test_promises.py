@@ -57,6 +57,7 @@ def test_the_length_limit(target):
         ("disco_promises.c", CC),
         ("other_promises.c", CLANG),
         ("refusals.c", CC),
+        ("box_promises.c", CC),
         ("link_promises.c", CC),
     ],
 )

@@ -34,7 +34,7 @@ def passes(found):
 
 
 @on_every_core
-@pytest.mark.parametrize("name", ["primitives.json", "curves.json", "jka.json"])
+@pytest.mark.parametrize("name", ["primitives.json", "curves.json", "box.json", "jka.json"])
 def test_every_primitive_vector(core, name):
     found = results(core, name)
     assert passes(found) and not any("memory" in result.reason for result in found)

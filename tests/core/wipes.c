@@ -38,6 +38,20 @@ void step_x25519_pinned(void) {
     mb_copy(&pinned.table, &mb_base_table, sizeof pinned.table);
     mb_x25519_pinned(text, secret, &pinned);
 }
+
+static mb_box_key box_key;
+static const uint8_t box_nonce[MB_BOX_NONCE_BYTES];
+static uint8_t box[MB_TAG_BYTES + 360];
+static mb_status open_box(size_t size) {
+    return mb_box_open(&box_key, box_nonce, box, size, box + MB_TAG_BYTES, 360, &text_length);
+}
+void step_box_prepare(void) { ok(mb_box_prepare(&box_key, secret, pair.public_key)); }
+void step_box_seal(void) {
+    ok(mb_box_seal(&box_key, box_nonce, box + MB_TAG_BYTES, 360, box, sizeof box, &length));
+}
+void step_forged_box_open(void) { expect(open_box(sizeof box - 1), MB_REJECTED); }
+void step_box_open(void) { ok(open_box(sizeof box)); }
+
 void step_seed(void) { ok(mb_generator_seed(&generator, &mb_dialect_spec, secret, 32)); }
 void step_random(void) { failed |= !mb_generator_random(&generator, text, 32); }
 

@@ -10,6 +10,7 @@ from subprocess import CalledProcessError
 from core import extremes, wipes
 from core.programs import HERE, SHARED_LIBRARY, Native, Simulated
 from core.test_arithmetic import ARITHMETIC_CHECKS
+from core.test_box import check_salsa20
 from core.test_noise_primitives import check_hashes, check_poly1305
 from mirrorball.conformance.check import check_vectors
 from mirrorball.support.cache import cached_build
@@ -34,6 +35,7 @@ PROGRAMS = {
     "harness": [*HARNESS, SIM / "host_main.c"],
     "disco": [HERE / "disco_promises.c"],
     "other": [HERE / "other_promises.c"],
+    "boxes": [HERE / "box_promises.c"],
     "refusals": [HERE / "refusals.c"],
     "links": [HERE / "link_promises.c"],
     "library": [wipes.SOURCE, extremes.SOURCE, HERE / "own_stack.c"],
@@ -116,7 +118,7 @@ def prepare(folder):
         assert result.status != "failed", result
     RECORDED["vectors"] = recorder.requests, recorder.outcomes
     recorder.requests, recorder.outcomes = [], []
-    for check in (*ARITHMETIC_CHECKS, check_hashes, check_poly1305):
+    for check in (*ARITHMETIC_CHECKS, check_hashes, check_poly1305, check_salsa20):
         check(recorder)
     RECORDED["extreme inputs"] = recorder.requests, recorder.outcomes
     for index, flags in enumerate(VARIANTS):
@@ -133,7 +135,7 @@ def _host_checks(build, with_library=True):
         requests, outcomes = RECORDED[name]
         assert build.exchange(requests) == outcomes
     yield "tests of the interface"
-    for name in ("disco", "other", "refusals", "links"):
+    for name in ("disco", "other", "refusals", "links", "boxes"):
         assert run([build.program(name)]) == b"all kept\n"
     if with_library:
         yield "extreme inputs"

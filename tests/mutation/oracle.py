@@ -4,6 +4,7 @@ from functools import cache
 
 from mirrorball.conformance.format import load_vectors
 from mirrorball.conformance.must_fail import pattern_cases
+from mirrorball.conformance.must_fail.boxes import box_cases
 from mirrorball.conformance.must_fail.functions import function_cases
 from mirrorball.conformance.must_fail.jka import jka_cases
 from mirrorball.model.script import script_of
@@ -39,5 +40,6 @@ def sessions():
 @cache
 def functions():
     derived = [*function_cases(), *jka_cases(VARIANTS["P04"]), *jka_cases(VARIANTS["P06"])]
-    committed = _committed("primitives.json") + _committed("curves.json")
+    derived += box_cases()
+    committed = _committed("primitives.json") + _committed("curves.json") + _committed("box.json")
     return committed + [(vector, SPEC) for vector in derived]

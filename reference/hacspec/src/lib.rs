@@ -6,6 +6,7 @@
 pub mod disco;
 pub mod jka;
 pub mod modular;
+pub mod nacl_box;
 pub mod permutations;
 pub mod ristretto255;
 pub mod strobe;

@@ -59,6 +59,15 @@ FLAGS = {
         "mishandles a low-order key",
         "The peer's ephemeral has low order. Noise allows accepting or refusing it.",
     ),
+    "low-order-box": Flag(
+        "accepts a low-order key for a box",
+        "The shared secret is zero, so anyone can read or forge the box. libsodium refuses it.",
+    ),
+    "tag-reduction": Flag(
+        "mishandles a carry in Poly1305",
+        "The ciphertext is chosen so that the sum ends beside 0, 2^128 or the prime, or so that "
+        "adding the key's second half carries through every word.",
+    ),
     "longest-message": Flag(
         "fails on the longest message",
         "A message of exactly 65,535 bytes is legal. disco-c and disco-rs abort or panic near "

@@ -1,4 +1,4 @@
-"""Vectors for the permutations, Strobe, the toolbox, and each JKA party alone."""
+"""Vectors for the permutations, Strobe, the toolbox, boxes, and each JKA party alone."""
 
 from collections.abc import Iterator
 
@@ -13,6 +13,7 @@ from mirrorball_ref.toolbox import MIN_KEY_BYTES
 
 from .format import FunctionVector
 from .jka import generate_jka_vector
+from .must_fail.boxes import NONCE, RECIPIENT, SENDER, box_cases
 from .must_fail.jka import honest_run, identity_secret_cases
 
 _RECV_MAC, _SEND_MAC, _PRF, _RATCHET = 0x0D, 0x0C, 0x07, 0x04
@@ -42,6 +43,7 @@ def primitive_vectors() -> Iterator[FunctionVector]:
         yield from _strobe_vectors(function, rate)
     yield from _streamed_vectors()
     yield from _toolbox_vectors()
+    yield from _box_vectors()
     for variant in VARIANTS.values():
         yield from _jka_vectors(variant)
 
@@ -105,6 +107,17 @@ def _toolbox_vectors() -> Iterator[FunctionVector]:
     for length in (MIN_KEY_BYTES - 1, MIN_KEY_BYTES):
         yield _vector("derive-keys", f"key-of-{length}", key[:length], bytes([0, 32]))
     yield _vector("decrypt", "short", key, nonce + bytes(15), flag="truncated")
+
+
+def _box_vectors() -> Iterator[FunctionVector]:
+    """The text starts half way through Salsa20's first block, so blocks end at 32 and at 96."""
+    for length in (0, 1, 32, 33, 96, 500):
+        text = fixed_bytes("box text", length)
+        yield (sealed := _vector("box", str(length), SENDER.private, RECIPIENT.public, NONCE, text))
+        if length in (0, 33, 500):
+            keys = (RECIPIENT.private, SENDER.public)
+            yield _vector("box-open", str(length), *keys, NONCE, sealed.output or b"")
+    yield from {(each.function, *each.flags): each for each in box_cases()}.values()
 
 
 def _jka_vectors(variant: Variant) -> Iterator[FunctionVector]:

@@ -20,6 +20,8 @@ _FUNCTIONS: dict[str, tuple[Opcode, Sequence[Sequence[int]]]] = {
     "keccak": (Opcode.KECCAK, [(200,)]),
     "xoodoo": (Opcode.XOODOO, [(48,)]),
     "x25519": (Opcode.X25519, [_KEY, _KEY]),
+    "box": (Opcode.BOX, [_KEY, _KEY, (24,), _ANY]),
+    "box-open": (Opcode.BOX_OPEN, [_KEY, _KEY, (24,), _ANY]),
     "ristretto255": (Opcode.RISTRETTO255, [_SCALAR, _KEY]),
     "hash": (Opcode.HASH, [_ANY, (2,)]),
     "derive-keys": (Opcode.DERIVE_KEYS, [_ANY, (2,)]),

@@ -45,6 +45,9 @@ class Opcode(IntEnum):
     SLEEP = 23
     DIGEST = 24
     POLY1305 = 25
+    BOX = 26
+    BOX_OPEN = 27
+    SALSA20 = 28
 
 
 def field(data: bytes) -> bytes:

@@ -18,7 +18,7 @@ from mirrorball.support.wording import counted
 from mirrorball_ref.dialects import SPEC
 
 # How many vectors of each function run. Those on a curve take nearly all of the time.
-_VECTORS = {"x25519": 1, "ristretto255": 1, "jka-p1": 0, "jka-p2": 0}
+_VECTORS = {"x25519": 1, "ristretto255": 1, "box": 1, "box-open": 0, "jka-p1": 0, "jka-p2": 0}
 _OTHER_VECTORS = 4
 
 

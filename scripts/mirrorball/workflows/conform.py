@@ -8,6 +8,7 @@ from mirrorball.conformance.check import Result, check_vectors
 from mirrorball.conformance.format import AnyVector, Vector, load_vectors
 from mirrorball.conformance.generate import generate_vectors, start_for
 from mirrorball.conformance.must_fail import pattern_cases
+from mirrorball.conformance.must_fail.boxes import box_cases
 from mirrorball.conformance.must_fail.functions import function_cases
 from mirrorball.conformance.must_fail.jka import jka_cases
 from mirrorball.families.lookup import patterns_from
@@ -66,9 +67,10 @@ class _Examination:
         return found
 
     def check_functions(self) -> None:
-        for name in ("primitives", "curves"):
+        for name in ("primitives", "curves", "box"):
             self._check(load_vectors(VECTORS / f"{name}.json").vectors)
         self._check(function_cases())
+        self._check(box_cases())
         ran = {result.protocol_name for result in self.results if result.status != "skipped"}
         for name, variant in VARIANTS.items():
             if ran & {f"jka-p1/{name}", f"jka-p2/{name}"}:

@@ -2,7 +2,7 @@
 
 use mirrorball_hacspec::disco::{self, Dialect, Handshake, Keys, Mode, Token, Transport};
 use mirrorball_hacspec::strobe::{self, Kind, A, C, I, M, T};
-use mirrorball_hacspec::{jka, permutations, ristretto255, x25519};
+use mirrorball_hacspec::{jka, nacl_box, permutations, ristretto255, x25519};
 
 struct Session {
     handshake: Handshake,
@@ -145,6 +145,8 @@ fn call(function: &str, inputs: &[Vec<u8>]) -> Option<Option<Vec<u8>>> {
         "strobe-xoodoo" => run_strobe(Kind::Xoodoo, inputs),
         "strobe-lite" => run_strobe(Kind::Lite, inputs),
         "x25519" => Some(x25519::x25519(&inputs[0], &inputs[1])),
+        "box" => nacl_box::seal(&inputs[0], &inputs[1], &inputs[2], &inputs[3]),
+        "box-open" => nacl_box::open(&inputs[0], &inputs[1], &inputs[2], &inputs[3]),
         "ristretto255" => ristretto255::decode(&inputs[1])
             .map(|point| ristretto255::encode(ristretto255::multiply(&inputs[0], point))),
         "jka-p1" => jka::p1(&party(), &inputs[4], &inputs[5]).map(|parts| parts.concat()),
