@@ -1,6 +1,10 @@
 #include "salsa20.h"
+#include "secrecy.h"
 #include "words32.h"
 
+#ifdef __MSP430__
+MB_NOINLINE /* it rotates a bit at a time, so eight copies would take 4 KB */
+#endif
 static void quarter_round(uint32_t *a, uint32_t *b, uint32_t *c, uint32_t *d) {
     uint32_t sum = *a + *d;
     *b ^= MB_ROTATE_LEFT(sum, 7);

@@ -10,7 +10,8 @@ _COLUMNS = ((0, 4, 8, 12), (5, 9, 13, 1), (10, 14, 2, 6), (15, 3, 7, 11))
 _ROWS = ((0, 1, 2, 3), (5, 6, 7, 4), (10, 11, 8, 9), (15, 12, 13, 14))
 
 
-def _start(key: bytes, middle: bytes) -> list[int]:
+def matrix(key: bytes, middle: bytes) -> list[int]:
+    """The 16 words that the rounds start from. `middle` is the nonce and the counter."""
     k, m, c = struct.unpack("<8I", key), struct.unpack("<4I", middle), _DIAGONAL
     return [c[0], *k[:4], c[1], *m, c[2], *k[4:], c[3]]
 
@@ -24,11 +25,11 @@ def _rounds(start: list[int]) -> list[int]:
     return x
 
 
-def salsa20(key: bytes, nonce: bytes, length: int, first_block: int = 0) -> bytes:
+def salsa20(key: bytes, nonce: bytes, length: int) -> bytes:
     """The keystream under a nonce of 8 bytes."""
     blocks = []
     for index in range(-(-length // BLOCK_BYTES)):
-        start = _start(key, nonce + (first_block + index).to_bytes(8, "little"))
+        start = matrix(key, nonce + index.to_bytes(8, "little"))
         sums = ((a + b) & _MASK for a, b in zip(start, _rounds(start), strict=True))
         blocks.append(struct.pack("<16I", *sums))
     return b"".join(blocks)[:length]
@@ -36,7 +37,7 @@ def salsa20(key: bytes, nonce: bytes, length: int, first_block: int = 0) -> byte
 
 def hsalsa20(key: bytes, data: bytes) -> bytes:
     """A new key, from a key and 16 bytes."""
-    x = _rounds(_start(key, data))
+    x = _rounds(matrix(key, data))
     return struct.pack("<8I", *x[::5], *x[6:10])
 
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import ctypes.util
+import struct
 from itertools import product
 
 import pytest
@@ -12,6 +13,7 @@ from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets import SIMULATED, TARGETS
 from mirrorball.targets.interface import Call
 from mirrorball.targets.requests import Opcode, request
+from mirrorball_ref import salsa20
 
 KEY, SHORT_NONCE = fixed_bytes("key"), fixed_bytes("nonce", 8)
 
@@ -24,8 +26,7 @@ def libsodium_salsa20(counter, data):
 
 
 def matrix(counter):
-    middle = SHORT_NONCE + counter.to_bytes(8, "little")
-    return b"expa" + KEY[:16] + b"nd 3" + middle + b"2-by" + KEY[16:] + b"te k"
+    return struct.pack("<16I", *salsa20.matrix(KEY, SHORT_NONCE + counter.to_bytes(8, "little")))
 
 
 def check_salsa20(core):

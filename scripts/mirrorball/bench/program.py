@@ -20,7 +20,8 @@ def sources() -> tuple[Path, ...]:
     def write(folder: Path) -> None:
         (folder / "pinned.c").write_text(text)
 
-    return CORE / "bench" / "rows.c", cached_build("pinned", [], text, write) / "pinned.c"
+    rows = sorted((CORE / "bench").glob("*rows.c"))
+    return *rows, cached_build("pinned", [], text, write) / "pinned.c"
 
 
 def check(name: str, case: Case, read: Callable[[str, int], bytes]) -> None:

@@ -1,17 +1,21 @@
-"""The rows of core/bench/rows.c: what goes into each one's buffers, and what must come out."""
+"""The rows of core/bench: what goes into each one's buffers, and what must come out."""
 
+import struct
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party
+from mirrorball_ref import salsa20
+from mirrorball_ref.box import box
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import NOISE, NOISE_DIALECTS, Dialect
 from mirrorball_ref.jka import profile
 from mirrorball_ref.jka.parties import Initiator, PreHandshake
 from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.pattern import Role
+from mirrorball_ref.poly1305 import poly1305
 from mirrorball_ref.strobe import KECCAK, XOODOO, Permutation
 from mirrorball_ref.x25519 import KeyPair, x25519
 
@@ -100,6 +104,31 @@ def _jka(variant: str) -> Callable[[Secrets, Dialect], Case]:
     return case
 
 
+def _salsa20(secret: Secrets, _dialect: Dialect) -> Case:
+    key, nonce, text = secret("key", 32), fixed_bytes("nonce", 8), secret("text", 1024)
+    matrix = struct.pack("<16I", *salsa20.matrix(key, nonce + bytes(8)))
+    stream = salsa20.salsa20(key, nonce, len(text))
+    ciphertext = bytes(a ^ b for a, b in zip(text, stream, strict=True))
+    return Case({"matrix": matrix, "1024": text}, {"1024": ciphertext})
+
+
+def _poly1305(secret: Secrets, _dialect: Dialect) -> Case:
+    key, text = secret("key", 32), secret("text", 1024)
+    return Case({"secret": key, "1024": text}, {"result": poly1305(key, text)})
+
+
+def _box(*, opens: bool) -> Callable[[Secrets, Dialect], Case]:
+    def case(secret: Secrets, _dialect: Dialect) -> Case:
+        own, nonce, text = secret("static", 32), fixed_bytes("nonce", 24), secret("text", 1024)
+        sealed = box(own, SERVER.public, nonce, text)
+        opened = sealed[: -len(text)] + text
+        before, after = (sealed, opened) if opens else (bytes(16) + text, sealed)
+        inputs = {"secret": own, "point": SERVER.public, "nonce": nonce, "1024": before}
+        return Case(inputs, {"1024": after})
+
+    return case
+
+
 ROWS = {
     "x25519": Row("run_x25519", _ladders(1)),
     "x25519-base": Row("run_x25519_base", _base),
@@ -120,6 +149,10 @@ ROWS = {
     "noise-seal-1024": Row(
         "run_seal_1024", _handshake("NX", Role.INITIATOR, 1024), "run_nx_client_sha256", suite=NOISE
     ),
+    "salsa20": Row("run_salsa20", _salsa20),
+    "poly1305": Row("run_poly1305", _poly1305),
+    "box": Row("run_box", _box(opens=False)),
+    "box-open": Row("run_box_open", _box(opens=True)),
     "xx-dh": Row("run_xx_dh", _ladders(3)),
     "jka-p04": Row("run_jka", _jka("P04"), "prepare_jka_p04", needs_keccak=True),
     "jka-p06": Row("run_jka", _jka("P06"), "prepare_jka_p06", needs_keccak=True),
