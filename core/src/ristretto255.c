@@ -2,24 +2,7 @@
 #include "ristretto255.h"
 #include "bytes.h"
 #include "constants.h"
-
-/* Returns whether v is a non-zero square, and then `root` is a square root of 1 / v. Its sign
- * does not matter. With r = v^((p - 5) / 8), v r^2 is 1 or -1 for such a v. */
-static unsigned inverse_sqrt(mb_fe *root, const mb_fe *v) {
-    mb_fe check;
-    mb_fe t;
-    mb_fe_power_250_ones(root, v);
-    mb_fe_square(root, root);
-    mb_fe_square(root, root);
-    mb_fe_mul(root, root, v);
-    mb_fe_square(&check, root);
-    mb_fe_mul(&check, &check, v);
-    mb_fe_add_sub(&t, &check, &check, &mb_fe_one);
-    const unsigned is_flipped = mb_fe_is_zero(&t);
-    mb_fe_mul(&t, root, &mb_sqrt_minus_1);
-    mb_fe_select(root, &t, is_flipped);
-    return is_flipped | mb_fe_is_zero(&check);
-}
+#include "field_sqrt.h"
 
 bool mb_ristretto_decode(mb_point *out, const uint8_t bytes[32]) {
     mb_fe s;
@@ -42,7 +25,7 @@ bool mb_ristretto_decode(mb_point *out, const uint8_t bytes[32]) {
     mb_fe_add(&v, &v, &t);
     mb_fe_sub(&v, &mb_fe_zero, &v);
     mb_fe_mul(&t, &t, &v);
-    const unsigned was_square = inverse_sqrt(root, &t);
+    const unsigned was_square = mb_fe_inverse_sqrt(root, &t);
 
     mb_fe_mul(&t, root, u2); /* den_x */
     mb_fe_mul(&out->e, &s, &t);
