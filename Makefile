@@ -65,7 +65,8 @@ sage: sage-setup
 	.venv-sage/bin/python sage/run.py jka_vectors.sage > .venv-sage/jka.json
 	.venv-sage/bin/python sage/run.py curves_vectors.sage > .venv-sage/curves.json
 	.venv-sage/bin/python sage/run.py box_vectors.sage > .venv-sage/box.json
-	cp .venv-sage/box.json .venv-sage/jka.json .venv-sage/curves.json vectors/
+	.venv-sage/bin/python sage/run.py signatures_vectors.sage > .venv-sage/signatures.json
+	cp .venv-sage/box.json .venv-sage/jka.json .venv-sage/curves.json .venv-sage/signatures.json vectors/
 
 sage-setup: .venv-sage/installed
 

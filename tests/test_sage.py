@@ -15,7 +15,7 @@ def sage(script):
     return subprocess.check_output([SAGE, ROOT / "sage" / "run.py", script], text=True)
 
 
-@pytest.mark.parametrize("name", ["jka", "curves", "box"])
+@pytest.mark.parametrize("name", ["jka", "curves", "box", "signatures"])
 def test_sage_still_makes_its_vectors(name):
     assert sage(f"{name}_vectors.sage") == (VECTORS / f"{name}.json").read_text()
 

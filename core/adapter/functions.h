@@ -6,6 +6,7 @@
 #include "permutations.h"
 #include "ristretto255.h"
 #include "scalar.h"
+#include "signatures.h"
 #include "words.h"
 
 enum { WIDE_BYTES = 64 };
@@ -180,6 +181,9 @@ static int call(const char *function) {
     }
     if (is(function, "box") || is(function, "box-open")) {
         return run_box(is(function, "box"));
+    }
+    if (is(function, "ed25519-sign") || is(function, "ed25519-open")) {
+        return run_ed25519(is(function, "ed25519-sign"));
     }
     if (is(function, "hash") || is(function, "derive-keys")) {
         return squeeze(is(function, "hash") ? mb_hash : mb_derive_keys);

@@ -296,7 +296,7 @@ static void use_jka(void) {
 }
 #endif
 
-void audit_calls(void) {
+void audit_other_calls(void) {
     SECRET(audit_secret, sizeof audit_secret);
     use_keys();
     use_boxes();
@@ -307,5 +307,22 @@ void audit_calls(void) {
     use_toolbox();
     use_jka();
 #endif
+}
+
+void audit_signature_calls(void) {
+    static mb_ed25519_keypair pairs[2];
+    SECRET(audit_secret, sizeof audit_secret);
+    OK(mb_generator_seed, &generator, &DIALECT, secret, 32);
+    OK(mb_ed25519_keypair_generate, &pairs[0], mb_generator_random, &generator);
+    CALL(mb_ed25519_keypair_from_seed, &pairs[1], pairs[0].seed);
+    EXPECT(same(&pairs[0], &pairs[1], sizeof pairs[0]));
+    OK(mb_ed25519_sign, &pairs[0], secret, TEXT_BYTES, message);
+    SENT(message, MB_SIGNATURE_BYTES);
+}
+
+/* `audit` runs the two parts apart, since together they do not fit an MSP430's flash. */
+void audit_calls(void) {
+    audit_other_calls();
+    audit_signature_calls();
 }
 /* NOLINTEND(readability-function-cognitive-complexity) */

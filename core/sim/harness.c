@@ -36,7 +36,20 @@ const mb_dialect *dialect_at(uint8_t index) {
     return dialects[index];
 }
 
-size_t harness_serve(void) {
+static size_t answer(mb_status (*handler)(void)) {
+    cursor = harness_request + 1;
+    output_length = 0;
+    const mb_status status = handler();
+    output_length = status == MB_OK ? output_length : 0;
+    harness_response[0] = (uint8_t)status;
+    uint32_t length = (uint32_t)output_length;
+    for (size_t i = 1; i < HARNESS_HEADER_BYTES; i++, length >>= 8) {
+        harness_response[i] = (uint8_t)length;
+    }
+    return HARNESS_HEADER_BYTES + output_length;
+}
+
+size_t harness_serve_others(void) {
     /* In the order of Opcode, in requests.py. */
     static mb_status (*const handlers[])(void) = {
         serve_start,          serve_send,         serve_receive,       serve_rekey,
@@ -47,14 +60,15 @@ size_t harness_serve(void) {
         serve_decrypt,        serve_jka_p1,       serve_jka_p2,        serve_sleep,
         serve_digest,         serve_poly1305,     serve_box,           serve_box_open,
         serve_salsa20};
-    cursor = harness_request + 1;
-    output_length = 0;
-    const mb_status status = handlers[harness_request[0]]();
-    output_length = status == MB_OK ? output_length : 0;
-    harness_response[0] = (uint8_t)status;
-    uint32_t length = (uint32_t)output_length;
-    for (size_t i = 1; i < HARNESS_HEADER_BYTES; i++, length >>= 8) {
-        harness_response[i] = (uint8_t)length;
-    }
-    return HARNESS_HEADER_BYTES + output_length;
+    return answer(handlers[harness_request[0]]);
+}
+
+enum { ED25519_SIGN = 128 }; /* and after it ED25519_OPEN */
+
+size_t harness_serve_signatures(void) {
+    return answer(harness_request[0] == ED25519_SIGN ? serve_ed25519_sign : serve_ed25519_open);
+}
+
+size_t harness_serve(void) {
+    return harness_request[0] < ED25519_SIGN ? harness_serve_others() : harness_serve_signatures();
 }

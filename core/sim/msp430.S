@@ -3,10 +3,10 @@
 #include "../arch/msp430/multiplier.h"
 
         .section .text.serve,"ax"
-; mspdebug starts each request at `serve`, and stops at `served`.
+; mspdebug starts each request at `serve`, with a part of the harness in r12, and stops at `served`.
         .global serve, served
 serve:  mov     #stack_top, r1
-        call    #harness_serve
+        call    r12
 served: jmp     served
 
 ; r12 * r13, on the hardware multiplier.

@@ -4,11 +4,6 @@
 
 #include "edwards.h"
 
-/* A point made ready to be added: Y + X, Y - X, 2Z and 2dT. */
-typedef struct {
-    mb_fe sum, difference, z, t;
-} mb_addend;
-
 typedef struct {
     mb_fe *x, *y, *z;
 } mb_projective;

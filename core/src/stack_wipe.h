@@ -16,19 +16,20 @@
 
 /* How many bytes each wipe erases. The assembly with clang -Os is what the benchmarks measure, and
  * has little to spare. The other rows leave room for other compilers. The columns are for after:
- *              a loop over bytes, a permutation, a Noise suite's work, X25519, a comb, JKA */
+ *              a loop over bytes, a permutation, a Noise suite's work, X25519, a comb, JKA,
+ *              signing */
 #if MB_LIMB_BITS == 64
-#define MB_STACK_DEPTHS 384, 1024, 1536, 2048, 2048, 5120
+#define MB_STACK_DEPTHS 384, 1024, 1536, 2048, 2048, 5120, 3072
 #elif !defined(__OPTIMIZE__)
-#define MB_STACK_DEPTHS 288, 480, 1152, 768, 864, 3072
+#define MB_STACK_DEPTHS 288, 480, 1152, 768, 864, 3072, 1536
 #elif !defined(MB_ASSEMBLY) || !defined(__clang__) || !defined(__OPTIMIZE_SIZE__)
-#define MB_STACK_DEPTHS 192, 480, 960, 672, 768, 2784
+#define MB_STACK_DEPTHS 192, 480, 960, 672, 768, 2784, 1280
 #elif defined(__MSP430__)
-#define MB_STACK_DEPTHS 48, 240, 640, 380, 436, 800
+#define MB_STACK_DEPTHS 48, 240, 640, 380, 436, 800, 800
 #elif !defined(__ARM_FEATURE_DSP) /* the Cortex-M0+ assembly, which M3 and M23 take too */
-#define MB_STACK_DEPTHS 96, 240, 720, 516, 636, 2352
+#define MB_STACK_DEPTHS 96, 240, 720, 516, 636, 2352, 1024
 #else
-#define MB_STACK_DEPTHS 96, 240, 720, 408, 480, 2256
+#define MB_STACK_DEPTHS 96, 240, 720, 408, 480, 2256, 1024
 #endif
 
 /* So many bytes are added to each wipe. The default allows for a frame pointer and for -Oz. */
@@ -38,9 +39,10 @@
 #define MB_STACK_MARGIN 0
 #endif
 
-#define MB_NAME_DEPTHS(bytes, block, symmetric, x25519, comb, ristretto)                           \
+#define MB_NAME_DEPTHS(bytes, block, symmetric, x25519, comb, ristretto, signature)                \
     MB_BYTES_STACK = (bytes) + MB_STACK_MARGIN, MB_BLOCK_STACK = (block) + MB_STACK_MARGIN,        \
     MB_SYMMETRIC_STACK = (symmetric) + MB_STACK_MARGIN, MB_COMB_STACK = (comb) + MB_STACK_MARGIN,  \
+    MB_SIGNATURE_STACK = (signature) + MB_STACK_MARGIN,                                            \
     MB_X25519_STACK = (x25519) + MB_STACK_MARGIN, MB_RISTRETTO_STACK = (ristretto) + MB_STACK_MARGIN
 #define MB_APPLY(macro, ...) macro(__VA_ARGS__)
 enum { MB_APPLY(MB_NAME_DEPTHS, MB_STACK_DEPTHS) };
@@ -96,6 +98,7 @@ void mb_leave_red_zone(void);
 #define mb_wipe_x25519_stack() MB_WIPE_STACK(MB_X25519_STACK)
 #define mb_wipe_comb_stack() MB_WIPE_STACK(MB_COMB_STACK)
 #define mb_wipe_ristretto_stack() MB_WIPE_STACK(MB_RISTRETTO_STACK)
+#define mb_wipe_signature_stack() MB_WIPE_STACK(MB_SIGNATURE_STACK)
 #else /* each clears an array of its own, and may miss the padding above that */
 void mb_wipe_bytes_stack(void);
 void mb_wipe_block_stack(void);
@@ -103,6 +106,7 @@ void mb_wipe_symmetric_stack(void);
 void mb_wipe_x25519_stack(void);
 void mb_wipe_comb_stack(void);
 void mb_wipe_ristretto_stack(void);
+void mb_wipe_signature_stack(void);
 #endif
 
 #endif

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from . import ristretto255, toolbox
+from . import ed25519, ristretto255, toolbox
 from .box import box, box_open
 from .errors import UsageError
 from .jka.parties import Initiator, PreHandshake, Responder
@@ -104,6 +104,8 @@ FUNCTIONS: dict[str, Callable[..., bytes]] = {
     "box": box,
     "box-open": box_open,
     "ristretto255": _multiply,
+    "ed25519-sign": ed25519.sign_attached,
+    "ed25519-open": ed25519.open_attached,
     "hash": lambda data, length: toolbox.disco_hash(data, _length(length)),
     "derive-keys": lambda key, length: toolbox.derive_keys(key, _length(length)),
     "protect-integrity": toolbox.protect_integrity,

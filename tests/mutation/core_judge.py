@@ -36,6 +36,7 @@ PROGRAMS = {
     "disco": [HERE / "disco_promises.c"],
     "other": [HERE / "other_promises.c"],
     "boxes": [HERE / "box_promises.c"],
+    "signatures": [HERE / "signature_promises.c"],
     "refusals": [HERE / "refusals.c"],
     "links": [HERE / "link_promises.c"],
     "library": [wipes.SOURCE, extremes.SOURCE, HERE / "own_stack.c"],
@@ -135,7 +136,7 @@ def _host_checks(build, with_library=True):
         requests, outcomes = RECORDED[name]
         assert build.exchange(requests) == outcomes
     yield "tests of the interface"
-    for name in ("disco", "other", "refusals", "links", "boxes"):
+    for name in ("disco", "other", "refusals", "links", "boxes", "signatures"):
         assert run([build.program(name)]) == b"all kept\n"
     if with_library:
         yield "extreme inputs"

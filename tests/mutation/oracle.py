@@ -12,6 +12,7 @@ from mirrorball.support.paths import VECTORS
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import DIALECTS, NOISE, SPEC
 from mirrorball_ref.jka.variants import VARIANTS
+from signature_cases import binding_vectors
 
 
 def _committed(name):
@@ -40,6 +41,7 @@ def sessions():
 @cache
 def functions():
     derived = [*function_cases(), *jka_cases(VARIANTS["P04"]), *jka_cases(VARIANTS["P06"])]
+    derived += binding_vectors()
     derived += box_cases()
     committed = _committed("primitives.json") + _committed("curves.json") + _committed("box.json")
     return committed + [(vector, SPEC) for vector in derived]

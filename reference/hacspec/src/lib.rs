@@ -4,10 +4,12 @@
 //! `unsafe`. hax itself has not checked or extracted it. Nothing here runs in constant time.
 
 pub mod disco;
+pub mod ed25519;
 pub mod jka;
 pub mod modular;
 pub mod nacl_box;
 pub mod permutations;
 pub mod ristretto255;
+pub mod sha512;
 pub mod strobe;
 pub mod x25519;

@@ -8,14 +8,14 @@ pub type Element = [Number; 4];
 const ZERO: Number = [0; 4];
 const ONE: Number = [1, 0, 0, 0];
 /// -121665/121666.
-const D: Number = [
+pub(crate) const D: Number = [
     0x75EB4DCA135978A3,
     0x00700A4D4141D8AB,
     0x8CC740797779E898,
     0x52036CEE2B6FFE73,
 ];
 
-fn negate(a: Number) -> Number {
+pub(crate) fn negate(a: Number) -> Number {
     sub(ZERO, a)
 }
 
@@ -36,7 +36,7 @@ fn sqrt_m1() -> Number {
 }
 
 /// Whether v is a non-zero square, and then the non-negative root of 1/v.
-fn inverse_sqrt(v: Number) -> (bool, Number) {
+pub(crate) fn inverse_sqrt(v: Number) -> (bool, Number) {
     let cube = mul(v, mul(v, v));
     let mut r = mul(cube, power(mul(cube, mul(cube, v)), 252, 3));
     if mul(v, mul(r, r)) != ONE {

@@ -10,6 +10,7 @@ from pathlib import Path
 from mirrorball.support.errors import BadInputError, CheckFailedError, MissingProgramError
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import LLD, run
+from mirrorball.targets.requests import HARNESS_PARTS
 from mirrorball.targets.toolchain import HARNESS, Firmware, core_sources, read_firmware
 
 from .processors import Macros, Processor, processor_for
@@ -17,6 +18,7 @@ from .processors import Macros, Processor, processor_for
 PORTABLE = "portable"
 AUDIT = CORE / "audit"
 HARNESS_BYTES = 1024
+CALL_PARTS = ("audit_other_calls", "audit_signature_calls")
 # None of these changes an instruction, but for a `nop` at each verdict that is made public.
 # -ffreestanding would, so the compiler's own headers are asked for without it.
 _OUR_FLAGS = (
@@ -70,10 +72,8 @@ def find_compiler(text: str) -> Compiler:
     return Compiler(command, macros, processor)
 
 
-def build(
-    compiler: Compiler, architecture: str, core: Path, folder: Path
-) -> tuple[Firmware, Firmware]:
-    """The image that runs the vectors, and the one that makes the calls."""
+def build(compiler: Compiler, architecture: str, core: Path, folder: Path) -> dict[str, Firmware]:
+    """The image that has each part of the calls, and each part of the harness."""
     if not (core / "src" / "field.h").is_file():
         raise BadInputError(f"{core} is not a copy of core/: it has no src/field.h")
     if architecture not in architectures(core):
@@ -103,14 +103,16 @@ def build(
             raise BadInputError("the audit needs the program's symbols, which --cc drops")
         return firmware
 
-    calls = ("audit_calls", "audit_secret", "audit_event")
-    harness = (
-        ("harness_serve", "harness_request", "harness_response") if compiler.has_harness else ()
-    )
-    if harness and compiler.processor.is_msp430:  # together they do not fit in 64 KB
-        return link(*harness), link(*calls)
-    both = link(*calls, *harness)
-    return both, both
+    parts = HARNESS_PARTS if compiler.has_harness else ()
+    buffers = ["audit_secret", "audit_event"]
+    buffers += ["harness_request", "harness_response"] if parts else []
+    groups = [[*CALL_PARTS, *parts]]
+    if compiler.processor.is_msp430:  # together they do not fit in 64 KB
+        groups = [[CALL_PARTS[0]], [*parts[:1]], [CALL_PARTS[1], *parts[1:]]]
+    images: dict[str, Firmware] = {}
+    for roots in filter(None, groups):
+        images |= dict.fromkeys(roots, link(*roots, *buffers))
+    return images
 
 
 def _with_lld(folder: Path) -> list[str]:

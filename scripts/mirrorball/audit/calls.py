@@ -2,6 +2,7 @@
 
 import struct
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import assert_never
@@ -11,6 +12,7 @@ from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.support.wording import counted
 from mirrorball.targets.debug_info import function_at, source_line_at
 
+from .build import CALL_PARTS
 from .findings import Finding, Kind
 from .operations import Leak
 from .tracker import Tracker
@@ -41,11 +43,18 @@ class Calls:
             self.failures.append(failure)
 
 
-def watch_calls(tracker: Tracker) -> Calls:
-    calls, at, call = Calls(), tracker.image.symbols, ""
+def watch_calls(trackers: Mapping[str, Tracker]) -> Calls:
+    calls = Calls()
+    for part in CALL_PARTS:
+        _watch_part(calls, trackers[part], part)
+    return calls
+
+
+def _watch_part(calls: Calls, tracker: Tracker, part: str) -> None:
+    at, call = tracker.image.symbols, ""
     stack = at["stack_limit"], at["stack_top"] - at["stack_limit"]
     has_followed = False
-    for _ in tracker.call("audit_calls"):
+    for _ in tracker.call(part):
         number, address, count = struct.unpack("<3I", tracker.read(at["audit_event"], 12))
         match event := _Event(number):
             case _Event.CONCEAL:
@@ -72,7 +81,6 @@ def watch_calls(tracker: Tracker) -> Calls:
         raise CheckFailedError(
             "the audit followed no secret. Leave out any flag that drops symbols"
         )
-    return calls
 
 
 def _text(tracker: Tracker, address: int) -> str:

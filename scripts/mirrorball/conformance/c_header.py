@@ -94,7 +94,7 @@ def _session(vector: Vector) -> str:
 
 def _call(vector: FunctionVector) -> str:
     inputs = ", ".join(map(_bytes, vector.inputs))
-    expect = "VECTOR_FAILURE" if vector.output is None else "VECTOR_SUCCESS"
+    expect = f"VECTOR_{vector.verdict.upper()}"
     return (
         f'{{"{vector.function}", "{vector.id}", {len(vector.inputs)},\n'
         f"  (const vector_bytes[]){{{inputs}}}, {expect}, {_bytes(vector.output)}}},\n"

@@ -44,12 +44,8 @@ class Expectation:
 def expectations(vector: AnyVector, dialect: Dialect) -> list[Expectation]:
     if isinstance(vector, FunctionVector):
         call = Call(vector.function, tuple(vector.inputs))
-        expect = "failure" if vector.output is None else "success"
-        return [
-            Expectation(
-                vector.function, None, call, vector.output or b"", expect, tuple(vector.flags)
-            )
-        ]
+        output, flags = vector.output or b"", tuple(vector.flags)
+        return [Expectation(vector.function, None, call, output, vector.verdict, flags)]
     dialect = vector.suite or dialect
     pattern = _pattern_of(vector.pattern_name, vector.pattern_notation)
     if pattern is None or dialect.protocol_name(pattern) != vector.protocol_name:

@@ -134,6 +134,40 @@ FLAGS = {
         "mishandles an operation in pieces",
         "An operation in pieces gives what it does whole, and cannot change its flags.",
     ),
+    "wrong-signature": Flag(
+        "accepts a wrong signature", "The signature, the text or the key is not the signer's."
+    ),
+    "unreduced-s": Flag(
+        "accepts an unreduced S",
+        "S is not below the group's order. Accepting it lets anyone make a second signature.",
+    ),
+    "wrong-sign-of-x": Flag(
+        "ignores the sign of x", "The signature is right for the opposite of R, or of the key."
+    ),
+    "off-curve": Flag("accepts a y that is not on the curve", "R or the key is no point."),
+    "small-order-key": Flag(
+        "mishandles a key of small order", "Anyone can sign for a key of small order."
+    ),
+    "small-order-r": Flag("mishandles an R of small order", "R has small order."),
+    "non-canonical-key": Flag(
+        "mishandles a non-canonical key",
+        "The key has small order, and a y that is not below p or a sign for x = 0.",
+    ),
+    "non-canonical-r": Flag(
+        "mishandles a non-canonical R",
+        "R has small order, and a y that is not below p or a sign for x = 0.",
+    ),
+    "mixed-order-key": Flag(
+        "mishandles a key of mixed order",
+        "The key has a part of small order, and S B = R + k A all the same.",
+    ),
+    "mixed-order-r": Flag(
+        "mishandles an R of mixed order",
+        "R and the key have parts of small order, and S B = R + k A all the same.",
+    ),
+    "small-order-residue": Flag(
+        "mishandles the cofactor", "S B = R + k A holds only once it is multiplied by 8."
+    ),
     "bad-commitment": Flag(
         "accepts a wrong commitment", "E1 is not the point that P1 committed to."
     ),

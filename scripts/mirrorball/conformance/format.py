@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -117,7 +117,18 @@ class FunctionVector(_SpellChecked):
     id: str
     inputs: list[Hex]
     output: Hex | None = Field(description="null if the call must fail")
+    expect: Literal["either"] | None = Field(None, description="if refusing it is a policy")
     flags: list[str] = []
+
+    @model_validator(mode="after")
+    def _a_policy_has_an_output(self) -> Self:
+        if self.expect and self.output is None:
+            raise ValueError("a call that may be accepted needs its output")
+        return self
+
+    @property
+    def verdict(self) -> Literal["success", "failure", "either"]:
+        return self.expect or ("failure" if self.output is None else "success")
 
 
 def _kind(vector: Any) -> str:

@@ -23,6 +23,8 @@ _FUNCTIONS: dict[str, tuple[Opcode, Sequence[Sequence[int]]]] = {
     "box": (Opcode.BOX, [_KEY, _KEY, (24,), _ANY]),
     "box-open": (Opcode.BOX_OPEN, [_KEY, _KEY, (24,), _ANY]),
     "ristretto255": (Opcode.RISTRETTO255, [_SCALAR, _KEY]),
+    "ed25519-sign": (Opcode.ED25519_SIGN, [_KEY, _ANY]),
+    "ed25519-open": (Opcode.ED25519_OPEN, [_KEY, _ANY]),
     "hash": (Opcode.HASH, [_ANY, (2,)]),
     "derive-keys": (Opcode.DERIVE_KEYS, [_ANY, (2,)]),
     "protect-integrity": (Opcode.PROTECT, [_ANY, _ANY]),

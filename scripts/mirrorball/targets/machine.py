@@ -11,7 +11,7 @@ from mirrorball.support.errors import BadInputError
 
 from .harness import CoreTarget
 from .interface import Outcome
-from .requests import read_response
+from .requests import part_for, read_response
 from .toolchain import HARNESS, Build, Firmware, firmware
 
 BRIEF_STEPS = 200_000
@@ -91,16 +91,23 @@ class SimulatedTarget(CoreTarget):
         """The same target in a simulator that is somebody else's."""
 
     def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
-        image = harness_firmware(self.build, self.buffer_bytes, "harness_serve")
-        machine, outcomes = self.machine(image), []
+        machines = {
+            part: self.machine(harness_firmware(self.build, self.buffer_bytes, [part]))
+            for part in set(map(part_for, requests))
+        }
+        outcomes = []
         for request in requests:
+            machine = machines[part_for(request)]
+            image = machine.image
             machine.write(image.symbols["harness_request"], request)
-            machine.call("harness_serve")
+            machine.call(part_for(request))
             response = machine.read(image.symbols["harness_response"], self.buffer_bytes)
             outcomes.append(read_response(io.BytesIO(response)))
         return outcomes
 
 
-def harness_firmware(build: Build, buffer_bytes: int, root: str, *more: Path) -> Firmware:
+def harness_firmware(
+    build: Build, buffer_bytes: int, roots: Sequence[str], *more: Path
+) -> Firmware:
     sized = replace(build, flags=(*build.flags, f"-DHARNESS_BYTES={buffer_bytes}"))
-    return firmware(sized, (*HARNESS, *more), (root,))
+    return firmware(sized, (*HARNESS, *more), tuple(roots))

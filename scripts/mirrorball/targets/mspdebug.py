@@ -9,7 +9,7 @@ from mirrorball.support.programs import MSPDEBUG
 from .harness import CoreTarget
 from .interface import Outcome
 from .machine import harness_firmware
-from .requests import read_response
+from .requests import part_for, read_response
 from .toolchain import Build
 
 _SECONDS_FOR_EACH_REQUEST = 60
@@ -24,7 +24,14 @@ class Mspdebug(CoreTarget):
 
     def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
         MSPDEBUG.require()
-        image = harness_firmware(self._build, self.buffer_bytes, "serve")
+        outcomes = {
+            part: iter(self._serve(part, [each for each in requests if part_for(each) == part]))
+            for part in set(map(part_for, requests))
+        }
+        return [next(outcomes[part_for(request)]) for request in requests]
+
+    def _serve(self, part: str, requests: Sequence[bytes]) -> list[Outcome]:
+        image = harness_firmware(self._build, self.buffer_bytes, ["serve", part])
         at = image.symbols
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
@@ -38,6 +45,7 @@ class Mspdebug(CoreTarget):
                 script += [
                     f"load_raw {index}.in {at['harness_request']}",
                     f"set 0 {at['serve']}",
+                    f"set 12 {at[part]}",
                     "run",
                     f"save_raw {at['harness_response']} {self.buffer_bytes} {index}.out",
                 ]

@@ -25,7 +25,7 @@ class Qemu(CoreTarget):
     def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
         QEMU.require()
         image = harness_firmware(
-            self._build, self.buffer_bytes, "qemu_vectors", SIM / "qemu_main.c"
+            self._build, self.buffer_bytes, ["qemu_vectors"], SIM / "qemu_main.c"
         )
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)

@@ -48,6 +48,16 @@ class Opcode(IntEnum):
     BOX = 26
     BOX_OPEN = 27
     SALSA20 = 28
+    ED25519_SIGN = 128
+    ED25519_OPEN = 129
+
+
+# The harness's two parts, which can be linked apart. Only the first keeps any state.
+HARNESS_PARTS = ("harness_serve_others", "harness_serve_signatures")
+
+
+def part_for(request: bytes) -> str:
+    return HARNESS_PARTS[request[0] >= Opcode.ED25519_SIGN]
 
 
 def field(data: bytes) -> bytes:

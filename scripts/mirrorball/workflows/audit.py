@@ -19,6 +19,7 @@ from mirrorball_ref.dialects import SPEC
 
 # How many vectors of each function run. Those on a curve take nearly all of the time.
 _VECTORS = {"x25519": 1, "ristretto255": 1, "box": 1, "box-open": 0, "jka-p1": 0, "jka-p2": 0}
+_VECTORS |= {"ed25519-sign": 1, "ed25519-open": 1}
 _OTHER_VECTORS = 4
 
 
@@ -48,12 +49,12 @@ def audit_core(command: str, architecture: str = PORTABLE, core: Path = CORE) ->
     compiler = find_compiler(command)
     notes = list(filter(None, [compiler.processor.assumption]))
     with tempfile.TemporaryDirectory() as folder:
-        for_vectors, for_calls = build(compiler, architecture, core, Path(folder))
-        tracker = Tracker(for_vectors, compiler.processor)
-        results = _check_vectors(tracker) if compiler.has_harness else []
-        if for_calls is not for_vectors:
-            tracker = Tracker(for_calls, compiler.processor)
-        calls = watch_calls(tracker)
+        images = build(compiler, architecture, core, Path(folder))
+        distinct = {image.path: image for image in images.values()}
+        by_path = {path: Tracker(image, compiler.processor) for path, image in distinct.items()}
+        trackers = {root: by_path[image.path] for root, image in images.items()}
+        results = _check_vectors(AuditedBuild(trackers)) if compiler.has_harness else []
+        calls = watch_calls(trackers)
     if not compiler.has_harness:
         notes.append("With MB_XOODOO_ONLY no vector runs: the parties only check each other.")
     return Audit(
@@ -68,11 +69,11 @@ def audit_core(command: str, architecture: str = PORTABLE, core: Path = CORE) ->
     )
 
 
-def _check_vectors(tracker: Tracker) -> list[Result]:
+def _check_vectors(target: AuditedBuild) -> list[Result]:
     results: list[Result] = []
-    for name in ("primitives.json", "curves.json"):
+    for name in ("primitives.json", "curves.json", "signatures.json"):
         sample = _sample(load_vectors(VECTORS / name).vectors)
-        results += check_vectors(name, sample, SPEC, AuditedBuild(tracker), workers=1)
+        results += check_vectors(name, sample, SPEC, target, workers=1)
     return results
 
 

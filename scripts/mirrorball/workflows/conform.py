@@ -67,7 +67,7 @@ class _Examination:
         return found
 
     def check_functions(self) -> None:
-        for name in ("primitives", "curves", "box"):
+        for name in ("primitives", "curves", "box", "signatures"):
             self._check(load_vectors(VECTORS / f"{name}.json").vectors)
         self._check(function_cases())
         self._check(box_cases())

@@ -2,7 +2,7 @@
 
 use mirrorball_hacspec::disco::{self, Dialect, Handshake, Keys, Mode, Token, Transport};
 use mirrorball_hacspec::strobe::{self, Kind, A, C, I, M, T};
-use mirrorball_hacspec::{jka, nacl_box, permutations, ristretto255, x25519};
+use mirrorball_hacspec::{ed25519, jka, nacl_box, permutations, ristretto255, x25519};
 
 struct Session {
     handshake: Handshake,
@@ -149,6 +149,8 @@ fn call(function: &str, inputs: &[Vec<u8>]) -> Option<Option<Vec<u8>>> {
         "box-open" => nacl_box::open(&inputs[0], &inputs[1], &inputs[2], &inputs[3]),
         "ristretto255" => ristretto255::decode(&inputs[1])
             .map(|point| ristretto255::encode(ristretto255::multiply(&inputs[0], point))),
+        "ed25519-sign" => ed25519::sign(&inputs[0], &inputs[1]),
+        "ed25519-open" => ed25519::open(&inputs[0], &inputs[1]),
         "jka-p1" => jka::p1(&party(), &inputs[4], &inputs[5]).map(|parts| parts.concat()),
         "jka-p2" => jka::p2(&party(), &inputs[4], &inputs[5]).map(|parts| parts.concat()),
         _ => return None,
