@@ -48,7 +48,7 @@ if(MIRRORBALL_XOODOO_ONLY)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL AND UNIX AND NOT CMAKE_CROSSCOMPILING)
-    foreach(side client server sensor gateway)
+    foreach(side client server sensor gateway enrol signed_peer)
         add_executable(${side} example/${side}.c example/link.c example/datagram.c)
         target_link_libraries(${side} PRIVATE mirrorball::core)
     endforeach()

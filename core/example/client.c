@@ -2,17 +2,7 @@
 #include "link.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-
-static int connect_to(const char *port) {
-    const struct sockaddr_in address = loopback((uint16_t)strtoul(port, NULL, 10));
-    const int link = socket(AF_INET, SOCK_STREAM, 0);
-    require(link >= 0 && connect(link, (const struct sockaddr *)&address, sizeof address) == 0,
-            "cannot connect");
-    return link;
-}
 
 int main(int count, char **arguments) {
     require(count == 4, "usage: client PORT KEY TEXT");

@@ -36,6 +36,15 @@ void read_key(uint8_t key[MB_KEY_BYTES], const char *hex) {
     }
 }
 
+bool read_file(const char *path, void *bytes, size_t length) {
+    FILE *file = fopen(path, "rb");
+    if (file == NULL) {
+        return false;
+    }
+    const bool is_whole = fread(bytes, 1, length, file) == length && fgetc(file) == EOF;
+    return fclose(file) == 0 && is_whole;
+}
+
 int announce(int kind, const uint8_t public_key[MB_KEY_BYTES]) {
     struct sockaddr_in address = loopback(0);
     socklen_t size = sizeof address;
@@ -49,6 +58,14 @@ int announce(int kind, const uint8_t public_key[MB_KEY_BYTES]) {
         printf("%02x", public_key[i]);
     }
     require(puts("") >= 0 && fflush(stdout) == 0, "cannot print");
+    return link;
+}
+
+int connect_to(const char *port) {
+    const struct sockaddr_in address = loopback((uint16_t)strtoul(port, NULL, 10));
+    const int link = socket(AF_INET, SOCK_STREAM, 0);
+    require(link >= 0 && connect(link, (const struct sockaddr *)&address, sizeof address) == 0,
+            "cannot connect");
     return link;
 }
 

@@ -14,9 +14,12 @@ void require(bool condition, const char *problem);
 void seed(mb_generator *generator);
 struct sockaddr_in loopback(uint16_t port);
 void read_key(uint8_t key[MB_KEY_BYTES], const char *hex);
+/* False unless the file has exactly `length` bytes. */
+bool read_file(const char *path, void *bytes, size_t length);
 
 /* Listens on a free port, and prints it and the key. `kind` is SOCK_STREAM or SOCK_DGRAM. */
 int announce(int kind, const uint8_t public_key[MB_KEY_BYTES]);
+int connect_to(const char *port);
 
 /* Each message goes after its length, in two big-endian bytes. */
 void send_message(int link, const uint8_t *message, size_t length);

@@ -1,0 +1,89 @@
+/* XX between two devices that have never met. Each sends the root's signature of its static key as
+ * the payload beside that key, and accepts the other's key only with such a signature.
+ *
+ * Given no PORT, it listens, prints its port and key, and prints the text that arrives. */
+#include "identity.h"
+#include "link.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+
+static void send_payload(int link, mb_handshake *handshake, const uint8_t *payload, size_t length) {
+    uint8_t message[LONGEST_MESSAGE];
+    require(mb_handshake_write(handshake, payload, length, message, sizeof message, &length) ==
+                MB_OK,
+            "cannot write");
+    send_message(link, message, length);
+}
+
+static size_t receive_payload(int link, mb_handshake *handshake, uint8_t payload[LONGEST_MESSAGE]) {
+    uint8_t message[LONGEST_MESSAGE];
+    size_t length = receive_message(link, message);
+    require(mb_handshake_read(handshake, message, length, payload, LONGEST_MESSAGE, &length) ==
+                MB_OK,
+            "the handshake is forged");
+    return length;
+}
+
+/* The handshake shows that the peer holds the key, and the signature that the root trusts it. */
+static void receive_signed_key(int link, mb_handshake *handshake, const uint8_t *root) {
+    uint8_t signature[LONGEST_MESSAGE];
+    require(receive_payload(link, handshake, signature) == MB_SIGNATURE_BYTES &&
+                mb_ed25519_verify(root, mb_handshake_remote_static(handshake), MB_KEY_BYTES,
+                                  signature) == MB_OK,
+            "the root key has not signed the peer's key");
+}
+
+static void open_channel(mb_channel *channel, int link, mb_role role, const identity *own) {
+    mb_generator generator;
+    mb_handshake handshake;
+    seed(&generator);
+    const mb_config config = {.pattern = MB_PATTERN_XX,
+                              .dialect = DIALECT,
+                              .role = role,
+                              .random = mb_generator_random,
+                              .random_context = &generator,
+                              .static_key = &own->static_key};
+    require(mb_handshake_init(&handshake, &config) == MB_OK, "bad configuration");
+    if (role == MB_INITIATOR) {
+        send_payload(link, &handshake, NULL, 0);
+        receive_signed_key(link, &handshake, own->root); /* before it reveals its own key */
+        send_payload(link, &handshake, own->signature, MB_SIGNATURE_BYTES);
+    } else {
+        uint8_t ignored[LONGEST_MESSAGE];
+        receive_payload(link, &handshake, ignored);
+        send_payload(link, &handshake, own->signature, MB_SIGNATURE_BYTES);
+        receive_signed_key(link, &handshake, own->root);
+    }
+    require(mb_handshake_split(&handshake, MB_ORDERED, channel) == MB_OK, "cannot split");
+    mb_wipe(&generator, sizeof generator);
+}
+
+int main(int count, char **arguments) {
+    require(count == 2 || count == 4, "usage: signed_peer IDENTITY [PORT TEXT]");
+    identity own;
+    require(read_file(arguments[1], &own, sizeof own) && own.version == IDENTITY_VERSION,
+            "IDENTITY is not a file that enrol wrote");
+    mb_channel channel;
+    uint8_t buffer[LONGEST_MESSAGE];
+    size_t length = 0;
+    if (count == 4) {
+        const int link = connect_to(arguments[2]);
+        open_channel(&channel, link, MB_INITIATOR, &own);
+        require(mb_channel_seal(&channel, (const uint8_t *)arguments[3], strlen(arguments[3]),
+                                buffer, sizeof buffer, &length) == MB_OK,
+                "TEXT is too long");
+        send_message(link, buffer, length);
+    } else {
+        const int link = accept(announce(SOCK_STREAM, own.static_key.public_key), NULL, NULL);
+        open_channel(&channel, link, MB_RESPONDER, &own);
+        length = receive_message(link, buffer);
+        require(mb_channel_open(&channel, buffer, length, buffer, sizeof buffer, &length) == MB_OK,
+                "the message is forged");
+        printf("%.*s\n", (int)length, (const char *)buffer);
+    }
+    mb_wipe(&channel, sizeof channel);
+    mb_wipe(&own, sizeof own);
+    return 0;
+}
