@@ -1,10 +1,14 @@
-/* Times a row on the host, and libsodium's X25519 or an outside function in the same way. */
+/* Times a row on the host, and libsodium's function or an outside one in the same way. */
 #include <stdint.h>
 
-extern uint8_t bench_result[], bench_secret[], bench_point[];
-int (*bench_peer)(uint8_t *, const uint8_t *, const uint8_t *);
+extern uint8_t bench_failed;
+int (*bench_peer)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+uintptr_t bench_peer_arguments[6];
 
-void run_peer(void) { bench_peer(bench_result, bench_secret, bench_point); }
+void run_peer(void) {
+    const uintptr_t *a = bench_peer_arguments;
+    bench_failed |= bench_peer(a[0], a[1], a[2], a[3], a[4], a[5]) != 0;
+}
 
 void (*bench_outside)(uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 uintptr_t bench_arguments[4];

@@ -2,7 +2,7 @@ import pytest
 
 from mirrorball.bench.peers import PEERS
 from mirrorball.bench.record import recorded
-from mirrorball.bench.rows import ROWS, Case, Row
+from mirrorball.bench.rows import ROWS, Case, Row, rows_for
 from mirrorball.support.paths import DATA
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.machine import TimingRules
@@ -64,7 +64,7 @@ def test_jka_fits_an_msp430_with_2_kb_of_ram():
 
 def test_the_manual_has_the_recorded_figures():
     lines = (DATA / "docs" / "performance.md").read_text().splitlines()
-    for name in ROWS:
+    for name in rows_for("cortex-m4"):
         row = [recorded(TimingRules.STRICT)[target][name] for target in SIMULATED]
         cells = (f"{each.cycles:,} ({each.flash:,} / {each.ram:,})" for each in row)
         assert f"| `{name}` | {' | '.join(cells)} |" in lines

@@ -30,6 +30,7 @@ ROWS = [
     "box-open",
     "jka-p04",
     "jka-p06",
+    "ed25519-sign",
 ]
 # Each plant leaves the results right. The file, the line, what replaces it, and a row that runs it.
 PLANTS = {

@@ -18,9 +18,8 @@ from .outside import OutsideCode, host_library
 from .program import check, sources
 from .rows import ROWS, Row
 
-LIBSODIUM = "x25519-libsodium"
 # The rows take turns, so that a busy moment slows them all alike.
-_ROUNDS, _CALLS_IN_A_TURN = 50, 20
+_ROUNDS, _CALLS_IN_A_TURN, _BATCHES_IN_A_TURN = 50, 20, 2
 
 
 @dataclass(frozen=True)
@@ -29,13 +28,17 @@ class Time:
     nanoseconds: int
 
 
-def _libsodium_x25519() -> int | None:
+def libsodium_row(name: str) -> str:
+    return f"{name}-libsodium"
+
+
+def _libsodium() -> ctypes.CDLL | None:
     name = ctypes.util.find_library("sodium")
     if name is None:
         return None
     sodium = ctypes.CDLL(name)
     sodium.sodium_init()  # selects its fastest code for this processor
-    return ctypes.cast(sodium.crypto_scalarmult, ctypes.c_void_p).value
+    return sodium
 
 
 def _outside_function(code: OutsideCode, own: Path) -> int | None:
@@ -53,19 +56,25 @@ def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[
     core = ctypes.CDLL(str(library))
     core.bench_ticks.restype = ctypes.c_uint64
     rows = {name: ROWS[name] for name in names}
-    if "x25519" in rows and (peer := _libsodium_x25519()):
-        ctypes.c_void_p.in_dll(core, "bench_peer").value = peer
-        rows[LIBSODIUM] = replace(ROWS["x25519"], function="run_peer")
+    sodium = _libsodium()
+    peers = {}
+    for name in names:
+        if sodium and (peer := ROWS[name].libsodium):
+            rows[libsodium_row(name)] = replace(ROWS[name], function="run_peer")
+            peers[libsodium_row(name)] = sodium[peer[0]], peer[1]
     cases = {name: row.case(fixed_bytes, row.suite or SPEC) for name, row in rows.items()}
 
     def address(buffer: str) -> int:
         return ctypes.addressof(ctypes.c_uint8.in_dll(core, f"bench_{buffer}"))
 
+    def set_arguments(array: str, arguments: Sequence[str | int]) -> None:
+        values = (ctypes.c_size_t * len(arguments)).in_dll(core, array)
+        for index, each in enumerate(arguments):
+            values[index] = address(each) if isinstance(each, str) else each
+
     if outside:
         ctypes.c_void_p.in_dll(core, "bench_outside").value = _outside_function(outside, library)
-        arguments = (ctypes.c_size_t * 4).in_dll(core, "bench_arguments")
-        for index, each in enumerate(outside.arguments()):
-            arguments[index] = address(each) if isinstance(each, str) else each
+        set_arguments("bench_arguments", outside.arguments())
         rows[outside.name] = replace(ROWS[outside.row], function="run_outside")
         cases[outside.name] = outside.case()
 
@@ -75,6 +84,11 @@ def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[
             ctypes.memset(address(buffer), 0, len(data))
         for buffer, data in cases[name].inputs.items():
             ctypes.memmove(address(buffer), data, len(data))
+        if name in peers:
+            theirs, arguments = peers[name]
+            pointer = ctypes.cast(theirs, ctypes.c_void_p).value
+            ctypes.c_void_p.in_dll(core, "bench_peer").value = pointer
+            set_arguments("bench_peer_arguments", arguments)
         if row.after:
             core[row.after]()
         function = core[row.function]
@@ -87,7 +101,8 @@ def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[
     samples: dict[str, list[tuple[int, int]]] = {name: [] for name in rows}
     for _ in range(_ROUNDS):
         for name, row in rows.items():
-            samples[name] += (call(name, row) for _ in range(_CALLS_IN_A_TURN))
+            count = _BATCHES_IN_A_TURN if row.is_for_host else _CALLS_IN_A_TURN
+            samples[name] += (call(name, row) for _ in range(count))
     times = {}
     for name, calls in samples.items():
         ticks, elapsed = zip(*calls, strict=True)

@@ -1,13 +1,14 @@
 """The rows of core/bench: what goes into each one's buffers, and what must come out."""
 
 import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party
-from mirrorball_ref import salsa20
+from mirrorball_ref import ed25519, salsa20
 from mirrorball_ref.box import box
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import NOISE, NOISE_DIALECTS, Dialect
@@ -37,6 +38,8 @@ class Row:
     after: str | None = None  # run first and not measured
     needs_keccak: bool = False
     suite: Dialect | None = None  # standard Noise, in place of the target's Disco
+    libsodium: tuple[str, Sequence[str | int]] | None = None  # its function, and buffers or numbers
+    is_for_host: bool = False  # and for no simulated target
 
 
 def _ladders(count: int) -> Callable[[Secrets, Dialect], Case]:
@@ -129,8 +132,38 @@ def _box(*, opens: bool) -> Callable[[Secrets, Dialect], Case]:
     return case
 
 
+def _signing_key(secret: Secrets, _dialect: Dialect) -> Case:
+    seed = secret("seed", 32)
+    return Case({"secret": seed}, {"signer": seed + ed25519.public_key(seed)})
+
+
+def _signing(secret: Secrets, _dialect: Dialect) -> Case:
+    seed, text = secret("seed", 32), secret("text", 32)
+    inputs = {"signer": seed + ed25519.public_key(seed), "text": text}
+    return Case(inputs, {"signature": ed25519.sign(seed, text)})
+
+
+def _signed(number: int) -> dict[str, bytes]:
+    """Nothing that a verifier sees is a secret."""
+    seed, text = fixed_bytes(f"signer {number}"), fixed_bytes(f"text {number}")
+    key, signature = ed25519.public_key(seed), ed25519.sign(seed, text)
+    return {"signer_key": key, "signature": signature, "text": text}
+
+
+def _verifying(_secret: Secrets, _dialect: Dialect) -> Case:
+    return Case(_signed(0), {})
+
+
+@cache
+def _verifying_64(_secret: Secrets, _dialect: Dialect) -> Case:
+    parts = (part for number in range(64) for part in _signed(number).values())
+    return Case({"signed": b"".join(parts)}, {})
+
+
 ROWS = {
-    "x25519": Row("run_x25519", _ladders(1)),
+    "x25519": Row(
+        "run_x25519", _ladders(1), libsodium=("crypto_scalarmult", ["result", "secret", "point"])
+    ),
     "x25519-base": Row("run_x25519_base", _base),
     "xoodoo": Row("run_xoodoo", _permutation("xoodoo", XOODOO)),
     "keccak": Row("run_keccak", _permutation("keccak", KECCAK)),
@@ -156,4 +189,25 @@ ROWS = {
     "xx-dh": Row("run_xx_dh", _ladders(3)),
     "jka-p04": Row("run_jka", _jka("P04"), "prepare_jka_p04", needs_keccak=True),
     "jka-p06": Row("run_jka", _jka("P06"), "prepare_jka_p06", needs_keccak=True),
+    "ed25519-keygen": Row(
+        "run_ed25519_keygen",
+        _signing_key,
+        libsodium=("crypto_sign_seed_keypair", ["signer_key", "signer", "secret"]),
+    ),
+    "ed25519-sign": Row(
+        "run_ed25519_sign",
+        _signing,
+        libsodium=("crypto_sign_detached", ["signature", 0, "text", 32, "signer"]),
+    ),
+    "ed25519-verify": Row(
+        "run_ed25519_verify",
+        _verifying,
+        libsodium=("crypto_sign_verify_detached", ["signature", "text", 32, "signer_key"]),
+    ),
+    "ed25519-verify-64": Row("run_ed25519_verify_each", _verifying_64, is_for_host=True),
+    "ed25519-batch-64": Row("run_ed25519_verify_batch", _verifying_64, is_for_host=True),
 }
+
+
+def rows_for(target: str) -> list[str]:
+    return [name for name, row in ROWS.items() if target == "host" or not row.is_for_host]

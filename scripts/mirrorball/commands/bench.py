@@ -5,7 +5,7 @@ import click
 
 from mirrorball.bench.host import time_rows
 from mirrorball.bench.outside import ARGUMENTS, OutsideCode, measure_outside
-from mirrorball.bench.rows import ROWS
+from mirrorball.bench.rows import ROWS, rows_for
 from mirrorball.render.json.bench import host_json, simulated_json
 from mirrorball.render.text.bench import show_host, show_outside, show_profile, show_simulated
 from mirrorball.render.text.console import show_json
@@ -79,7 +79,9 @@ def bench(
     With no ROW, every row. Each is checked against the reference, and shown beside its peer.
     """
     rules, outside = TimingRules(timing), _outside_code(names, files, symbol, order, interleaved)
-    names = [outside.row] if outside else names or list(ROWS)
+    names = [outside.row] if outside else names or rows_for(target)
+    if lacking := [name for name in names if name not in rows_for(target)]:
+        raise BadInputError(f"the row {lacking[0]} is for the target host")
     if target == "host":
         if profile or records or rules is not TimingRules.USUAL:
             raise BadInputError("--profile, --record and --timing are for the simulated targets")

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from mirrorball.bench.host import LIBSODIUM, Time
+from mirrorball.bench.host import Time, libsodium_row
 from mirrorball.bench.outside import OutsideCode
 from mirrorball.bench.peers import PEERS
+from mirrorball.bench.rows import ROWS
 from mirrorball.bench.simulated import Measurement
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.machine import TimingRules
@@ -88,10 +89,14 @@ def show_host(times: Mapping[str, Time], note: str | None, outside: OutsideCode 
     if outside:
         ratio = costs[outside.row] / costs[outside.name]
         say(f"{outside.row} takes {ratio:.3f} of the time of {outside.symbol}.")
-    if LIBSODIUM in costs:
-        say(f"x25519 takes {costs['x25519'] / costs[LIBSODIUM]:.2f} of libsodium's time.")
-    elif "x25519" in costs:
-        say("libsodium is not installed, so x25519 is not compared with it.")
+    for name, row in ROWS.items():
+        if libsodium_row(name) in costs:
+            say(f"{name} takes {costs[name] / costs[libsodium_row(name)]:.2f} of libsodium's time.")
+        elif name in costs and row.libsodium:
+            say(f"libsodium is not installed, so {name} is not compared with it.")
+    if "ed25519-verify-64" in costs and "ed25519-batch-64" in costs:
+        ratio = costs["ed25519-verify-64"] / costs["ed25519-batch-64"]
+        say(f"A batch of 64 signatures is verified {ratio:.2f} times as fast as one at a time.")
     if "nk-server" in costs:
         say(f"A responder completes {10**9 // costs['nk-server']:,} NK handshakes a second.")
     _show_jka_ratios(costs)
