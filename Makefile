@@ -28,6 +28,7 @@ lint: test-setup
 	$(TIDY) core/arch/msp430/*.c -- $(C_FLAGS) -DMB_ASSEMBLY --target=msp430 -ffreestanding
 	$(TIDY) core/arch/x86_64/*.c -- $(C_FLAGS) --target=x86_64-linux-gnu -ffreestanding
 	$(TIDY) core/arch/cortex-m4/*.c -- $(C_FLAGS) -DMB_ASSEMBLY --target=thumbv7em-none-eabi -ffreestanding
+	$(TIDY) core/arch/cortex-a8/*.c -- $(C_FLAGS) -DMB_ASSEMBLY --target=thumbv7a-none-eabi -ffreestanding
 
 test: test-setup
 	@$(MAKE) --no-print-directory -j2 lint sage-setup
@@ -45,7 +46,7 @@ mutants: test-setup
 
 # Every committed vector on every target.
 vectors: setup
-	for target in reference host msp430 msp430-mpy32 cortex-m0plus cortex-m4; do echo $$target; \
+	for target in reference host msp430 msp430-mpy32 cortex-m0plus cortex-m4 cortex-a8; do echo $$target; \
 	  $(BIN)/mirrorball vectors check --target $$target \
 	    $(filter-out %/schema.json,$(wildcard vectors/*.json vectors/*/*.json)) || exit; done
 

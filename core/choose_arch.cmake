@@ -43,6 +43,9 @@ function(mirrorball_choose_arch)
         choose_if("${cortex_m} && MB_LIMB_BITS == 16" cortex-m0plus
             "the processor has no long multiplication of a fixed time")
     endif()
+    set(cortex_a "__GNUC__ && __arm__ && __ELF__ && __ARM_ARCH_PROFILE == 'A'")
+    choose_if("${cortex_a} && __ARM_NEON && !defined(__ARM_BIG_ENDIAN) && MB_LIMB_BITS == 32"
+        cortex-a8 "your flags promise NEON")
     set(x86_64 "__GNUC__ && __x86_64__ && __LP64__ && __ELF__ && __ADX__ && __BMI2__")
     choose_if("${x86_64}" x86_64 "your flags promise ADX and BMI2")
     if(NOT CMAKE_CROSSCOMPILING AND NOT flags MATCHES "-march=|-mno-adx|-mno-bmi2")

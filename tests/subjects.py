@@ -49,5 +49,6 @@ def goal_of(subject, claim_id):
 
 
 def in_this_run(targets, is_long):
-    """msp430-mpy32 is msp430 but for two proved routines, so slow tests leave it to long runs."""
-    return [name for name in targets if is_long or name != "msp430-mpy32"]
+    """Slow tests leave two targets to long runs. msp430-mpy32 is msp430 but for two proved
+    routines, and test_neon.py has the share of cortex-a8 that reaches its own code."""
+    return [name for name in targets if is_long or name not in ("msp430-mpy32", "cortex-a8")]

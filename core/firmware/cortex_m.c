@@ -8,7 +8,13 @@ enum { SYS_OPEN = 1, SYS_WRITEC = 3, SYS_READ = 6, FOR_READING = 0 };
 static uintptr_t call_host(uintptr_t operation, const void *argument) {
     register uintptr_t r0 __asm__("r0") = operation;
     register const void *r1 __asm__("r1") = argument;
+#if __ARM_ARCH_PROFILE == 'M'
     __asm__ volatile("bkpt 0xAB" : "+r"(r0) : "r"(r1) : "memory");
+#elif defined(__thumb__) /* Cortex-A8, in either of its instruction sets */
+    __asm__ volatile("svc 0xAB" : "+r"(r0) : "r"(r1) : "lr", "memory");
+#else
+    __asm__ volatile("svc 0x123456" : "+r"(r0) : "r"(r1) : "lr", "memory");
+#endif
     return r0;
 }
 

@@ -8,7 +8,11 @@ enum { EXIT_WELL = 0x20026, EXIT_BADLY = 0x20023 };
 static uintptr_t call_host(uintptr_t operation, uintptr_t argument) {
     register uintptr_t r0 __asm__("r0") = operation;
     register uintptr_t r1 __asm__("r1") = argument;
+#if __ARM_ARCH_PROFILE == 'M'
     __asm__ volatile("bkpt 0xAB" : "+r"(r0) : "r"(r1) : "memory");
+#else
+    __asm__ volatile("svc 0xAB" : "+r"(r0) : "r"(r1) : "lr", "memory");
+#endif
     return r0;
 }
 
@@ -17,9 +21,9 @@ static uintptr_t call_with(uintptr_t operation, uintptr_t a, uintptr_t b, uintpt
     return call_host(operation, (uintptr_t)block);
 }
 
-static void fault(void) { call_host(EXIT, EXIT_BADLY); }
+void qemu_fault(void) { call_host(EXIT, EXIT_BADLY); }
 
-static void reset(void) {
+void qemu_reset(void) {
     const uintptr_t in = call_with(OPEN, (uintptr_t)"requests", FOR_READING, 8);
     const uintptr_t out = call_with(OPEN, (uintptr_t)"responses", FOR_WRITING, 9);
     uint8_t header[HARNESS_LENGTH_BYTES];
@@ -31,8 +35,10 @@ static void reset(void) {
     call_host(EXIT, EXIT_WELL);
 }
 
+#if __ARM_ARCH_PROFILE == 'M' /* Cortex-A8's are in qemu_a8.S */
 extern uint8_t stack_top[];
 __attribute__((section(".vectors"))) const struct {
     uint8_t *stack;
     void (*handlers[3])(void);
-} qemu_vectors = {stack_top, {reset, fault, fault}};
+} qemu_vectors = {stack_top, {qemu_reset, qemu_fault, qemu_fault}};
+#endif

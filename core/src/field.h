@@ -9,7 +9,7 @@
 #include "mirrorball.h"
 
 /* These are in field.c, which a file of that name under arch/ replaces. */
-#if defined(MB_ASSEMBLY) && defined(__arm__)
+#if defined(MB_ASSEMBLY) && defined(__arm__) && __ARM_ARCH_PROFILE == 'M'
 #include "field_cortex_m.h"
 #else
 void mb_fe_add(mb_fe *out, const mb_fe *a, const mb_fe *b);
@@ -26,7 +26,7 @@ void mb_fe_lookup(mb_fe *out, const mb_fe column[8], unsigned index);
 
 /* On Cortex-M a caller of those routines saves every register. This marks a function that is kept
  * apart so that its own caller's frame, which lies above deeper calls, stays small. */
-#if defined(MB_ASSEMBLY) && defined(__arm__)
+#if defined(MB_ASSEMBLY) && defined(__arm__) && __ARM_ARCH_PROFILE == 'M'
 #define MB_OWN_FRAME __attribute__((noinline))
 #else
 #define MB_OWN_FRAME

@@ -22,7 +22,8 @@
 #define MB_STACK_DEPTHS 384, 1024, 1536, 2048, 2048, 5120, 3072
 #elif !defined(__OPTIMIZE__)
 #define MB_STACK_DEPTHS 288, 480, 1152, 768, 864, 3072, 1536
-#elif !defined(MB_ASSEMBLY) || !defined(__clang__) || !defined(__OPTIMIZE_SIZE__)
+#elif !defined(MB_ASSEMBLY) || !defined(__clang__) || !defined(__OPTIMIZE_SIZE__) ||               \
+    (defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'A')
 #define MB_STACK_DEPTHS 192, 480, 960, 672, 768, 2784, 1280
 #elif defined(__MSP430__)
 #define MB_STACK_DEPTHS 48, 240, 640, 380, 436, 800, 800

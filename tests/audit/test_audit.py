@@ -56,7 +56,9 @@ def test_a_build_is_clean(cli, compiler, processor, flags, arch):
     assert_clean(audit(cli, compiler, processor, flags, "--arch", arch))
 
 
-@pytest.mark.parametrize("target", SIMULATED if IS_LONG_RUN else ["cortex-m4"])
+@pytest.mark.parametrize(
+    "target", [name for name in SIMULATED if name != "cortex-a8"] if IS_LONG_RUN else ["cortex-m4"]
+)
 def test_a_benchmarked_build_is_clean_through_every_function(cli, target):
     build = SIMULATED[target].build
     cc = " ".join([CLANG.find(), *build.flags])

@@ -7,6 +7,7 @@ from mirrorball.support.paths import DATA
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.machine import TimingRules
 
+TIMED = {name: each for name, each in SIMULATED.items() if not each.counts_instructions}
 # Goals that are stricter than the peers' figures.
 GOALS = {
     "msp430": {
@@ -24,7 +25,7 @@ GOALS = {
 
 @pytest.mark.parametrize(
     ("target", "rules"),
-    [(name, r) for name, each in SIMULATED.items() for r in (TimingRules.USUAL, *each.other_rules)],
+    [(name, r) for name, each in TIMED.items() for r in (TimingRules.USUAL, *each.other_rules)],
 )
 def test_no_figure_is_worse_than_the_recorded_one(cli, target, rules):
     measured = cli("bench", "--target", target, "--timing", rules, "--json").json
@@ -39,7 +40,7 @@ def test_no_figure_is_worse_than_the_recorded_one(cli, target, rules):
     assert worse == {}
 
 
-@pytest.mark.parametrize("target", SIMULATED)
+@pytest.mark.parametrize("target", TIMED)
 def test_the_recorded_figures_meet_the_goals(target):
     ours = recorded(TimingRules.STRICT)[target]
     behind = {name for name, peer in PEERS[target].items() if ours[name].cycles >= peer.cycles}
@@ -65,7 +66,7 @@ def test_jka_fits_an_msp430_with_2_kb_of_ram():
 def test_the_manual_has_the_recorded_figures():
     lines = (DATA / "docs" / "performance.md").read_text().splitlines()
     for name in rows_for("cortex-m4"):
-        row = [recorded(TimingRules.STRICT)[target][name] for target in SIMULATED]
+        row = [recorded(TimingRules.STRICT)[target][name] for target in TIMED]
         cells = (f"{each.cycles:,} ({each.flash:,} / {each.ram:,})" for each in row)
         assert f"| `{name}` | {' | '.join(cells)} |" in lines
         classic, usual = recorded(TimingRules.CLASSIC)["msp430"], recorded()["cortex-m4"]

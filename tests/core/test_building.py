@@ -9,6 +9,7 @@ from mirrorball.support.programs import CC, CLANG, run
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.toolchain import C_FLAGS, core_sources, host_architecture
 from mirrorball_ref.x25519 import KeyPair, x25519
+from subjects import IS_LONG_RUN
 
 
 def cmake(folder, *options):
@@ -43,7 +44,9 @@ def test_the_example_client_and_server(tmp_path):
         assert (server.returncode, client.returncode, client.stdout) == expected
 
 
-@pytest.mark.parametrize("target", SIMULATED)
+@pytest.mark.parametrize(
+    "target", [name for name in SIMULATED if IS_LONG_RUN or name != "cortex-a8"]
+)
 def test_cmake_cross_compiles_even_without_optimisation(tmp_path, target):
     flags = " ".join(f for f in SIMULATED[target].build.flags if f.startswith(("--target", "-m")))
     cmake(tmp_path, *cross(flags), f"-DMIRRORBALL_ARCH={target}")
@@ -59,6 +62,8 @@ def test_cmake_cross_compiles_even_without_optimisation(tmp_path, target):
         ("--target=arm-none-eabi -mcpu=cortex-m33", "cortex-m4 code"),
         ("--target=arm-none-eabi -mcpu=cortex-m33+nodsp", "portable code"),
         ("--target=arm-none-eabi -mcpu=cortex-m4 -ffixed-r9", "portable code"),
+        ("--target=arm-none-eabi -mcpu=cortex-a8 -mfloat-abi=hard", "cortex-a8 code"),
+        ("--target=arm-none-eabi -mcpu=cortex-a9 -mfloat-abi=hard -mfpu=vfpv3", "portable code"),
         ("--target=msp430", "portable code: it multiplies in software"),
         ("--target=mips-none-elf", "portable code: no multiplier is known"),
         ("--target=x86_64-linux-gnu", "portable code"),

@@ -2,6 +2,7 @@
 
 import io
 import shutil
+from copy import copy
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -205,6 +206,13 @@ def _permutation_checks(name, source):
     assert not wipes.leftovers(program)
 
 
+def _box_part_checks(name, source):
+    target = copy(SIMULATED[name])
+    target.build = replace(target.build, replacements=(source,))
+    yield "extreme inputs"
+    (check_salsa20 if source.stem == "salsa20" else check_poly1305)(target)
+
+
 def checks(mutant, folder):
     original = Path(mutant.path)
     place, source = original.parent.name, folder / "source" / original.name
@@ -222,5 +230,7 @@ def checks(mutant, folder):
         for function in functions:
             batches = BATCHES // 10 if function == "run_inverse" else BATCHES
             extremes.check_extremes(program, function, batches)
+    elif source.stem in ("salsa20", "poly1305_pairs"):
+        yield from _box_part_checks(place, source)
     else:
         yield from _permutation_checks(place, source)

@@ -71,6 +71,12 @@ THUMB_RULES = [
     ("comparison", r"\bbeq\b", "bne"),
     ("bound", r"#(19|38)$", r"#\1+1"),
 ]
+NEON_RULES = [
+    ("carry", r"^\s+vsra\b.*", ""),
+    ("step", r"^\s+v(mlal|mla|mul|bit|sri|ext)\b.*", ""),
+    ("comparison", r"\bbne\b", "beq"),
+    ("bound", r"#(5|19|38|74)$", r"#\1+1"),
+]
 MSP430_RULES = [
     ("carry", r"\baddc\b", "add"),
     ("carry", r"\bsubc\b", "sub"),
@@ -133,6 +139,8 @@ def _by_cosmic_ray(text):
 
 def _rules_for(path):
     if path.startswith("core/arch/") and not path.endswith(".c"):
+        if path.startswith("core/arch/cortex-a8/"):
+            return NEON_RULES
         processor = {"x86_64": X86_RULES, "msp430": MSP430_RULES}.get(
             path.split("/")[2].partition("-")[0], THUMB_RULES
         )

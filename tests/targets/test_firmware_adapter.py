@@ -1,6 +1,7 @@
 """`conform --elf`, on the example firmware and on firmware that goes wrong."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -18,10 +19,11 @@ KEY, POINT = bytes(range(32)), bytes(range(32, 64))
 X25519 = Call("x25519", (KEY, POINT))
 
 
-def image(target, main=EXAMPLE / "main.c"):
-    build = SIMULATED[target].build
+def image(target, main=EXAMPLE / "main.c", flags=()):
+    build = replace(SIMULATED[target].build, flags=(*SIMULATED[target].build.flags, *flags))
+    entry = "main" if target == "cortex-a8" else "start"
     console = "msp430.c" if target.startswith("msp430") else "cortex_m.c"
-    return link_firmware(build, (main, EXAMPLE / console), ("start",)).path
+    return link_firmware(build, (main, EXAMPLE / console), (entry,)).path
 
 
 def answer(target, path, seconds=60):
@@ -38,6 +40,11 @@ def with_main(folder, target, body):
 @pytest.mark.parametrize("target", SIMULATED)
 def test_the_example_answers(target):
     assert answer(target, image(target)).output == x25519(KEY, POINT)
+
+
+@pytest.mark.skipif(not IS_LONG_RUN, reason="it is in make test-long")
+def test_cortex_a8_firmware_in_the_arm_instruction_set():
+    assert answer("cortex-a8", image("cortex-a8", flags=["-marm"])).output == x25519(KEY, POINT)
 
 
 @pytest.mark.parametrize("target", SIMULATED if IS_LONG_RUN else ["cortex-m4"])

@@ -22,6 +22,10 @@ class Measurement:
     stack: bytes  # as it was left
 
 
+def portable_row(name: str) -> str:
+    return f"{name}-portable"
+
+
 def measure(
     target: SimulatedTarget,
     name: str,

@@ -7,7 +7,13 @@ from mirrorball.bench.host import time_rows
 from mirrorball.bench.outside import ARGUMENTS, OutsideCode, measure_outside
 from mirrorball.bench.rows import ROWS, rows_for
 from mirrorball.render.json.bench import host_json, simulated_json
-from mirrorball.render.text.bench import show_host, show_outside, show_profile, show_simulated
+from mirrorball.render.text.bench import (
+    show_counts,
+    show_host,
+    show_outside,
+    show_profile,
+    show_simulated,
+)
 from mirrorball.render.text.console import show_json
 from mirrorball.support.errors import BadInputError
 from mirrorball.targets import SIMULATED
@@ -77,6 +83,7 @@ def bench(
     """Measure the C core's cycles, flash and RAM.
 
     With no ROW, every row. Each is checked against the reference, and shown beside its peer.
+    On cortex-a8 it counts instructions, beside those of the portable C.
     """
     rules, outside = TimingRules(timing), _outside_code(names, files, symbol, order, interleaved)
     names = [outside.row] if outside else names or rows_for(target)
@@ -96,11 +103,13 @@ def bench(
     if outside and theirs:
         measured[outside.name] = theirs
     if as_json:
-        show_json(simulated_json(measured, profile))
+        show_json(simulated_json(target, measured, profile))
         return
     if outside:
         show_outside(target, rules, measured, outside)
+    elif SIMULATED[target].counts_instructions:
+        show_counts(target, measured)
     else:
         show_simulated(target, rules, measured)
     for name in measured if profile else ():
-        show_profile(name, measured[name])
+        show_profile(target, name, measured[name])

@@ -1,5 +1,6 @@
 """The implementations that vectors are checked against, by name."""
 
+from .cortex_a8 import CORTEX_A8
 from .cortex_m import CORTEX_M0PLUS, CORTEX_M4
 from .host import Host
 from .interface import Target
@@ -9,7 +10,7 @@ from .reference import Reference
 from .toolchain import host_note
 
 SIMULATED: dict[str, SimulatedTarget] = {
-    target.name: target for target in (Msp430(), Msp430Mpy32(), CORTEX_M0PLUS, CORTEX_M4)
+    target.name: target for target in (Msp430(), Msp430Mpy32(), CORTEX_M0PLUS, CORTEX_M4, CORTEX_A8)
 }
 TARGETS: dict[str, Target] = {"reference": Reference(), "host": Host(), **SIMULATED}
 

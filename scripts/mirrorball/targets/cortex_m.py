@@ -39,6 +39,8 @@ def _pages(address: int, length: int) -> range:
 
 
 class CortexMMachine(Machine):
+    family = "Cortex-M"
+
     def __init__(self, image: Firmware, cpu_model: int, timing: Timing) -> None:
         # UC_MODE_MCLASS would silently select a Cortex-M33, whatever the model.
         self._cpu = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
@@ -70,6 +72,9 @@ class CortexMMachine(Machine):
         self._run(function, BRIEF_STEPS)
         return [self._cpu.reg_read(register) for register in _ARGUMENTS]
 
+    def _entry(self, function: str) -> int:
+        return self.image.symbols[function] | 1  # which selects Thumb
+
     def _run(self, function: str, most_instructions: int) -> None:
         cpu, at = self._cpu, self.image.symbols
         cpu.reg_write(arm_const.UC_ARM_REG_SP, at["stack_top"])
@@ -81,14 +86,14 @@ class CortexMMachine(Machine):
         if not most_instructions:  # a thread costs more than a brief call
             watchdog.start()
         try:
-            cpu.emu_start(at[function] | 1, _RETURN_ADDRESS, count=most_instructions)
+            cpu.emu_start(self._entry(function), _RETURN_ADDRESS, count=most_instructions)
         except UcError as error:
-            raise CheckFailedError(f"the core faulted on Cortex-M: {error}") from error
+            raise CheckFailedError(f"the core faulted on {self.family}: {error}") from error
         finally:
             watchdog.cancel()
         if (pc := cpu.reg_read(arm_const.UC_ARM_REG_PC)) != _RETURN_ADDRESS:
             raise CheckFailedError(
-                f"the core did not finish a request on Cortex-M: "
+                f"the core did not finish a request on {self.family}: "
                 f"it stopped at {pc:#x} after {monotonic() - started:.1f} s"
             )
 
@@ -170,7 +175,7 @@ class CortexM(SimulatedTarget):
 
     @property
     def independent(self) -> CoreTarget:
-        return Qemu(self.name, self.build, self.qemu_board)
+        return Qemu(self.name, replace(self.build, board="qemu"), self.qemu_board, 4096)
 
 
 def _build(cpu: str, triple: str) -> Build:

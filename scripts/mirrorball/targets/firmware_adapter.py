@@ -9,13 +9,15 @@ from typing import NoReturn
 
 from mirrorball.support.errors import MirrorballError
 
-from . import SIMULATED, msp430, semihosting
+from . import SIMULATED, cortex_a8, msp430, semihosting
 from .cortex_m import CortexM
 from .user_image import Console, UserImage, read_image
 
 
 def _image(path: Path, target: str) -> UserImage:
-    return read_image(path, "EM_ARM" if isinstance(SIMULATED[target], CortexM) else "EM_MSP430")
+    return read_image(
+        path, "EM_MSP430" if isinstance(SIMULATED[target], msp430.Msp430) else "EM_ARM"
+    )
 
 
 def adapter_command(path: Path, target: str) -> list[str]:
@@ -28,6 +30,8 @@ def _serve(path: Path, name: str) -> NoReturn:
     image, target = _image(path, name), SIMULATED[name]
     if isinstance(target, CortexM):
         semihosting.run_firmware(image, target.cpu_model, Console())
+    if isinstance(target, cortex_a8.CortexA8):
+        semihosting.run_firmware(image, cortex_a8.CPU_MODEL, Console())
     assert isinstance(target, msp430.Msp430)
     msp430.run_firmware(image, target.multiplier, Console())
 

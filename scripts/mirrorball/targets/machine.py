@@ -3,6 +3,7 @@
 import io
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from pathlib import Path
@@ -75,6 +76,7 @@ class Machine(ABC):
 class SimulatedTarget(CoreTarget):
     build: Build
     other_rules: Sequence[TimingRules] = ()  # those under which its cycles differ
+    counts_instructions = False  # in place of cycles, for want of timing rules
 
     @abstractmethod
     def machine(self, image: Firmware) -> Machine: ...
@@ -84,6 +86,13 @@ class SimulatedTarget(CoreTarget):
         if rules is TimingRules.CLASSIC:
             raise BadInputError("--timing classic is for the target msp430")
         return self
+
+    @property
+    def portable(self) -> "SimulatedTarget":
+        """The same processor and flags, with the portable C in place of the tuned code."""
+        plain = copy(self)
+        plain.build = replace(self.build, architecture=None)
+        return plain
 
     @property
     @abstractmethod

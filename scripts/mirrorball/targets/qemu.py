@@ -1,8 +1,7 @@
-"""The Cortex-M firmware in QEMU, which checks results and not cycles."""
+"""ARM firmware in QEMU, which checks results and not cycles."""
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from mirrorball.support.programs import QEMU
@@ -15,11 +14,10 @@ from .toolchain import SIM, Build
 
 
 class Qemu(CoreTarget):
-    buffer_bytes = 4096
-
-    def __init__(self, name: str, build: Build, board: str) -> None:
+    def __init__(self, name: str, build: Build, board: str, buffer_bytes: int) -> None:
         self.name = f"{name} (QEMU)"
-        self._build = replace(build, board="qemu")
+        self.buffer_bytes = buffer_bytes
+        self._build = build
         self._board = board
 
     def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:

@@ -1,4 +1,4 @@
-"""Runs a user's Cortex-M firmware in Unicorn, and answers its semihosting calls.
+"""Runs a user's ARM firmware in Unicorn, and answers its semihosting calls.
 
 The firmware gets a console and nothing else: it can open no file and run no command.
 """
@@ -14,6 +14,7 @@ from unicorn.unicorn_py3.unicorn import Uc, UcError
 
 from mirrorball.support.errors import CheckFailedError
 
+from . import cortex_a8
 from .user_image import Console, UserImage
 
 _PAGE, _MEGABYTE = 0x1000, 2**20
@@ -21,6 +22,8 @@ _RAM = range(0x2000_0000, 0x2000_0000 + 4 * _MEGABYTE)
 # Start-up code writes to these. They are plain memory here.
 _PERIPHERALS = (range(0x4000_0000, 0x6000_0000), range(0xE000_0000, 0xE010_0000))
 _BREAKPOINT = b"\xab\xbe"  # bkpt 0xAB
+_SUPERVISOR_CALL = 2  # Unicorn's number for that exception
+_THUMB_SVC, _ARM_SVC = b"\xab\xdf", b"\x56\x34\x12\xef"  # svc 0xAB, and svc 0x123456
 _NEVER = 0xFFFF_FFFE
 _STDIN, _STDOUT, _STDERR = 1, 2, 3  # the handles that OPEN gives
 _LONGEST_WRITE = _MEGABYTE
@@ -45,24 +48,33 @@ class _Call(IntEnum):
 def run_firmware(image: UserImage, cpu_model: int, console: Console) -> NoReturn:
     cpu = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
     cpu.ctl_set_cpu_model(cpu_model)
-    stack, start = _reset(image)
+    is_cortex_a = cpu_model == cortex_a8.CPU_MODEL
+    stack, start = (_RAM.stop, image.entry) if is_cortex_a else _reset(image)
     with_heaps = [range(each.start, min(each.stop + _MEGABYTE, 2**32)) for each in image.regions]
     _map(cpu, [*with_heaps, _RAM, range(max(0, stack - _MEGABYTE), stack), *_PERIPHERALS])
     for address, data in image.segments:
         cpu.mem_write(address, data)
 
-    def on_exception(_cpu: Uc, _number: int, _data: None) -> None:
+    if is_cortex_a:
+        cortex_a8.enable_neon(cpu)
+
+    def on_exception(_cpu: Uc, number: int, _data: None) -> None:
         pc = cpu.reg_read(UC_ARM_REG_PC)
-        if cpu.mem_read(pc, 2) != _BREAKPOINT:
+        if is_cortex_a and number == _SUPERVISOR_CALL:  # which leaves pc after it
+            call = _THUMB_SVC if cortex_a8.is_in_thumb(cpu) else _ARM_SVC
+            pc -= len(call)
+        else:
+            call = _BREAKPOINT
+        if cpu.mem_read(pc, len(call)) != call:
             raise CheckFailedError(f"the firmware raised an exception at {pc:#x}")
         result = _answer(cpu, cpu.reg_read(UC_ARM_REG_R0), cpu.reg_read(UC_ARM_REG_R1), console)
         cpu.reg_write(UC_ARM_REG_R0, result % 2**32)
-        cpu.reg_write(UC_ARM_REG_PC, (pc + 2) | 1)
+        cpu.reg_write(UC_ARM_REG_PC, (pc + len(call)) | (call != _ARM_SVC))
 
     cpu.hook_add(unicorn.UC_HOOK_INTR, on_exception)
     cpu.reg_write(UC_ARM_REG_SP, stack)
     try:
-        cpu.emu_start(start | 1, _NEVER)
+        cpu.emu_start(start if is_cortex_a else start | 1, _NEVER)
         cause = "it waits for an interrupt, and none is simulated"
     except UcError as error:
         cause = str(error)

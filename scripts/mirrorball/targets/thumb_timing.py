@@ -69,10 +69,15 @@ def _wide(first: int, second: int) -> Instruction:
     return _PLAIN
 
 
-def decode(code: bytes) -> Iterator[Instruction]:
+def encodings(code: bytes) -> Iterator[tuple[int, ...]]:
+    """Each instruction's one or two halfwords."""
     halves = iter(memoryview(code).cast("H"))
     for first in halves:
-        yield _wide(first, next(halves)) if first >= 0xE800 else _narrow(first)
+        yield (first, next(halves)) if first >= 0xE800 else (first,)
+
+
+def decode(code: bytes) -> Iterator[Instruction]:
+    return (_wide(*each) if len(each) == 2 else _narrow(*each) for each in encodings(code))
 
 
 @dataclass(frozen=True)

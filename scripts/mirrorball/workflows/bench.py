@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 
 from mirrorball.bench.record import record
-from mirrorball.bench.simulated import Measurement, measure
+from mirrorball.bench.simulated import Measurement, measure, portable_row
 from mirrorball.support.progress import progress
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.machine import TimingRules
 
 
 def measure_rows(target: str, names: Sequence[str], rules: TimingRules) -> dict[str, Measurement]:
-    priced = SIMULATED[target].under(rules)
-    rows = progress(names, len(names), f"Measuring on {target}")
-    return {name: measure(priced, name) for name in rows}
+    """Instructions cannot be compared with a peer's cycles, so they get the portable C's."""
+    priced, measured = SIMULATED[target].under(rules), {}
+    for name in progress(names, len(names), f"Measuring on {target}"):
+        measured[name] = measure(priced, name)
+        if priced.counts_instructions:
+            measured[portable_row(name)] = measure(priced.portable, name)
+    return measured
 
 
 def record_rows(target: str, names: Sequence[str], rules: TimingRules) -> dict[str, Measurement]:

@@ -6,6 +6,9 @@ from pathlib import Path
 from mirrorball.support.paths import CORE
 
 from . import (
+    a8_field,
+    a8_poly1305_pairs,
+    a8_salsa20,
     m0_field,
     m0_keccak,
     m0_xoodoo,
@@ -23,6 +26,7 @@ _WRITERS = {
     "msp430-mpy32": (mpy32_field,),
     "cortex-m0plus": (m0_field, m0_keccak, m0_xoodoo),
     "cortex-m4": (m4_field, m4_keccak, m4_xoodoo),
+    "cortex-a8": (a8_field, a8_poly1305_pairs, a8_salsa20),
 }
 
 

@@ -71,4 +71,5 @@ class Convention:
 
 
 MSP430 = Convention("mb_fe_", 12, "r4 to r10, but not the multiplier's")
+CORTEX_A = Convention("mb_fe_", 0, "r4 to r11 and d8 to d15")
 CORTEX_M = Convention("mb_raw_", 0, "r7 and no other")

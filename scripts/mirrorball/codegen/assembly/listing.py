@@ -55,6 +55,14 @@ class Thumb(Listing):
         self(".syntax unified", ".thumb")
 
 
+class Neon(Thumb):
+    """Secrets stay in the vector registers, which no branch or address can depend on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self(".fpu neon", '.section .note.GNU-stack,"",%progbits')
+
+
 class Msp430(Listing):
     def __init__(self, multiplier: int = 0x130) -> None:
         super().__init__()

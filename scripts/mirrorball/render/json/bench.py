@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from mirrorball.bench.host import Time
+from mirrorball.bench.record import Counts
 from mirrorball.bench.simulated import Measurement
+from mirrorball.targets import SIMULATED
 
 
 def host_json(times: Mapping[str, Time], architecture: str | None) -> dict[str, object]:
@@ -12,9 +14,14 @@ def host_json(times: Mapping[str, Time], architecture: str | None) -> dict[str, 
     return {name: asdict(time) | common for name, time in times.items()}
 
 
-def simulated_json(measured: Mapping[str, Measurement], with_profile: bool) -> dict[str, object]:
+def simulated_json(
+    target: str, measured: Mapping[str, Measurement], with_profile: bool
+) -> dict[str, object]:
     rows: dict[str, object] = {}
     for name, measurement in measured.items():
         profile = {"profile": measurement.profile} if with_profile else {}
-        rows[name] = measurement.figures.model_dump() | profile
+        figures = measurement.figures.model_dump()
+        if SIMULATED[target].counts_instructions:
+            figures = {"cycles": None} | Counts.of(measurement.figures).model_dump()
+        rows[name] = figures | profile
     return rows

@@ -6,7 +6,7 @@ from mirrorball.bench.host import Time, libsodium_row
 from mirrorball.bench.outside import OutsideCode
 from mirrorball.bench.peers import PEERS
 from mirrorball.bench.rows import ROWS
-from mirrorball.bench.simulated import Measurement
+from mirrorball.bench.simulated import Measurement, portable_row
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.machine import TimingRules
 
@@ -34,8 +34,26 @@ def _show_jka_ratios(costs: Mapping[str, int]) -> None:
             say(f"{name} takes {costs[name] / costs['xx-dh']:.3f} of xx-dh.")
 
 
+def _unit(target: str) -> str:
+    return "instructions" if SIMULATED[target].counts_instructions else "cycles"
+
+
 def _show_title(target: str, rules: TimingRules) -> None:
-    say(f"{target}, in simulated cycles and bytes, under the {rules} timing rules", "bold")
+    if SIMULATED[target].counts_instructions:
+        say(f"{target}, in instructions and bytes. These are not cycles.", "bold")
+    else:
+        say(f"{target}, in simulated cycles and bytes, under the {rules} timing rules", "bold")
+
+
+def show_counts(target: str, measured: Mapping[str, Measurement]) -> None:
+    _show_title(target, TimingRules.USUAL)
+    rows = []
+    for name, measurement in measured.items():
+        if portable := measured.get(portable_row(name)):
+            ours, plain = measurement.figures, portable.figures.cycles
+            numbers = map(_number, (ours.cycles, ours.flash, ours.ram, plain))
+            rows.append([name, *numbers, f"{ours.cycles / plain:.2f}"])
+    _show_numbers(["Row", "Instructions", "Flash", "RAM", "Portable C", "NEON / portable"], rows)
 
 
 def show_simulated(target: str, rules: TimingRules, measured: Mapping[str, Measurement]) -> None:
@@ -65,11 +83,12 @@ def show_outside(
         [name, *map(_number, (each.cycles, each.flash, each.ram))]
         for name, each in (("Mirrorball", ours), (code.symbol, theirs))
     ]
-    _show_numbers([code.row, "Cycles", "Flash", "RAM"], rows)
-    say(f"Both results are right. Ours takes {ours.cycles / theirs.cycles:.3f} of its cycles.")
+    _show_numbers([code.row, _unit(target).title(), "Flash", "RAM"], rows)
+    ratio = ours.cycles / theirs.cycles
+    say(f"Both results are right. Ours takes {ratio:.3f} of its {_unit(target)}.")
 
 
-def show_profile(name: str, measurement: Measurement) -> None:
+def show_profile(target: str, name: str, measurement: Measurement) -> None:
     total = measurement.figures.cycles
     shown = {f: n for f, n in measurement.profile.items() if n >= total * _SMALLEST_SHARE_SHOWN}
     if rest := total - sum(shown.values()):
@@ -77,7 +96,7 @@ def show_profile(name: str, measurement: Measurement) -> None:
     say()
     say(name, "bold")
     rows = [[function, _number(n), f"{n / total:.1%}"] for function, n in shown.items()]
-    _show_numbers(["Function", "Its own cycles", "Share"], rows)
+    _show_numbers(["Function", f"Its own {_unit(target)}", "Share"], rows)
 
 
 def show_host(times: Mapping[str, Time], note: str | None, outside: OutsideCode | None) -> None:
