@@ -97,12 +97,14 @@ def _row_meanings() -> Markup:
 def _soundness() -> Markup:
     """The report has no other page of the manual, so a link to one becomes its name."""
     manual = (DOCS / "soundness.md").read_text("utf-8")
+    manual = re.sub(r"\[(\w+\.md)\]\([^)]*\)", r"`docs/\1`", manual)
     return _from_markdown(re.sub(r"\[([^]]+)\]\((\w+\.md)[^)]*\)", r"\1 (`docs/\2`)", manual))
 
 
 def _from_markdown(text: str) -> Markup:
     """A table may scroll sideways, so the keyboard must be able to reach it."""
-    return Markup(_MARKDOWN.render(text).replace("<table>", '<table tabindex="0">'))
+    html = _MARKDOWN.render(text).replace("<table>", '<table tabindex="0">')
+    return Markup(re.sub(r"<h2>([^<]*)", lambda h2: f'<h2 id="{anchor(h2[1])}">{h2[1]}', html))
 
 
 def _coq_definitions() -> dict[str, str]:
