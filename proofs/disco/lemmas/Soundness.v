@@ -90,18 +90,18 @@ Section Valid.
     now apply (proj1 (Forall_forall _ _) Ts) in I as [r ->].
   Qed.
 
-  Section Victim.
+  (** What the scenario says of the victim's past, whatever its next step is. *)
+  Section Past.
     Variables (after before : trace) (s : session) (past : view) (v : term) (g : goal).
     Let o := field g.
     Let l := permits g.
     Let tr := after ++ Step s past o v :: before.
-    Hypothesis Run : run sc tr.
+    Hypothesis Earlier : run sc before.
+    Hypothesis Past : past = view_of s before.
     Hypothesis Scenario : scenario after before s past o v g.
 
-    Let Earlier : run sc before := proj1 (step_past _ _ _ _ _ _ _ Run).
-    Let Past : past = view_of s before := proj1 (proj2 (step_past _ _ _ _ _ _ _ Run)).
-    Let SaneNow : sane sc s ((o, v) :: past) := sane_step _ _ _ _ _ _ Run (in_elt _ _ _).
-    Let Sane : sane sc s past := proj2 (proj2 SaneNow).
+    Let Sane : sane sc s past.
+    Proof. rewrite Past. now apply sane_view. Qed.
 
     Definition is_genuine : Prop :=
       forall t, key_of (peer (plays s)) E past = Some t ->
@@ -197,6 +197,20 @@ Section Valid.
       - eapply vouched; eauto using incl_refl.
       - apply (IH (later ++ [(x, t)])); auto. now rewrite <- app_assoc.
     Qed.
+  End Past.
+
+  Section Victim.
+    Variables (after before : trace) (s : session) (past : view) (v : term) (g : goal).
+    Let o := field g.
+    Let l := permits g.
+    Let tr := after ++ Step s past o v :: before.
+    Hypothesis Run : run sc tr.
+    Hypothesis Scenario : scenario after before s past o v g.
+
+    Let Earlier : run sc before := proj1 (step_past _ _ _ _ _ _ _ Run).
+    Let Past : past = view_of s before := proj1 (proj2 (step_past _ _ _ _ _ _ _ Run)).
+    Let SaneNow : sane sc s ((o, v) :: past) := sane_step _ _ _ _ _ _ Run (in_elt _ _ _).
+    Let Sane : sane sc s past := proj2 (proj2 SaneNow).
 
     Variable earlier : list op.
     Hypothesis After : comes_after o earlier.
@@ -205,7 +219,7 @@ Section Valid.
     Lemma genuine_sound :
       passive g || is_vouched_for (plays s) l earlier
       || is_transport o && after_transport g && vouches (plays s) l (transport (peer (plays s))) earlier
-      = true -> is_genuine.
+      = true -> is_genuine s past.
     Proof.
       intros [[P|V]%orb_prop|[[T Had]%andb_prop V]%andb_prop]%orb_prop.
       - red. now apply Scenario.
@@ -236,7 +250,8 @@ Section Valid.
       exists s', sent_by before s past o v s'.
     Proof.
       intros Rcv [Tag All]%andb_prop.
-      destruct (tag_is_honest [] o v past earlier) as (s' & past' & I & Role & Same); auto using incl_refl.
+      destruct (tag_is_honest after before s past v g Earlier Past Scenario [] o v past earlier)
+        as (s' & past' & I & Role & Same); auto using incl_refl.
       { pose proof (step_past _ _ _ _ _ _ _ Run) as (_ & _ & _ & Use).
         destruct Rcv as (c & p & Is). destruct Use; auto; try easy; now destruct (plays s). }
       pose proof (sane_step _ _ _ _ _ _ Earlier I) as Sane'.
@@ -259,7 +274,7 @@ Section Valid.
       - assert (sender = plays s) as -> by (destruct Side as (? & ? & ?); congruence).
         apply andb_prop in Check as [Enc Secret]. apply secrecy_sound; auto.
         apply (Hides tr s o v); auto.
-        eapply is_protected; eauto using respects_for_good, incl_refl, genuine_sound.
+        eapply (is_protected after before); eauto using respects_for_good, incl_refl, genuine_sound.
       - now apply authentic_sound.
       - apply andb_prop in Check as [Authentic Fresh%(existsb_incl _ _ _ Incl)].
         split; [now apply authentic_sound|]. intros s' Role (past' & I & Same).
