@@ -11,8 +11,17 @@ from mirrorball.support.errors import BadInputError
 from mirrorball.workflows import analyze as workflow
 from mirrorball.workflows import compare
 from mirrorball_ref.dialects import ALL_DIALECTS, Dialect
+from mirrorball_ref.modes import Mode
 
-from .options import Registered, cycles_option, dialect_option, fail_on, json_option, run_options
+from .options import (
+    Registered,
+    cycles_option,
+    dialect_option,
+    fail_on,
+    json_option,
+    mode_options,
+    run_options,
+)
 
 
 @click.command(epilog="Example: mirrorball analyze XX IK --require payload-2-source-2")
@@ -23,6 +32,7 @@ from .options import Registered, cycles_option, dialect_option, fail_on, json_op
     help="Use only this prover: run if it is installed, else from the ledger.",
 )
 @dialect_option()
+@mode_options
 @click.option("--require", metavar="CLAIM", multiple=True, help="Exit 1 unless this claim holds.")
 @click.option("--claims", "lists_claims", is_flag=True, help="List every claim with its evidence.")
 @click.option(
@@ -39,6 +49,7 @@ def analyze(
     names: Sequence[str],
     prover: str | None,
     dialect: Dialect,
+    mode: Mode | None,
     require: Sequence[str],
     lists_claims: bool,
     against: str | None,
@@ -52,7 +63,9 @@ def analyze(
     A PROTOCOL is a name such as XX, Pipes or P04, a full name of standard Noise, or a pattern or
     key agreement in a file or inline. With none, the whole catalogue is analysed.
     """
-    protocols = workflow.chosen_protocols(names, dialect, ALL_DIALECTS.get(against or ""), require)
+    protocols = workflow.chosen_protocols(
+        names, dialect, ALL_DIALECTS.get(against or ""), require, mode
+    )
     if differences and len(protocols) < 2:
         raise BadInputError("--differences needs two PROTOCOLs, or --against")
     analysed = compare.with_cycles(workflow.analyze(protocols, prover, options), target)

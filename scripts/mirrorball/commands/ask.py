@@ -6,8 +6,9 @@ from mirrorball.render.text.answer import show_answer
 from mirrorball.render.text.console import show_json
 from mirrorball.workflows import ask as workflow
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.modes import Mode
 
-from .options import dialect_option, fail_on, json_option
+from .options import dialect_option, fail_on, json_option, mode_options
 
 
 @click.command(epilog="Example: mirrorball ask IKpsk2 secrecy 3 --leak initiator-e --leak-late psk")
@@ -18,6 +19,7 @@ from .options import dialect_option, fail_on, json_option
 @click.option("--leak-late", metavar="KEY", multiple=True, help="It may leak after the payload.")
 @click.option("--passive", is_flag=True, help="The attacker forges no ephemeral.")
 @dialect_option()
+@mode_options
 @json_option
 def ask(
     name: str,
@@ -27,6 +29,7 @@ def ask(
     leak_late: tuple[str, ...],
     passive: bool,
     dialect: Dialect,
+    mode: Mode | None,
     as_json: bool,
 ) -> None:
     """Decide one property of one payload, under any set of leaks.
@@ -37,7 +40,9 @@ def ask(
     KEY       initiator-s, initiator-e, responder-s, responder-e,
               psk for all of them, or first-psk, second-psk and so on
     """
-    answer = workflow.ask(name, dialect, Question(property, payload, leak, leak_late, passive))
+    answer = workflow.ask(
+        name, dialect, Question(property, payload, leak, leak_late, passive), mode
+    )
     if as_json:
         show_json(answer_json(answer))
     else:

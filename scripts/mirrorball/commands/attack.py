@@ -11,14 +11,16 @@ from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball.workflows import attack_file
 from mirrorball.workflows.attack import attack_invalid_pattern, attack_protocol
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.modes import Mode
 
-from .options import dialect_option, json_option
+from .options import dialect_option, json_option, mode_options
 
 
 @click.command(epilog="Example: mirrorball attack IK payload-1-source-2 --save kci.json")
 @click.argument("name", metavar="PROTOCOL", required=False)
 @click.argument("claim", required=False)
 @dialect_option()
+@mode_options
 @click.option("--all", "every_way", is_flag=True, help="Every attack found, not just the first.")
 @click.option("--seed", default=DEFAULT_SEED.decode(), help="The honest keys derive from this.")
 @click.option("--save", type=click.Path(path_type=Path), help="Write CLAIM's attack to a new file.")
@@ -29,6 +31,7 @@ def attack(
     name: str | None,
     claim: str | None,
     dialect: Dialect,
+    mode: Mode | None,
     every_way: bool,
     seed: str,
     save: Path | None,
@@ -43,13 +46,17 @@ def attack(
     if invalid:
         if not name or claim or save or saved:
             raise BadInputError("--invalid takes a PROTOCOL, and no CLAIM, --save or --rerun")
+        if mode:
+            raise BadInputError("--invalid is about the handshake, and takes no --mode or --rekey")
         found = attack_invalid_pattern(name, dialect, os.fsencode(seed))
     elif saved:
         if name or save:
             raise BadInputError("--rerun takes neither a PROTOCOL nor --save")
+        if mode:
+            raise BadInputError("--rerun takes no --mode or --rekey: the file has the mode")
         found = attack_file.rerun(saved)
     elif name and (claim or not save):
-        found = attack_protocol(name, dialect, claim, os.fsencode(seed), every_way)
+        found = attack_protocol(name, dialect, claim, os.fsencode(seed), every_way, mode)
     else:
         raise BadInputError("name a PROTOCOL, and for --save a CLAIM too")
     if as_json:

@@ -13,6 +13,7 @@ from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
 from mirrorball.workflows.compare import priced_targets
 from mirrorball_ref.dialects import ALL_DIALECTS, Dialect
+from mirrorball_ref.modes import Mode
 
 Command = Callable[..., None]
 _FAULTS_SHOWN = 5
@@ -75,6 +76,24 @@ out_option = click.option(
     show_default=True,
     help="The report's folder. Other files in it are left alone.",
 )
+
+
+def mode_options(command: Command) -> Command:
+    """Passes the command one `mode`, which is None for ordered transport that never rekeys."""
+
+    @click.option(
+        "--mode",
+        type=click.Choice([mode.value for mode in Mode]),
+        default=Mode.ORDERED.value,
+        show_default=True,
+        help="The transport's mode.",
+    )
+    @click.option("--rekey", is_flag=True, help="Cover rekeying, as the other modes always do.")
+    @wraps(command)
+    def with_mode(mode: str, rekey: bool, **rest: Any) -> None:
+        command(mode=Mode(mode) if rekey or mode != Mode.ORDERED else None, **rest)
+
+    return with_mode
 
 
 def run_options(command: Command) -> Command:

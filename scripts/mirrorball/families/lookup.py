@@ -20,6 +20,7 @@ from mirrorball_ref.dialects import DIALECTS, NOISE, SPEC, Dialect
 from mirrorball_ref.errors import PatternError, UsageError
 from mirrorball_ref.jka.notation import is_agreement_notation
 from mirrorball_ref.jka.variants import AGREEMENTS, variant_from
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.notation import (
     MAX_NAME_LENGTH,
     declared_name,
@@ -36,6 +37,7 @@ from .noise import pipes
 from .noise.names import dialect_of, refuse_extensions, split_name
 from .noise.protocol import PatternProtocol
 from .noise.search import PatternSearch, searchable_claims
+from .noise.transport.protocol import ModeProtocol
 from .noise.unsafe import prevented_attacks
 
 MAX_PATTERN_FILE_BYTES = 16_384
@@ -149,6 +151,22 @@ def in_dialect(protocol: AnyProtocol, dialect: Dialect) -> AnyProtocol | None:
     return None
 
 
+def takes_a_mode(protocol: AnyProtocol) -> bool:
+    return isinstance(protocol, PatternProtocol)
+
+
+def in_mode(protocol: AnyProtocol, mode: Mode | None) -> AnyProtocol:
+    """The same pattern, with a transport that rekeys and is in that mode. None changes nothing."""
+    if mode is None:
+        return protocol
+    if isinstance(protocol, PatternProtocol):
+        return ModeProtocol(protocol.script.pattern, protocol.script.dialect, mode)
+    reason = "a key agreement, which has no transport"
+    if isinstance(protocol, pipes.PipesProtocol):
+        reason = "a compound protocol; name one of its handshakes, XX, IK or XXfallback"
+    raise BadInputError(f"--mode and --rekey need a pattern, and {protocol.name} is {reason}")
+
+
 def search_patterns(required: Sequence[str], bounds: Bounds, dialect: Dialect) -> PatternSearch:
     known = searchable_claims(bounds)
     for name in required:
@@ -207,5 +225,9 @@ def claim_from(protocol: AnyProtocol, name: str) -> Claim[str]:
     claims = claims_by_name(protocol)
     if name not in claims:
         hint = suggestion(name, list(claims)) or "; `analyze --claims` lists them"
+        if takes_a_mode(protocol) and name.endswith("-at-once"):
+            hint = "; that needs --mode half-duplex, and a pattern in which both parties send"
+        elif takes_a_mode(protocol) and name.endswith("-rekey") and protocol.mode is None:
+            hint = "; the claims about rekeying need --rekey or another --mode"
         raise BadInputError(f"{protocol.name} has no claim {name[:100]!r}{hint}")
     return claims[name]

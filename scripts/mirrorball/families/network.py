@@ -66,6 +66,8 @@ class Network(ABC, Generic[SessionT]):
                 return self._leak(step)
             case "learn":
                 return self._learn(step)
+            case "rekey":
+                return self._rekey(step)
             case _:
                 assert_never(step.action)
 
@@ -86,6 +88,9 @@ class Network(ABC, Generic[SessionT]):
 
     @abstractmethod
     def _learn(self, step: Step) -> Event: ...
+
+    def _rekey(self, step: Step) -> Event:
+        raise StepError("only an attack on a transport mode has a 'rekey' step")
 
     def _newcomer(self, step: Step) -> tuple[str, Role, str, str]:
         """A 'start' step's session, role, party and peer."""

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from mirrorball.support.errors import BadInputError
 from mirrorball_ref.jka.variants import Variant
+from mirrorball_ref.modes import Mode
 
 from .analysis import Analysis
 from .claims import Claim, Question
@@ -23,6 +24,7 @@ Description = Script | Variant  # what the reference's parties are built from
 class AnyProtocol(ABC):
     name: str
     dialect_name: str | None
+    mode: Mode | None = None  # of its transport, with rekeying; None is ordered, without
     description: Description | None = None
     notation: str | None = None  # its text, where its family has a notation
     remarks: Sequence[str] = ()  # words such as "ours" that must go wherever its name does

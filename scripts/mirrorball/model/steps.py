@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from mirrorball_ref.pattern import Role
 
 DEFAULT_SEED = b"mirrorball"  # the honest parties' keys derive from a seed
-Action = Literal["start", "send", "deliver", "forge", "leak", "learn"]
+Action = Literal["start", "send", "deliver", "forge", "leak", "learn", "rekey"]
 # Noise's psk0 and psk2 name places in a pattern, so a psk of several goes by its turn instead.
 PSK_NAMES = tuple(
     f"{turn}-psk"
@@ -53,6 +53,8 @@ class Step(BaseModel):
                 return f"{owner}'s {detail} leaks" if owner else f"The {detail} leaks"
             case "learn":
                 return f"Mallory tries for {self.session}'s {detail} at message {self.message}"
+            case "rekey":
+                return f"{self.session} rekeys what the {self.role and self.role.value} sends"
             case _:
                 assert_never(self.action)
 
@@ -62,6 +64,7 @@ _DETAILS: dict[tuple[str, str | None], str] = {
     ("start", "forged"): ", with Mallory's ephemeral as the pre-message",
     ("start", "low-order"): ", with a low-order point as the pre-message",
     ("send", "chosen"): ", with a payload that Mallory chose",
+    ("send", "short"): ", with a secret payload of one byte",
     ("deliver", "payload"): ", with its payload altered",
     ("deliver", "static-key"): ", with bit 255 of its static key set",
     ("forge", "low-order"): ", using a low-order point as her ephemeral",
@@ -75,6 +78,7 @@ _DETAILS: dict[tuple[str, str | None], str] = {
     ("leak", "static"): "static key",
     ("leak", "ephemeral"): "ephemeral key",
     ("leak", "public-ephemeral"): "public ephemeral",
+    ("leak", "state"): "transport state",
     ("leak", "psk"): "psk",
     **{("leak", name): name.replace("-", " ") for name in PSK_NAMES},
     ("learn", "payload"): "payload",

@@ -9,7 +9,14 @@ from functools import partial
 from itertools import chain, pairwise, zip_longest
 from typing import TypeVar
 
-from mirrorball.families.lookup import claim_from, claims_by_name, in_dialect, protocols_from
+from mirrorball.families.lookup import (
+    claim_from,
+    claims_by_name,
+    in_dialect,
+    in_mode,
+    protocols_from,
+    takes_a_mode,
+)
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import Explanation
@@ -24,6 +31,7 @@ from mirrorball.support.errors import BadInputError, MissingProgramError
 from mirrorball.support.parallel import in_parallel
 from mirrorball.support.progress import progress
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.modes import Mode
 
 ItemT = TypeVar("ItemT")
 ResultT = TypeVar("ResultT")
@@ -134,7 +142,11 @@ def with_fresh_runs(
 
 
 def chosen_protocols(
-    names: Sequence[str], dialect: Dialect, against: Dialect | None, required: Sequence[str]
+    names: Sequence[str],
+    dialect: Dialect,
+    against: Dialect | None,
+    required: Sequence[str],
+    mode: Mode | None = None,
 ) -> list[AnyProtocol]:
     """With `against`, each pattern is followed by itself in that dialect."""
     protocols = protocols_from(names, dialect)
@@ -143,6 +155,9 @@ def chosen_protocols(
         if names and (lone := [protocol.name for protocol in twins if not twins[protocol]]):
             raise BadInputError(f"{lone[0]} cannot be analysed in the {against.name} dialect")
         protocols = [each for protocol, twin in twins.items() if twin for each in (protocol, twin)]
+    if mode and not names:
+        protocols = list(filter(takes_a_mode, protocols))
+    protocols = [in_mode(protocol, mode) for protocol in protocols]
     for claim in required:
         # The catalogue is of every length and family, so no claim belongs to all of it.
         if names or not any(claim in claims_by_name(protocol) for protocol in protocols):

@@ -5,12 +5,13 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from mirrorball.families.lookup import saved_protocol
+from mirrorball.families.lookup import in_mode, saved_protocol
 from mirrorball.model.steps import Step, StepError
 from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball.support.files import describe, read_json, write_new
 from mirrorball.support.hexadecimal import Hex
 from mirrorball_ref.errors import UsageError
+from mirrorball_ref.modes import Mode
 
 from .attack import FoundAttacks
 
@@ -22,6 +23,7 @@ class AttackFile(BaseModel):
     format_version: Literal[1]
     protocol: str
     dialect: str | None = None
+    mode: Mode | None = None
     pattern: str | None = None  # in Noise notation, so that the file stands alone
     goal: str
     seed: Hex
@@ -37,6 +39,7 @@ def save(path: Path, found: FoundAttacks, seed: bytes) -> None:
         format_version=1,
         protocol=found.protocol.name,
         dialect=found.protocol.dialect_name,
+        mode=found.protocol.mode,
         pattern=found.protocol.notation,
         goal=attack.goal,
         seed=seed,
@@ -48,7 +51,7 @@ def save(path: Path, found: FoundAttacks, seed: bytes) -> None:
 def rerun(path: Path) -> FoundAttacks:
     try:
         saved = AttackFile.model_validate(read_json(path, MAX_FILE_BYTES))
-        protocol = saved_protocol(saved.protocol, saved.dialect, saved.pattern)
+        protocol = in_mode(saved_protocol(saved.protocol, saved.dialect, saved.pattern), saved.mode)
         if not protocol.has_goal(saved.goal):
             raise UsageError(f"{protocol.name} has no goal {saved.goal[:80]!r}")
         return FoundAttacks(protocol, [protocol.rerun(saved.goal, saved.steps, saved.seed)])

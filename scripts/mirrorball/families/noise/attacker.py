@@ -106,7 +106,7 @@ class SessionCopy:
         dialect = remembering(script.dialect)
         self._guess = bytes(dialect.key_bytes)
         state = _initial_state(dialect.protocol_name(script.pattern), dialect)
-        self._ends = {role: state.clone() for role in Role}
+        self.ends = {role: state.clone() for role in Role}
         self._psks_absorbed = 0
         for field in script.fields(0):
             self._hash_key(field, keys[field.sender, field.content])
@@ -144,7 +144,7 @@ class SessionCopy:
     def _open(self, field: Field, wire: bytes) -> bytes | None:
         if field.content is Content.E:
             return wire
-        end = self._ends[field.sender.peer]
+        end = self.ends[field.sender.peer]
         try:
             if self._script.is_transport(field.message):
                 return end.transport_ciphers(Mode.ORDERED)[field.sender].open(wire, None)
@@ -158,7 +158,7 @@ class SessionCopy:
             return value
         if field.content is Content.S:
             self._keys[field.sender, field.content] = value
-        end = self._ends[field.sender]
+        end = self.ends[field.sender]
         if self._script.is_transport(field.message):
             return end.transport_ciphers(Mode.ORDERED)[field.sender].seal(value, None)
         return end.encrypt_and_hash(value)
@@ -169,14 +169,14 @@ class SessionCopy:
         is_key_material = field.content is Content.E and self._script.dialect.ephemeral_keys_state(
             self._script.pattern, self._psks_absorbed
         )
-        for end in self._ends.values():
+        for end in self.ends.values():
             end.mix_hash(public)
             if is_key_material:
                 end.mix_key(public)
 
     def _mix(self, mix: Mix) -> None:
         if mix.token is Token.PSK:
-            for end in self._ends.values():
+            for end in self.ends.values():
                 end.mix_key_and_hash(self._psks.get(mix.psk_index, bytes(PSK_BYTES)))
             self._psks_absorbed += 1
             return
@@ -185,5 +185,5 @@ class SessionCopy:
             one, other = other, one
         # Zeros are her guess, and are right if either key has low order.
         shared = self._private[one].dh(other) if one in self._private else self._guess
-        for end in self._ends.values():
+        for end in self.ends.values():
             end.mix_key(shared)

@@ -146,7 +146,7 @@ def _claim(script: Script, outline: _Outline) -> Claim[Goal]:
             make_goal(script, field, property, leaks._replace(psk=psk_times[-1]), is_passive)
         )
     clause = _PSK_CLAUSES[tuple(dict.fromkeys(psk_times))] if script.psks_before(field) else ""
-    if goals[0].property is Property.SECRECY and script.is_transport(field.message - 1):
+    if goals[0].is_reply(script):
         clause += ", once its sender has received a transport message"
     statement = f"{subject} {statement}{clause}."
     return Claim(outline.id, statement, tuple(dict.fromkeys(goals)), outline.alias)

@@ -36,7 +36,7 @@ def coq_role(role: Role) -> str:
     return role.value.capitalize()
 
 
-def _bool(value: bool) -> str:
+def coq_bool(value: bool) -> str:
     return str(value).lower()
 
 
@@ -65,7 +65,7 @@ def coq_script(script: Script) -> str:
         for key in message.tokens
     )
     messages = coq_list(coq_list(map(_token, message.tokens)) for message in pattern.messages)
-    flags = f"{_bool(dialect.absorbs_cleartext)} {_KEYING[dialect.ephemeral_keying]} false"
+    flags = f"{coq_bool(dialect.absorbs_cleartext)} {_KEYING[dialect.ephemeral_keying]} false"
     rules = "standard" if dialect.is_noise else f"(Dialect {flags})"
     return f"script_of {rules} (Pattern {known} {messages})"
 
@@ -85,7 +85,6 @@ def coq_operation(script: Script, operation: Operation) -> str:
 
 
 def coq_goal(script: Script, goal: Goal) -> str:
-    is_reply = goal.property is Property.SECRECY and script.is_transport(goal.field.message - 1)
     # A key that the victim has not used yet is no part of the goal, so it is free to leak.
     in_play = set(keys_in_play(script, goal.field, goal.victim()))
     times = [when if key in in_play else When.EARLY for key, when in goal.leaks._asdict().items()]
@@ -93,7 +92,7 @@ def coq_goal(script: Script, goal: Goal) -> str:
     leaks = " ".join([*map(_when, times[:-1]), coq_list(map(_when, psks))])
     return (
         f"Goal {_PROPERTIES[goal.property]} {coq_operation(script, goal.field)} "
-        f"{_bool(is_reply)} {_bool(goal.is_passive)} (Leaks {leaks})"
+        f"{coq_bool(goal.is_reply(script))} {coq_bool(goal.is_passive)} (Leaks {leaks})"
     )
 
 

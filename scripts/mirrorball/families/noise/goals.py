@@ -60,6 +60,10 @@ class Goal:
     def victim(self) -> Role:
         return self.field.sender if self.property is Property.SECRECY else self.field.sender.peer
 
+    def is_reply(self, script: Script) -> bool:
+        """Whether it promises secrecy only to a sender that has received a transport message."""
+        return self.property is Property.SECRECY and script.is_transport(self.field.message - 1)
+
     def psk_leak(self, index: int) -> When:
         """A psk that is mixed in after the field goes with none of those before it."""
         if not self.psks:

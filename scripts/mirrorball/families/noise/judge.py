@@ -3,6 +3,7 @@
 The judge knows nothing of how the attack was planned. It follows proofs/disco/Claims.v.
 """
 
+from collections.abc import Sequence
 from typing import assert_never
 
 from mirrorball.model.script import Content, Field
@@ -16,9 +17,10 @@ from .network import PatternNetwork, Session
 
 def violation(network: PatternNetwork, goal: Goal) -> str | None:
     for victim in network.sessions.values():
-        is_concerned = victim.role is goal.victim() and goal.field.message in victim.times
-        is_covered = is_concerned and _is_covered(network, goal, victim)
-        if is_covered and (harm := _harm(network, goal, victim)):
+        now = victim.times.get(goal.field.message)
+        if victim.role is not goal.victim() or now is None:
+            continue
+        if is_covered(network, goal, victim, now) and (harm := _harm(network, goal, victim)):
             return harm
     return None
 
@@ -26,14 +28,14 @@ def violation(network: PatternNetwork, goal: Goal) -> str | None:
 def _harm(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
     match goal.property:
         case Property.SECRECY:
-            return _disclosure(network, goal, victim)
+            return disclosure(network, goal, victim)
         case Property.AUTHENTICATION | Property.NO_REPLAY | Property.NO_REFLECTION:
             return _deception(network, goal, victim)
         case _:
             assert_never(goal.property)
 
 
-def _is_covered(network: PatternNetwork, goal: Goal, victim: Session) -> bool:
+def is_covered(network: PatternNetwork, goal: Goal, victim: Session, now: int) -> bool:
     """Whether the goal promises this session anything, given its peer and what leaked."""
     honest_statics = {key for s in network.sessions.values() for key in s.statics.values()}
     # In Noise an ephemeral from the victim's own role is no passive attacker's (Symmetric.v).
@@ -51,7 +53,6 @@ def _is_covered(network: PatternNetwork, goal: Goal, victim: Session) -> bool:
         if name == "peer_ephemeral" and goal.is_passive and key not in honest_ephemerals:
             return False
         permitted.append((key, getattr(goal.leaks, name)))
-    now = victim.times[goal.field.message]
     return all(
         when >= (When.EARLY if network.leak_times[key] < now else When.LATE)
         for key, when in permitted
@@ -67,7 +68,7 @@ def _key(network: PatternNetwork, victim: Session, name: str) -> bytes:
     return canonical(victim.view[field])
 
 
-def _disclosure(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
+def disclosure(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
     if goal.field.content is Content.PAYLOAD and victim.view[goal.field] == CHOSEN_PAYLOAD:
         return None
     if network.learned.get((victim.name, goal.field)) != victim.view[goal.field]:
@@ -110,19 +111,33 @@ def _deception(network: PatternNetwork, goal: Goal, victim: Session) -> str | No
     senders = [session for session in alike if session.role is not victim.role]
     accepted = f"{victim.name} accepted payload {number}"
     if not senders:
-        forgery = f"{accepted}, which no honest session sent with that transcript"
-        if goal.property is Property.AUTHENTICATION:
-            return forgery
         if goal.property is Property.NO_REPLAY and (first := _first_taker(network, victim, number)):
             return f"{accepted}, in a message that {first.name} had already accepted"
-        moved = "replayed" if goal.property is Property.NO_REPLAY else "reflected"
-        return f"{forgery}. Nothing is {moved}: the claim falls because it includes source-1"
+        return forgery(goal, victim)
     if goal.property is Property.NO_REPLAY and len(senders) < len(alike):
         earlier = next(session for session in alike if session.role is victim.role)
         return f"{accepted}, which {earlier.name} had already accepted"
-    named_keys = [value for field, value in transcript if field.content is Content.S]
+    return reflection(goal, victim, senders)
+
+
+def forgery(goal: Goal, victim: Session) -> str:
+    harm = (
+        f"{victim.name} accepted payload {goal.field.message}, "
+        "which no honest session sent with that transcript"
+    )
+    if goal.property is Property.AUTHENTICATION:
+        return harm
+    moved = "replayed" if goal.property is Property.NO_REPLAY else "reflected"
+    return f"{harm}. Nothing is {moved}: the claim falls because it includes source-1"
+
+
+def reflection(goal: Goal, victim: Session, senders: Sequence[Session]) -> str | None:
+    number = goal.field.message
+    so_far = (field for field in victim.view if field.message <= number)
+    named_keys = [victim.view[field] for field in so_far if field.content is Content.S]
     is_named = victim.statics[victim.role] in named_keys
     is_own = all(sender.owner == victim.owner for sender in senders)
     if goal.property is Property.NO_REFLECTION and is_own and not is_named:
+        accepted = f"{victim.name} accepted payload {number}"
         return f"{accepted} as another party's, but it is {victim.owner}'s own"
     return None

@@ -43,6 +43,7 @@ class PatternNetwork(Network[Session]):
         self.script = script
         self.leak_times: dict[bytes | int, int] = {}  # by public key, or by a psk's index
         self.learned: dict[tuple[str, Field], bytes] = {}
+        self._dialect = remembering(script.dialect)  # the one that the parties are given
         self._seed = seed
         self._secret = secret
         self.psks = tuple(derive(seed, f"psk {i}") for i in range(script.pattern.psk_count))
@@ -77,7 +78,7 @@ class PatternNetwork(Network[Session]):
         remote_ephemeral = self._pre_message_ephemeral(step) if is_given else None
         start = Start(
             pattern,
-            remembering(self.script.dialect),
+            self._dialect,
             role,
             static=static.private,
             ephemeral=ephemeral.private,
@@ -97,16 +98,19 @@ class PatternNetwork(Network[Session]):
 
     def _send(self, step: Step) -> Event:
         session, number = self._turn(step, is_sending=True)
-        payload = f"payload {number}".encode()
-        if step.detail == "chosen":
-            payload = CHOSEN_PAYLOAD
-        elif self.script.field(number, Content.PAYLOAD) == self._secret:
-            payload = b"secret " + derive(self._seed, f"secret {session.name}", 8).hex().encode()
+        payload = self._payload(step, number)
         message = session.party.send(payload)
         self._record(
             session, message, payload, session.ephemeral.public, session.statics[session.role]
         )
         return Event(step, message, f"with payload {shown(payload)}")
+
+    def _payload(self, step: Step, number: int) -> bytes:
+        if step.detail == "chosen":
+            return CHOSEN_PAYLOAD
+        if self.script.field(number, Content.PAYLOAD) == self._secret:
+            return b"secret " + derive(self._seed, f"secret {step.session}", 8).hex().encode()
+        return f"payload {number}".encode()
 
     def _deliver(self, step: Step) -> Event:
         _, number = self._turn(step, is_sending=False)
@@ -161,20 +165,26 @@ class PatternNetwork(Network[Session]):
         number = required(step.message if step.message in session.times else None, step, "message")
         wanted = self.script.field(number, self._content(step, number))
         if step.source:
-            return self._compare(step, session, wanted)
+            message, other = session.messages[number - 1], self._sent_message(step, number)
+            return self._compare(step, session, wanted, message, other)
         plaintext = self._attacker.read(session.public_keys, session.messages[:number]).get(wanted)
+        return self._reading(step, session, wanted, plaintext)
+
+    def _reading(
+        self, step: Step, session: Session, wanted: Field, plaintext: bytes | None
+    ) -> Event:
         if plaintext is None:
             return Event(step, outcome="she cannot decrypt it")
         self.learned[session.name, wanted] = plaintext
         reading = shown(plaintext) if wanted.content is Content.PAYLOAD else "the key"
         return Event(step, plaintext, f"she reads {reading}")
 
-    def _compare(self, step: Step, session: Session, wanted: Field) -> Event:
+    def _compare(
+        self, step: Step, session: Session, wanted: Field, message: bytes, other: bytes
+    ) -> Event:
         """She uses no key: only another session's message, and its chosen payload or public key."""
-        other = self._sent_message(step, wanted.message)
         source = self._session(step, "source")
         known = CHOSEN_PAYLOAD if wanted.content is Content.PAYLOAD else source.statics[source.role]
-        message = session.messages[wanted.message - 1]
         guess = cancel_keystream(self.script, wanted, message, other, known)
         self.learned[session.name, wanted] = guess
         reading = shown(guess) if wanted.content is Content.PAYLOAD else "a key"

@@ -96,7 +96,7 @@ class PatternProtocol(Protocol[Goal]):
         if name not in self.goals:
             self.goals[name] = goal
             self._checker_only.add(name)
-        return Claim(name, f"{describe_goal(goal).capitalize()}.", (name,))
+        return Claim(name, f"{self.describe(goal).capitalize()}.", (name,))
 
     def add_ephemeral_leaks(self) -> None:
         """Every secrecy and authentication goal: any set of leaks, ephemerals included."""

@@ -132,6 +132,8 @@ def sequence_chart(attack: Attack) -> Chart:
             case "learn":
                 tone = "hostile" if event.data else "refused"
                 chart.add_note(number, tone, f"{number}. {event.outcome}", _ATTACKER)
+            case "rekey":
+                chart.add_note(number, "honest", f"{number}. {step}", session)
             case _:
                 assert_never(step.action)
     return chart

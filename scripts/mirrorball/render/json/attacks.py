@@ -17,6 +17,7 @@ def attacks_json(found: FoundAttacks) -> dict[str, object]:
         "format_version": 1,
         "protocol": found.protocol.name,
         "dialect": found.protocol.dialect_name,
+        **({"mode": found.protocol.mode} if found.protocol.mode else {}),
         "caveats": found.protocol.attack_caveats,
         "attacks": attacks,
         "cancellation": cases,

@@ -1,0 +1,1 @@
+"""A pattern whose transport rekeys, in any of the four modes."""

@@ -1,0 +1,101 @@
+"""A pattern with its transport in one mode, as the analysis sees it."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+
+from mirrorball.families.noise.goals import Goal, Leaks, Property
+from mirrorball.families.noise.models import checker_model
+from mirrorball.families.noise.names import full_name
+from mirrorball.families.noise.protocol import PatternProtocol
+from mirrorball.model.analysis import Analysis
+from mirrorball.model.explanation import Explanation
+from mirrorball.model.script import Content, Field, Script
+from mirrorball.model.steps import Attack, Execution, Step
+from mirrorball.protocol import DEFAULT_SEED, SANITY, Model
+from mirrorball.provers import language_of
+from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.modes import Mode
+from mirrorball_ref.pattern import Pattern
+
+from .claims import can_send_at_once, mode_claims, transport_numbers
+from .explanation import AT_ONCE, explain_mode
+from .goals import describe_goal, goal_name
+from .instance import ModeInstance
+from .judge import collision, violation
+from .network import ModeNetwork
+from .plans import plans, sending_at_once
+
+
+class ModeProtocol(PatternProtocol):
+    mode: Mode
+
+    def __init__(self, pattern: Pattern, dialect: Dialect, mode: Mode) -> None:
+        super().__init__(pattern, dialect)
+        self.mode = mode
+        self.claims = list(mode_claims(self.script, mode))
+        self.goals = {goal_name(goal): goal for claim in self.claims for goal in claim.goals}
+        self.unmodelled = "rekeying" if mode is Mode.ORDERED else f"the {mode} mode"
+
+    @property
+    def _options(self) -> list[str]:
+        return ["--rekey"] if self.mode is Mode.ORDERED else ["--mode", self.mode]
+
+    @property
+    def arguments(self) -> list[str]:
+        return [*super().arguments, *self._options]
+
+    def goal_name(self, goal: Goal) -> str:
+        return goal_name(goal)
+
+    def describe(self, goal: Goal) -> str:
+        return describe_goal(goal, self.mode)
+
+    def implies(self, stronger: Goal, weaker: Goal) -> bool:
+        """Coq checks each goal itself, so no implication has had to be proved."""
+        return stronger == weaker
+
+    def models(self, prover: str) -> list[Model]:
+        """The other provers' models have neither a mode nor a rekey, so they get none."""
+        language = language_of(prover)
+        if not language.runs_a_checker or not language.has_template("disco.j2"):
+            return []
+        instance = ModeInstance(self.script, dict(self.goals), self.leak_goals, mode=self.mode)
+        name = shlex.join([full_name(self.name, self.script.dialect), *self._options])
+        render = partial(checker_model, name, [instance], prover)
+        return [Model(prover, (SANITY, *instance.lemmas), render, comment=language.comment)]
+
+    def plans(self, goal: Goal) -> Iterator[list[Step]]:
+        return plans(self.script, self.mode, goal)
+
+    def replay(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> ModeNetwork:
+        secret = goal.field if goal.property is Property.SECRECY else None
+        return _replayed(self.script, self.mode, tuple(steps), seed, secret)
+
+    def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
+        network = self.replay(goal, steps, seed)
+        return Execution(tuple(network.events), violation(network, goal))
+
+    def side_attacks(self, seed: bytes) -> Mapping[str, Iterator[Attack]]:
+        at_once = {AT_ONCE: self._at_once(seed)} if can_send_at_once(self.script, self.mode) else {}
+        return {**super().side_attacks(seed), **at_once}
+
+    def _at_once(self, seed: bytes) -> Iterator[Attack]:
+        field = self.script.field(transport_numbers(self.script)[0], Content.PAYLOAD)
+        goal = Goal(field, Property.SECRECY, Leaks())
+        network = self.replay(goal, sending_at_once(self.script, field.sender), seed)
+        execution = Execution(tuple(network.events), collision(network, goal))
+        description = "a half-duplex channel whose parties both send before either has received"
+        yield Attack((AT_ONCE,), description, execution, self.labels(execution))
+
+    def explain(self, analysis: Analysis) -> Explanation:
+        return explain_mode(super().explain(analysis), self.script, self.mode, analysis)
+
+
+@lru_cache(maxsize=256)
+def _replayed(
+    script: Script, mode: Mode, steps: tuple[Step, ...], seed: bytes, secret: Field | None
+) -> ModeNetwork:
+    network = ModeNetwork(script, mode, seed, secret)
+    network.run(steps)
+    return network
