@@ -9,7 +9,8 @@ from hypothesis import settings
 
 from mirrorball.cli import main
 from mirrorball.provers import PROVERS, optional_provers
-from mirrorball.targets.toolchain import host_note
+from mirrorball.support.programs import CC
+from mirrorball.targets.toolchain import host_batch_note, host_batch_obstacle, host_note
 from outside_data import ROOT
 from published_report import published, site  # noqa: F401 (fixtures)
 
@@ -34,6 +35,8 @@ def pytest_runtest_setup(item):
 def pytest_terminal_summary(terminalreporter):
     if note := host_note():
         terminalreporter.write_line(f"{note}.")
+    elif CC.find() and host_batch_obstacle():
+        terminalreporter.write_line(f"{host_batch_note()}.")
     for prover in map(PROVERS.get, optional_provers()):
         live = "a sample was also run" if prover.program.find() else "it is absent, so none was run"
         terminalreporter.write_line(f"{prover.title}'s results are recorded in the ledger; {live}.")

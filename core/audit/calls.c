@@ -197,6 +197,30 @@ static void use_disco(void) {
     use_channels();
 }
 
+/* It takes two jobs to reach the vector code, where there is any. */
+static void use_batches(void) {
+    static const mb_x25519_job ladders[2] = {{results[0], audit_secret, server.public_key},
+                                             {results[1], audit_secret, audit_secret + 32}};
+    static mb_handshake_job job;
+    CALL(mb_x25519_batch, ladders, mb_batch_width() > 1 ? 2 : 1);
+
+    configure(MB_PATTERN_N, &DIALECT, true, 0);
+    start();
+    job.handshake = &handshakes[MB_INITIATOR];
+    job.in = secret;
+    job.length = 9;
+    job.out = message;
+    job.capacity = ROOM;
+    CALL(mb_handshake_write_batch, &job, 1);
+    SENT(message, job.out_length);
+    job.handshake = &handshakes[MB_RESPONDER];
+    job.in = message;
+    job.length = job.out_length;
+    job.out = text;
+    CALL(mb_handshake_read_batch, &job, 1);
+    EXPECT(job.status == MB_OK && same(text, secret, 9));
+}
+
 static void use_strobe(void) {
     static mb_strobe strobes[3];
     OK(mb_strobe_start, &strobes[0], &DIALECT, secret, 5);
@@ -301,6 +325,7 @@ void audit_other_calls(void) {
     use_keys();
     use_boxes();
     use_disco();
+    use_batches();
     use_strobe();
 #ifndef MB_XOODOO_ONLY
     use_noise();

@@ -3,10 +3,17 @@
 import ctypes
 from pathlib import Path
 
-from mirrorball.targets.toolchain import firmware, host_program
+from mirrorball.targets.toolchain import core_sources, firmware, host_architecture, host_program
 
 HERE = Path(__file__).parent
 SHARED_LIBRARY = ("-shared", "-fPIC", "-fno-semantic-interposition", "-Wl,-z,now,-Bsymbolic")
+
+
+def x25519_sources(*others):
+    """The host's X25519 and the files named, which are quicker to compile than the whole core."""
+    stems = ("x25519", "ladder", "limbs", "bytes", "secrecy", *others)
+    every = core_sources(host_architecture())
+    return [path for path in every if path.stem in stems or path.stem.startswith("field")]
 
 
 class Simulated:

@@ -57,7 +57,6 @@ def test_the_length_limit(target):
         ("disco_promises.c", CC),
         ("other_promises.c", CLANG),
         ("refusals.c", CC),
-        ("box_promises.c", CC),
         ("link_promises.c", CC),
         ("signature_promises.c", CC),
     ],

@@ -21,7 +21,7 @@ def test_no_call_leaves_a_secret(target):
 
 on_x86_64 = pytest.mark.skipif(platform.machine() != "x86_64", reason="the scan is for x86-64")
 LEVELS = ("-O0", "-Og", "-O1", "-O2", "-O3", "-Os")
-HOST_BUILDS = [(CC, "-O2", True)]
+HOST_BUILDS = [(CC, "-O2", True), (CC, "-O2", False)]
 if IS_LONG_RUN:
     HOST_BUILDS = list(product((CC, CLANG), LEVELS, (True, False)))
     HOST_BUILDS += [(CC, "-O2 -flto", True)]

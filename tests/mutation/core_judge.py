@@ -36,6 +36,7 @@ PROGRAMS = {
     "harness": [*HARNESS, SIM / "host_main.c"],
     "disco": [HERE / "disco_promises.c"],
     "other": [HERE / "other_promises.c"],
+    "batches": [HERE / "batch_promises.c"],
     "boxes": [HERE / "box_promises.c"],
     "signatures": [HERE / "signature_promises.c"],
     "refusals": [HERE / "refusals.c"],
@@ -137,7 +138,7 @@ def _host_checks(build, with_library=True):
         requests, outcomes = RECORDED[name]
         assert build.exchange(requests) == outcomes
     yield "tests of the interface"
-    for name in ("disco", "other", "refusals", "links", "boxes", "signatures"):
+    for name in ("disco", "other", "refusals", "links", "boxes", "batches", "signatures"):
         assert run([build.program(name)]) == b"all kept\n"
     if with_library:
         yield "extreme inputs"

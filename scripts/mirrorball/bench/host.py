@@ -18,6 +18,7 @@ from .outside import OutsideCode, host_library
 from .program import check, sources
 from .rows import ROWS, Row
 
+AVX2 = "avx2"
 # The rows take turns, so that a busy moment slows them all alike.
 _ROUNDS, _CALLS_IN_A_TURN, _BATCHES_IN_A_TURN = 50, 20, 2
 
@@ -26,6 +27,7 @@ _ROUNDS, _CALLS_IN_A_TURN, _BATCHES_IN_A_TURN = 50, 20, 2
 class Time:
     cycles: int | None  # ticks of the time-stamp counter
     nanoseconds: int
+    code: str  # that the core ran: portable, x86_64, or for a batch avx2
 
 
 def libsodium_row(name: str) -> str:
@@ -51,7 +53,8 @@ def _outside_function(code: OutsideCode, own: Path) -> int | None:
 
 def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[str, Time]:
     """The median call of each."""
-    program = [*core_sources(host_architecture()), *sources(), CORE / "bench" / "host_clock.c"]
+    host_only = sorted((CORE / "bench").glob("host_*.c"))
+    program = [*core_sources(host_architecture()), *sources(), *host_only]
     library = host_program(program, ["-shared", "-fPIC", "-fno-semantic-interposition"])
     core = ctypes.CDLL(str(library))
     core.bench_ticks.restype = ctypes.c_uint64
@@ -60,7 +63,7 @@ def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[
     peers = {}
     for name in names:
         if sodium and (peer := ROWS[name].libsodium):
-            rows[libsodium_row(name)] = replace(ROWS[name], function="run_peer")
+            rows[libsodium_row(name)] = replace(ROWS[name], function=ROWS[name].libsodium_runner)
             peers[libsodium_row(name)] = sodium[peer[0]], peer[1]
     cases = {name: row.case(fixed_bytes, row.suite or SPEC) for name, row in rows.items()}
 
@@ -106,5 +109,7 @@ def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[
     times = {}
     for name, calls in samples.items():
         ticks, elapsed = zip(*calls, strict=True)
-        times[name] = Time(median_low(ticks) or None, median_low(elapsed))
+        is_vector = rows[name].is_batched and name not in peers and core.mb_batch_width() > 1
+        code = AVX2 if is_vector else host_architecture() or "portable"
+        times[name] = Time(median_low(ticks) or None, median_low(elapsed), code)
     return times

@@ -22,6 +22,7 @@ from mirrorball_ref.x25519 import KeyPair, x25519
 
 # Gives the secret of this name and length. Every secret that a row uses comes from one.
 Secrets = Callable[[str, int], bytes]
+BATCH = 16  # as in core/bench/host_batches.c
 SERVER = KeyPair(fixed_bytes("bench server"))
 
 
@@ -39,6 +40,8 @@ class Row:
     needs_keccak: bool = False
     suite: Dialect | None = None  # standard Noise, in place of the target's Disco
     libsodium: tuple[str, Sequence[str | int]] | None = None  # its function, and buffers or numbers
+    libsodium_runner: str = "run_peer"  # which calls that function
+    is_batched: bool = False  # by mb_x25519_batch, which may be vector code
     is_for_host: bool = False  # and for no simulated target
 
 
@@ -160,6 +163,30 @@ def _verifying_64(_secret: Secrets, _dialect: Dialect) -> Case:
     return Case({"signed": b"".join(parts)}, {})
 
 
+def _ladder_batch(secret: Secrets, _dialect: Dialect) -> Case:
+    scalars, points = ([secret(f"{name} {n}", 32) for n in range(BATCH)] for name in ("k", "u"))
+    inputs = {"secrets": b"".join(scalars), "points": b"".join(points)}
+    return Case(inputs, {"results": b"".join(map(x25519, scalars, points))})
+
+
+def _response_batch(secret: Secrets, dialect: Dialect) -> Case:
+    """Four sessions, repeated. They differ in the server's ephemeral key."""
+
+    def session(number: int) -> Case:
+        def own(name: str, size: int) -> bytes:
+            return secret(f"{name} {number}" if name == "ephemeral" else name, size)
+
+        return _handshake("NK", Role.RESPONDER)(own, dialect)
+
+    sessions = list(map(session, range(4))) * (BATCH // 4)
+    inputs = {
+        "static": sessions[0].inputs["static"],
+        "secrets": b"".join(each.inputs["secret"] for each in sessions),
+        "requests": b"".join(each.inputs["received"] for each in sessions),
+    }
+    return Case(inputs, {"responses": b"".join(each.outputs["sent"] for each in sessions)})
+
+
 ROWS = {
     "x25519": Row(
         "run_x25519", _ladders(1), libsodium=("crypto_scalarmult", ["result", "secret", "point"])
@@ -189,6 +216,17 @@ ROWS = {
     "xx-dh": Row("run_xx_dh", _ladders(3)),
     "jka-p04": Row("run_jka", _jka("P04"), "prepare_jka_p04", needs_keccak=True),
     "jka-p06": Row("run_jka", _jka("P06"), "prepare_jka_p06", needs_keccak=True),
+    "x25519-batch": Row(
+        "run_x25519_batch",
+        _ladder_batch,
+        libsodium=("crypto_scalarmult", []),
+        libsodium_runner="run_peer_on_each_point",
+        is_batched=True,
+        is_for_host=True,
+    ),
+    "nk-server-batch": Row(
+        "run_nk_server_batch", _response_batch, is_batched=True, is_for_host=True
+    ),
     "ed25519-keygen": Row(
         "run_ed25519_keygen",
         _signing_key,

@@ -18,7 +18,7 @@ from mirrorball.render.text.console import show_json
 from mirrorball.support.errors import BadInputError
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.machine import TimingRules
-from mirrorball.targets.toolchain import host_architecture, host_note
+from mirrorball.targets.toolchain import host_note
 from mirrorball.workflows.bench import measure_rows, record_rows
 
 from .options import json_option
@@ -94,7 +94,7 @@ def bench(
             raise BadInputError("--profile, --record and --timing are for the simulated targets")
         times = time_rows(names, outside)
         if as_json:
-            show_json(host_json(times, host_architecture()))
+            show_json(host_json(times))
         else:
             show_host(times, host_note(), outside)
         return

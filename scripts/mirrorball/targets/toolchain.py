@@ -47,13 +47,17 @@ def _version(program: Program) -> str:
 
 
 @cache
+def _host_macros() -> str:
+    return CC.run(["-march=native", "-dM", "-E", "-x", "c", "/dev/null"])
+
+
+@cache
 def host_assembly_obstacle() -> str | None:
     """Why this machine cannot run the x86-64 assembly, if it cannot."""
     system = CC.run(["-dumpmachine"]).strip()
     if not (system.startswith("x86_64-") and "-linux" in system):
         return f"the compiler builds for {system}"
-    macros = CC.run(["-march=native", "-dM", "-E", "-x", "c", "/dev/null"])
-    lacking = [feature for feature in ("ADX", "BMI2") if f"__{feature}__" not in macros]
+    lacking = [feature for feature in ("ADX", "BMI2") if f"__{feature}__" not in _host_macros()]
     return f"this processor lacks {' and '.join(lacking)}" if lacking else None
 
 
@@ -65,6 +69,23 @@ def host_architecture() -> str | None:
 def host_note() -> str | None:
     obstacle = host_assembly_obstacle() if CC.find() else None
     return obstacle and f"On host the portable C runs, and not the x86-64 assembly: {obstacle}"
+
+
+def host_batch_obstacle() -> str | None:
+    """Why a batch on this machine does not run in AVX2, if it does not."""
+    if obstacle := host_assembly_obstacle():
+        return obstacle
+    if "MB_NO_AVX2" in _host_macros():
+        return "the compiler defines MB_NO_AVX2"
+    return None if "__AVX2__" in _host_macros() else "this processor lacks AVX2"
+
+
+def host_batch_note() -> str | None:
+    if not CC.find():
+        return None
+    if obstacle := host_batch_obstacle():
+        return f"On host a batch takes one X25519 at a time, and does not use AVX2: {obstacle}"
+    return "On host a batch takes four X25519s at once, in AVX2"
 
 
 def host_program(sources: Sequence[Path], flags: Sequence[str], compiler: Program = CC) -> Path:

@@ -9,9 +9,8 @@ from mirrorball.bench.simulated import Measurement
 from mirrorball.targets import SIMULATED
 
 
-def host_json(times: Mapping[str, Time], architecture: str | None) -> dict[str, object]:
-    common = {"flash": None, "ram": None, "code": architecture or "portable"}
-    return {name: asdict(time) | common for name, time in times.items()}
+def host_json(times: Mapping[str, Time]) -> dict[str, object]:
+    return {name: asdict(time) | {"flash": None, "ram": None} for name, time in times.items()}
 
 
 def simulated_json(

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from mirrorball.bench.host import Time, libsodium_row
+from mirrorball.bench.host import AVX2, Time, libsodium_row
 from mirrorball.bench.outside import OutsideCode
 from mirrorball.bench.peers import PEERS
-from mirrorball.bench.rows import ROWS
+from mirrorball.bench.rows import BATCH, ROWS
 from mirrorball.bench.simulated import Measurement, portable_row
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.machine import TimingRules
@@ -99,6 +99,16 @@ def show_profile(target: str, name: str, measurement: Measurement) -> None:
     _show_numbers(["Function", f"Its own {_unit(target)}", "Share"], rows)
 
 
+def _show_batches(times: Mapping[str, Time]) -> None:
+    for name, time in times.items():
+        if name in ROWS and ROWS[name].is_batched:
+            way = "four X25519s at once, in AVX2" if time.code == AVX2 else "one X25519 at a time"
+            say(f"{name} ran {way}, and completes {BATCH * 10**9 // time.nanoseconds:,} a second.")
+            if peer := times.get(libsodium_row(name)):
+                ratio = peer.nanoseconds / time.nanoseconds
+                say(f"That is {ratio:.2f} times libsodium's throughput.")
+
+
 def show_host(times: Mapping[str, Time], note: str | None, outside: OutsideCode | None) -> None:
     say("host, the median call on one core", "bold")
     say(f"{note}." if note else "The x86-64 assembly runs.")
@@ -118,4 +128,5 @@ def show_host(times: Mapping[str, Time], note: str | None, outside: OutsideCode 
         say(f"A batch of 64 signatures is verified {ratio:.2f} times as fast as one at a time.")
     if "nk-server" in costs:
         say(f"A responder completes {10**9 // costs['nk-server']:,} NK handshakes a second.")
+    _show_batches(times)
     _show_jka_ratios(costs)
