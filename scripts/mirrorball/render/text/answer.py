@@ -1,8 +1,9 @@
 """`ask` for a reader."""
 
+from mirrorball.render.verdicts import evidence_of
 from mirrorball.workflows.ask import Answer
 
-from .analysis import evidence_of, show_caveats
+from .analysis import show_caveats
 from .attacks import show_attacks
 from .console import say
 
