@@ -4,7 +4,9 @@ import click
 
 from mirrorball.provers import PROVERS
 from mirrorball.provers.runner import RunOptions
+from mirrorball.render.csv import analyses_csv, differences_csv
 from mirrorball.render.json.analysis import analysis_json, differences_json
+from mirrorball.render.latex import analyses_latex, differences_latex
 from mirrorball.render.text.analysis import show_analyses, show_differences, show_requirement
 from mirrorball.render.text.console import show_json
 from mirrorball.support.errors import BadInputError
@@ -20,6 +22,7 @@ from .options import (
     fail_on,
     json_option,
     mode_options,
+    require_one_format,
     run_options,
 )
 
@@ -44,6 +47,8 @@ from .options import (
 @click.option("--differences", is_flag=True, help="Show only where the protocols differ.")
 @cycles_option
 @json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print the verdicts as one CSV table.")
+@click.option("--latex", "as_latex", is_flag=True, help="Print the tables as LaTeX.")
 @run_options
 def analyze(
     names: Sequence[str],
@@ -56,6 +61,8 @@ def analyze(
     differences: bool,
     target: str,
     as_json: bool,
+    as_csv: bool,
+    as_latex: bool,
     options: RunOptions,
 ) -> None:
     """Decide each claim by a proof or by an attack that runs.
@@ -63,6 +70,7 @@ def analyze(
     A PROTOCOL is a name such as XX, Pipes or P04, a full name of standard Noise, or a pattern or
     key agreement in a file or inline. With none, the whole catalogue is analysed.
     """
+    require_one_format(json=as_json, csv=as_csv, latex=as_latex)
     protocols = workflow.chosen_protocols(
         names, dialect, ALL_DIALECTS.get(against or ""), require, mode
     )
@@ -74,12 +82,17 @@ def analyze(
         found = list(map(compare.differences, pairs if against else compare.by_family(analysed)))
         if as_json:
             show_json(list(map(differences_json, found)))
+        elif as_csv or as_latex:
+            click.echo((differences_csv if as_csv else differences_latex)(found), nl=False)
         else:
             show_differences(found)
     elif as_json:
         show_json(list(map(analysis_json, analysed)))
+    elif as_csv or as_latex:
+        click.echo((analyses_csv if as_csv else analyses_latex)(analysed, lists_claims), nl=False)
     else:
         show_analyses(analysed, lists_claims)
     if require and len(analysed) > 1:
-        show_requirement(compare.meeting(analysed, require), is_beside_json=as_json)
+        is_beside_data = as_json or as_csv or as_latex
+        show_requirement(compare.meeting(analysed, require), is_beside_data)
     fail_on(workflow.faults_of(analysed, require))

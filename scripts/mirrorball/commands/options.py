@@ -9,7 +9,7 @@ import click
 
 from mirrorball.provers.runner import RunOptions
 from mirrorball.provers.supervision import Limits
-from mirrorball.support.errors import CheckFailedError
+from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball.support.paths import CORE
 from mirrorball.workflows.compare import priced_targets
 from mirrorball_ref.dialects import ALL_DIALECTS, Dialect
@@ -32,6 +32,11 @@ def fail_on(faults: Sequence[str]) -> None:
         hidden = len(faults) - _FAULTS_SHOWN
         more = f" (and {hidden} more)" if hidden > 0 else ""
         raise CheckFailedError("; ".join(faults[:_FAULTS_SHOWN]) + more)
+
+
+def require_one_format(**flags: bool) -> None:
+    if len(chosen := [f"--{name}" for name in flags if flags[name]]) > 1:
+        raise BadInputError(f"choose one of {' and '.join(chosen)}")
 
 
 def _to_dialect(

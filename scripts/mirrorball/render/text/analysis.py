@@ -42,12 +42,12 @@ def show_differences(groups: Sequence[Differences]) -> None:
     _show_footing(analysed)
 
 
-def show_requirement(meeting: Meeting, is_beside_json: bool) -> None:
-    if meeting.proved and not is_beside_json:
+def show_requirement(meeting: Meeting, is_beside_data: bool) -> None:
+    if meeting.proved and not is_beside_data:
         say(f"Every required claim holds for: {', '.join(meeting.proved)}.")
     if meeting.unchecked:
         line = f"Not checked for a required claim that they lack: {', '.join(meeting.unchecked)}."
-        (warn if is_beside_json else say)(line)
+        (warn if is_beside_data else say)(line)
 
 
 def show_caveats(analysed: Sequence[AnalysedProtocol]) -> None:
