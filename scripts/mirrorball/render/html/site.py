@@ -117,6 +117,7 @@ def site_files(report: Report) -> dict[str, bytes]:
     return {name: text.encode() for name, text in _files(report)}
 
 
-def picture(attack: Attack) -> str:
+def picture(attack: Attack, made_by: str = "regenerate") -> str:
     """The attack's chart, as an SVG file."""
-    return _render("picture.svg", chart=sequence_chart(attack), label=attack.execution.violation)
+    label = attack.execution.violation or "The attack fails"
+    return _render("picture.svg", chart=sequence_chart(attack), label=label, made_by=made_by)

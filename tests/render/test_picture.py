@@ -1,0 +1,49 @@
+"""`attack --svg`: an attack's chart, as a file that stands alone."""
+
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+
+from mirrorball.model.steps import DEFAULT_SEED
+from mirrorball.render.html.site import picture
+from mirrorball.workflows.attack import find_attacks
+from subjects import protocol
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def test_a_chart_is_a_whole_svg_file_with_each_step(cli, tmp_path):
+    saved = tmp_path / "attack.json"
+    claim = ("KK", "payload-3-secret-leak-before-rekey", "--mode", "datagram")
+    result = cli("attack", *claim, "--svg", "--save", saved)
+    root = ElementTree.fromstring(result.out)
+    words = " ".join(text.text for text in root.iter(f"{SVG}text"))
+    assert (result.status, root.tag) == (0, f"{SVG}svg")
+    assert "7. A1's transport state leaks" in words and "8. A1 rekeys" in words
+    assert "href" not in result.out and "mirrorball attack" in result.out.splitlines()[0]
+    assert cli("attack", "--rerun", saved, "--svg").out == result.out
+
+
+def test_markup_stays_text_in_a_chart():
+    (attack,) = find_attacks(protocol("NN"), "payload-1-source-1", DEFAULT_SEED, every_way=False)
+    markup = '"><x/>&]]>'
+    execution = replace(attack.execution, violation=markup)
+    hostile = replace(attack, execution=execution, labels=(markup,) * len(attack.labels))
+    root = ElementTree.fromstring(picture(hostile))
+    assert root.get("aria-label") == markup and not list(root.iter(f"{SVG}x"))
+    assert any(markup in text.text for text in root.iter(f"{SVG}text"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "reason"),
+    [
+        ("attack N payload-1-source-1 --svg --json", 2, "choose one of"),
+        ("attack N --svg", 2, "name a CLAIM"),
+        ("attack N payload-1-source-1 --svg --all", 2, "leave out --all"),
+        ("attack N payload-1-destination-2 --svg", 1, "no attack was found"),
+    ],
+)
+def test_nothing_is_printed_when_there_is_nothing_to_draw(cli, arguments, status, reason):
+    result = cli(*arguments.split())
+    assert (result.status, result.out) == (status, "") and reason in result.err
