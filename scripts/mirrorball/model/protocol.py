@@ -4,6 +4,7 @@ Goals go by their names here. mirrorball.protocol.Protocol implements most of it
 has a type for its goals.
 """
 
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
@@ -51,6 +52,11 @@ class AnyProtocol(ABC):
         """`argument`, and any options that it needs."""
         is_usual = self.dialect_name in (None, "spec")
         return [self.argument] if is_usual else [self.argument, "--dialect", str(self.dialect_name)]
+
+    def command(self, verb: str, *words: str) -> str:
+        """A command about it that works in any folder, pasted into a POSIX shell."""
+        argument, *options = self.arguments
+        return shlex.join(["mirrorball", verb, argument, *words, *options])
 
     # Claims and goals
 

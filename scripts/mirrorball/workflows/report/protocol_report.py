@@ -1,7 +1,6 @@
 """All that the report knows of one protocol: its analysis, its attacks and its models."""
 
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -99,9 +98,7 @@ class ProtocolReport:
         return f"models/{self.slug}{kind}{model.suffix}"
 
     def command(self, verb: str, *words: str) -> str:
-        """A command about this protocol that works in any folder, pasted into a POSIX shell."""
-        argument, *options = self.protocol.arguments
-        return shlex.join(["mirrorball", verb, argument, *words, *options])
+        return self.protocol.command(verb, *words)
 
 
 def _model_text(protocol: AnyProtocol, model: Model) -> ModelText:
