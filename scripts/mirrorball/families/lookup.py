@@ -187,6 +187,16 @@ def dialect_samples() -> list[AnyProtocol]:
     ]
 
 
+def mode_samples() -> list[AnyProtocol]:
+    """Two-way, the same in standard Noise, and one-way: each meets the modes differently."""
+    samples = (("KK", SPEC), ("KK", NOISE), ("K", SPEC))
+    return [
+        ModeProtocol(named_pattern(name), dialect, mode)
+        for name, dialect in samples
+        for mode in Mode
+    ]
+
+
 def attacks_on_invalid(
     name: str, dialect: Dialect, seed: bytes
 ) -> tuple[AnyProtocol, list[Attack]]:

@@ -79,7 +79,7 @@ class Explanation:
     json: Mapping[str, object] = field(default_factory=dict)  # more members for `analyze --json`
     cost: Cost | None = None
     part_costs: Sequence[Cost] = ()  # in its place, for a compound of several handshakes
-    mode_table: Table | None = None  # of one of `sections`: what its transport mode withstands
+    mode_section: Section | None = None  # one of `sections`: what its transport mode withstands
 
     @property
     def cited_attacks(self) -> list[str]:

@@ -68,6 +68,10 @@ def _files(whole: Report) -> Iterator[tuple[str, str]]:
         yield from ((report.model_file(model), model.text) for model in report.models)
     for name, study in whole.case_studies.items():
         yield name, page("case_study", study=study)
+    if contents.modes.each:
+        yield "modes.html", page("modes")
+    for mode in contents.modes.each:
+        yield mode.page, page("mode_attacks", "../", report=mode)
     dialects = DIALECTS.values()
     yield (
         "implementations.html",
@@ -110,6 +114,8 @@ def _from_markdown(text: str) -> Markup:
 def _coq_definitions() -> dict[str, str]:
     files = {name: PROOFS / "disco" / f"{name}.v" for name in _DEFINITIONS}
     files |= {f"noise/{name}": PROOFS / "noise" / f"{name}.v" for name in ("Symmetric", "Theorems")}
+    transport = ("Window", "Channels", "Claims", "Theorems")
+    files |= {f"transport/{name}": PROOFS / "transport" / f"{name}.v" for name in transport}
     return {name: path.read_text("utf-8") for name, path in files.items()}
 
 

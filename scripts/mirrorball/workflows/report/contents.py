@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from mirrorball.families.lookup import dialect_samples, protocol_from, protocols_from
+from mirrorball.families.lookup import dialect_samples, mode_samples, protocol_from, protocols_from
 from mirrorball.model.explanation import CaseStudy
 from mirrorball.model.steps import DEFAULT_SEED
 from mirrorball.provers import DEFAULT_PROVER, PROVERS
@@ -15,6 +15,7 @@ from mirrorball.workflows.analyze import with_fresh_runs
 from mirrorball.workflows.verify import Verification, verify_fields
 from mirrorball_ref.dialects import Dialect
 
+from .modes import ModeReports, mode_reports
 from .protocol_report import ProtocolReport, protocol_reports
 from .vector_status import (
     NATIVE_TARGETS,
@@ -43,12 +44,14 @@ class Contents:
     vectors: list[BatchResult]
     made: datetime
     proofs: Sequence[Verification] = ()  # of the core's field arithmetic
+    modes: ModeReports = ModeReports()  # noqa: RUF009 (it is frozen)
 
     @property
     def faults(self) -> list[str]:
         """What makes the command exit 1. A broken claim is not among them."""
         faults = [fault for report in self.reports for fault in report.analysis.faults]
         faults += [fault for proof in self.proofs for fault in proof.faults]
+        faults += self.modes.faults
         return faults + [failure for batch in self.vectors for failure in batch.failures]
 
 
@@ -91,4 +94,5 @@ def gather(request: Request) -> Contents:
         check_batches(batches, may_reuse),
         datetime.now(UTC),
         verify_fields(targets, may_reuse) if request.with_catalogue else (),
+        mode_reports(mode_samples(), may_reuse) if request.with_catalogue else ModeReports(),
     )

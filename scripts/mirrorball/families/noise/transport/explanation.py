@@ -64,7 +64,7 @@ def explain_mode(usual: Explanation, script: Script, mode: Mode, analysis: Analy
         sections=[usual.sections[0], section, *usual.sections[1:]],
         caveats=[*usual.caveats, *_caveats(script, mode)],
         json={"mode": mode, **usual.json},
-        mode_table=table,
+        mode_section=section,
     )
 
 

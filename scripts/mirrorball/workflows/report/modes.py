@@ -1,0 +1,71 @@
+"""What the report shows of the transport modes: a few patterns, each in every mode."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from mirrorball.model.explanation import Cell, Phrase
+from mirrorball.model.protocol import AnyProtocol
+from mirrorball.model.steps import DEFAULT_SEED, Attack
+from mirrorball.provers import DEFAULT_PROVER, PROVERS
+from mirrorball.support.paths import MODELS, PROOFS
+from mirrorball.support.reuse import ResultCache
+from mirrorball.workflows.analyze import AnalysedProtocol, analyse_together
+from mirrorball.workflows.attack import find_attacks
+
+
+@dataclass(frozen=True)
+class ModeReport:
+    """One pattern in one mode, and its first transport payload."""
+
+    analysed: AnalysedProtocol
+    verdicts: Mapping[str, Cell]  # by heading
+    notes: Sequence[Phrase]
+    attacks: Mapping[str, Attack]  # those that the verdicts and the notes name
+
+    @property
+    def title(self) -> str:
+        protocol = self.analysed.protocol
+        return f"{protocol.name} ({protocol.dialect_name}), {protocol.mode}"
+
+    @property
+    def page(self) -> str:
+        protocol = self.analysed.protocol
+        stem = f"{protocol.name}-{protocol.dialect_name}-{protocol.mode}"
+        return f"modes/{stem.replace('_', '-')}.html"
+
+
+@dataclass(frozen=True)
+class ModeReports:
+    each: Sequence[ModeReport] = ()
+    is_reused: bool = False
+
+    @property
+    def headings(self) -> list[str]:
+        return list(dict.fromkeys(heading for report in self.each for heading in report.verdicts))
+
+    @property
+    def faults(self) -> list[str]:
+        return [fault for report in self.each for fault in report.analysed.analysis.faults]
+
+
+def mode_reports(protocols: Sequence[AnyProtocol], may_reuse: bool) -> ModeReports:
+    program = PROVERS[DEFAULT_PROVER].program
+    cache: ResultCache[list[ModeReport]] = ResultCache([MODELS, PROOFS], [program])
+    question = f"the modes of {[protocol.arguments for protocol in protocols]}"
+    if may_reuse and (reports := cache.find(question)):
+        return ModeReports(reports, is_reused=True)
+    reports = list(map(_report_on, analyse_together(protocols, [DEFAULT_PROVER])))
+    cache.keep(question, reports)
+    return ModeReports(reports)
+
+
+def _report_on(analysed: AnalysedProtocol) -> ModeReport:
+    section = analysed.explanation.mode_section
+    assert section is not None and section.table is not None
+    verdicts = dict(zip(section.table.headings[1:], section.table.rows[0][1:], strict=True))
+    phrases = [*(phrase for cell in verdicts.values() for phrase in cell), *section.notes]
+    attacks = {
+        name: find_attacks(analysed.protocol, name, DEFAULT_SEED, every_way=False)[0]
+        for name in filter(None, (phrase.attack for phrase in phrases))
+    }
+    return ModeReport(analysed, verdicts, section.notes, attacks)

@@ -1,0 +1,42 @@
+import html
+import re
+import shlex
+from dataclasses import replace
+
+import pytest
+
+from mirrorball.families.lookup import mode_samples
+from mirrorball.render.html.site import site_files
+from mirrorball.workflows.report.compose import compose
+from mirrorball.workflows.report.modes import ModeReports, mode_reports
+
+
+@pytest.fixture(scope="module")
+def contents(published):
+    in_noise = [each for each in mode_samples() if each.dialect_name != "spec"]
+    return replace(published[0], modes=mode_reports(in_noise, may_reuse=True))
+
+
+def test_each_broken_verdict_leads_to_a_chart_whose_command_gives_its_bytes(contents, cli):
+    files = {name: data.decode() for name, data in site_files(compose(contents)).items()}
+    table = files["modes.html"]
+    links = re.findall(r'href="(modes/[^"#]+)#([^"]+)"><span class="badge broken"', table)
+    assert 'href="modes.html"' in files["index.html"] and "badge unknown" not in table
+    assert len(links) == table.count("badge broken") == 4 * 3 + 2
+    assert all(f'id="{claim}"' in files[page] for page, claim in links)
+
+    replays = [page for page, claim in links if claim == "payload-3-no-replay"]
+    assert replays == ["modes/KK-25519-ChaChaPoly-SHA256-out-of-order.html"]
+    page = files["modes/KK-25519-ChaChaPoly-SHA256-half-duplex.html"]
+    (command,) = re.findall(r">mirrorball (attack \S+ both-send-at-once[^<]*)<", page)
+    (attack,) = cli(*shlex.split(html.unescape(command)), "--json").json["attacks"]
+    assert attack["succeeded"] and all(event["bytes"] in page for event in attack["events"])
+
+
+def test_a_disagreement_in_a_mode_fails_the_report(contents):
+    report = contents.modes.each[0]
+    analysis = report.analysed.analysis
+    attacks = dict.fromkeys(analysis.implications, next(iter(analysis.attacks.values())))
+    analysed = replace(report.analysed, analysis=replace(analysis, attacks=attacks))
+    assert contents.faults == []
+    assert replace(contents, modes=ModeReports([replace(report, analysed=analysed)])).faults
