@@ -17,6 +17,8 @@ class Peer:
 
 _IOTDISCO = "IoTDisco, published"
 _DISCO = "Disco paper, published"
+# From the abstract of "Efficient and Side-Channel Resistant Ed25519 on ARM Cortex-M4".
+_ED25519_ON_M4 = "Ed25519 on M4 paper, published"
 
 PEERS: dict[str, dict[str, Peer]] = {
     "msp430": {
@@ -40,5 +42,8 @@ PEERS: dict[str, dict[str, Peer]] = {
         "keccak": Peer(9_872, None, None, "Adomnicai, modelled"),
         "nx-client": Peer(2_077_886, 15_894, 3_401, _DISCO),
         "seal-1024": Peer(129_143, None, None, _DISCO),
+        "ed25519-keygen": Peer(200_000, None, None, _ED25519_ON_M4),
+        "ed25519-sign": Peer(240_000, None, None, _ED25519_ON_M4),
+        "ed25519-verify": Peer(720_000, None, None, _ED25519_ON_M4),
     },
 }

@@ -5,11 +5,7 @@ from pathlib import Path
 
 from mirrorball.codegen.assembly import assembly_files
 from mirrorball.codegen.c_patterns import pattern_header
-from mirrorball.codegen.c_tables import (
-    constants_source,
-    signature_constants_source,
-    wide_table_source,
-)
+from mirrorball.codegen.c_tables import constants_source, signature_constants_source, wide_table_source, word_tables_source
 from mirrorball.conformance.format import dump_vectors, json_schema
 from mirrorball.conformance.generate import generate_vectors
 from mirrorball.conformance.must_fail import must_fail_sample
@@ -35,6 +31,7 @@ def generated_files() -> Iterator[tuple[Path, str]]:
     yield CORE / "src" / "constants.c", constants_source()
     yield CORE / "src" / "ed25519_constants.c", signature_constants_source()
     yield CORE / "arch" / "x86_64" / "wide_table.c", wide_table_source()
+    yield CORE / "arch" / "cortex-m4" / "word_tables.c", word_tables_source()
     yield from assembly_files()
     yield VECTORS / "schema.json", json_schema()
     yield VECTORS / "primitives.json", dump_vectors(SPEC.name, list(primitive_vectors()))
