@@ -198,7 +198,9 @@ typedef struct { /* private: a point made ready to be added, as Y + X, Y - X, 2Z
 
 typedef struct { /* private: a scalar, and its next digit that is not 0 */
     uint8_t scalar[32];
-    int digit, position, unread;
+    int position, unread;
+    uint8_t index; /* of the digit among the odd numbers */
+    bool is_negative;
 } mb_digits;
 
 typedef struct mb_term { /* private: a scalar times a point, in a list */

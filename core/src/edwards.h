@@ -36,6 +36,7 @@ void mb_point_multiply_fixed(mb_point *out, const mb_table *table, const uint8_t
 
 void mb_point_double(mb_point *p);
 void mb_point_add_entry(mb_point *p, const mb_table *table, unsigned index);
+void mb_point_add_addend(mb_point *p, const mb_addend *q);
 
 /* edwards_variable.c */
 

@@ -6,12 +6,20 @@
 
 static void negate(mb_point *p) { mb_fe_sub(&p->e, &mb_fe_zero, &p->e); }
 
-/* Four times such a point has order 1 or 2, and those are the two points with x = 0. */
+/* The points with x y = 0 have order 1, 2 or 4. Those with x^2 + y^2 = 0 double to y = 0, and so
+ * have order 8. */
 bool mb_point_has_small_order(const mb_point *p) {
-    mb_point multiple = *p;
-    mb_point_double(&multiple);
-    mb_point_double(&multiple);
-    return mb_fe_is_zero(&multiple.e) != 0;
+    mb_fe x;
+    mb_fe y;
+    mb_fe product;
+    mb_fe_mul(&x, &p->e, &p->f);
+    mb_fe_mul(&y, &p->h, &p->g);
+    mb_fe_mul(&product, &x, &y);
+    mb_fe_square(&x, &x);
+    mb_fe_square(&y, &y);
+    mb_fe_add(&x, &x, &y);
+    mb_fe_mul(&product, &product, &x);
+    return mb_fe_is_zero(&product) != 0;
 }
 
 /* x^2 = u / v, with u = y^2 - 1 and v = d y^2 + 1. So x = u / sqrt(u v). */
@@ -40,14 +48,6 @@ bool mb_point_decode(mb_point *out, const uint8_t bytes[32]) {
     return !mb_point_has_small_order(out);
 }
 
-static void add(mb_point *p, const mb_addend *q) {
-    mb_fe x;
-    mb_fe y;
-    mb_fe z;
-    const mb_projective unused = {&x, &y, &z};
-    mb_point_add_prepared(p, q, &unused);
-}
-
 /* The last entry holds twice the point, until its own turn comes. */
 void mb_term_set_point(mb_term *term, mb_point *p) {
     mb_addend *const multiples = term->odd_multiples;
@@ -55,7 +55,7 @@ void mb_term_set_point(mb_term *term, mb_point *p) {
     mb_point_double(p);
     mb_addend_prepare(&multiples[3], p);
     for (size_t i = 1; i < 4; i++) {
-        add(p, &multiples[i == 1 ? 0 : 3]);
+        mb_point_add_addend(p, &multiples[i == 1 ? 0 : 3]);
         mb_addend_prepare(&multiples[i], p);
     }
 }
@@ -63,31 +63,31 @@ void mb_term_set_point(mb_term *term, mb_point *p) {
 /* A window of w bits needs 2^(w - 2) odd multiples, and one addition for every w + 1 bits. */
 enum { TERM_WINDOW = 4, BASE_WINDOW = 5, TOP_POSITION = 253 };
 
-static int bit_at(const mb_digits *digits, int position) {
-    return position < 0 ? 0 : (int)mb_bit_at(digits->scalar, (unsigned)position);
+/* The byte's worth of bits from `top` down, with zeros below bit 0. */
+static unsigned bits_from(const mb_digits *digits, unsigned top) {
+    const unsigned high = digits->scalar[top / 8];
+    const unsigned low = top < 8 ? 0 : digits->scalar[(top / 8) - 1];
+    return ((((high << 8) | low) >> 1) >> (top % 8)) & 0xFFU;
 }
 
 /* A scalar is twice itself less itself, so it has the digits bit(i - 1) - bit(i). From the highest
  * that is not 0, a window of them sums to at most 2^(window - 1), and its odd part is taken. */
 static void next_digit(mb_digits *digits, int window) {
-    int top = digits->unread;
-    const int sign = bit_at(digits, top);
-    while (top >= 0 && bit_at(digits, top - 1) == sign) {
-        top--;
+    for (int top = digits->unread; top >= 0; top--) {
+        const unsigned bits = bits_from(digits, (unsigned)top);
+        if (((bits ^ (bits << 1)) & 0x80U) != 0) {
+            const unsigned is_negative = bits >> 7;
+            const unsigned leading = (bits ^ (0U - is_negative)) & 0xFFU;
+            const unsigned size = ((leading >> (7 - window)) + 1) / 2;
+            const int zeros = (size % 2 == 0) + (size % 4 == 0) + (size % 8 == 0) + (size == 16);
+            digits->is_negative = is_negative != 0;
+            digits->index = (uint8_t)((size >> zeros) / 2);
+            digits->unread = top - window;
+            digits->position = top - window + 1 + zeros;
+            return;
+        }
     }
-    digits->position = top;
-    if (top < 0) {
-        return;
-    }
-    int digit = -sign;
-    for (int i = 1; i < window; i++) {
-        digit = (2 * digit) + bit_at(digits, --digits->position);
-    }
-    digits->unread = digits->position - 1;
-    for (digit += bit_at(digits, digits->unread); digit % 2 == 0; digit /= 2) {
-        digits->position++;
-    }
-    digits->digit = digit;
+    digits->position = -1;
 }
 
 static void first_digit(mb_digits *digits, int window) {
@@ -96,13 +96,24 @@ static void first_digit(mb_digits *digits, int window) {
 }
 
 /* To subtract, the sum is negated, and stays so until the next addition. */
-static void add_multiple(mb_point *sum, bool *is_negated, const mb_addend *odd_multiples,
-                         int digit) {
-    if ((digit < 0) != *is_negated) {
+static void add_multiple(mb_point *sum, bool *is_negated, const mb_addend *multiple,
+                         bool subtracts) {
+    if (subtracts != *is_negated) {
         negate(sum);
-        *is_negated = digit < 0;
+        *is_negated = subtracts;
     }
-    add(sum, &odd_multiples[(unsigned)(digit < 0 ? -digit : digit) / 2]);
+    mb_point_add_addend(sum, multiple);
+}
+
+/* A term waits in the list for its next digit's position, so that few are looked at in vain. */
+enum { LISTS = 16 };
+
+static void put_to_wait(mb_term *lists[LISTS], mb_term *term) {
+    if (term->digits.position >= 0) {
+        mb_term **const list = &lists[(unsigned)term->digits.position % LISTS];
+        term->next = *list;
+        *list = term;
+    }
 }
 
 /* Straus's method: all the terms share one run of doublings. */
@@ -110,8 +121,11 @@ void mb_point_sum_less_base(mb_point *out, mb_term *terms, const uint8_t scalar[
     mb_digits base;
     mb_copy(base.scalar, scalar, sizeof base.scalar);
     first_digit(&base, BASE_WINDOW);
-    for (mb_term *term = terms; term != NULL; term = term->next) {
+    mb_term *lists[LISTS] = {NULL};
+    for (mb_term *term = terms; term != NULL; term = terms) {
+        terms = term->next;
         first_digit(&term->digits, TERM_WINDOW);
+        put_to_wait(lists, term);
     }
     out->e = mb_fe_zero;
     out->f = out->g = out->h = mb_fe_one;
@@ -119,14 +133,20 @@ void mb_point_sum_less_base(mb_point *out, mb_term *terms, const uint8_t scalar[
     for (int position = TOP_POSITION; position >= 0; position--) {
         mb_point_double(out);
         if (base.position == position) {
-            add_multiple(out, &is_negated, mb_base_odd_multiples, -base.digit);
+            add_multiple(out, &is_negated, &mb_base_odd_multiples[base.index], !base.is_negative);
             next_digit(&base, BASE_WINDOW);
         }
-        for (mb_term *term = terms; term != NULL; term = term->next) {
-            if (term->digits.position == position) {
-                add_multiple(out, &is_negated, term->odd_multiples, term->digits.digit);
-                next_digit(&term->digits, TERM_WINDOW);
+        terms = lists[(unsigned)position % LISTS];
+        lists[(unsigned)position % LISTS] = NULL;
+        for (mb_term *term = terms; term != NULL; term = terms) {
+            mb_digits *const digits = &term->digits;
+            terms = term->next;
+            if (digits->position == position) {
+                add_multiple(out, &is_negated, &term->odd_multiples[digits->index],
+                             digits->is_negative);
+                next_digit(digits, TERM_WINDOW);
             }
+            put_to_wait(lists, term);
         }
     }
     if (is_negated) {

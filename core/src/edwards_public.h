@@ -14,7 +14,7 @@ bool mb_point_has_small_order(const mb_point *p);
 void mb_term_set_point(mb_term *term, mb_point *p);
 
 /* The sum of the list of terms, less `scalar` times the base point. Every scalar must be below the
- * order. */
+ * order. It spoils the list. */
 void mb_point_sum_less_base(mb_point *out, mb_term *terms, const uint8_t scalar[32]);
 
 #endif

@@ -1,5 +1,5 @@
-/* The two formulas in which a comb spends its time. */
-#include "edwards.h"
+/* The formulas in which a multiplication spends its time. */
+#include "edwards_variable.h"
 
 void mb_point_double(mb_point *p) {
     mb_fe x;
@@ -32,4 +32,10 @@ void mb_point_add_entry(mb_point *p, const mb_table *table, unsigned index) {
     mb_fe_lookup(&t, table->half_difference, index);
     mb_fe_mul(&t, &p->h, &t);
     mb_fe_add_sub(&p->h, &p->e, &p->e, &t);
+}
+
+void mb_point_add_addend(mb_point *p, const mb_addend *q) {
+    mb_fe before[3];
+    const mb_projective unused = {&before[0], &before[1], &before[2]};
+    mb_point_add_prepared(p, q, &unused);
 }

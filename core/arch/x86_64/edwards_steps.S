@@ -80,7 +80,7 @@ function mb_point_double
         store   \element, %rdi
 .endm
 
-.macro add_entry multiply_by
+.macro add_entry multiply_by, has_z=0
         enter_with_xyz
         multiply E, %rdi, H, %rdi
         mov     %rsp, %rdi
@@ -88,7 +88,10 @@ function mb_point_double
         add_sub_to SUM, DIFFERENCE, Y, X
         \multiply_by SUM, 0
         \multiply_by DIFFERENCE, 1
-        \multiply_by T, 2
+.if \has_z
+        \multiply_by Z, 2
+.endif
+        \multiply_by T, (2+\has_z)
         mov     POINT(%rsp), %rsi
         add_sub SUM, DIFFERENCE
         store   E, %rsi
@@ -104,3 +107,6 @@ function mb_point_add_entry
 
 function mb_point_add_chosen
         add_entry multiply_by_chosen
+
+function mb_point_add_addend
+        add_entry multiply_by_chosen, 1
