@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from mirrorball.bench.peers import PEERS
@@ -94,6 +96,23 @@ def test_the_host_is_timed_beside_libsodium(cli):
     text = cli("bench", "--target", "host", "x25519", "nk-server").out
     assert "of libsodium's time" in text and "handshakes a second" in text
     assert cli("bench", "--target", "host", "--record").status == 2
+
+
+def test_signatures_are_timed_beside_libsodium_and_in_a_batch(cli):
+    rows = [name for name in ROWS if name.startswith("ed25519")]
+    text = cli("bench", "--target", "host", *rows).out
+    assert text.count("of libsodium's time") == 3 and "A batch of 64 signatures" in text
+    result = cli("bench", "--target", "cortex-m4", "ed25519-batch-64")
+    assert result.status == 2 and "for the target host" in result.err
+
+
+@pytest.mark.parametrize("row", ["ed25519-verify", "ed25519-batch-64"])
+def test_a_refused_signature_gets_no_figure(cli, monkeypatch, row):
+    good = ROWS[row].case(None, None).inputs
+    spoiled = Case({buffer: data[::-1] for buffer, data in good.items()}, {})
+    monkeypatch.setitem(ROWS, row, replace(ROWS[row], case=lambda *_: spoiled))
+    result = cli("bench", "--target", "host", row)
+    assert (result.status, result.out) == (1, "") and "did not return MB_OK" in result.err
 
 
 def test_rules_that_a_target_lacks(cli):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median_low
-from time import perf_counter_ns
+from time import perf_counter_ns, thread_time_ns
 
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.fixed_bytes import fixed_bytes
@@ -83,6 +83,7 @@ def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[
 
     def call(name: str, row: Row) -> tuple[int, int]:
         # So that no row is credited with the result of the one before.
+        ctypes.memset(address("failed"), 0, 1)
         for buffer, data in cases[name].outputs.items():
             ctypes.memset(address(buffer), 0, len(data))
         for buffer, data in cases[name].inputs.items():
@@ -95,9 +96,11 @@ def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[
         if row.after:
             core[row.after]()
         function = core[row.function]
-        start = perf_counter_ns()
+        # A busy machine interrupts most long calls, which the median then cannot hide.
+        clock = thread_time_ns if row.is_for_host else perf_counter_ns
+        start = clock()
         ticks = core.bench_ticks(function)
-        elapsed = perf_counter_ns() - start
+        elapsed = clock() - start
         check(name, cases[name], lambda buffer, size: ctypes.string_at(address(buffer), size))
         return ticks, elapsed
 
