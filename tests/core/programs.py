@@ -3,6 +3,7 @@
 import ctypes
 from pathlib import Path
 
+from mirrorball.bench.simulated import profile
 from mirrorball.targets.toolchain import core_sources, firmware, host_architecture, host_program
 
 HERE = Path(__file__).parent
@@ -27,6 +28,9 @@ class Simulated:
 
     def read(self, name, length):
         return self._machine.read(self._image.symbols[name], length)
+
+    def functions_run_by(self, name):
+        return profile(self._machine, self._machine.measure(name)).keys()
 
     def clear_stack(self):
         self.write("stack_limit", bytes(len(self.stack())))

@@ -1,4 +1,5 @@
 /* Batches, streams and the arithmetic beneath Ed25519, for test_signature_parts.py. */
+#include "bytes.h"
 #include "edwards_base.h"
 #include "edwards_public.h"
 
@@ -7,7 +8,7 @@ enum { MOST = SIZE_MAX > 0xFFFF ? 70 : 3 };
 struct {
     uint8_t key[MB_KEY_BYTES], signature[MB_SIGNATURE_BYTES], length, text[255];
 } signed_texts[MOST];
-uint8_t count, status, verdicts[MOST], scalars[2][32], points[2][32];
+uint8_t count, status, verdicts[MOST], weights[MOST][32], scalars[2][32], points[2][32];
 
 void run_batch(void) {
     static mb_signed_text batch[MOST];
@@ -20,6 +21,7 @@ void run_batch(void) {
     status = (uint8_t)mb_ed25519_verify_batch(batch, count);
     for (size_t i = 0; i < count; i++) {
         verdicts[i] = batch[i].is_valid;
+        mb_copy(weights[i], batch[i].terms[1].digits.scalar, 32);
     }
 }
 
@@ -50,9 +52,7 @@ void run_sum(void) {
     mb_term term = {0};
     mb_point_decode(&sum, points[0]);
     mb_term_set_point(&term, &sum);
-    for (size_t i = 0; i < 32; i++) {
-        term.digits.scalar[i] = scalars[0][i];
-    }
+    mb_copy(term.digits.scalar, scalars[0], 32);
     mb_point_sum_less_base(&sum, &term, scalars[1]);
     expect_opposite_of_second_point(&sum);
 }

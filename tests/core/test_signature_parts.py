@@ -8,10 +8,9 @@ from nacl.bindings import crypto_sign, crypto_sign_seed_keypair
 
 from core.programs import HERE, Native, Simulated
 from core.test_constant_time import planted
-from mirrorball.bench.simulated import profile
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets import SIMULATED
-from mirrorball.targets.toolchain import core_sources, firmware, host_architecture
+from mirrorball.targets.toolchain import core_sources, host_architecture
 from mirrorball_ref.ed25519 import _encode as encode
 from mirrorball_ref.ristretto255 import ORDER, D, G, P, sqrt_ratio_m1
 from signature_cases import binding_vectors
@@ -101,14 +100,32 @@ def check_cancelling_errors(program):
         assert verdicts_of(program, signed) == [False, *[True] * (distance - 1), False]
 
 
-def test_errors_that_cancel_in_a_plain_sum_are_found():
-    check_cancelling_errors(program_on("host"))
+def check_errors_fitted_to_the_weights(program):
+    signed = [honest(0), honest(1)]
+    verdicts_of(program, signed)
+    weights = program.read("weights", 64)
+    first, second = (int.from_bytes(half, "little") for half in (weights[:32], weights[32:]))
+    assert min(first, second) > 2**120
+    forged = [with_s_moved(signed[0], second), with_s_moved(signed[1], -first)]
+    assert verdicts_of(program, forged) == [False, False]
 
 
-def test_weights_that_repeat_would_miss_them(tmp_path):
-    careless = planted(tmp_path, "ed25519_batch.c", "index % WEIGHTS_IN_A_HASH == 0", "index == 0")
-    with pytest.raises(AssertionError):
-        check_cancelling_errors(Native.built_from([*core_sources(None, careless), SOURCE], ["-O0"]))
+# Each check, with a change to the weights that only it notices.
+FORGERIES = {
+    check_cancelling_errors: ("index % WEIGHTS_IN_A_HASH == 0", "index == 0"),
+    check_errors_fitted_to_the_weights: (
+        "item->signature, MB_SIGNATURE_BYTES",
+        "item->signature, 32",
+    ),
+}
+
+
+@pytest.mark.parametrize("check", FORGERIES)
+def test_errors_that_should_cancel_do_not(tmp_path, check):
+    check(program_on("host"))
+    careless = planted(tmp_path, "ed25519_batch.c", *FORGERIES[check])
+    with pytest.raises(AssertionError, match=r"\[True, "):
+        check(Native.built_from([*core_sources(None, careless), SOURCE], ["-O0"]))
 
 
 @pytest.mark.parametrize("target", TARGETS[1:])
@@ -117,25 +134,31 @@ def test_a_batch_on_a_microcontroller(target):
     assert verdicts_of(program_on(target), signed) == [True, False, True]
 
 
-@pytest.mark.parametrize("has_a_forgery", [False, True])
-def test_only_a_wrong_equation_makes_a_batch_verify_one_at_a_time(has_a_forgery):
-    """Otherwise a fault in the batch's own equation would change no verdict."""
+def check_when_a_batch_falls_back(program):
+    """Verifying one at a time would hide a fault in the batch's own equation."""
     signed = [*with_flag("small-order-residue"), *with_flag("small-order-key")[:1], honest(1)]
-    signed += with_flag("wrong-sign-of-x")[:has_a_forgery]
-    target = SIMULATED["cortex-m4"]
-    machine = target.machine(firmware(target.build, (SOURCE,), ROOTS))
-    machine.write(machine.image.symbols["signed_texts"], laid_out(signed))
-    machine.write(machine.image.symbols["count"], bytes([len(signed)]))
-    assert ("mb_ed25519_verify" in profile(machine, machine.measure("run_batch"))) == has_a_forgery
+    for forgeries in ([], with_flag("wrong-sign-of-x")[:1]):
+        program.write("signed_texts", laid_out(signed + forgeries))
+        program.write("count", bytes([len(signed + forgeries)]))
+        assert ("mb_ed25519_verify" in program.functions_run_by("run_batch")) == bool(forgeries)
+
+
+def test_only_a_wrong_equation_makes_a_batch_verify_one_at_a_time():
+    check_when_a_batch_falls_back(program_on("cortex-m4"))
+
+
+def check_stream(program):
+    piece = fixed_bytes("piece", 255)
+    key, secret = crypto_sign_seed_keypair(fixed_bytes("root"))
+    program.write("signed_texts", laid_out([(key, crypto_sign(piece * 300, secret)[:64] + piece)]))
+    program.write("status", REJECTED)
+    program.call("run_stream")
+    assert program.read("status", 1) == OK
 
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_stream_of_more_than_64_kb(target):
-    program, piece = program_on(target), fixed_bytes("piece", 255)
-    key, secret = crypto_sign_seed_keypair(fixed_bytes("root"))
-    program.write("signed_texts", laid_out([(key, crypto_sign(piece * 300, secret)[:64] + piece)]))
-    program.call("run_stream")
-    assert program.read("status", 1) == OK
+    check_stream(program_on(target))
 
 
 def check_decoding(program):
@@ -152,7 +175,12 @@ def test_a_point_of_large_order_has_one_encoding():
     check_decoding(program_on("host"))
 
 
-def check_extreme_scalars(program, scalars):
+# The repeated digits put the most windows in a scalar, and the fewest.
+EXTREME_SCALARS = [1, ORDER - 1, 2**252 - 1, 0, 2**252]
+EXTREME_SCALARS += [*range(2, 34), *(int(f"{digit:x}" * 63, 16) for digit in range(1, 15))]
+
+
+def check_extreme_scalars(program, scalars=EXTREME_SCALARS):
     def expect(function, product):
         program.write("points", encode(12345 * G) + encode(-product * G))
         program.call(function)
@@ -165,11 +193,9 @@ def check_extreme_scalars(program, scalars):
             expect("run_base", first)
 
 
-# The repeated digits put the most windows in a scalar, and the fewest.
-EXTREME_SCALARS = [1, ORDER - 1, 2**252 - 1, 0, 2**252]
-EXTREME_SCALARS += [*range(2, 34), *(int(f"{digit:x}" * 63, 16) for digit in range(1, 15))]
-
-
 @pytest.mark.parametrize("target", TARGETS)
 def test_extreme_scalars(target):
     check_extreme_scalars(program_on(target), EXTREME_SCALARS[: 4 if "msp" in target else None])
+
+
+HOST_CHECKS = (check_decoding, check_extreme_scalars, *FORGERIES, check_batches)

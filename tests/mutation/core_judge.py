@@ -9,6 +9,7 @@ from pathlib import Path
 from subprocess import CalledProcessError
 
 from core import extremes, wipes
+from core import test_signature_parts as signature_parts
 from core.programs import HERE, SHARED_LIBRARY, Native, Simulated
 from core.test_arithmetic import ARITHMETIC_CHECKS
 from core.test_box import check_salsa20
@@ -41,7 +42,7 @@ PROGRAMS = {
     "signatures": [HERE / "signature_promises.c"],
     "refusals": [HERE / "refusals.c"],
     "links": [HERE / "link_promises.c"],
-    "library": [wipes.SOURCE, extremes.SOURCE, HERE / "own_stack.c"],
+    "library": [wipes.SOURCE, extremes.SOURCE, signature_parts.SOURCE, HERE / "own_stack.c"],
 }
 # The portable C has code for each size of limb.
 VARIANTS = [(f"-DMB_LIMB_BITS={bits}",) for bits in (64, 32, 16)]
@@ -144,6 +145,8 @@ def _host_checks(build, with_library=True):
         yield "extreme inputs"
         for function in extremes.FUNCTIONS:
             extremes.check_extremes(Native(build.program("library")), function, BATCHES)
+        for check in signature_parts.HOST_CHECKS:
+            check(Native(build.program("library")))
 
 
 def _simulated(name, source, program, roots):
@@ -160,6 +163,10 @@ def _simulated(name, source, program, roots):
         return Simulated(target, [source, program], roots, build)
     except CheckFailedError as error:
         raise NotBuiltError(error.detail) from error
+
+
+def _signature_parts(name, source):
+    return _simulated(name, source, signature_parts.SOURCE, signature_parts.ROOTS)
 
 
 def _portable_checks(kind, source, folder):
@@ -183,6 +190,9 @@ def _portable_checks(kind, source, folder):
         yield "stack scans"
         for name in ("cortex-m4", "msp430")[: 1 + (source.stem != "field_invert")]:
             assert not wipes.leftovers(_simulated(name, source, wipes.SOURCE, wipes.ROOTS))
+    if source.stem == "ed25519_batch":
+        yield "tests of the interface"
+        signature_parts.check_when_a_batch_falls_back(_signature_parts("cortex-m4", source))
     if kind == "wipe":
         yield "audit"
         shutil.copytree(CORE, folder / "core")
@@ -233,5 +243,8 @@ def checks(mutant, folder):
             extremes.check_extremes(program, function, batches)
     elif source.stem in ("salsa20", "poly1305_pairs"):
         yield from _box_part_checks(place, source)
+    elif source.stem == "sha512_compress":
+        yield "vectors"
+        signature_parts.check_stream(_signature_parts(place, source))
     else:
         yield from _permutation_checks(place, source)
