@@ -21,16 +21,16 @@
 #if MB_LIMB_BITS == 64
 #define MB_STACK_DEPTHS 384, 1024, 1536, 2048, 2048, 5120, 3072
 #elif !defined(__OPTIMIZE__)
-#define MB_STACK_DEPTHS 288, 480, 1152, 768, 864, 3072, 1536
+#define MB_STACK_DEPTHS 288, 480, 1152, 768, 864, 3072, 1216
 #elif !defined(MB_ASSEMBLY) || !defined(__clang__) || !defined(__OPTIMIZE_SIZE__) ||               \
     (defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'A')
-#define MB_STACK_DEPTHS 192, 480, 960, 672, 768, 2784, 1280
+#define MB_STACK_DEPTHS 192, 480, 960, 672, 768, 2784, 1024
 #elif defined(__MSP430__)
-#define MB_STACK_DEPTHS 48, 240, 640, 380, 436, 800, 800
+#define MB_STACK_DEPTHS 48, 240, 640, 380, 436, 800, 572
 #elif !defined(__ARM_FEATURE_DSP) /* the Cortex-M0+ assembly, which M3 and M23 take too */
-#define MB_STACK_DEPTHS 96, 240, 720, 516, 636, 2352, 1024
+#define MB_STACK_DEPTHS 96, 240, 720, 516, 636, 2352, 744
 #else
-#define MB_STACK_DEPTHS 96, 240, 720, 408, 480, 2256, 1024
+#define MB_STACK_DEPTHS 96, 240, 720, 408, 480, 2256, 800
 #endif
 
 /* So many bytes are added to each wipe. The default allows for a frame pointer and for -Oz. */

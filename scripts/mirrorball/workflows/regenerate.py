@@ -5,7 +5,12 @@ from pathlib import Path
 
 from mirrorball.codegen.assembly import assembly_files
 from mirrorball.codegen.c_patterns import pattern_header
-from mirrorball.codegen.c_tables import constants_source, signature_constants_source, wide_table_source, word_tables_source
+from mirrorball.codegen.c_tables import (
+    constants_source,
+    signature_constants_source,
+    wide_table_source,
+    word_tables_source,
+)
 from mirrorball.conformance.format import dump_vectors, json_schema
 from mirrorball.conformance.generate import generate_vectors
 from mirrorball.conformance.must_fail import must_fail_sample
