@@ -118,5 +118,4 @@ class SimulatedTarget(CoreTarget):
 def harness_firmware(
     build: Build, buffer_bytes: int, roots: Sequence[str], *more: Path
 ) -> Firmware:
-    sized = replace(build, flags=(*build.flags, f"-DHARNESS_BYTES={buffer_bytes}"))
-    return firmware(sized, (*HARNESS, *more), tuple(roots))
+    return firmware(build, (*HARNESS, *more), tuple(roots), (f"-DHARNESS_BYTES={buffer_bytes}",))

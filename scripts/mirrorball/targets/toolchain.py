@@ -1,7 +1,7 @@
 """Compiles the core, and a program around it, for each target."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -128,14 +128,20 @@ def _objects(build: Build, sources: Sequence[Path]) -> list[Path]:
 
     settings = f"{_version(CLANG)} {build.all_flags} {sources}"
     inputs = _inputs(*sources, core=build.core)
-    return sorted(cached_build(build.board, inputs, settings, compile_all).glob("*.o"))
+    folder = cached_build(build.architecture or "portable", inputs, settings, compile_all)
+    return sorted(folder.glob("*.o"))
 
 
-def link_firmware(build: Build, program: tuple[Path, ...], roots: tuple[str, ...]) -> Firmware:
-    """Only what the symbols in `roots` need is linked."""
+def link_firmware(
+    build: Build, program: tuple[Path, ...], roots: tuple[str, ...], defines: tuple[str, ...] = ()
+) -> Firmware:
+    """Only what the symbols in `roots` need is linked.
+
+    `defines` are for the program alone, so that every program shares the core's objects."""
     core = core_sources(build.architecture, build.replacements, build.core)
-    runtime = [SIM / "runtime.c", *SIM.glob(f"{build.board}.S")]
-    objects = _objects(build, [*core, *runtime]) + (_objects(build, program) if program else [])
+    objects = _objects(build, [*core, SIM / "runtime.c"])
+    if own := [*SIM.glob(f"{build.board}.S"), *program]:
+        objects += _objects(replace(build, flags=(*build.flags, *defines)), own)
 
     def link(folder: Path) -> None:
         layout = ["--gc-sections", "--nmagic", f"-L{SIM}", f"-T{SIM / build.board}.ld"]
