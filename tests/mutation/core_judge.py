@@ -196,7 +196,7 @@ def _portable_checks(kind, source, folder):
     if kind == "wipe":
         yield "audit"
         shutil.copytree(CORE, folder / "core")
-        shutil.copy(source, folder / "core" / "src")
+        shutil.copytree(source.parent, folder / "core" / "src", dirs_exist_ok=True)
         assert not audit_core("arm-none-eabi-gcc -mcpu=cortex-m4 -O0", core=folder / "core").faults
     sanitized = HostBuild(None, (*changed[0], *SANITIZERS), folder / "sanitized", [source])
     for _ in _host_checks(sanitized, with_library=False):
@@ -229,6 +229,8 @@ def checks(mutant, folder):
     place, source = original.parent.name, folder / "source" / original.name
     shutil.copytree(CORE.parent / original.parent, source.parent)
     source.write_text(mutant.text)
+    if source.name == "handshake_steps.h":
+        source = source.with_name("handshake.c")
     if place == "src":
         yield from _portable_checks(mutant.kind, source, folder)
     elif place == "x86_64":

@@ -177,6 +177,7 @@ def quotas():
         **dict.fromkeys(files("core/arch/*/*.[Sh]"), 8),
         **dict.fromkeys(files("core/arch/*/field.S"), 40),
         "core/arch/x86_64/field_macros.h": 100,
+        "core/src/handshake_steps.h": 8,
     }
 
 

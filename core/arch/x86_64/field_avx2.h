@@ -28,6 +28,7 @@ typedef struct {
 /* Hides a value from the optimiser, which would otherwise regroup a product's sums and spill them,
  * or turn a mask into a branch. */
 #define MB_SETTLE(lanes) __asm__("" : "+x"(lanes))
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `i` */
 #define MB_EACH_LIMB(i) MB_UNROLLED for (unsigned i = 0; (i) < MB_FE4_LIMBS; (i)++)
 
 static inline unsigned mb_fe4_bits(unsigned limb) { return 26 - (limb % 2); }
