@@ -28,7 +28,16 @@ FRONT_PAGE = "index.html"
 _TEMPLATES = Path(__file__).parent / "templates"
 _ASSETS = ("report.css", "report.js", "matrix.js", "comparison.js")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_DEFINITIONS = ("Terms", "Patterns", "Semantics", "Claims", "Implication", "Theorems")
+_DEFINITIONS = {  # by what they decide
+    "Patterns": ("disco", ("Terms", "Patterns", "Semantics", "Claims", "Implication", "Theorems")),
+    "Standard Noise, besides those": ("noise", ("Symmetric", "Theorems")),
+    "Transport modes": ("transport", ("Window", "Channels", "Claims", "Theorems")),
+    "Key agreements": ("jka", ("Algebra", "Semantics", "Claims", "Theorems")),
+    "The core's routines": (
+        "machine",
+        ("Machine", "Msp430", "Thumb", "Contract", "Field", "Theorems"),
+    ),
+}
 
 
 @cache
@@ -111,12 +120,15 @@ def _from_markdown(text: str) -> Markup:
     return Markup(re.sub(r"<h2>([^<]*)", lambda h2: f'<h2 id="{anchor(h2[1])}">{h2[1]}', html))
 
 
-def _coq_definitions() -> dict[str, str]:
-    files = {name: PROOFS / "disco" / f"{name}.v" for name in _DEFINITIONS}
-    files |= {f"noise/{name}": PROOFS / "noise" / f"{name}.v" for name in ("Symmetric", "Theorems")}
-    transport = ("Window", "Channels", "Claims", "Theorems")
-    files |= {f"transport/{name}": PROOFS / "transport" / f"{name}.v" for name in transport}
-    return {name: path.read_text("utf-8") for name, path in files.items()}
+def _coq_definitions() -> dict[str, dict[str, str]]:
+    """The text of each file, by subject and then by path."""
+    return {
+        subject: {
+            f"{folder}/{name}.v": (PROOFS / folder / f"{name}.v").read_text("utf-8")
+            for name in names
+        }
+        for subject, (folder, names) in _DEFINITIONS.items()
+    }
 
 
 def site_files(report: Report) -> dict[str, bytes]:
