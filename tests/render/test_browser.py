@@ -1,33 +1,9 @@
 """The report as a reader meets it: in Chromium, from disk."""
 
-import shutil
 from urllib.parse import urldefrag
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def page(browser, site):
-    page = browser.new_page()
-    page.set_default_timeout(120_000)
-    troubles, requests = [], []
-    for event in ("console", "pageerror", "requestfailed", "dialog"):
-        page.on(event, lambda trouble: troubles.append(trouble))
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto((site / "index.html").as_uri())
-    yield page
-    page.close()
-    assert troubles == []
-    assert requests and all(url.startswith(site.as_uri()) for url in requests)
+from playwright.sync_api import expect
 
 
 def test_every_link_leads_somewhere_and_every_page_fits_a_phone(page, site):
