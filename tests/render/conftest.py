@@ -3,6 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+SCREENS = {"desktop": {"width": 1280, "height": 720}, "phone": {"width": 360, "height": 700}}
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -25,3 +27,9 @@ def page(browser, site):
     page.close()
     assert troubles == []
     assert requests and all(url.startswith(site.as_uri()) for url in requests)
+
+
+@pytest.fixture(params=SCREENS)
+def any_screen(page, request):
+    page.set_viewport_size(SCREENS[request.param])
+    return request.param

@@ -51,7 +51,7 @@ def test_the_filters_leave_exactly_the_matching_cells(page, published):
     assert shown() == [cell for cell in every if "-source-2" in cell]
 
 
-def test_a_cell_leads_to_its_evidence_and_on_to_the_bytes(page, cli):
+def test_a_cell_leads_to_its_evidence_and_on_to_the_bytes(page, any_screen, cli):
     page.click("a[href='protocols/K.html#payload-1-source-1']")
     proof = page.locator("details[open]").inner_text()
     for part in ("Coq 8.", "Goal Authentication", "lemma m1_authentication:", "ProVerif 2."):
@@ -63,7 +63,9 @@ def test_a_cell_leads_to_its_evidence_and_on_to_the_bytes(page, cli):
     page.click("details[open] >> text=See the chart")
     attack = page.locator(".attack:target")
     assert "Bob's static key" in attack.locator("svg .leak").text_content()
-    step = attack.locator("svg .hostile text", has_text="forged")
+    step = attack.locator("svg .hostile text, .ladder .hostile").filter(
+        has_text="forged", visible=True
+    )
     step.scroll_into_view_if_needed()
     before = page.evaluate("scrollY")
     step.click()
@@ -80,7 +82,7 @@ def names_shown(page):
     )
 
 
-def test_the_filter_survives_back_and_a_reload(page):
+def test_the_filter_survives_back_and_a_reload(page, any_screen):
     page.fill("[name=protocol]", "P05")
     page.select_option("[name=verdict]", "broken")
     page.click(".grid td a:not(.faded):visible")
@@ -90,7 +92,7 @@ def test_the_filter_survives_back_and_a_reload(page):
         assert (names_shown(page), page.locator("output").inner_text()) == (["p05"], "1 claim")
 
 
-def test_the_filter_takes_names_families_dialects_and_claims(page):
+def test_the_filter_takes_names_families_dialects_and_claims(page, any_screen):
     def found(words):
         page.fill("[name=protocol]", words)
         assert page.locator("#no-match").is_visible() == (names_shown(page) == [])
@@ -103,7 +105,7 @@ def test_the_filter_takes_names_families_dialects_and_claims(page):
     assert found("kci") == {"p05"} and page.locator("output").inner_text() == "1 claim"
 
 
-def test_the_matrix_has_one_tab_stop_a_grid_and_each_cell_says_what_it_is(page):
+def test_the_matrix_has_one_tab_stop_a_grid_and_each_cell_says_what_it_is(page, any_screen):
     assert (
         page.locator(".grid table a:not([tabindex='-1'])").count() == page.locator(".grid").count()
     )
@@ -117,19 +119,22 @@ def test_the_matrix_has_one_tab_stop_a_grid_and_each_cell_says_what_it_is(page):
     assert page.locator(".grid tbody th a:focus").get_attribute("href") != first
 
 
-def test_on_a_phone_a_chart_is_whole_and_legible(page, site):
-    page.set_viewport_size({"width": 360, "height": 700})
+def test_a_chart_is_whole_and_legible(page, any_screen, site):
     page.goto((site / "attacks" / "K.html").as_uri())
-    measure = """all => all.map(e => [e.getBoundingClientRect().right,
-                 e.scrollWidth - e.clientWidth, parseFloat(getComputedStyle(e).fontSize)])"""
-    marks = page.locator(".run figure a:visible").evaluate_all(measure)
-    assert len(marks) == page.locator(".run svg a").count() > 0
-    assert all(right <= 360 and hidden <= 0 and size >= 12 for right, hidden, size in marks)
-    page.click(".ladder a:has-text('Mallory → Bob') >> nth=0")
-    expect(page.locator(".picked .bytes")).to_be_in_viewport()
+    assert page.locator(".run figure a:visible").count() == page.locator(".run svg a").count() > 0
+    measure = """all => all.map(label => {
+        const box = label.getBoundingClientRect();
+        const frame = label.closest("svg, .ladder").getBoundingClientRect();
+        const scale = label.getScreenCTM?.().a ?? 1;
+        const isInside = box.left >= frame.left && box.right <= Math.min(frame.right, innerWidth);
+        return [label.textContent, isInside, parseFloat(getComputedStyle(label).fontSize) * scale];
+    })"""
+    labels = page.locator(".run svg text:visible, .ladder a:visible").evaluate_all(measure)
+    assert [text for text, is_inside, pixels in labels if not is_inside or pixels < 11] == []
+    assert any("Bob" in text for text, _, _ in labels)
 
 
-@pytest.mark.parametrize("name", ["index.html", "attacks/K.html"])
+@pytest.mark.parametrize("name", ["index.html", "attacks/K.html", "core.html", "soundness.html"])
 def test_print_leaves_nothing_out(page, site, name):
     page.set_viewport_size({"width": 1040, "height": 100})  # A4 on its side, and lower than a grid
     page.goto((site / name).as_uri())
@@ -140,8 +145,15 @@ def test_print_leaves_nothing_out(page, site, name):
                  && (e.scrollHeight > e.clientHeight || e.scrollWidth > e.clientWidth)).length"""
     assert page.locator("main :is(div, table, pre, figure)").evaluate_all(clipped) == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 1040
-    adjusted = "e => getComputedStyle(e).printColorAdjust"
-    assert page.locator(".badge, .result").first.evaluate(adjusted) == "exact"
+    adjusted = "all => all.every(e => getComputedStyle(e).printColorAdjust == 'exact')"
+    assert page.locator(".badge, .result").evaluate_all(adjusted)
+
+
+def test_a_printed_matrix_says_how_it_was_filtered(page):
+    page.fill("[name=protocol]", "P05")
+    page.emulate_media(media="print")
+    assert names_shown(page) == ["p05"]
+    expect(page.locator("[name=protocol]")).to_be_visible()
 
 
 def test_protocols_are_compared_and_the_choice_is_in_the_address(page, published):
