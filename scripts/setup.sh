@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what is missing: Debian packages, then the Python environment in .venv.
+# Installs what is missing: Debian packages, the Python environment in .venv and, for tests, axe-core.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -41,6 +41,7 @@ if [ -n "${1:-}" ]; then
     need libclang-rt-19-dev has_fuzzer_runtime
     need libsodium-dev has_header sodium.h
     need chromium any_of chromium
+    need npm any_of npm
     need libcoq-mathcomp-algebra has_coq_library ../user-contrib/mathcomp/algebra/fraction.vo
 fi
 
@@ -71,4 +72,11 @@ if [ "$(cat .venv/installed 2>/dev/null)" != "$wanted" ]; then
     .venv/bin/python -m pip install -q --disable-pip-version-check \
         --no-deps --no-build-isolation -e .
     echo "$wanted" >.venv/installed
+fi
+
+axe_version=4.14.1
+if [ -n "${1:-}" ] && ! grep -qs "\"version\": \"$axe_version\"" build/axe/node_modules/axe-core/package.json; then
+    echo "Installing axe-core, which tests the report's accessibility, into build/axe"
+    npm install --silent --prefix build/axe --no-save --ignore-scripts --no-audit --no-fund \
+        "axe-core@$axe_version"
 fi

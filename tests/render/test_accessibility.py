@@ -1,0 +1,36 @@
+"""axe-core's rules, on one page of each kind."""
+
+import pytest
+
+from outside_data import ROOT
+
+AXE = ROOT / "build" / "axe" / "node_modules" / "axe-core" / "axe.min.js"
+PAGES = (
+    *("index.html", "protocols/K.html", "protocols/P05.html", "attacks/P05.html", "p05.html"),
+    *("comparison.html", "implementations.html", "core.html", "soundness.html", "glossary.html"),
+)
+# Without `preload: false`, axe fetches the style sheet again, which a page on disk may not do.
+SERIOUS = """async () => (await axe.run({resultTypes: ["violations"], preload: false})).violations
+    .filter(found => ["serious", "critical"].includes(found.impact))
+    .map(found => `${found.id}: ${found.nodes[0].html}`)"""
+
+pytestmark = pytest.mark.skipif(not AXE.exists(), reason="make test installs axe-core")
+
+
+def serious_faults(page):
+    page.evaluate(AXE.read_text())
+    return page.evaluate(SERIOUS)
+
+
+def test_no_page_has_a_serious_fault(page, any_screen, site):
+    faults = {}
+    for name in PAGES:
+        page.goto((site / name).as_uri())
+        faults[name] = serious_faults(page)
+    assert faults == {name: [] for name in PAGES}
+
+
+def test_a_planted_fault_is_found(page, site):
+    page.goto((site / "glossary.html").as_uri())
+    page.eval_on_selector("h1", "heading => heading.style.color = '#eee'")
+    assert [fault.split(":")[0] for fault in serious_faults(page)] == ["color-contrast"]
