@@ -2,13 +2,12 @@ from pathlib import Path
 
 import click
 
-from mirrorball.audit.build import PORTABLE
 from mirrorball.render.json.audit import audit_json
 from mirrorball.render.text.audit import show_audit
 from mirrorball.render.text.console import show_json
 from mirrorball.workflows.audit import audit_core
 
-from .options import core_option, fail_on, json_option
+from .options import arch_option, core_option, fail_on, json_option
 
 
 @click.command(epilog='Example: mirrorball audit --cc "arm-none-eabi-gcc -mcpu=cortex-m23 -Os"')
@@ -19,13 +18,7 @@ from .options import core_option, fail_on, json_option
     required=True,
     help="The command that compiles your firmware, for Cortex-M, RV32 or MSP430.",
 )
-@click.option(
-    "--arch",
-    "architecture",
-    default=PORTABLE,
-    show_default=True,
-    help="The code to build: portable, or a folder in core/arch such as cortex-m4.",
-)
+@arch_option
 @core_option
 @json_option
 def audit(command: str, architecture: str, core: Path, as_json: bool) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from mirrorball.audit.build import PORTABLE
 from mirrorball.provers.runner import RunOptions
 from mirrorball.provers.supervision import Limits
 from mirrorball.support.errors import BadInputError, CheckFailedError
@@ -61,6 +62,13 @@ def dialect_option(
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+arch_option = click.option(
+    "--arch",
+    "architecture",
+    default=PORTABLE,
+    show_default=True,
+    help="The code that --cc builds: portable, or a folder in core/arch such as cortex-m4.",
+)
 core_option = click.option(
     "--core",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
