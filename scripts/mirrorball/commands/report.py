@@ -3,17 +3,19 @@ from pathlib import Path
 
 import click
 
+from mirrorball.audit.build import PORTABLE
 from mirrorball.provers import PROVERS
 from mirrorball.provers.runner import RunOptions
 from mirrorball.render.html.site import FRONT_PAGE, site_files
 from mirrorball.render.text.report import show_report
+from mirrorball.support.errors import BadInputError
 from mirrorball.targets import TARGETS
 from mirrorball.workflows.report.compose import compose
 from mirrorball.workflows.report.contents import Contents, Request, gather
 from mirrorball.workflows.report.folder import require_room, write_report
 from mirrorball_ref.dialects import Dialect
 
-from .options import Registered, dialect_option, fail_on, out_option, run_options
+from .options import Registered, arch_option, dialect_option, fail_on, out_option, run_options
 
 
 @click.command(epilog="Example: mirrorball report XX IK mine.noise --out audit")
@@ -35,6 +37,13 @@ from .options import Registered, dialect_option, fail_on, out_option, run_option
     multiple=True,
     help="Run this prover, in place of its entries in the ledger.",
 )
+@click.option(
+    "--cc",
+    "compiler",
+    metavar='"COMPILER FLAGS"',
+    help="Also audit the core as this command builds it.",
+)
+@arch_option
 @run_options
 def report(
     names: Sequence[str],
@@ -43,15 +52,22 @@ def report(
     with_catalogue: bool,
     targets: Sequence[str],
     provers: Sequence[str],
+    compiler: str | None,
+    architecture: str,
     options: RunOptions,
 ) -> None:
     """Write the auditor's report, a site that opens from disk.
 
     A PROTOCOL is a name such as XX or P04, or a pattern or key agreement in a file or inline.
-    With none, the report
-    covers the catalogue.
+    With none, the report covers the catalogue.
     """
-    publish(Request(names, dialect, with_catalogue or not names, targets, provers, options), out)
+    if compiler is None and architecture != PORTABLE:
+        raise BadInputError("--arch says what --cc builds, so give --cc too")
+    with_catalogue = with_catalogue or not names
+    request = Request(
+        names, dialect, with_catalogue, targets, provers, options, compiler, architecture
+    )
+    publish(request, out)
 
 
 def publish(request: Request, out: Path) -> Contents:

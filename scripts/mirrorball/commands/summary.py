@@ -26,5 +26,6 @@ def summary(out: Path, no_cache: bool) -> None:
     contents = publish(request, out)
     absences = [batch.absence for batch in contents.vectors]
     absences += [proof.absence for proof in contents.proofs]
+    absences += [build.absence for build in contents.audits]
     if absence := next(filter(None, absences), None):
         raise MissingProgramError(absence)

@@ -26,10 +26,14 @@ def test_a_routine_that_is_not_proved_is_a_fault(published):
     refused = RoutineResult("mb_fe_add", Verdict.UNKNOWN, "<here>", "a reason")
     contents = replace(published[0], proofs=[Verification("msp430", [refused])])
     assert contents.faults == ["not proved on msp430: mb_fe_add"]
+    whole = compose(contents)
+    assert whole.findings[0].topic.title == "A routine of the core is not proved"
+    assert whole.checks["msp430"].proofs.outcome == "failed"
     assert "unknown: a reason, at &lt;here&gt;" in core_page(contents)
 
 
 def test_a_target_without_its_tools_is_not_checked(published, only_programs):
     only_programs()
     contents = replace(published[0], proofs=verify_fields(["msp430"], may_reuse=True))
+    assert compose(contents).checks["msp430"].proofs.outcome == "not run"
     assert "<p>Not checked. coqc is not on PATH" in core_page(contents)

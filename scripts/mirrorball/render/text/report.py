@@ -5,7 +5,9 @@ from pathlib import Path
 
 from mirrorball.render.summary import evidence_lines
 from mirrorball.support.wording import counted
+from mirrorball.workflows.report.audit_status import BuildStatus
 from mirrorball.workflows.report.compose import Report
+from mirrorball.workflows.report.core_checks import audit_check
 from mirrorball.workflows.report.vector_status import BatchResult
 
 from .console import new_table, say, show
@@ -33,6 +35,8 @@ def show_report(report: Report, front_page: Path) -> None:
         _show_vectors(target, [batch for batch in contents.vectors if batch.target == target])
     for verification in contents.proofs:
         say(verification_line(verification))
+    for build in contents.audits:
+        say(_audit_line(build))
     say()
     say(f"The report: {front_page.absolute()}", "bold")
 
@@ -49,3 +53,9 @@ def _show_vectors(target: str, batches: Sequence[BatchResult]) -> None:
     say(f"Vectors on {target}: {passed} passed, {failed} failed, {skipped} skipped{sample}{reused}")
     if batches[0].note:
         say(f"{batches[0].note}.")
+
+
+def _audit_line(build: BuildStatus) -> str:
+    reused = " (reused)" if build.is_reused else ""
+    absence = f". {build.absence}." if build.absence else ""
+    return f"Audit of {build.name}: {audit_check(build).outcome}{reused}{absence}"

@@ -11,6 +11,7 @@ from mirrorball.targets.machine import TimingRules
 from .citations import Citation, citations
 from .comparison import Column, columns
 from .contents import Contents
+from .core_checks import TargetChecks, checks_by_target
 from .findings import Finding, case_study_page, findings
 from .matrix import Grid, grids
 from .protocol_report import ProtocolReport
@@ -29,6 +30,7 @@ class Report:
     figures: Mapping[str, Mapping[str, Figures]]  # by target, then by row
     peer_comparisons: Mapping[str, list[PeerComparison]]  # by target
     columns: Mapping[str, Column]  # of the comparison page, by slug
+    checks: Mapping[str, TargetChecks]  # by target
 
 
 def compose(contents: Contents) -> Report:
@@ -44,4 +46,5 @@ def compose(contents: Contents) -> Report:
         figures,
         {target: list(peer_comparisons(target)) for target in figures},
         columns(contents.reports),
+        checks_by_target(contents),
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from mirrorball.audit.build import PORTABLE
 from mirrorball.families.lookup import dialect_samples, mode_samples, protocol_from, protocols_from
 from mirrorball.model.explanation import CaseStudy
 from mirrorball.model.steps import DEFAULT_SEED
@@ -15,6 +16,7 @@ from mirrorball.workflows.analyze import with_fresh_runs
 from mirrorball.workflows.verify import Verification, verify_fields
 from mirrorball_ref.dialects import Dialect
 
+from .audit_status import USUAL_TARGET, BuildStatus, audit_targets, audit_users_build
 from .modes import ModeReports, mode_reports
 from .protocol_report import ProtocolReport, protocol_reports
 from .vector_status import (
@@ -34,6 +36,8 @@ class Request:
     targets: Sequence[str] = ()
     provers: Sequence[str] = ()  # to be run, in place of their entries in the ledger
     options: RunOptions = RunOptions()  # noqa: RUF009 (it is frozen)
+    compiler: str | None = None  # the user's, whose build of the core is to be audited
+    architecture: str = PORTABLE
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class Contents:
     made: datetime
     proofs: Sequence[Verification] = ()  # of the core's field arithmetic
     modes: ModeReports = ModeReports()  # noqa: RUF009 (it is frozen)
+    audits: Sequence[BuildStatus] = ()
 
     @property
     def faults(self) -> list[str]:
@@ -52,6 +57,7 @@ class Contents:
         faults = [fault for report in self.reports for fault in report.analysis.faults]
         faults += [fault for proof in self.proofs for fault in proof.faults]
         faults += self.modes.faults
+        faults += [fault for build in self.audits for fault in build.faults]
         return faults + [failure for batch in self.vectors for failure in batch.failures]
 
 
@@ -76,6 +82,9 @@ def gather(request: Request) -> Contents:
     protocols = [protocol_from(name, request.dialect) for name in request.names]
     if request.with_catalogue:
         protocols += [*protocols_from([], request.dialect), *dialect_samples()]
+    audits = []
+    if request.compiler is not None:  # first, so that a bad command is refused at once
+        audits.append(audit_users_build(request.compiler, request.architecture))
     reports = protocol_reports(protocols, may_reuse)
     for prover in provers:
         fresh = with_fresh_runs([report.analysed for report in reports], prover, request.options)
@@ -87,6 +96,8 @@ def gather(request: Request) -> Contents:
     for report in reports:
         if report.is_custom or not request.with_catalogue:
             batches += generated_batches(report, targets)
+    if request.with_catalogue:
+        audits += audit_targets(targets, request.targets or [USUAL_TARGET], may_reuse)
     return Contents(
         request.dialect,
         reports,
@@ -95,4 +106,5 @@ def gather(request: Request) -> Contents:
         datetime.now(UTC),
         verify_fields(targets, may_reuse) if request.with_catalogue else (),
         mode_reports(mode_samples(), may_reuse) if request.with_catalogue else ModeReports(),
+        audits,
     )

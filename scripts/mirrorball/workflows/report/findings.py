@@ -93,6 +93,18 @@ def _doubts(contents: Contents) -> Iterator[Finding]:
         page = "implementations.html#vectors"
         links = [Link(f"{batch.name} on {batch.target}", page) for batch in failed]
         yield Finding(fault("Vectors fail", failed[0].failures[0]), links, "Checks")
+    if unproved := [proof for proof in contents.proofs if proof.faults]:
+        links = [Link(proof.target, "core.html#proofs") for proof in unproved]
+        consequence = f"The core's arithmetic may be wrong, since it is {unproved[0].faults[0]}."
+        yield Finding(fault("A routine of the core is not proved", consequence), links, "Checks")
+    if unsafe := [build for build in contents.audits if build.faults]:
+        topic = Topic(
+            Rank.FAULT,
+            "A build of the core fails its audit",
+            f"It may leak secrets or give wrong results ({unsafe[0].faults[0]}).",
+            "Do not ship that build. Change the compiler or its flags, and audit it again.",
+        )
+        yield Finding(topic, [Link(build.name, "core.html#audits") for build in unsafe], "Checks")
     if undecided := [
         each for each in reports if Verdict.UNKNOWN in each.analysis.verdicts.values()
     ]:
