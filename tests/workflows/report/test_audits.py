@@ -1,0 +1,74 @@
+import html
+import re
+from dataclasses import replace
+
+from mirrorball.audit.findings import Finding, Kind
+from mirrorball.render.html.site import site_files
+from mirrorball.support.errors import CheckFailedError
+from mirrorball.targets import TARGETS
+from mirrorball.workflows.audit import Audit
+from mirrorball.workflows.report import audit_status
+from mirrorball.workflows.report.audit_status import audit_targets
+from mirrorball.workflows.report.compose import compose
+from mirrorball.workflows.report.core_checks import Outcome, checks_by_target
+
+CLEAN = Audit("ARMv7E-M", "cortex-m4", ["mb_x25519"], [], 0, 7, [], [])
+LEAKY = replace(CLEAN, findings=[Finding(Kind.BRANCH, "f", "<a>.c", 3, "mb_x25519", "it jumps")])
+
+
+def audited(published, monkeypatch, result, *, may_reuse=False):
+    def audit_core(*_):
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    monkeypatch.setattr(audit_status, "audit_core", audit_core)
+    audits = list(audit_targets(list(TARGETS), ["cortex-m4"], may_reuse))
+    return replace(published[0], audits=audits)
+
+
+def outcomes(contents):
+    checks = checks_by_target(contents).items()
+    return {target: each.audit.outcome for target, each in checks if each.audit}
+
+
+def test_only_a_build_that_was_audited_passes(published, monkeypatch, empty_cache):
+    contents = audited(published, monkeypatch, CLEAN)
+    others = dict.fromkeys(["msp430", "msp430-mpy32", "cortex-m0plus"], Outcome.NOT_RUN)
+    assert outcomes(contents) == others | {"cortex-m4": Outcome.PASSED} and contents.faults == []
+    page = site_files(compose(contents))["core.html"].decode().partition('id="audits"')[2]
+    assert re.findall(r'class="badge (\w+)', page) == ["unknown"] * 3 + ["holds"]
+    assert audited(published, monkeypatch, LEAKY, may_reuse=True).audits[-1].is_reused
+
+
+def test_a_leak_or_an_unfinished_audit_fails_and_is_not_reused(published, monkeypatch, empty_cache):
+    for result in (LEAKY, CheckFailedError("it hung"), LEAKY):
+        contents = audited(published, monkeypatch, result, may_reuse=True)
+        assert outcomes(contents)["cortex-m4"] is Outcome.FAILED
+        assert len(contents.faults) == 1 and not contents.audits[-1].is_reused
+        assert compose(contents).findings[0].topic.title == "A build of the core fails its audit"
+    assert "<code>&lt;a&gt;.c:3</code>" in site_files(compose(contents))["core.html"].decode()
+
+
+def test_without_its_tools_nothing_passes(published, only_programs):
+    only_programs()
+    audits = list(audit_targets(["cortex-m4"], ["cortex-m4"], may_reuse=True))
+    vectors = [replace(each, passed=0, absence="no cc") for each in published[0].vectors]
+    contents = replace(published[0], audits=audits, vectors=vectors)
+    assert "is not on PATH" in audits[0].absence and contents.faults == []
+    front_page = site_files(compose(contents))["index.html"].decode()
+    assert ">not run</span>" in front_page and ">passed</span>" not in front_page
+
+
+def test_a_users_leaky_build_is_in_the_report(cli, tmp_path):
+    cc = "arm-none-eabi-gcc -mcpu=cortex-m3 -Os -DMB_LIMB_BITS=32 -DMB_XOODOO_ONLY"
+    result = cli("report", "N", "--target", "reference", "--cc", cc, "--out", tmp_path)
+    assert result.status == 1 and "Audit of your build: failed" in result.out
+    page = html.unescape((tmp_path / "core.html").read_text())
+    assert f"mirrorball audit --cc '{cc}' --arch portable" in page and "Constant time: no" in page
+
+
+def test_a_bad_compiler_is_refused_and_nothing_is_written(cli, tmp_path):
+    for options, status in ((["--cc", ""], 2), (["--arch", "msp430"], 2), (["--cc", "no-cc"], 3)):
+        assert cli("report", "N", *options, "--out", tmp_path / "site").status == status
+    assert not (tmp_path / "site").exists()
