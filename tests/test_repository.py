@@ -16,6 +16,7 @@ SHOWN = sorted(
     {
         command
         for page in PAGES
+        if page.parent.name != "guides"  # test_guides.py runs those
         for command in re.findall(r"^\$ mirrorball (.*?)(?: +#.*| > .*)?$", page.read_text(), re.M)
     }
 )
@@ -57,7 +58,7 @@ def test_commands_shown_in_the_docs_work(cli, monkeypatch, tmp_path, command):
     """In any folder, and so outside a clone too."""
     monkeypatch.chdir(tmp_path)
     command = re.sub(r"\$\(mirrorball path (\w+)\)", lambda found: str(ROOT / found[1]), command)
-    result = cli(*(sys.executable if word == "python" else word for word in shlex.split(command)))
+    result = cli(*shlex.split(command))
     assert (result.status, result.err) == (0, "")
 
 
