@@ -95,6 +95,18 @@ def test_a_window_does_not_stop_the_replay_of_a_whole_one_way_session(analysed):
     assert harm == "B2 accepted payload 2, which B1 had already accepted"
 
 
+def test_a_replayed_one_way_handshake_undoes_a_rekey_and_the_analysis_says_so(analysed):
+    pattern, analysis = analysed["N", "spec", DATAGRAM]
+    goal = goal_of(pattern, "payload-2-secret-leak-after-rekey")
+    *rekeyed, _, learn = steps = next(pattern.plans(goal))
+    of_bob = [step for step in rekeyed if step.session == "B1"]
+    again = [step.model_copy(update={"session": "B2"}) for step in of_bob[:2]]
+    leak = Step(action="leak", session="B2", detail="state")
+    assert "secret " not in pattern.execute(goal, steps).events[-1].outcome
+    assert "secret " in pattern.execute(goal, [*rekeyed, *again, leak, learn]).events[-1].outcome
+    assert any("that second session" in line for line in pattern.explain(analysis).caveats)
+
+
 def test_sending_at_once_shares_a_keystream_only_where_no_direction_is_framed(analysed):
     for (name, dialect), verdict in {
         ("KK", "spec"): HOLDS,

@@ -82,6 +82,11 @@ def _caveats(script: Script, mode: Mode) -> Iterator[str]:
             "The verdicts on transport assume that the application never lets both parties send "
             "at once, except for the claims that end in sent-at-once."
         )
+    if script.pattern.is_one_way:
+        yield (
+            "Replaying a one-way handshake gives its receiver the first transport state again. "
+            "No rekey protects a payload if the state of that second session leaks."
+        )
     if mode is Mode.HALF_DUPLEX and absorbs_messages(script, mode):
         yield (
             "In half-duplex, until its first rekey, a Disco state may still hold the handshake. If "

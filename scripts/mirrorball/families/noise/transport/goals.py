@@ -44,7 +44,7 @@ class Hazard(StrEnum):
     def clause(self) -> str:
         match self:
             case Hazard.LEAK_AFTER_REKEY:
-                return "a party then rekeys, and its state leaks"
+                return "a party then rekeys that direction, and its state leaks"
             case Hazard.LEAK_WITHOUT_REKEY:
                 return "a party's state then leaks, with no rekey between"
             case Hazard.LEAK_BEFORE_REKEY:
