@@ -27,6 +27,7 @@ ORDERED, HALF_DUPLEX, OUT_OF_ORDER, DATAGRAM = Mode
 HOLDS, BROKEN = Verdict.HOLDS, Verdict.BROKEN
 # Strobe sends no field of this handshake in disco-rs, so its transport has no direction yet.
 UNDIRECTED = "-> psk, e; <- e"
+KEYLESS = "-> e; <- e"
 SAMPLE = [
     *product(["KK"], ["spec", "noise"], Mode),
     ("N", "spec", DATAGRAM),
@@ -37,6 +38,7 @@ SAMPLE = [
     ("NNpsk0", "spec", OUT_OF_ORDER),
     ("Noise_NK_secp256k1_AESGCM_SHA256", "spec", DATAGRAM),
     (UNDIRECTED, "disco-rs", HALF_DUPLEX),
+    (KEYLESS, "spec", HALF_DUPLEX),
 ]
 CASES = list(dict.fromkeys([*SAMPLE, *product(NAMES * IS_LONG_RUN, ["spec", "noise"], Mode)]))
 HEADER = "From Mirrorball.Transport Require Import Theorems.\n"
@@ -86,6 +88,12 @@ def test_what_a_rekey_protects_and_what_can_be_replayed(analysed, dialect, mode)
         assert {
             name: analysis.verdicts[f"payload-{number}-{name}"] for name in expected
         } == expected
+
+
+def test_no_claim_about_a_mode_holds_after_a_handshake_with_no_secret(analysed):
+    _, analysis = analysed[KEYLESS, "spec", HALF_DUPLEX]
+    for name in ("no-replay", "secret-leak-after-rekey", "secret-sent-at-once"):
+        assert analysis.verdicts[f"payload-3-{name}"] is BROKEN
 
 
 def test_a_window_does_not_stop_the_replay_of_a_whole_one_way_session(analysed):
