@@ -6,11 +6,15 @@ from xml.etree import ElementTree
 import pytest
 
 from mirrorball.model.steps import DEFAULT_SEED
-from mirrorball.render.html.site import picture
+from mirrorball.render.html.site import captioned_picture
 from mirrorball.workflows.attack import find_attacks
 from subjects import protocol
 
 SVG = "{http://www.w3.org/2000/svg}"
+
+
+def words_in(svg):
+    return " ".join(text.text for text in ElementTree.fromstring(svg).iter(f"{SVG}text"))
 
 
 def test_a_chart_is_a_whole_svg_file_with_each_step(cli, tmp_path):
@@ -18,11 +22,27 @@ def test_a_chart_is_a_whole_svg_file_with_each_step(cli, tmp_path):
     claim = ("KK", "payload-3-secret-leak-before-rekey", "--mode", "datagram")
     result = cli("attack", *claim, "--svg", "--save", saved)
     root = ElementTree.fromstring(result.out)
-    words = " ".join(text.text for text in root.iter(f"{SVG}text"))
+    words = words_in(result.out)
     assert (result.status, root.tag) == (0, f"{SVG}svg")
     assert "7. A1's transport state leaks" in words and "8. A1 rekeys" in words
+    assert "KK (spec): payload-3-secret-leak-before-rekey" in words and "in datagram mode" in words
+    assert words.endswith("Mallory has the payload that A1 sent in message 3.")
     assert "href" not in result.out and "mirrorball attack" in result.out.splitlines()[0]
-    assert cli("attack", "--rerun", saved, "--svg").out == result.out
+    rerun = words_in(cli("attack", "--rerun", saved, "--svg").out)
+    assert rerun.startswith(words.split("KK (spec)")[0])
+
+
+def test_a_chart_says_that_its_attack_fails(cli, tmp_path):
+    saved = tmp_path / "attack.json"
+    cli("attack", "KK", "payload-3-no-replay", "--mode", "out-of-order", "--save", saved)
+    saved.write_text(saved.read_text().replace("out-of-order", "datagram"))
+    result = cli("attack", "--rerun", saved, "--svg")
+    assert result.status == 1 and words_in(result.out).endswith("datagram mode. The attack fails.")
+
+
+def test_a_chart_says_which_payload_the_attacker_chose(cli):
+    result = cli("attack", "KK", "both-send-at-once", "--mode", "half-duplex", "--svg")
+    assert "8. payload 4 payload chosen by Mallory" in words_in(result.out)
 
 
 def test_markup_stays_text_in_a_chart():
@@ -30,8 +50,8 @@ def test_markup_stays_text_in_a_chart():
     markup = '"><x/>&]]>'
     execution = replace(attack.execution, violation=markup)
     hostile = replace(attack, execution=execution, labels=(markup,) * len(attack.labels))
-    root = ElementTree.fromstring(picture(hostile))
-    assert root.get("aria-label") == markup and not list(root.iter(f"{SVG}x"))
+    root = ElementTree.fromstring(captioned_picture(hostile, protocol("NN")))
+    assert markup in root.get("aria-label") and not list(root.iter(f"{SVG}x"))
     assert any(markup in text.text for text in root.iter(f"{SVG}text"))
 
 

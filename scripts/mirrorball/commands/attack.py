@@ -4,12 +4,11 @@ from pathlib import Path
 import click
 
 from mirrorball.model.steps import DEFAULT_SEED
-from mirrorball.render.html.site import picture
+from mirrorball.render.html.site import captioned_picture
 from mirrorball.render.json.attacks import attacks_json
 from mirrorball.render.text.attacks import show_attacks
 from mirrorball.render.text.console import show_json
 from mirrorball.support.errors import BadInputError, CheckFailedError
-from mirrorball.support.warnings import warn
 from mirrorball.workflows import attack_file
 from mirrorball.workflows.attack import FoundAttacks, attack_invalid_pattern, attack_protocol
 from mirrorball_ref.dialects import Dialect
@@ -81,6 +80,4 @@ def attack(
 def _draw(found: FoundAttacks) -> None:
     if not found.attacks:
         raise CheckFailedError("no attack was found, so there is no chart")
-    for caveat in found.protocol.attack_caveats:
-        warn(caveat)
-    click.echo(picture(found.attacks[0], made_by="attack"), nl=False)
+    click.echo(captioned_picture(found.attacks[0], found.protocol), nl=False)

@@ -1,7 +1,7 @@
 """Lays an executed attack out as a message sequence chart. chart.svg.j2 draws it."""
 
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import assert_never
 
 from mirrorball.model.steps import Attack, Event, Execution, Step
@@ -14,6 +14,7 @@ _CHANGES = {
     ("deliver", "static-key"): "bit 255 of s set",
     ("forge", "low-order"): "with a low-order e",
 }
+_PAYLOADS = {"chosen": "payload chosen by Mallory", "short": "of one byte"}
 _PRE_MESSAGES = {"forged": "her own e", "low-order": "a low-order e"}
 
 
@@ -61,6 +62,12 @@ class Chart:
         quoted_apart = text.replace(" '", "\n'", 1)
         owner = self.lanes[lane]
         self._add(step, tone, owner.name, quoted_apart, owner.x, _GAP + 24, None)
+
+    def add_caption(self, text: str) -> None:
+        """In a box below the steps, which hides the ends of the lifelines."""
+        self._add(0, "honest", "", text, self.width // 2, self.width - 24, None)
+        self.marks[-1] = replace(self.marks[-1], x=self.width // 2, width=self.width)
+        self.height = self.marks[-1].y + self.marks[-1].height
 
     def _add(
         self,
@@ -120,7 +127,8 @@ def sequence_chart(attack: Attack) -> Chart:
                 if event.label:
                     chart.add_note(number, "honest", f"{number}. {event.label}", session)
             case "send":
-                chart.add_arrow(number, "honest", f"{number}. {label}", session, _ATTACKER)
+                text = f"{number}. {label}\n{_PAYLOADS.get(step.detail or '', '')}"
+                chart.add_arrow(number, "honest", text, session, _ATTACKER)
             case "deliver" | "forge":
                 is_replay = (step.source, step.message) in delivered
                 delivered.add((step.source, step.message))

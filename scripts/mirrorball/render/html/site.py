@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.steps import Attack
 from mirrorball.render.summary import evidence_lines
 from mirrorball.support.paths import DOCS, PROOFS
@@ -135,7 +136,19 @@ def site_files(report: Report) -> dict[str, bytes]:
     return {name: text.encode() for name, text in _files(report)}
 
 
-def picture(attack: Attack, made_by: str = "regenerate") -> str:
-    """The attack's chart, as an SVG file."""
-    label = attack.execution.violation or "The attack fails"
-    return _render("picture.svg", chart=sequence_chart(attack), label=label, made_by=made_by)
+def picture(attack: Attack) -> str:
+    """The attack's chart, as an SVG file for a page that explains it."""
+    chart, label = sequence_chart(attack), attack.execution.violation
+    return _render("picture.svg", chart=chart, label=label, made_by="regenerate")
+
+
+def captioned_picture(attack: Attack, protocol: AnyProtocol) -> str:
+    """The same, with all that a reader of that file alone must be told."""
+    violation = attack.execution.violation
+    result = f"The attack succeeds: {violation}." if violation else "The attack fails."
+    dialect = f" ({protocol.dialect_name})" if protocol.dialect_name else ""
+    title = f"{protocol.name}{dialect}: {', '.join(attack.names)}"
+    lines = [title, f"Against: {attack.description}.", result, *protocol.attack_caveats]
+    chart = sequence_chart(attack)
+    chart.add_caption("\n".join(lines))
+    return _render("picture.svg", chart=chart, label=result, made_by="attack")
