@@ -6,15 +6,17 @@
 #include "expect.h"
 
 enum { LONGEST = 256, PATTERNS = 8, DIALECTS = 8, MODES = 4, STEPS = 5, HEADER = 6 };
-enum { HANDSHAKE, CHANNEL, JKA_REPLY, JKA_MESSAGE, DECRYPT, VERIFY };
+enum { HANDSHAKE, CHANNEL, JKA_REPLY, JKA_MESSAGE, DECRYPT, VERIFY, BOX, SIGNED_TEXT, KINDS };
+enum { TEXT_OF_SIGNED = MB_KEY_BYTES + MB_SIGNATURE_BYTES }; /* after the key and the signature */
 
 typedef struct {
-    bool is_ready, is_authenticated;
+    bool is_ready, is_authenticated, is_batched;
     int kind;
     mb_config config;
     mb_handshake handshake;
     mb_channel channel;
     mb_jka jka;
+    mb_box_key box_key;
     uint8_t message[LONGEST];
     size_t length;
 } reader;
@@ -108,16 +110,31 @@ static void prepare_jka(reader *r, mb_jka_variant variant) {
     }
 }
 
-static void prepare_other(reader *r, size_t choice) {
-    r->kind = JKA_REPLY + (int)(choice % 4);
+static void prepare_signed_text(reader *r) {
+    mb_ed25519_keypair signer;
+    mb_ed25519_keypair_from_seed(&signer, psk);
+    memcpy(r->message, signer.public_key, MB_KEY_BYTES);
+    EXPECT(mb_ed25519_sign(&signer, text, sizeof text, r->message + MB_KEY_BYTES) == MB_OK);
+    memcpy(r->message + TEXT_OF_SIGNED, text, sizeof text);
+    r->length = TEXT_OF_SIGNED + sizeof text;
+}
+
+static void prepare_other(reader *r, size_t choice, mb_jka_variant variant) {
+    r->kind = JKA_REPLY + (int)(choice % (KINDS - JKA_REPLY));
     if (r->kind == DECRYPT) {
         EXPECT(mb_encrypt(&cipher, some_bytes, &entropy, text, sizeof text, r->message, LONGEST,
                           &r->length) == MB_OK);
     } else if (r->kind == VERIFY) {
         EXPECT(mb_protect_integrity(psk, 32, text, sizeof text, r->message, LONGEST, &r->length) ==
                MB_OK);
+    } else if (r->kind == BOX) {
+        EXPECT(mb_box_prepare(&r->box_key, statics[0].secret, statics[1].public_key) == MB_OK);
+        EXPECT(mb_box_seal(&r->box_key, psk, text, sizeof text, r->message, LONGEST, &r->length) ==
+               MB_OK);
+    } else if (r->kind == SIGNED_TEXT) {
+        prepare_signed_text(r);
     } else {
-        prepare_jka(r, choice < 4 ? MB_JKA_P04 : MB_JKA_P06);
+        prepare_jka(r, variant);
     }
 }
 
@@ -136,12 +153,52 @@ static reader chosen_reader(const uint8_t *choice) {
         entropy = 100;
         r->is_ready = r->is_authenticated = true;
         if (step == STEPS - 1) {
-            prepare_other(r, pattern);
+            prepare_other(r, pattern, dialect % 2 == 0 ? MB_JKA_P04 : MB_JKA_P06);
         } else {
             prepare_disco(r, pattern, dialect, (mb_mode)(choice[2] % MODES), step);
         }
     }
+    r->is_batched = choice[2] >= 128;
     return *r;
+}
+
+/* Beside the honest message, which must not suffer. */
+static mb_status read_in_a_batch(reader *r, const uint8_t *in, size_t length, uint8_t *out,
+                                 size_t capacity) {
+    mb_handshake twin = r->handshake;
+    mb_handshake_job jobs[2] = {{&r->handshake, in, length, out, capacity, 0, MB_OK},
+                                {&twin, r->message, r->length, scratch, LONGEST, 0, MB_OK}};
+    mb_handshake_read_batch(jobs, 2);
+    EXPECT(jobs[1].status == MB_OK && is_same(scratch, text, sizeof text));
+    return jobs[0].status;
+}
+
+static mb_signed_text signed_text_in(const uint8_t *message, size_t length) {
+    return (mb_signed_text){.public_key = message,
+                            .signature = message + MB_KEY_BYTES,
+                            .text = message + TEXT_OF_SIGNED,
+                            .length = length - TEXT_OF_SIGNED};
+}
+
+/* Alone, in two pieces, and in a batch with the honest one. All three must agree. */
+static mb_status verify_each_way(const reader *r, const uint8_t *in, size_t length, size_t cut) {
+    if (length < TEXT_OF_SIGNED) {
+        return MB_REJECTED;
+    }
+    mb_signed_text batch[2] = {signed_text_in(in, length), signed_text_in(r->message, r->length)};
+    const mb_signed_text *const it = &batch[0];
+    const mb_status status = mb_ed25519_verify(it->public_key, it->text, it->length, it->signature);
+
+    mb_ed25519_verifier verifier;
+    cut %= it->length + 1;
+    mb_ed25519_verify_start(&verifier, it->public_key, it->signature);
+    EXPECT(mb_ed25519_verify_add(&verifier, it->text, cut) == MB_OK);
+    EXPECT(mb_ed25519_verify_add(&verifier, it->text + cut, it->length - cut) == MB_OK);
+    EXPECT(mb_ed25519_verify_finish(&verifier) == status);
+
+    EXPECT(mb_ed25519_verify_batch(batch, 2) == status);
+    EXPECT(it->is_valid == (status == MB_OK) && batch[1].is_valid);
+    return status;
 }
 
 static mb_status read_with(reader *r, const uint8_t *in, size_t length, uint8_t *out,
@@ -149,7 +206,9 @@ static mb_status read_with(reader *r, const uint8_t *in, size_t length, uint8_t 
     size_t written = 0;
     switch (r->kind) {
     case HANDSHAKE:
-        return mb_handshake_read(&r->handshake, in, length, out, capacity, &written);
+        return r->is_batched
+                   ? read_in_a_batch(r, in, length, out, capacity)
+                   : mb_handshake_read(&r->handshake, in, length, out, capacity, &written);
     case CHANNEL:
         return mb_channel_open(&r->channel, in, length, out, capacity, &written);
     case JKA_REPLY:
@@ -158,6 +217,10 @@ static mb_status read_with(reader *r, const uint8_t *in, size_t length, uint8_t 
         return mb_jka_accept(&r->jka, in, length, out, capacity, &written, &r->channel, NULL);
     case DECRYPT:
         return mb_decrypt(&cipher, in, length, out, capacity, &written);
+    case BOX:
+        return mb_box_open(&r->box_key, psk, in, length, out, capacity, &written);
+    case SIGNED_TEXT:
+        return verify_each_way(r, in, length, capacity);
     default:
         return mb_verify_integrity(psk, 32, in, length, out, capacity, &written);
     }
@@ -198,6 +261,7 @@ static void restore_edited(reader *r, const uint8_t *edits, size_t count, size_t
     }
     free(saved);
     size_t length = 0;
+    r->is_batched = false; /* an edited state may refuse the honest message */
     (void)read_with(r, r->message, r->length, scratch, LONGEST);
     if (is_channel) {
         (void)mb_channel_rekey(&r->channel, MB_RESPONDER);
