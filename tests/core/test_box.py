@@ -8,15 +8,11 @@ from itertools import product
 import pytest
 from nacl.bindings import crypto_box_easy
 
-from core.programs import HERE, x25519_sources
-from core.test_promises import SANITIZERS
 from mirrorball.conformance.must_fail.boxes import NONCE, RECIPIENT, SENDER
 from mirrorball.support.fixed_bytes import fixed_bytes
-from mirrorball.support.programs import run
 from mirrorball.targets import SIMULATED, TARGETS
 from mirrorball.targets.interface import Call
 from mirrorball.targets.requests import Opcode, request
-from mirrorball.targets.toolchain import host_program
 from mirrorball_ref import salsa20
 
 KEY, SHORT_NONCE = fixed_bytes("key"), fixed_bytes("nonce", 8)
@@ -51,8 +47,3 @@ def test_a_box_of_every_length():
     calls = [Call("box", (SENDER.private, RECIPIENT.public, NONCE, text)) for text in texts]
     expected = [crypto_box_easy(text, NONCE, RECIPIENT.public, SENDER.private) for text in texts]
     assert [outcome.output for outcome in TARGETS["host"].run(calls)] == expected
-
-
-def test_the_promises_of_the_header():
-    sources = x25519_sources("box", "buffers", "salsa20", "poly1305", "poly1305_blocks")
-    assert run([host_program([*sources, HERE / "box_promises.c"], SANITIZERS)]) == b"all kept\n"

@@ -59,6 +59,7 @@ def test_the_length_limit(target):
         ("refusals.c", CC),
         ("link_promises.c", CC),
         ("signature_promises.c", CC),
+        ("box_promises.c", CC),
     ],
 )
 def test_the_promises_of_the_header(name, compiler):

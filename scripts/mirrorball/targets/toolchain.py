@@ -88,9 +88,26 @@ def host_batch_note() -> str | None:
     return "On host a batch takes four X25519s at once, in AVX2"
 
 
+def _objects(
+    name: str, compiler: Program, flags: Sequence[str], sources: Sequence[Path], core: Path = CORE
+) -> list[Path]:
+    def compile_all(folder: Path) -> None:
+        compiler.run([*flags, "-c", *sources], folder=folder)
+
+    settings = f"{_version(compiler)} {flags} {sources}"
+    folder = cached_build(name, _inputs(*sources, core=core), settings, compile_all)
+    return sorted(folder.glob("*.o"))
+
+
 def host_program(sources: Sequence[Path], flags: Sequence[str], compiler: Program = CC) -> Path:
+    """Programs with the same flags share the core's objects."""
+    core = [path for path in sources if {CORE / "src", CORE / "arch"} & {*path.parents}]
+    own = [path for path in sources if path not in core]
+    compiling = [*C_FLAGS, *(flag for flag in flags if not flag.startswith(("-shared", "-Wl,")))]
+
     def build(folder: Path) -> None:
-        compiler.run([*C_FLAGS, *flags, *sources, "-o", folder / "program"])
+        objects = _objects("host-core", compiler, compiling, core) if core else []
+        compiler.run([*C_FLAGS, *flags, *objects, *own, "-o", folder / "program"])
 
     settings = f"{_version(compiler)} {C_FLAGS} {flags} {sources}"
     return cached_build("host", _inputs(*sources), settings, build) / "program"
@@ -122,14 +139,8 @@ class Firmware:
     static_ram_bytes: int
 
 
-def _objects(build: Build, sources: Sequence[Path]) -> list[Path]:
-    def compile_all(folder: Path) -> None:
-        CLANG.run([*build.all_flags, "-c", *sources], folder=folder)
-
-    settings = f"{_version(CLANG)} {build.all_flags} {sources}"
-    inputs = _inputs(*sources, core=build.core)
-    folder = cached_build(build.architecture or "portable", inputs, settings, compile_all)
-    return sorted(folder.glob("*.o"))
+def _firmware_objects(build: Build, sources: Sequence[Path]) -> list[Path]:
+    return _objects(build.architecture or "portable", CLANG, build.all_flags, sources, build.core)
 
 
 def link_firmware(
@@ -139,9 +150,9 @@ def link_firmware(
 
     `defines` are for the program alone, so that every program shares the core's objects."""
     core = core_sources(build.architecture, build.replacements, build.core)
-    objects = _objects(build, [*core, SIM / "runtime.c"])
+    objects = _firmware_objects(build, [*core, SIM / "runtime.c"])
     if own := [*SIM.glob(f"{build.board}.S"), *program]:
-        objects += _objects(replace(build, flags=(*build.flags, *defines)), own)
+        objects += _firmware_objects(replace(build, flags=(*build.flags, *defines)), own)
 
     def link(folder: Path) -> None:
         layout = ["--gc-sections", "--nmagic", f"-L{SIM}", f"-T{SIM / build.board}.ld"]
