@@ -121,8 +121,13 @@ FORGERIES = {
 
 
 @pytest.mark.parametrize("check", FORGERIES)
-def test_errors_that_should_cancel_do_not(tmp_path, check):
+def test_errors_that_should_cancel_do_not(check):
     check(program_on("host"))
+
+
+@pytest.mark.skipif(not IS_LONG_RUN, reason="it is in make test-long")
+@pytest.mark.parametrize("check", FORGERIES)
+def test_careless_weights_would_let_them_cancel(tmp_path, check):
     careless = planted(tmp_path, "ed25519_batch.c", *FORGERIES[check])
     with pytest.raises(AssertionError, match=r"\[True, "):
         check(Native.built_from([*core_sources(None, careless), SOURCE], ["-O0"]))
