@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from mirrorball.bench import host
 from mirrorball.bench.peers import PEERS
 from mirrorball.bench.record import recorded
 from mirrorball.bench.rows import ROWS, Case, Row, rows_for
@@ -96,6 +97,12 @@ def test_the_host_is_timed_beside_libsodium(cli):
     text = cli("bench", "--target", "host", "x25519", "nk-server").out
     assert "of libsodium's time" in text and "handshakes a second" in text
     assert cli("bench", "--target", "host", "--record").status == 2
+
+
+def test_a_batch_is_not_charged_for_the_time_that_it_waits(monkeypatch):
+    monkeypatch.setattr(host, "perf_counter_ns", iter([0, 4000]).__next__)
+    monkeypatch.setattr(host, "thread_time_ns", iter([0, 1000]).__next__)
+    assert host._in_cpu_time(lambda: 12_000) == (3000, 1000)
 
 
 def test_signatures_are_timed_beside_libsodium_and_in_a_batch(cli):

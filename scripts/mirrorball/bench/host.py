@@ -2,8 +2,9 @@
 
 import ctypes
 import ctypes.util
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from statistics import median_low
 from time import perf_counter_ns, thread_time_ns
@@ -51,6 +52,22 @@ def _outside_function(code: OutsideCode, own: Path) -> int | None:
     return ctypes.cast(function, ctypes.c_void_p).value
 
 
+def _in_wall_time(count_ticks: Callable[[], int]) -> tuple[int, int]:
+    """The ticks and the nanoseconds of one call."""
+    start = perf_counter_ns()
+    ticks = count_ticks()
+    return ticks, perf_counter_ns() - start
+
+
+def _in_cpu_time(count_ticks: Callable[[], int]) -> tuple[int, int]:
+    """A busy machine interrupts most long calls, which the median then cannot hide. The counter
+    ticks on meanwhile, so only our share of it is taken."""
+    start = thread_time_ns()
+    ticks, wall_time = _in_wall_time(count_ticks)
+    cpu_time = min(thread_time_ns() - start, wall_time)
+    return ticks * cpu_time // wall_time, cpu_time
+
+
 def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[str, Time]:
     """The median call of each."""
     host_only = sorted((CORE / "bench").glob("host_*.c"))
@@ -95,12 +112,8 @@ def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[
             set_arguments("bench_peer_arguments", arguments)
         if row.after:
             core[row.after]()
-        function = core[row.function]
-        # A busy machine interrupts most long calls, which the median then cannot hide.
-        clock = thread_time_ns if row.is_for_host else perf_counter_ns
-        start = clock()
-        ticks = core.bench_ticks(function)
-        elapsed = clock() - start
+        timed = _in_cpu_time if row.is_for_host else _in_wall_time
+        ticks, elapsed = timed(partial(core.bench_ticks, core[row.function]))
         check(name, cases[name], lambda buffer, size: ctypes.string_at(address(buffer), size))
         return ticks, elapsed
 
