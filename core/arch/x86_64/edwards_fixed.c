@@ -8,16 +8,19 @@
 typedef int32_t vector __attribute__((vector_size(16), may_alias));
 enum { VECTORS = 3 * sizeof(mb_fe) / sizeof(vector) };
 
-/* Reads every entry. */
+/* XORs every entry together, but clears the sum until the wanted one is reached. That takes two
+ * instructions for a vector, where masking each entry would take three. */
 static void look_up(vector out[VECTORS], const mb_fe comb[MB_ENTRIES][3], unsigned index) {
     const vector wanted = (vector){0} + (int32_t)index;
     const vector *entries = (const vector *)comb;
     vector found[VECTORS] = {{0}};
     vector entry = {0};
     for (size_t i = 0; i < MB_ENTRIES; i++, entries += VECTORS, entry += 1) {
-        vector mask = entry == wanted;
-        __asm__("" : "+x"(mask)); /* as mb_opaque */
-        MB_UNROLLED for (size_t j = 0; j < VECTORS; j++) { found[j] |= entries[j] & mask; }
+        vector keeps = entry > wanted;
+        __asm__("" : "+x"(keeps)); /* as mb_opaque */
+        MB_UNROLLED for (size_t j = 0; j < VECTORS; j++) {
+            found[j] = (found[j] & keeps) ^ entries[j];
+        }
     }
     MB_UNROLLED for (size_t j = 0; j < VECTORS; j++) { out[j] = found[j]; }
 }
