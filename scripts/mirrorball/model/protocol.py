@@ -28,6 +28,7 @@ class AnyProtocol(ABC):
     mode: Mode | None = None  # of its transport, with rekeying; None is ordered, without
     description: Description | None = None
     notation: str | None = None  # its text, where its family has a notation
+    notation_legend: str | None = None  # what a newcomer needs to read `definition`
     remarks: Sequence[str] = ()  # words such as "ours" that must go wherever its name does
     has_ephemeral_leaks = False  # whether goals with those were added beyond the claims'
     # Whether provers other than a checker have a weaker attacker, and so cannot give `holds`.
@@ -41,6 +42,11 @@ class AnyProtocol(ABC):
     def argument(self) -> str:
         """A PROTOCOL argument that names it anywhere, with no need of a file."""
         return self.name
+
+    @property
+    def definition(self) -> str | None:
+        """Its text for a reader, even if its name is enough for a command."""
+        return self.notation
 
     @property
     def is_custom(self) -> bool:

@@ -28,6 +28,13 @@ from .topics import TOPICS, WITHOUT_LEAKS
 
 
 class JkaProtocol(Protocol[Goal]):
+    notation_legend = (
+        "P1, the initiator, sends the lines marked ->, and P2 those marked <-. Lower case is a "
+        "secret and upper case its public point: s1 and S1 are P1's static key, and e1 and E1 its "
+        "ephemeral. Each party knows the other's static key beforehand. D is a shared secret. The "
+        "payloads app1, from P1, and app2, from P2, follow under the key."
+    )
+
     def __init__(self, variant: Variant) -> None:
         self.variant = self.description = variant
         self.name = variant.name
@@ -53,6 +60,10 @@ class JkaProtocol(Protocol[Goal]):
         if self.notation is None:
             return self.name
         return "; ".join([f"{self.name}:", *self.notation.splitlines()])
+
+    @property
+    def definition(self) -> str:
+        return self.variant.text
 
     def find_goal(self, name: str) -> Goal | None:
         return self.goals.get(name) or self._leak_goals.get(name)

@@ -37,6 +37,12 @@ from .topics import weaknesses
 
 class PatternProtocol(Protocol[Goal]):
     network_type = PatternNetwork
+    notation_legend = (
+        "The initiator sends the lines marked ->, and the responder those marked <-. Any line "
+        "above ... is a pre-message. The token e sends an ephemeral key, s sends a static key, and "
+        "psk mixes in a pre-shared key. Two letters are a Diffie-Hellman: es is that of the "
+        "initiator's e with the responder's s. Each message ends with a payload."
+    )
 
     def __init__(self, pattern: Pattern, dialect: Dialect) -> None:
         self.script = script_of(pattern, dialect)
