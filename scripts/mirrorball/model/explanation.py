@@ -80,6 +80,7 @@ class Explanation:
     cost: Cost | None = None
     part_costs: Sequence[Cost] = ()  # in its place, for a compound of several handshakes
     mode_section: Section | None = None  # one of `sections`: what its transport mode withstands
+    keywords: Sequence[str] = ()  # by which the report's filter finds it, besides its name
 
     @property
     def cited_attacks(self) -> list[str]:

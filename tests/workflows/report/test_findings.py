@@ -9,6 +9,7 @@ from mirrorball.render.html.sequence_chart import marked_bytes, sequence_chart
 from mirrorball.render.html.site import site_files
 from mirrorball.workflows.report.compose import compose
 from mirrorball.workflows.report.findings import findings
+from mirrorball.workflows.report.matrix import grids
 from mirrorball.workflows.report.protocol_report import protocol_reports
 from mirrorball.workflows.report.tables import differences_from_spec, peer_comparisons
 from subjects import protocol
@@ -60,6 +61,12 @@ def test_code_that_accepts_any_tag_leads_the_findings_of_its_dialect(contents):
     )
     page = site_files(compose(wider))["index.html"]
     assert b'id="disco-c-and-iotdisco-accept-any-transport-tag"' in page
+
+
+def test_only_julias_variants_are_found_as_jka(contents):
+    wider = [*contents.reports, *protocol_reports([protocol("UM")], may_reuse=True)]
+    (grid,) = [each for each in grids(wider) if each.family == "Key agreements"]
+    assert {row.report.title: "jka" in row.tags for row in grid.rows} == {"P05": True, "UM": False}
 
 
 def test_with_no_executed_attack_there_is_no_finding(contents, reports):

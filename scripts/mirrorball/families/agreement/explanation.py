@@ -9,7 +9,7 @@ from mirrorball.model.explanation import Comparison, Explanation, MatrixRow, Phr
 from mirrorball.model.results import LemmaStatus
 from mirrorball.provers import DEFAULT_PROVER
 from mirrorball_ref.jka.description import Description
-from mirrorball_ref.jka.variants import Variant
+from mirrorball_ref.jka.variants import VARIANTS, Variant
 
 from .claims import CLAIMS, D_UNIQUENESS, SIDES, goal_name
 from .cost import Cost, cost_of
@@ -48,13 +48,14 @@ def explain_variant(
     if proved := _proved_in_coq(analysis):
         json["one_run_algebra"] = dict.fromkeys(proved, _THEOREM)
     return Explanation(
-        family="JKA",
+        family="Key agreements",
         summary=variant.summary,
         comparison=_comparison(analysis, cost, d_repeats),
         matrix=[MatrixRow({"Claim": {claim.id: claim.id for claim in CLAIMS}})],
         sections=sections,
         caveats=_caveats(variant, analysis),
         json=json,
+        keywords=["JKA", "Julia"] if VARIANTS.get(variant.name) == variant else [],
     )
 
 

@@ -18,9 +18,10 @@ class GridRow:
     @property
     def tags(self) -> list[str]:
         """The words, besides its name, by which a reader may look for it."""
-        dialect = self.report.protocol.dialect_name
+        dialect, explanation = self.report.protocol.dialect_name, self.report.explanation
         kind = dialect and ("disco" if dialect in DIALECTS else "noise")
-        return [tag.lower() for tag in (self.report.explanation.family, kind, dialect) if tag]
+        tags = (*explanation.family.split(), *explanation.keywords, kind, dialect)
+        return [tag.lower() for tag in tags if tag]
 
 
 @dataclass(frozen=True)
