@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.families.agreement import cancellation
+from mirrorball.families.agreement.topics import TOPICS, WITHOUT_LEAKS
 from mirrorball.model.explanation import Rank
 from mirrorball.model.results import LemmaResult
 from mirrorball.render.html.sequence_chart import marked_bytes, sequence_chart
@@ -61,6 +62,16 @@ def test_code_that_accepts_any_tag_leads_the_findings_of_its_dialect(contents):
     )
     page = site_files(compose(wider))["index.html"]
     assert b'id="disco-c-and-iotdisco-accept-any-transport-tag"' in page
+
+
+def test_the_agreements_that_the_remedies_name_have_the_claims():
+    p04, hmqv = protocol_reports([protocol("P04"), protocol("HMQV")], may_reuse=True)
+    topics = WITHOUT_LEAKS | TOPICS
+    for report in (p04, hmqv):
+        claims = [
+            name for topic in topics if report.title in topic.remedy for name in topics[topic]
+        ]
+        assert {report.analysis.verdicts[name] for name in claims} == {"holds"}
 
 
 def test_only_julias_variants_are_found_as_jka(contents):

@@ -11,7 +11,7 @@ WITHOUT_LEAKS = {
         "A key agreement can be deceived about the peer with no secret leaked",
         "A party accepts a message, or shares a key, with someone other than it believes. The "
         "attack shows whether that party must be its own peer.",
-        "Use an agreement in which these claims hold.",
+        "Use P04 or HMQV, which are proved to authenticate both parties.",
         spans_family=True,
     ): ["responder-auth", "initiator-auth", "no-unknown-key-share"]
 }
@@ -21,7 +21,8 @@ TOPICS = {
         "JKA: a public ephemeral that is seen early or used twice lets the peer be impersonated",
         "No secret need leak. A device that precomputes an ephemeral and resends it on a retry "
         "accepts the attacker as its peer.",
-        "Use a variant in which this holds, or make a new ephemeral for every attempt.",
+        "Use P04. Or make a new ephemeral for every attempt, and show it to nobody before its "
+        "turn.",
         spans_family=True,
     ): ["public-ephemeral-exposure", "ephemeral-reuse"],
     Topic(
@@ -43,7 +44,7 @@ TOPICS = {
         Rank.LOW,
         "JKA: some variants do not survive the leak of a key",
         "A leaked static or ephemeral secret opens sessions, or lets a peer be impersonated.",
-        "Use a variant in which all of these claims hold.",
+        "Use P04, which is proved to survive each of these leaks.",
         spans_family=True,
     ): ["kci", "forward-secrecy", "backward-secrecy", "ephemeral-leak"],
 }

@@ -153,7 +153,8 @@ _TOPICS = (
             Rank.LOW,
             "A payload may come from anyone, or go to anyone",
             "The peer is anonymous or not yet authenticated, so an active attacker can stand in.",
-            "Check each payload's grades on its pattern's page before you rely on it.",
+            "Put secrets and commands only in payloads of source grade 1 and destination grade 2, "
+            "or better. The transport of KK, IK and XX has both.",
         ),
     ),
     (
