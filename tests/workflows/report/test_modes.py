@@ -39,4 +39,6 @@ def test_a_disagreement_in_a_mode_fails_the_report(contents):
     attacks = dict.fromkeys(analysis.implications, next(iter(analysis.attacks.values())))
     analysed = replace(report.analysed, analysis=replace(analysis, attacks=attacks))
     assert contents.faults == []
-    assert replace(contents, modes=ModeReports([replace(report, analysed=analysed)])).faults
+    faulty = replace(contents, modes=ModeReports([replace(report, analysed=analysed)]))
+    assert faulty.faults
+    assert compose(faulty).findings[0].topic.title == "The analysis of a transport mode failed"
