@@ -37,10 +37,10 @@ def explain_variant(
     if leaks:
         notes = [phrase for each in leaks for phrase in _leak_notes(each)]
         sections.append(
-            Section("The least leaks, beforehand, that break each property", notes=notes)
+            Section("Which secrets break each property, if they leak beforehand", notes=notes)
         )
     if d_repeats:
-        repeats = Phrase(f"Whether D repeats between runs: {d_repeats}.")
+        repeats = Phrase(f"Can two runs have the same D? {d_repeats.capitalize()}.")
         sections.append(Section("The shared secret", notes=[repeats]))
     json: dict[str, object] = {"notation": variant.text, "cost": asdict(cost)}
     if leaks:

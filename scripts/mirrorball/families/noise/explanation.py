@@ -90,8 +90,9 @@ class PatternTables:
             before, after = (payload_grades(self._verdicts, n, with_psk) for n in (last, reply))
             if before.destination != after.destination:
                 yield (
-                    "The party that ends the handshake has its transport's secrecy only once it "
-                    "has received a transport message. Until then it has that of its last payload."
+                    "The party that ends the handshake should wait for a transport message before "
+                    "it sends one. What it sends earlier is only as secret as its last handshake "
+                    "payload."
                 )
                 return
 
@@ -165,8 +166,9 @@ class PatternTables:
                     sets = [Phrase("only the forgeries")]
                 rows[-1].append(sets or [Phrase("no set of leaks")])
         legend = (
-            "Each line is a least set of leaks that breaks the payload, and Coq proves harmless "
-            "every set that contains none of them. A late leak may come after the payload is sent."
+            "Each line is one smallest set of leaks that breaks the payload. Coq proves that a set "
+            "is harmless if it contains none of them. A late leak may come after the payload is "
+            "sent. 'Only the forgeries' means that the payload can be forged, and not replayed."
         )
         headings = ["", *(f"Breaks {property}" for property in PROPERTIES)]
         yield Section("Key leaks", Table(headings, rows), [Phrase(legend)])
