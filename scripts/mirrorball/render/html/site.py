@@ -92,7 +92,7 @@ def _files(whole: Report) -> Iterator[tuple[str, str]]:
             accept_any_tag=ACCEPT_ANY_TAG,
         ),
     )
-    yield "core.html", page("core", row_meanings=_row_meanings())
+    yield "core.html", page("core", row_meanings=_meanings("Row"), peers=_meanings("Peer"))
     yield "comparison.html", page("comparison")
     columns = {slug: asdict(column) for slug, column in whole.columns.items()}
     yield "comparison-data.js", _render("comparison-data.js", columns=columns)
@@ -102,9 +102,10 @@ def _files(whole: Report) -> Iterator[tuple[str, str]]:
     yield from ((name, _render(name)) for name in _ASSETS)
 
 
-def _row_meanings() -> Markup:
+def _meanings(heading: str) -> Markup:
+    """The manual's table that says what each row, or each peer, is."""
     manual = (DOCS / "performance.md").read_text("utf-8")
-    (table,) = re.findall(r"^\| Row \| Is \|\n(?:\|.*\n)+", manual, re.MULTILINE)
+    (table,) = re.findall(rf"^\| {heading} \| Is \|\n(?:\|.*\n)+", manual, re.MULTILINE)
     return _from_markdown(table)
 
 
