@@ -4,6 +4,8 @@ import html
 import re
 
 from mirrorball.bench.peers import PEERS
+from mirrorball.bench.record import recorded, recorded_counts
+from mirrorball.targets.machine import TimingRules
 
 
 def text_of(site, name):
@@ -20,3 +22,14 @@ def test_the_cores_page_says_where_each_peers_figure_comes_from(site):
     named = {peer.source.rpartition(",")[0] for rows in PEERS.values() for peer in rows.values()}
     page = (site / "core.html").read_text()
     assert [name for name in named if f"<td>{name}</td>" not in page] == []
+
+
+def test_the_cores_page_has_every_recorded_figure_and_never_calls_instructions_cycles(site):
+    cycles, _, instructions = text_of(site, "core.html").partition("instructions, and not cycles")
+    for rows in recorded(TimingRules.STRICT).values():
+        assert {"box", "ed25519-sign"} <= rows.keys()
+        for row in rows.values():
+            assert f"{row.cycles:,} ({row.flash:,} / {row.ram:,})" in cycles
+    for row in recorded_counts()["cortex-a8"].values():
+        figures = f"{row.instructions:,} ({row.flash:,} / {row.ram:,})"
+        assert figures in instructions and figures not in cycles

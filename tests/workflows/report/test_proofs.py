@@ -16,8 +16,8 @@ def test_a_report_says_what_was_proved_and_what_was_not_run(published, capsys):
     assert "None was run for this report" in core_page(contents)
     proved = replace(contents, proofs=verify_fields(["host", "cortex-m4"], may_reuse=True))
     page = core_page(proved)
-    assert proved.faults == [] and page.count("<td>holds</td>") == 13
-    assert "<th>mb_ladder_climb</th><td>not run" in page
+    assert proved.faults == [] and page.count(">holds</span></td>") == 13
+    assert '<th>mb_ladder_climb</th><td><span class="badge unknown">not run' in page
     show_report(compose(proved), site)
     assert "Proofs on cortex-m4: 13 of 13 routines hold" in capsys.readouterr().out
 
@@ -29,7 +29,7 @@ def test_a_routine_that_is_not_proved_is_a_fault(published):
     whole = compose(contents)
     assert whole.findings[0].topic.title == "A routine of the core is not proved"
     assert whole.checks["msp430"].proofs.outcome == "failed"
-    assert "unknown: a reason, at &lt;here&gt;" in core_page(contents)
+    assert "unknown</span> a reason, at &lt;here&gt;" in core_page(contents)
 
 
 def test_a_target_without_its_tools_is_not_checked(published, only_programs):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from mirrorball.bench.record import Figures, recorded
+from mirrorball.bench.record import Counts, Figures, recorded
 from mirrorball.conformance.flags import NOTES
 from mirrorball.model.explanation import CaseStudy
 from mirrorball.targets.machine import TimingRules
@@ -15,7 +15,7 @@ from .core_checks import TargetChecks, checks_by_target
 from .findings import Finding, case_study_page, findings
 from .matrix import Grid, grids
 from .protocol_report import ProtocolReport
-from .tables import PeerComparison, differences_from_spec, peer_comparisons
+from .tables import PeerComparison, differences_from_spec, instruction_counts, peer_comparisons
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Report:
     tested_faults: Mapping[str, str]  # what each flag of the must-fail vectors means
     figures: Mapping[str, Mapping[str, Figures]]  # by target, then by row
     peer_comparisons: Mapping[str, list[PeerComparison]]  # by target
+    instruction_counts: Mapping[str, Mapping[str, tuple[Counts, Counts]]]  # by target, then by row
     columns: Mapping[str, Column]  # of the comparison page, by slug
     checks: Mapping[str, TargetChecks]  # by target
 
@@ -45,6 +46,7 @@ def compose(contents: Contents) -> Report:
         NOTES,
         figures,
         {target: list(peer_comparisons(target)) for target in figures},
+        instruction_counts(),
         columns(contents.reports),
         checks_by_target(contents),
     )

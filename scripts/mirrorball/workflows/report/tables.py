@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mirrorball.bench.peers import PEERS
-from mirrorball.bench.record import recorded
+from mirrorball.bench.record import Counts, recorded, recorded_counts
+from mirrorball.bench.simulated import portable_row
 from mirrorball.targets.machine import TimingRules
 
 from .protocol_report import ProtocolReport
@@ -42,3 +43,15 @@ def peer_comparisons(target: str) -> Iterator[PeerComparison]:
             }
             known = {measure: (a, b) for measure, (a, b) in pairs.items() if b is not None}
             yield PeerComparison(name, peer.source, known)
+
+
+def instruction_counts() -> dict[str, dict[str, tuple[Counts, Counts]]]:
+    """By target and then by row: those of its own code, and those of the portable C."""
+    return {
+        target: {
+            name: (counts, rows[portable_row(name)])
+            for name, counts in rows.items()
+            if portable_row(name) in rows
+        }
+        for target, rows in recorded_counts().items()
+    }
