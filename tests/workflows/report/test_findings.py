@@ -10,10 +10,9 @@ from mirrorball.render.html.sequence_chart import marked_bytes, sequence_chart
 from mirrorball.render.html.site import site_files
 from mirrorball.workflows.report.compose import compose
 from mirrorball.workflows.report.findings import findings
-from mirrorball.workflows.report.matrix import grids
 from mirrorball.workflows.report.protocol_report import protocol_reports
 from mirrorball.workflows.report.tables import differences_from_spec, peer_comparisons
-from subjects import protocol
+from subjects import from_ledger, protocol
 
 
 @pytest.fixture
@@ -64,20 +63,16 @@ def test_code_that_accepts_any_tag_leads_the_findings_of_its_dialect(contents):
     assert b'id="disco-c-and-iotdisco-accept-any-transport-tag"' in page
 
 
-def test_the_agreements_that_the_remedies_name_have_the_claims():
-    p04, hmqv = protocol_reports([protocol("P04"), protocol("HMQV")], may_reuse=True)
-    topics = WITHOUT_LEAKS | TOPICS
-    for report in (p04, hmqv):
-        claims = [
-            name for topic in topics if report.title in topic.remedy for name in topics[topic]
-        ]
-        assert {report.analysis.verdicts[name] for name in claims} == {"holds"}
+def test_p04_has_the_claims_for_which_it_is_the_remedy():
+    topics, verdicts = WITHOUT_LEAKS | TOPICS, from_ledger(protocol("P04")).verdicts
+    claims = [name for topic in topics if "P04" in topic.remedy for name in topics[topic]]
+    assert {verdicts[name] for name in claims} == {"holds"}
 
 
 def test_only_julias_variants_are_found_as_jka(contents):
-    wider = [*contents.reports, *protocol_reports([protocol("UM")], may_reuse=True)]
-    (grid,) = [each for each in grids(wider) if each.family == "Key agreements"]
-    assert {row.report.title: "jka" in row.tags for row in grid.rows} == {"P05": True, "UM": False}
+    assert "JKA" in contents.reports[1].explanation.keywords
+    unified_model = protocol("UM")
+    assert not unified_model.explain(from_ledger(unified_model)).keywords
 
 
 def test_with_no_executed_attack_there_is_no_finding(contents, reports):

@@ -11,7 +11,7 @@ WITHOUT_LEAKS = {
         "A key agreement can be deceived about the peer with no secret leaked",
         "A party accepts a message, or shares a key, with someone other than it believes. The "
         "attack shows whether that party must be its own peer.",
-        "Use P04 or HMQV, which are proved to authenticate both parties.",
+        "Use P04, which is proved to authenticate both parties.",
         spans_family=True,
     ): ["responder-auth", "initiator-auth", "no-unknown-key-share"]
 }
