@@ -1,5 +1,6 @@
 """The report as a reader meets it: in Chromium, from disk."""
 
+import re
 from urllib.parse import urldefrag
 
 import pytest
@@ -20,6 +21,7 @@ def test_every_link_leads_somewhere_and_every_page_fits_a_phone(page, site):
         page.eval_on_selector_all("details", "all => all.forEach(e => e.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
         assert page.locator("img, script:not([src])").count() == 0, path
+    links = {re.sub(r"\?[^#]*", "", link) for link in links}  # a query only makes a choice
     assert links - places == set()
     assert {path.as_uri() for path in site.rglob("*.html")} <= {urldefrag(a).url for a in links}
 
@@ -169,6 +171,14 @@ def test_protocols_are_compared_and_the_choice_is_in_the_address(page, published
     assert row.locator("td").all_inner_texts() == ["holds", "broken"]
     row.locator("a").first.click()
     assert page.url.endswith(f"{ours.page}#payload-2-source-1")
+
+
+def test_a_protocols_page_starts_a_comparison_in_which_families_share_a_row(page, site):
+    page.goto((site / "protocols" / "P05.html").as_uri())
+    page.click("text=Compare with others")
+    page.select_option("[name=add]", "K")
+    row = page.locator("#comparison tr", has=page.get_by_text("Bytes", exact=True))
+    assert row.locator("td").all_inner_texts() == ["96", "48"]
 
 
 def test_a_term_is_linked_to_the_glossary_where_it_is_first_used(page):

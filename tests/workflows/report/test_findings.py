@@ -41,8 +41,10 @@ def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(con
     assert b"<dt>Not affected</dt>" in site_files(compose(wider))["index.html"]
     ranks = [finding.topic.rank for finding in findings(wider)]
     assert ranks == sorted(ranks) and ranks[0] is Rank.HIGH
-    differences = {report.title: claims for report, claims in differences_from_spec(reports)}
+    differences = {each.report.title: each.claims for each in differences_from_spec(reports)}
     assert "payload-2-source-1" in differences["IX (libdisco)"]
+    ready_made = b"?protocol=IX&amp;protocol=IX-libdisco&amp;differences=on"
+    assert ready_made in site_files(compose(wider))["comparison.html"]
 
 
 def test_a_finding_also_names_the_patterns_that_share_its_cause(contents, reports):

@@ -154,5 +154,8 @@ def _comparison(analysis: Analysis, cost: Cost, d_repeats: str | None) -> Compar
     entries["(bytes)"] = Phrase(str(cost.bytes))
     dearer = max(cost.p1, cost.p2, key=lambda count: (count.during, count.before))
     entries["(multiplications)"] = Phrase(f"{dearer.before}+{dearer.during}")
-    legend = "Multiplications are the busier party's: before the handshake + during it."
-    return Comparison("Claim", entries, [legend], is_a_column=True)
+    legend = [
+        "A key agreement's bytes go up to app2, with empty payloads.",
+        "Multiplications are the busier party's: before the handshake + during it.",
+    ]
+    return Comparison("Claim", entries, legend, is_a_column=True)

@@ -22,6 +22,12 @@ class Column:
     stand_ins: dict[str, tuple[str, str]]  # shown only beside a protocol that has the claim
 
 
+def _heading(name: str) -> str:
+    """Without the brackets that set a figure apart from claims, so that families share a row."""
+    name = name.strip("()")
+    return name[0].upper() + name[1:]
+
+
 def columns(reports: Sequence[ProtocolReport]) -> dict[str, Column]:
     """By each one's slug."""
     analysed = [report.analysed for report in reports]
@@ -36,7 +42,11 @@ def columns(reports: Sequence[ProtocolReport]) -> dict[str, Column]:
             report.page,
             each.explanation.family,
             comparison.legend,
-            {name: entry.text for name, entry in comparison.entries.items() if name not in own},
+            {
+                _heading(name): entry.text
+                for name, entry in comparison.entries.items()
+                if name not in own
+            },
             {name: (claim, verdicts[claim]) for name, claim in own.items()},
             {
                 name: (claim, verdicts[claim])

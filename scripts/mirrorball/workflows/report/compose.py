@@ -15,7 +15,13 @@ from .core_checks import TargetChecks, checks_by_target
 from .findings import Finding, case_study_page, findings
 from .matrix import Grid, grids
 from .protocol_report import ProtocolReport
-from .tables import PeerComparison, differences_from_spec, instruction_counts, peer_comparisons
+from .tables import (
+    DialectDifference,
+    PeerComparison,
+    differences_from_spec,
+    instruction_counts,
+    peer_comparisons,
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,7 @@ class Report:
     grids: list[Grid]
     citations: Mapping[ProtocolReport, Mapping[str, list[Citation]]]  # then by claim
     case_studies: Mapping[str, CaseStudy]  # by page
-    dialect_differences: list[tuple[ProtocolReport, list[str]]]
+    dialect_differences: list[DialectDifference]
     tested_faults: Mapping[str, str]  # what each flag of the must-fail vectors means
     figures: Mapping[str, Mapping[str, Figures]]  # by target, then by row
     peer_comparisons: Mapping[str, list[PeerComparison]]  # by target

@@ -11,9 +11,14 @@ from mirrorball.targets.machine import TimingRules
 from .protocol_report import ProtocolReport
 
 
-def differences_from_spec(
-    reports: Sequence[ProtocolReport],
-) -> Iterator[tuple[ProtocolReport, list[str]]]:
+@dataclass(frozen=True)
+class DialectDifference:
+    report: ProtocolReport
+    in_spec: ProtocolReport
+    claims: list[str]
+
+
+def differences_from_spec(reports: Sequence[ProtocolReport]) -> Iterator[DialectDifference]:
     """For each protocol analysed both in `spec` and in another dialect, the claims that differ."""
 
     def pattern(report: ProtocolReport) -> tuple[str, str | None]:
@@ -23,7 +28,8 @@ def differences_from_spec(
     for report in reports:
         if report.other_dialect and (base := specified.get(pattern(report))):
             ours, theirs = report.analysis.verdicts, base.analysis.verdicts
-            yield report, [claim for claim in ours if ours[claim] is not theirs.get(claim)]
+            differing = [claim for claim in ours if ours[claim] is not theirs.get(claim)]
+            yield DialectDifference(report, base, differing)
 
 
 @dataclass(frozen=True)
