@@ -7,7 +7,7 @@ from mirrorball.support.paths import DOCS
 
 GLOSSARY_PAGE = "glossary.html"
 _ROW = re.compile(r"^\| (.+?) \| (.+) \|$", re.MULTILINE)
-_PROSE = re.compile(r"<(p|dd)\b.*?</\1>", re.DOTALL)
+_PROSE = re.compile(r"<(p|dd|td)\b.*?</\1>", re.DOTALL)
 # Links, code and tags are passed over whole.
 _PIECE = re.compile(r"(<a\b.*?</a>|<code\b.*?</code>|<[^>]*>)", re.DOTALL)
 
