@@ -40,11 +40,10 @@ def _vectors(batches: Sequence[BatchResult]) -> Check:
         return Check(Outcome.FAILED, f"{failed:,} of {passed + failed:,}")
     if not passed or any(batch.absence for batch in batches):
         return Check(Outcome.NOT_RUN)
-    sample = " of a sample" if any(batch.is_sample for batch in batches) else ""
+    sample = ", a sample" if any(batch.is_sample for batch in batches) else ""
     skipped = sum(batch.skipped for batch in batches)
-    return Check(
-        Outcome.PASSED, f"{passed:,}{sample}" + (f"; {skipped:,} skipped" if skipped else "")
-    )
+    left_out = f"; {skipped:,} skipped" if skipped else ""
+    return Check(Outcome.PASSED, counted(passed, "vector") + sample + left_out)
 
 
 def _proofs(proof: Verification) -> Check:
