@@ -1,6 +1,5 @@
 """Renders the report's files. Every template escapes what it is given."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -9,26 +8,24 @@ from importlib.metadata import version
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markdown_it import MarkdownIt
-from markupsafe import Markup
 
 from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.steps import Attack
 from mirrorball.render.summary import evidence_lines
-from mirrorball.support.paths import DOCS, PROOFS
+from mirrorball.support.paths import PROOFS
 from mirrorball.support.wording import counted
 from mirrorball.workflows.report.compose import Report
 from mirrorball.workflows.report.findings import ACCEPT_ANY_TAG
 from mirrorball.workflows.report.vector_status import SIMULATED_PATTERN
 from mirrorball_ref.dialects import DIALECTS
 
-from .glossary import GLOSSARY_PAGE, anchor, definitions, with_terms_linked
+from . import manual
+from .glossary import GLOSSARY_PAGE, anchor, with_terms_linked
 from .sequence_chart import marked_bytes, sequence_chart
 
 FRONT_PAGE = "index.html"
 _TEMPLATES = Path(__file__).parent / "templates"
 _ASSETS = ("report.css", "report.js", "matrix.js", "comparison.js")
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _DEFINITIONS = {  # by what they decide
     "Patterns": ("disco", ("Terms", "Patterns", "Semantics", "Claims", "Implication", "Theorems")),
     "Standard Noise, besides those": ("noise", ("Symmetric", "Theorems")),
@@ -92,34 +89,19 @@ def _files(whole: Report) -> Iterator[tuple[str, str]]:
             accept_any_tag=ACCEPT_ANY_TAG,
         ),
     )
-    yield "core.html", page("core", row_meanings=_meanings("Row"), peers=_meanings("Peer"))
+    yield (
+        "core.html",
+        page("core", row_meanings=manual.meanings("Row"), peers=manual.meanings("Peer")),
+    )
     yield "comparison.html", page("comparison")
     columns = {slug: asdict(column) for slug, column in whole.columns.items()}
     yield "comparison-data.js", _render("comparison-data.js", columns=columns)
-    yield "soundness.html", page("soundness", text=_soundness(), definitions=_coq_definitions())
-    meanings = {term: Markup(_MARKDOWN.renderInline(text)) for term, text in definitions().items()}
-    yield GLOSSARY_PAGE, page("glossary", meanings=meanings)
+    yield (
+        "soundness.html",
+        page("soundness", text=manual.soundness(), definitions=_coq_definitions()),
+    )
+    yield GLOSSARY_PAGE, page("glossary", meanings=manual.glossary())
     yield from ((name, _render(name)) for name in _ASSETS)
-
-
-def _meanings(heading: str) -> Markup:
-    """The manual's table that says what each row, or each peer, is."""
-    manual = (DOCS / "performance.md").read_text("utf-8")
-    (table,) = re.findall(rf"^\| {heading} \| Is \|\n(?:\|.*\n)+", manual, re.MULTILINE)
-    return _from_markdown(table)
-
-
-def _soundness() -> Markup:
-    """The report has no other page of the manual, so a link to one becomes its name."""
-    manual = (DOCS / "soundness.md").read_text("utf-8")
-    manual = re.sub(r"\[(\w+\.md)\]\([^)]*\)", r"`docs/\1`", manual)
-    return _from_markdown(re.sub(r"\[([^]]+)\]\((\w+\.md)[^)]*\)", r"\1 (`docs/\2`)", manual))
-
-
-def _from_markdown(text: str) -> Markup:
-    """A table may scroll sideways, so the keyboard must be able to reach it."""
-    html = _MARKDOWN.render(text).replace("<table>", '<table tabindex="0">')
-    return Markup(re.sub(r"<h2>([^<]*)", lambda h2: f'<h2 id="{anchor(h2[1])}">{h2[1]}', html))
 
 
 def _coq_definitions() -> dict[str, dict[str, str]]:

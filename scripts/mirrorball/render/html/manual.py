@@ -1,0 +1,36 @@
+"""The parts of the manual that the report shows too."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from mirrorball.support.paths import DOCS
+
+from .glossary import anchor, definitions
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+def glossary() -> dict[str, Markup]:
+    return {term: Markup(_MARKDOWN.renderInline(text)) for term, text in definitions().items()}
+
+
+def meanings(heading: str) -> Markup:
+    """The manual's table that says what each row, or each peer, is."""
+    manual = (DOCS / "performance.md").read_text("utf-8")
+    (table,) = re.findall(rf"^\| {heading} \| Is \|\n(?:\|.*\n)+", manual, re.MULTILINE)
+    return _from_markdown(table)
+
+
+def soundness() -> Markup:
+    """The report has no other page of the manual, so a link to one becomes its name."""
+    manual = (DOCS / "soundness.md").read_text("utf-8")
+    manual = re.sub(r"\[(\w+\.md)\]\([^)]*\)", r"`docs/\1`", manual)
+    return _from_markdown(re.sub(r"\[([^]]+)\]\((\w+\.md)[^)]*\)", r"\1 (`docs/\2`)", manual))
+
+
+def _from_markdown(text: str) -> Markup:
+    """A table may scroll sideways, so the keyboard must be able to reach it."""
+    html = _MARKDOWN.render(text).replace("<table>", '<table tabindex="0">')
+    return Markup(re.sub(r"<h2>([^<]*)", lambda h2: f'<h2 id="{anchor(h2[1])}">{h2[1]}', html))
