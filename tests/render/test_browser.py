@@ -136,9 +136,24 @@ def test_a_chart_is_whole_and_legible(page, any_screen, site):
     assert any("Bob" in text for text, _, _ in labels)
 
 
+def test_a_gap_is_shown_whole_with_its_risk_and_what_reduces_it(page, any_screen, site):
+    page.goto((site / "soundness.html").as_uri())
+    rights = page.locator("td").evaluate_all("all => all.map(e => e.getBoundingClientRect().right)")
+    assert max(rights) <= page.viewport_size["width"]
+    risks, remedies = (
+        page.locator(f"td[data-heading='{heading}']").all_inner_texts()
+        for heading in ("Risk", "What reduces it")
+    )
+    assert len(risks) == len(remedies) > 0 and all(risks) and all(remedies)
+
+
+A4_UPRIGHT, A4_ON_ITS_SIDE = 710, 1040  # in pixels, between the margins
+
+
 @pytest.mark.parametrize("name", ["index.html", "attacks/K.html", "core.html", "soundness.html"])
 def test_print_leaves_nothing_out(page, site, name):
-    page.set_viewport_size({"width": 1040, "height": 100})  # A4 on its side, and lower than a grid
+    width = A4_ON_ITS_SIDE if name == "index.html" else A4_UPRIGHT
+    page.set_viewport_size({"width": width, "height": 100})  # lower than a grid
     page.goto((site / name).as_uri())
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
@@ -146,7 +161,7 @@ def test_print_leaves_nothing_out(page, site, name):
     clipped = """all => all.filter(e => getComputedStyle(e).overflow != 'visible'
                  && (e.scrollHeight > e.clientHeight || e.scrollWidth > e.clientWidth)).length"""
     assert page.locator("main :is(div, table, pre, figure)").evaluate_all(clipped) == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= 1040
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
     adjusted = "all => all.every(e => getComputedStyle(e).printColorAdjust == 'exact')"
     assert page.locator(".badge, .result").evaluate_all(adjusted)
 

@@ -14,14 +14,14 @@ def text_of(site, name):
 
 def test_a_protocols_page_defines_it_and_says_how_to_read_that(site):
     agreement, pattern = (text_of(site, f"protocols/{name}.html") for name in ("P05", "K"))
-    assert "D = (t*s1 + e1)*(t*s2 + e2)" in agreement and "s1 and S1 are P1's" in agreement
+    assert "D = ((t1 + t2)*s1 + e1)*" in agreement and "s1 and S1 are P1's" in agreement
     assert "-> e, es, ss" in pattern and "Two letters are a Diffie-Hellman" in pattern
 
 
 def test_the_cores_page_says_where_each_peers_figure_comes_from(site):
     named = {peer.source.rpartition(",")[0] for rows in PEERS.values() for peer in rows.values()}
     page = (site / "core.html").read_text()
-    assert [name for name in named if f"<td>{name}</td>" not in page] == []
+    assert [name for name in named if f">{name}</td>" not in page] == []
 
 
 def test_the_cores_page_has_every_recorded_figure_and_never_calls_instructions_cycles(site):

@@ -1,6 +1,7 @@
 """The parts of the manual that the report shows too."""
 
 import re
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -31,6 +32,22 @@ def soundness() -> Markup:
 
 
 def _from_markdown(text: str) -> Markup:
-    """A table may scroll sideways, so the keyboard must be able to reach it."""
-    html = _MARKDOWN.render(text).replace("<table>", '<table tabindex="0">')
-    return Markup(re.sub(r"<h2>([^<]*)", lambda h2: f'<h2 id="{anchor(h2[1])}">{h2[1]}', html))
+    """Headings get anchors. Cells get their column's heading, which a phone shows beside them."""
+    tokens = _MARKDOWN.parse(text)
+    headings: list[str] = []
+    cells = 0
+    for token, following in pairwise(tokens):
+        match token.type:
+            case "heading_open":
+                token.attrSet("id", anchor(following.content))
+            case "table_open":
+                token.attrSet("class", "stacking")
+                headings, cells = [], 0
+            case "th_open":
+                headings.append(following.content)
+            case "td_open":
+                token.attrSet("data-heading", headings[cells % len(headings)])
+                cells += 1
+            case _:
+                pass
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
