@@ -7,7 +7,8 @@ from outside_data import ROOT
 AXE = ROOT / "build" / "axe" / "node_modules" / "axe-core" / "axe.min.js"
 PAGES = (
     *("index.html", "protocols/K.html", "protocols/P05.html", "attacks/P05.html", "p05.html"),
-    *("comparison.html", "implementations.html", "core.html", "soundness.html", "glossary.html"),
+    *("implementations.html", "core.html", "soundness.html", "glossary.html"),
+    "comparison.html?protocol=K&protocol=P05",
 )
 # Without `preload: false`, axe fetches the style sheet again, which a page on disk may not do.
 SERIOUS = """async () => (await axe.run({resultTypes: ["violations"], preload: false})).violations
@@ -25,7 +26,7 @@ def serious_faults(page):
 def test_no_page_has_a_serious_fault(page, any_screen, site):
     faults = {}
     for name in PAGES:
-        page.goto((site / name).as_uri())
+        page.goto(f"{site.as_uri()}/{name}")
         faults[name] = serious_faults(page)
     assert faults == {name: [] for name in PAGES}
 
