@@ -8,7 +8,7 @@ from typing import Generic
 from .model.claims import Claim, GoalT
 from .model.protocol import AnyProtocol
 from .model.prover_model import SANITY, Model
-from .model.steps import DEFAULT_SEED, Attack, Execution, Step
+from .model.steps import DEFAULT_SEED, Attack, Execution, Step, StepError
 
 __all__ = ["DEFAULT_SEED", "SANITY", "Claim", "Execution", "GoalT", "Model", "Protocol", "Step"]
 
@@ -56,7 +56,11 @@ class Protocol(AnyProtocol, Generic[GoalT]):
 
     def without_needless_leaks(self, goal: GoalT, attack: Execution, seed: bytes) -> Execution:
         for leak in [step for step in attack.steps if step.action == "leak"]:
-            shorter = self.execute(goal, [step for step in attack.steps if step is not leak], seed)
+            rest = [step for step in attack.steps if step is not leak]
+            try:
+                shorter = self.execute(goal, rest, seed)
+            except StepError:  # a later step uses what leaked
+                continue
             attack = shorter if shorter.violation else attack
         return attack
 

@@ -64,3 +64,11 @@ def test_added_hashes_of_two_chosen_fields_are_warned_of(cli):
     text = TEXT.replace("D = (t*", 'u = hash("u", S1)\nD = ((t + u)*').replace("\n", ";")
     assert "Wagner" in cli("analyze", f"Mine:{text}").out
     assert "Wagner" not in cli("analyze", "P04").out
+
+
+def test_a_report_has_its_algebra_and_an_attack_that_uses_a_revealed_key(cli, tmp_path):
+    secret = "D = (t1*s1 + e1)*(t2*s2 + e2)"
+    text = f'Bare: -> E1; <- E2; t1 = hash("t", E1); t2 = hash("t", E2); {secret}; key = kdf(D)'
+    assert cli("report", text, "--target", "reference", "--out", tmp_path).status == 0
+    assert secret in (tmp_path / "protocols" / "Bare.html").read_text()
+    assert "session-key-reveal" in (tmp_path / "attacks" / "Bare.html").read_text()
