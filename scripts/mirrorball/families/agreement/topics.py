@@ -18,7 +18,7 @@ WITHOUT_LEAKS = {
 TOPICS = {
     Topic(
         Rank.HIGH,
-        "JKA: a public ephemeral that is seen early or used twice lets the peer be impersonated",
+        "A public ephemeral that is seen early or used twice lets the peer be impersonated",
         "No secret need leak. A device that precomputes an ephemeral and resends it on a retry "
         "accepts the attacker as its peer.",
         "Use P04. Or make a new ephemeral for every attempt, and show it to nobody before its "
@@ -35,14 +35,14 @@ TOPICS = {
     ): [late_identity.NAME],
     Topic(
         Rank.MEDIUM,
-        "JKA: app1 lacks strong forward secrecy",
+        "A key agreement's first payload, app1, lacks strong forward secrecy",
         "Anyone can answer P1, record app1, and read it once P2's static secret leaks.",
         "Put nothing in app1 that must outlive that key. Wait for P2's tag.",
         spans_family=True,
     ): ["app1-strong-forward-secrecy"],
     Topic(
         Rank.LOW,
-        "JKA: some variants do not survive the leak of a key",
+        "Some key agreements do not survive the leak of a key",
         "A leaked static or ephemeral secret opens sessions, or lets a peer be impersonated.",
         "Use P04, which is proved to survive each of these leaks.",
         spans_family=True,
