@@ -70,5 +70,6 @@ def test_a_report_has_its_algebra_and_an_attack_that_uses_a_revealed_key(cli, tm
     secret = "D = (t1*s1 + e1)*(t2*s2 + e2)"
     text = f'Bare: -> E1; <- E2; t1 = hash("t", E1); t2 = hash("t", E2); {secret}; key = kdf(D)'
     assert cli("report", text, "--target", "reference", "--out", tmp_path).status == 0
-    assert secret in (tmp_path / "protocols" / "Bare.html").read_text()
+    page = (tmp_path / "protocols" / "Bare.html").read_text()
+    assert secret in page and "authentication: it is broken with no" in page
     assert "session-key-reveal" in (tmp_path / "attacks" / "Bare.html").read_text()

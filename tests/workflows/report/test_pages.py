@@ -14,7 +14,7 @@ def text_of(site, name):
 
 def test_a_protocols_page_defines_it_and_says_how_to_read_that(site):
     agreement, pattern = (text_of(site, f"protocols/{name}.html") for name in ("P05", "K"))
-    assert "D = ((t1 + t2)*s1 + e1)*" in agreement and "s1 and S1 are P1's" in agreement
+    assert "D = ((t1 + t2)*s1 + e1)*" in agreement and "S1 and E1 are their public" in agreement
     assert "-> e, es, ss" in pattern and "Two letters are a Diffie-Hellman" in pattern
 
 

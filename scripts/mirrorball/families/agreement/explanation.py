@@ -119,7 +119,8 @@ def _leak_notes(leaks: LeastLeaks) -> list[Phrase]:
     subject = f"{SIDES[leaks.victim]}'s {_property(leaks).replace('-', ' ')}"
     notes = [
         Phrase(
-            f"{subject}: {' and '.join(leaked_names(goal)) or 'no leak'}.", attack=goal_name(goal)
+            f"{subject}: {' and '.join(leaked_names(goal)) or 'it is broken with no leak'}.",
+            attack=goal_name(goal),
         )
         for goal in leaks.breaking
     ]

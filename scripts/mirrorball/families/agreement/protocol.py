@@ -29,10 +29,10 @@ from .topics import TOPICS, WITHOUT_LEAKS
 
 class JkaProtocol(Protocol[Goal]):
     notation_legend = (
-        "P1, the initiator, sends the lines marked ->, and P2 those marked <-. Lower case is a "
-        "secret and upper case its public point: s1 and S1 are P1's static key, and e1 and E1 its "
-        "ephemeral. Each party knows the other's static key beforehand. D is a shared secret. The "
-        "payloads app1, from P1, and app2, from P2, follow under the key."
+        "P1, the initiator, sends the lines marked ->, and P2 those marked <-. P1's static secret "
+        "is s1 and its ephemeral secret is e1; S1 and E1 are their public points. Each party knows "
+        "the other's S beforehand. D is a shared secret. The payloads app1, from P1, and app2, "
+        "from P2, follow under the key."
     )
 
     def __init__(self, variant: Variant) -> None:
