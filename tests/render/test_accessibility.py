@@ -3,6 +3,7 @@
 import pytest
 
 from outside_data import ROOT
+from subjects import IS_LONG_RUN
 
 AXE = ROOT / "build" / "axe" / "node_modules" / "axe-core" / "axe.min.js"
 PAGES = (
@@ -24,11 +25,14 @@ def serious_faults(page):
 
 
 def test_no_page_has_a_serious_fault(page, any_screen, site):
+    """In `make test` each page is checked at one width, and in the long run at both."""
+    half = PAGES[::2] if any_screen == "desktop" else PAGES[1::2]
+    names = PAGES if IS_LONG_RUN else half
     faults = {}
-    for name in PAGES:
+    for name in names:
         page.goto(f"{site.as_uri()}/{name}")
         faults[name] = serious_faults(page)
-    assert faults == {name: [] for name in PAGES}
+    assert faults == {name: [] for name in names}
 
 
 def test_a_planted_fault_is_found(page, site):

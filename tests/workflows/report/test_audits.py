@@ -2,6 +2,8 @@ import html
 import re
 from dataclasses import replace
 
+import pytest
+
 from mirrorball.audit.findings import Finding, Kind
 from mirrorball.render.html.site import site_files
 from mirrorball.support.errors import CheckFailedError
@@ -11,6 +13,7 @@ from mirrorball.workflows.report import audit_status
 from mirrorball.workflows.report.audit_status import audit_targets
 from mirrorball.workflows.report.compose import compose
 from mirrorball.workflows.report.core_checks import Outcome, checks_by_target
+from subjects import IS_LONG_RUN
 
 CLEAN = Audit("ARMv7E-M", "cortex-m4", ["mb_x25519"], [], 0, 7, [], [])
 LEAKY = replace(CLEAN, findings=[Finding(Kind.BRANCH, "f", "<a>.c", 3, "mb_x25519", "it jumps")])
@@ -60,6 +63,7 @@ def test_without_its_tools_nothing_passes(published, only_programs):
     assert ">not run</span>" in front_page and ">passed</span>" not in front_page
 
 
+@pytest.mark.skipif(not IS_LONG_RUN, reason="make test-long runs it")
 def test_a_users_leaky_build_is_in_the_report(cli, tmp_path):
     cc = "arm-none-eabi-gcc -mcpu=cortex-m3 -Os -DMB_LIMB_BITS=32 -DMB_XOODOO_ONLY"
     result = cli("report", "N", "--target", "reference", "--cc", cc, "--out", tmp_path)
