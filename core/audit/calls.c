@@ -323,9 +323,7 @@ static void use_jka(void) {
 void audit_other_calls(void) {
     SECRET(audit_secret, sizeof audit_secret);
     use_keys();
-    use_boxes();
     use_disco();
-    use_batches();
     use_strobe();
 #ifndef MB_XOODOO_ONLY
     use_noise();
@@ -334,10 +332,8 @@ void audit_other_calls(void) {
 #endif
 }
 
-void audit_signature_calls(void) {
+static void use_signatures(void) {
     static mb_ed25519_keypair pairs[2];
-    SECRET(audit_secret, sizeof audit_secret);
-    OK(mb_generator_seed, &generator, &DIALECT, secret, 32);
     OK(mb_ed25519_keypair_generate, &pairs[0], mb_generator_random, &generator);
     CALL(mb_ed25519_keypair_from_seed, &pairs[1], pairs[0].seed);
     EXPECT(same(&pairs[0], &pairs[1], sizeof pairs[0]));
@@ -345,9 +341,19 @@ void audit_signature_calls(void) {
     SENT(message, MB_SIGNATURE_BYTES);
 }
 
+void audit_gateway_calls(void) {
+    SECRET(audit_secret, sizeof audit_secret);
+    OK(mb_generator_seed, &generator, &DIALECT, secret, 32);
+    OK(mb_keypair_generate, &server, mb_generator_random, &generator);
+    SENT(server.public_key, MB_KEY_BYTES);
+    use_signatures();
+    use_boxes();
+    use_batches();
+}
+
 /* `audit` runs the two parts apart, since together they do not fit an MSP430's flash. */
 void audit_calls(void) {
     audit_other_calls();
-    audit_signature_calls();
+    audit_gateway_calls();
 }
 /* NOLINTEND(readability-function-cognitive-complexity) */

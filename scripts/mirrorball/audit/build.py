@@ -18,7 +18,7 @@ from .processors import Macros, Processor, processor_for
 PORTABLE = "portable"
 AUDIT = CORE / "audit"
 HARNESS_BYTES = 1024
-CALL_PARTS = ("audit_other_calls", "audit_signature_calls")
+CALL_PARTS = ("audit_other_calls", "audit_gateway_calls")
 # None of these changes an instruction, but for a `nop` at each verdict that is made public.
 # -ffreestanding would, so the compiler's own headers are asked for without it.
 _OUR_FLAGS = (
