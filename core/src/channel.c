@@ -1,13 +1,14 @@
 /* Split and transport (Disco sections 4 and 7; Noise section 11). */
 #include "channel.h"
 #include "buffers.h"
+#include "bytes.h"
 #include "dialect.h"
 
 void mb_channel_start(mb_channel *channel, const mb_dialect *dialect, const mb_state *state,
                       uint8_t role, mb_mode mode) {
     mb_wipe(channel, sizeof *channel);
     for (unsigned sender = 0; sender < mb_state_count(mode); sender++) {
-        channel->by_sender[sender] = *state;
+        mb_copy(&channel->by_sender[sender], state, sizeof *state);
         MB_SYMMETRIC(dialect, split)(&channel->by_sender[sender], sender, mode);
     }
     channel->dialect = dialect;
@@ -103,12 +104,12 @@ mb_status mb_channel_open(mb_channel *channel, const uint8_t *message, size_t le
     return status;
 }
 
-/* A message with a nonce gets a state of its own. */
-static void fork_state(mb_state *clone, const mb_channel *channel, unsigned sender,
-                       uint64_t nonce) {
+/* A message with a nonce gets a state of its own. Inlined, this takes less flash in a sender. */
+static inline void fork_state(mb_state *clone, const mb_channel *channel, unsigned sender,
+                              uint64_t nonce) {
     uint8_t big_endian[8];
     mb_store_nonce(big_endian, nonce);
-    *clone = channel->by_sender[sender];
+    mb_copy(clone, &channel->by_sender[sender], sizeof *clone);
     MB_SYMMETRIC(channel->dialect, set_nonce)(clone, big_endian);
 }
 

@@ -119,7 +119,8 @@ mb_status mb_handshake_hash(const mb_handshake *handshake, uint8_t hash[MB_HASH_
     if (!mb_handshake_is_complete(handshake)) {
         return MB_BAD_STATE;
     }
-    mb_state clone = handshake->state;
+    mb_state clone;
+    mb_copy(&clone, &handshake->state, sizeof clone);
     MB_SYMMETRIC(handshake->dialect, hash)(&clone, hash);
     mb_wipe(&clone, sizeof clone);
     return MB_OK;

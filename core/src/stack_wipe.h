@@ -8,6 +8,9 @@
  *     static MB_NOINLINE void compress(state *s) { ... }
  *     void mb_compress(state *s) { compress(s); mb_wipe_block_stack(); }
  *
+ * That code copies a state by mb_copy. An assignment may pass it through the scratch registers,
+ * which the next function may push.
+ *
  * `mirrorball audit` shows a wipe that is missing or too shallow. */
 #ifndef MB_STACK_WIPE_H
 #define MB_STACK_WIPE_H

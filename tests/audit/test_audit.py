@@ -46,6 +46,7 @@ if IS_LONG_RUN:
         *product(("gcc", "clang"), ["rv32i"], ("-O2", "-Os"), ["portable"]),
         ("clang", "msp430", "-Os -DMB_XOODOO_ONLY", "portable"),
         ("gcc", "m3", "-O2 -DMB_SOFTWARE_MULTIPLY -DMB_XOODOO_ONLY", "portable"),
+        ("gcc", "m4", f"-O2 {SMALL}", "portable"),  # its small states are copied in registers
         ("gcc", "m4", "-O2 -flto -mfloat-abi=hard -mfpu=fpv4-sp-d16", "portable"),
         ("gcc", "m0", "-Os -fstack-protector-strong -DMB_XOODOO_ONLY", "portable"),
     ]
