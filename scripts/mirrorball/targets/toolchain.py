@@ -151,7 +151,8 @@ def link_firmware(
     `defines` are for the program alone, so that every program shares the core's objects."""
     core = core_sources(build.architecture, build.replacements, build.core)
     objects = _firmware_objects(build, [*core, SIM / "runtime.c"])
-    if own := [*SIM.glob(f"{build.board}.S"), *program]:
+    # Apart, since msp430.S and a program's msp430.c would make objects of one name.
+    for own in filter(None, ([*SIM.glob(f"{build.board}.S")], program)):
         objects += _firmware_objects(replace(build, flags=(*build.flags, *defines)), own)
 
     def link(folder: Path) -> None:
