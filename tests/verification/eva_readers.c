@@ -6,6 +6,19 @@
 #include "mirrorball.h"
 #include "mirrorball_patterns.h"
 
+#define mb_copy copy_bytes
+#include "bytes.c"
+#undef mb_copy
+
+/* Eva loses track of a pointer that is copied a byte at a time, and a state has one. */
+void mb_copy(void *to, const void *from, size_t length) {
+    if (length == sizeof(mb_state)) {
+        *(mb_state *)to = *(const mb_state *)from;
+    } else {
+        copy_bytes(to, from, length);
+    }
+}
+
 #define ROLE ((ANALYSED + 1) % 2) /* whoever reads that message */
 #define ANY(object) Frama_C_make_unknown((char *)(object), sizeof(object))
 
