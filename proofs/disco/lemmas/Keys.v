@@ -1,5 +1,4 @@
 (** Facts about keys and Diffie-Hellman. *)
-From Coq Require Import Lia.
 From Mirrorball.Disco Require Export Claims.
 
 Definition key_eq_dec (a b : key) : {a = b} + {a <> b}.
@@ -17,19 +16,32 @@ Proof. now destruct r. Qed.
 Lemma peer_neq r : peer r <> r.
 Proof. now destruct r. Qed.
 
+(** This library does without [lia]: every analysis would pay to load it and to audit its lemmas. *)
+Lemma compare_both_ways x y :
+  (x <? y) = true /\ (y <? x) = false /\ (x =? y) = false /\ (y =? x) = false
+  \/ (x <? y) = false /\ (y <? x) = true /\ (x =? y) = false /\ (y =? x) = false
+  \/ (x <? y) = false /\ (y <? x) = false /\ (x =? y) = true /\ (y =? x) = true /\ x = y.
+Proof.
+  revert y. induction x as [|x IH]; intros [|y]; try (cbn; tauto).
+  destruct (IH y) as [Less|[More|(A & B & C & D & Same)]]; [now left|now right; left|].
+  right; right. repeat split; auto.
+Qed.
+
 Lemma precedes_total xs : forall ys, precedes xs ys = false -> precedes ys xs = true.
 Proof.
   induction xs as [|x xs IH]; intros [|y ys]; cbn [precedes]; try easy.
-  destruct (Nat.ltb_spec x y), (Nat.ltb_spec y x), (Nat.eqb_spec x y), (Nat.eqb_spec y x);
-    cbn; auto; lia.
+  destruct (compare_both_ways x y) as
+    [(-> & -> & -> & ->)|[(-> & -> & -> & ->)|(-> & -> & -> & -> & _)]];
+    cbn; auto.
 Qed.
 
 Lemma precedes_antisymmetric xs :
   forall ys, precedes xs ys = true -> precedes ys xs = true -> xs = ys.
 Proof.
   induction xs as [|x xs IH]; intros [|y ys]; cbn [precedes]; try easy.
-  destruct (Nat.ltb_spec x y), (Nat.ltb_spec y x), (Nat.eqb_spec x y), (Nat.eqb_spec y x);
-    cbn; try easy; try lia.
+  destruct (compare_both_ways x y) as
+    [(-> & -> & -> & ->)|[(-> & -> & -> & ->)|(-> & -> & -> & -> & Same)]];
+    cbn; try easy.
   intros; f_equal; auto.
 Qed.
 

@@ -1,5 +1,4 @@
 (** A bound on what the attacker can know: everything it knows has an [origin]. *)
-From Coq Require Import Lia.
 From Mirrorball.Disco Require Export Keys.
 
 Section Construction.
@@ -51,14 +50,14 @@ Section Construction.
     hidden tr (insert k ks) = (if exposed tr k then 0 else 1) + hidden tr ks.
   Proof.
     unfold hidden. induction ks as [|j ks IH]; cbn [insert]; [|destruct (precedes _ _)];
-      cbn [filter]; destruct (exposed tr k); try destruct (exposed tr j); cbn in *; lia.
+      cbn [filter]; destruct (exposed tr k); try destruct (exposed tr j); cbn in *; congruence.
   Qed.
 
   Lemma hidden_next e tr ks : hidden (e :: tr) ks <= hidden tr ks.
   Proof.
     unfold hidden. induction ks as [|k ks IH]; cbn [filter]; auto.
     destruct (exposed tr k) eqn:X; [rewrite (exposed_next _ _ _ X)|destruct (exposed (e :: tr) k)];
-      cbn [negb length]; lia.
+      cbn [negb length]; auto using le_n_S.
   Qed.
 
   Fixpoint origin (tr : trace) (t : term) : Prop :=
@@ -81,7 +80,7 @@ Section Construction.
   Proof.
     induction t; cbn [origin]; auto using exposed_next.
     - intros (past & o & I & L & K). exists past, o. repeat split; auto using in_cons, knows_next.
-    - pose (hidden_next e tr exponents). lia.
+    - apply Nat.le_trans, hidden_next.
     - tauto.
     - intros [|[|Twice%(used_twice_more _ (e :: tr))]]; auto using incl_tl, incl_refl.
     - intros [[K O]|(s & past & o & I & R)]; [left|right; exists s, past, o];
@@ -89,7 +88,7 @@ Section Construction.
   Qed.
 
   Lemma origin_public_key tr k : origin tr (public_key k).
-  Proof. cbn. unfold hidden. cbn [filter]. destruct (exposed tr k); cbn; lia. Qed.
+  Proof. cbn. unfold hidden. cbn [filter]. destruct (exposed tr k); cbn; auto. Qed.
 
   Definition sends_only_old_or_fresh (tr : trace) : Prop :=
     forall s past o v, In (Step s past o v) tr -> sends s o ->
@@ -107,7 +106,8 @@ Section Construction.
       exists past, o. repeat split; auto. congruence.
     - cbn [origin] in X. destruct point; cbn [dh origin] in *; auto;
         try change [k] with (insert k []); rewrite hidden_insert, X; cbn; auto.
-    - cbn [origin] in *. rewrite hidden_insert in O. lia.
+    - cbn [origin] in *. rewrite hidden_insert in O.
+      destruct (exposed tr k); auto using Nat.lt_le_incl.
     - destruct O as [[_ O]|(s & past & o & I & Sends & _ & -> & _)]; auto.
       destruct (Old _ _ _ _ I Sends) as [O| ->]; auto. now exists past, o.
   Qed.

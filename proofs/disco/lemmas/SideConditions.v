@@ -1,5 +1,4 @@
 (** For every valid script: no unknown state encrypts twice, and honest runs complete. *)
-From Coq Require Import Lia.
 From Mirrorball.Disco Require Export Views.
 
 Definition is_mix (o : op) : bool := match o with MixDH _ _ | MixPsk _ => true | _ => false end.
@@ -154,7 +153,7 @@ Section Valid.
       subst o0. apply nth_error_split in N as (first & last & Is & L).
       rewrite Is, <- app_assoc in Eq. apply (f_equal (firstn (length past))) in Eq.
       rewrite !firstn_app, rev_length, map_length, L, Nat.sub_diag, !firstn_O, !app_nil_r, !firstn_all2 in Eq
-        by (rewrite ?rev_length, ?map_length; lia).
+        by (rewrite ?rev_length, ?map_length, ?L; apply le_n).
       apply (follows_in_handshake _ Valid (rev last)).
       rewrite Is, Eq, rev_app_distr, rev_involutive. cbn. now rewrite <- app_assoc.
     Qed.

@@ -1,5 +1,4 @@
 (** Whatever the checker accepts holds in every run, given two facts about the construction. *)
-From Coq Require Import Lia.
 From Mirrorball.Disco Require Export Views Checker.
 
 Lemma preceding_spec o ops before :
@@ -36,7 +35,7 @@ Section Secrets.
   Lemma secret_has_no_origin tr x t : secret_input tr x t -> ~ origin tr t.
   Proof.
     destruct 1 as [i k Kept|r own remote u w _ _ U W]; cbn [dh public_key origin]; [congruence|].
-    change [w] with (insert w []). rewrite !hidden_insert, U, W. lia.
+    change [w] with (insert w []). rewrite !hidden_insert, U, W. apply Nat.nle_succ_diag_l.
   Qed.
 
   (** The two facts: what follows a secret input is unreadable, and cannot be forged. *)

@@ -1,12 +1,18 @@
 (** What is true of an honest session's view in any run of a valid script. *)
-From Coq Require Import Lia.
 From Mirrorball.Disco Require Export Knowledge.
+
+Lemma never_longer_than_itself m n : 1 + m + n <> n.
+Proof. cbn. apply not_eq_sym, Nat.succ_add_discr. Qed.
+
+Lemma at_most_a_sum m n : n <= m + n.
+Proof. rewrite Nat.add_comm. apply Nat.le_add_r. Qed.
 
 Lemma same_length_suffix {A} (l1 l2 a b : list A) :
   l1 ++ a = l2 ++ b -> length a = length b -> a = b.
 Proof.
   revert l2. induction l1 as [|x l1 IH]; intros [|y l2] Eq L; cbn in Eq; auto;
-    try (subst; cbn in L; rewrite app_length in L; lia).
+    try (subst; cbn in L; rewrite app_length in L;
+         (apply eq_sym in L + idtac); now apply never_longer_than_itself in L).
   injection Eq as _ Eq. eauto.
 Qed.
 
@@ -115,7 +121,8 @@ Section Valid.
         split; [repeat constructor; eauto|now rewrite Eq].
       + rewrite rev_app_distr in Due. cbn in Due. subst x. left. exists rest.
         now rewrite Eq, <- app_assoc.
-    - rewrite (proj2 (nth_error_None _ _)) in Due by (rewrite Eq, rev_length, app_length; lia).
+    - rewrite (proj2 (nth_error_None _ _)) in Due
+        by (rewrite Eq, rev_length, app_length; apply at_most_a_sum).
       destruct Due as (r & _ & ->). right. exists (transport r :: ts).
       split; [constructor; eauto|now rewrite Eq].
   Qed.
@@ -133,7 +140,8 @@ Section Valid.
     - injection Eq as <- Eq. inversion All. right. unfold is_due in Due.
       rewrite (proj2 (nth_error_None _ _)) in Due.
       + destruct Due as (r & May & ->). now exists r, ts.
-      + rewrite <- (map_length fst past), Eq, app_length. unfold ops. rewrite rev_length. lia.
+      + rewrite <- (map_length fst past), Eq, app_length. unfold ops. rewrite rev_length.
+        apply at_most_a_sum.
   Qed.
 
   Lemma due_follows s past o v :
@@ -245,7 +253,7 @@ Section Valid.
       destruct (transport_bears r _ All) as [i I], (transport_bears r _ All') as [j J].
       rewrite I, J in *. f_equal.
       rewrite !(filter_all is_absorbed (repeat _ _)) in * by now intros x ->%repeat_spec.
-      rewrite !app_length, !repeat_length in L. f_equal. lia.
+      rewrite !app_length, !repeat_length in L. f_equal. now apply Nat.add_cancel_r in L.
   Qed.
 
   (** A session's state grows at each encrypted field, so it never comes round again. *)
@@ -255,7 +263,8 @@ Section Valid.
   Proof.
     intros R I Enc Eq%(f_equal (@length _)). destruct (step_in_view _ _ _ _ _ _ R I) as [l V].
     unfold absorbed, history in Eq. rewrite V, !filter_app, app_length in Eq.
-    destruct o as [|[] [] []| |]; try easy; cbn in Eq; lia.
+    destruct o as [|[] [] []| |]; try easy; cbn in Eq;
+      rewrite Nat.add_succ_r in Eq; now apply never_longer_than_itself in Eq.
   Qed.
 
   Lemma not_again tr s s' past' o v :
