@@ -52,16 +52,7 @@ class AnalysedProtocol:
     protocol: AnyProtocol
     analysis: Analysis
     explanation: Explanation
-
-    @property
-    def supporting_lemmas(self) -> list[SupportingLemma]:
-        return [
-            SupportingLemma(name, results, status)
-            for results in self.analysis.prover_results
-            for status in LemmaStatus
-            for name in results.lemmas(status)
-            if not self.protocol.has_goal(name)
-        ]
+    supporting_lemmas: Sequence[SupportingLemma]
 
 
 def for_each(work: Callable[[ItemT], ResultT], items: Sequence[ItemT]) -> list[ResultT]:
@@ -122,7 +113,15 @@ def analyse_locally(
 
 
 def _explained(protocol: AnyProtocol, analysis: Analysis) -> AnalysedProtocol:
-    return AnalysedProtocol(protocol, analysis, protocol.explain(analysis))
+    explanation = protocol.explain(analysis)
+    supporting = [
+        SupportingLemma(name, results, status)
+        for results in analysis.prover_results
+        for status in LemmaStatus
+        for name in results.lemmas(status)
+        if not protocol.has_goal(name)
+    ]
+    return AnalysedProtocol(protocol, analysis, explanation, supporting)
 
 
 def with_fresh_runs(
