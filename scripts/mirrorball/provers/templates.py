@@ -1,14 +1,23 @@
 """Renders a prover's model from its templates."""
 
 import operator
+import re
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.ext import Extension
 
 from mirrorball.support.paths import MODELS
 
 from . import language_of
+
+
+class _KeepBlankLines(Extension):
+    """Jinja drops the blank line after a line statement, and so runs paragraphs together."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"^(%% .*\n)\n", r'\1{{ "" }}\n', source, flags=re.MULTILINE)
 
 
 @cache
@@ -22,6 +31,7 @@ def _environment(templates: Path) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         line_statement_prefix="%%",
+        extensions=[_KeepBlankLines],
     )
     environment.filters["suffixed"] = operator.add
     return environment
