@@ -17,6 +17,11 @@ class Model:
     # Such a model has a weaker attacker: its attacks count, and its proofs do not.
     is_attack_search: bool = False
     comment: re.Pattern[str] | None = None
+    helpers: tuple[str, ...] = ()  # lemmas that the proofs of the others use, so every run has them
+    # The lemmas that are expected to fail, given the goals that have an executed attack.
+    failing: Callable[[Collection[str]], Collection[str]] = frozenset
+    # As `render`, and given also the failing lemmas, so that its comments can say which they are.
+    annotate: Callable[[Collection[str], Collection[str]], str] | None = None
 
     @cached_property
     def text(self) -> str:

@@ -48,10 +48,12 @@ def jobs_for(
     if not models:
         return []
     full, *searches = models
-    remaining = {SANITY, *(_default_lemmas(protocol, full, attacked) if wanted is None else wanted)}
+    chosen = _default_lemmas(protocol, full, attacked) if wanted is None else wanted
+    remaining = {SANITY, *full.helpers, *chosen}
+    failing = full.failing(attacked)
     jobs = []
     for model in (*searches, full):
-        eligible = remaining.intersection(attacked) if model.is_attack_search else remaining
+        eligible = remaining.intersection(failing) if model.is_attack_search else remaining
         lemmas = tuple(name for name in model.lemmas if name in eligible)
         remaining -= set(lemmas)
         if lemmas:
