@@ -1,7 +1,7 @@
 """The named claims about a pattern, each an instance of the goals in goals.py."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from mirrorball.model.claims import Claim
 from mirrorball.model.script import Content, Field, Script
@@ -101,16 +101,6 @@ def claims_called(script: Script, names: Iterable[str]) -> list[Claim[Goal] | No
     """By their ids or aliases. A search needs a few claims of each of thousands of patterns."""
     outlines = {name: each for each in _outlines(script) for name in (each.id, each.alias)}
     return [_claim(script, outlines[name]) if name in outlines else None for name in names]
-
-
-def modelled_goals(claims: Iterable[Claim[Goal]]) -> Iterator[Goal]:
-    """The lemmas of the Tamarin and ProVerif models, in which a protecting psk never leaks."""
-    for claim in claims:
-        if not claim.id.endswith(WITH_PSK):
-            yield from claim.goals
-        elif claim.goals[0].field.content is Content.PAYLOAD:
-            for goal in claim.goals:
-                yield replace(goal, leaks=goal.leaks._replace(psk=When.NEVER))
 
 
 def _outlines(script: Script) -> Iterator[_Outline]:

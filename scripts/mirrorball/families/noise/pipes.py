@@ -48,7 +48,7 @@ def _without(prefix: str, values: Mapping[str, T]) -> dict[str, T]:
 
 class PipesProtocol(Protocol[PipesGoal]):
     name = NAME
-    unmodelled = "standard Noise"
+    unmodelled = "a compound protocol"
 
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect

@@ -1,8 +1,8 @@
 """A pattern, in one of Disco's dialects or in standard Noise, as the analysis sees it."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
-from typing import assert_never
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Claim, Question, Verdict
@@ -12,25 +12,25 @@ from mirrorball.model.script import Field, Script, script_of
 from mirrorball.model.steps import Attack, Execution, Step
 from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
 from mirrorball.provers import DEFAULT_PROVER, language_of
-from mirrorball.provers.interface import AttackSearch
 from mirrorball_ref.catalogue import namesake
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.notation import on_one_line
 from mirrorball_ref.pattern import Pattern, Role, Token
 
 from .caveats import stand_in_caveats
-from .claims import modelled_goals, pattern_claims
+from .claims import pattern_claims
 from .explanation import PatternTables
-from .goals import Goal, Property, When, describe_goal, goal_name, named_goal
+from .goals import Goal, Property, describe_goal, goal_name, named_goal
 from .hiding import identity_hiding
 from .judge import violation
 from .leak_sets import every_leak_goal, minimal_unproved
+from .lemmas import RENAMED_LEMMAS
 from .models import Instance, checker_model
 from .names import full_name, is_stand_in
 from .network import PatternNetwork
 from .plans import plans
 from .probes import probe_name, successful_probes
-from .prover_models import disco_model
+from .prover_models import PatternModels
 from .questions import goal_for
 from .topics import weaknesses
 
@@ -43,6 +43,7 @@ class PatternProtocol(Protocol[Goal]):
         "psk mixes in a pre-shared key. Two letters are a Diffie-Hellman: es is that of the "
         "initiator's e with the responder's s. Each message ends with a payload."
     )
+    renamed_lemmas = RENAMED_LEMMAS
 
     def __init__(self, pattern: Pattern, dialect: Dialect) -> None:
         self.script = script_of(pattern, dialect)
@@ -53,14 +54,12 @@ class PatternProtocol(Protocol[Goal]):
         self.dialect_name = dialect.name
         self.attack_caveats = stand_in_caveats(dialect)
         self.claims = pattern_claims(self.script)
-        if dialect.is_noise:
-            self.unmodelled = "standard Noise"
-        elif any(pattern.is_known_beforehand(role, Token.E) for role in Role):
+        if any(pattern.is_known_beforehand(role, Token.E) for role in Role):
             self.unmodelled = "a pattern with an ephemeral in a pre-message"
-        modelled = () if self.unmodelled else modelled_goals(self.claims)
-        self._modelled = {goal_name(goal): goal for goal in modelled}
+        # Their models do not lose a key that encrypts twice with one nonce, as Coq's does.
+        self.has_only_cross_checks = dialect.is_noise and self.is_custom
+        self._modelled = {} if self.unmodelled else dict(self.goals)
         self._checker_only = self.checker_only_goals = self.goals.keys() - self._modelled.keys()
-        self.goals |= self._modelled
 
     @cached_property
     def is_custom(self) -> bool:
@@ -89,6 +88,10 @@ class PatternProtocol(Protocol[Goal]):
 
     def find_goal(self, name: str) -> Goal | None:
         return self.goals.get(name) or named_goal(self.script, name)
+
+    def has_goal(self, name: str) -> bool:
+        """Coq names thousands of goals, and finding each by its name is slow."""
+        return name in vars(self).get("leak_goals", ()) or super().has_goal(name)
 
     def add_goal(self, goal: Goal) -> None:
         name = goal_name(goal)
@@ -138,16 +141,9 @@ class PatternProtocol(Protocol[Goal]):
             return [model((SANITY, *instance.lemmas), render)]
         if self.unmodelled:
             return []
-        has_static = any(self.script.pattern.has_key(role, Token.S) for role in Role)
-        supporting = ["static_key_secrecy"] if has_static else []
-        supporting += ["session_key_secrecy", "handshake_hash_agreement"]
-        goals = self._modelled
-        sought = [name for name, goal in goals.items() if _is_sought(goal, language.attack_search)]
-        render = partial(disco_model, self.script, prover, goals.values())
-        return [
-            model((SANITY, *supporting, *goals), partial(render, attack_search=False)),
-            model(tuple(sought), partial(render, attack_search=True), is_attack_search=True),
-        ]
+        return PatternModels(
+            self.script, prover, self._modelled, shlex.join(self.arguments)
+        ).models()
 
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
         return plans(self.script, goal)
@@ -210,15 +206,3 @@ def _replayed(
     network = network_type(script, seed, secret)
     network.run(steps)
     return network
-
-
-def _is_sought(goal: Goal, search: AttackSearch) -> bool:
-    match search:
-        case AttackSearch.NONE:
-            return False
-        case AttackSearch.LATE_LEAKS:
-            return When.LATE in goal.leaks and not goal.leaks.has_ephemeral
-        case AttackSearch.ALL:
-            return True
-        case _:
-            assert_never(search)

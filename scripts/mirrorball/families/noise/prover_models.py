@@ -1,80 +1,117 @@
 """A pattern's models for Tamarin and ProVerif."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain
+from typing import assert_never
 
-from mirrorball.model.script import Content, Field, Mix, Script
+from mirrorball.model.prover_model import SANITY, Model
+from mirrorball.model.script import Content, Script
+from mirrorball.provers import language_of
+from mirrorball.provers.interface import AttackSearch
 from mirrorball.provers.templates import render_model
-from mirrorball_ref.pattern import Role, Token
+from mirrorball_ref.pattern import Role
 
-from .goals import Goal, Property, When, describe_goal, goal_name, keys_in_play
+from .goals import Goal, Property, When
+from .lemmas import (
+    PRIVATE_KEY_SECRECY,
+    agreement_goals,
+    event_keys,
+    failing_lemmas,
+    lemma_for,
+    sealed_event,
+    session_lemmas,
+)
 from .turns import turns_of
-
-_VARIABLES = {"own_static": "s", "own_ephemeral": "e", "peer_static": "rs", "peer_ephemeral": "re"}
-
-
-def event_keys(script: Script, operation: Field, victim: Role) -> list[str]:
-    """The keys that an event about this field lists, by their names at the victim."""
-    names = [_VARIABLES[key] for key in keys_in_play(script, operation, victim) if key != "psk"]
-    mixes = (op for op in script.before(operation) if isinstance(op, Mix))
-    return names + [f"psk{mix.psk_index}" for mix in mixes if mix.token is Token.PSK]
 
 
 @dataclass(frozen=True)
-class Lemma:
-    goal: Goal
-    name: str
-    description: str
-    event: str
-    keys: list[str]
-    never_leaked: list[str]
-    not_leaked_yet: list[str]
+class PatternModels:
+    script: Script
+    prover: str
+    goals: Mapping[str, Goal]
+    arguments: str  # those of `mirrorball model` that name the pattern
+
+    def models(self) -> list[Model]:
+        language = language_of(self.prover)
+        model = partial(
+            Model,
+            self.prover,
+            comment=language.comment,
+            failing=partial(failing_lemmas, self.script),
+        )
+        sought = [
+            name for name, goal in self._goals.items() if _is_sought(goal, language.attack_search)
+        ]
+        proofs, search = (partial(self._text, attack_search=each) for each in (False, True))
+        lemmas = tuple(chain.from_iterable(self._groups))
+        return [
+            model(lemmas, proofs, annotate=proofs, helpers=(PRIVATE_KEY_SECRECY,)),
+            model(tuple(sought), search, annotate=search, is_attack_search=True),
+        ]
+
+    @cached_property
+    def _goals(self) -> dict[str, Goal]:
+        """By lemma: those of secrecy, and then the rest by message."""
+        goals = {**self.goals, **agreement_goals(self.script)}
+        return dict(sorted(goals.items(), key=lambda item: _group_number(item[1])))
+
+    @cached_property
+    def _groups(self) -> list[list[str]]:
+        """Every lemma. Those about the same events stand together, so ProVerif can share work."""
+        groups = {0: [PRIVATE_KEY_SECRECY, SANITY, *session_lemmas(self.script)]}
+        for name, goal in self._goals.items():
+            groups.setdefault(_group_number(goal), []).append(name)
+        return list(groups.values())
+
+    def _text(
+        self,
+        selected: Collection[str],
+        failing: Collection[str] | None = None,
+        *,
+        attack_search: bool,
+    ) -> str:
+        script = self.script
+        goals = {name: goal for name, goal in self._goals.items() if name in selected}
+        # An attack on a message never needs the messages after it.
+        needed = (goal.field.message for goal in goals.values())
+        last_message = max(needed if attack_search else script.message_numbers, default=1)
+        last = script.field(len(script.pattern.messages), Content.PAYLOAD)
+        groups = ([name for name in group if name in selected] for group in self._groups)
+        return render_model(
+            self.prover,
+            "disco.j2",
+            script=script,
+            pattern=script.pattern,
+            is_noise=script.dialect.is_noise,
+            identifier=script.pattern.name.replace("+", "_"),
+            arguments=self.arguments,
+            roles={role: turns_of(script, role, last_message) for role in Role},
+            lemmas={name: lemma_for(script, goal) for name, goal in goals.items()},
+            agreements=agreement_goals(script),
+            selected=selected,
+            groups=[group for group in groups if group],
+            failing=failing,
+            attack_search=attack_search,
+            final_keys={role: event_keys(script, last, role) for role in Role},
+            event_keys=event_keys,
+            sealed_event=sealed_event,
+        )
 
 
-def sealed_event(operation: Field) -> str:
-    return f"{'SealedKey' if operation.content is Content.S else 'Sealed'}{operation.message}"
+def _group_number(goal: Goal) -> int:
+    return 0 if goal.property is Property.SECRECY else goal.field.message
 
 
-def _lemma(script: Script, goal: Goal) -> Lemma:
-    keys = event_keys(script, goal.field, goal.victim())
-    when = {_VARIABLES.get(key, key): value for key, value in goal.leaks._asdict().items()}
-    when |= {f"psk{index}": goal.psk_leak(index) for index in range(script.pattern.psk_count)}
-    timing = {key: when[key] for key in keys}
-    if goal.property is Property.SECRECY:
-        event = sealed_event(goal.field)
-        never_leaked = [key for key in keys if timing[key] is When.NEVER]
-        not_leaked_yet = [key for key in keys if timing[key] is When.LATE]
-    else:  # a leak after a payload is accepted cannot change who sent it
-        event, never_leaked = f"Accepted{goal.field.message}", []
-        not_leaked_yet = [key for key in keys if timing[key] is not When.EARLY]
-    name, description = goal_name(goal), describe_goal(goal)
-    return Lemma(goal, name, description, event, keys, never_leaked, not_leaked_yet)
-
-
-def disco_model(
-    script: Script,
-    prover: str,
-    goals: Iterable[Goal],
-    selected: Collection[str],
-    *,
-    attack_search: bool,
-) -> str:
-    last = script.field(len(script.pattern.messages), Content.PAYLOAD)
-    lemmas = [_lemma(script, goal) for goal in goals if goal_name(goal) in selected]
-    # An attack on a message never needs the messages after it.
-    needed = (lemma.goal.field.message for lemma in lemmas)
-    last_message = max(needed if attack_search else script.message_numbers, default=1)
-    return render_model(
-        prover,
-        "disco.j2",
-        script=script,
-        pattern=script.pattern,
-        identifier=script.pattern.name.replace("+", "_"),
-        roles={role: turns_of(script, role, last_message) for role in Role},
-        lemmas=lemmas,
-        selected=selected,
-        attack_search=attack_search,
-        final_keys={role: event_keys(script, last, role) for role in Role},
-        event_keys=event_keys,
-        sealed_event=sealed_event,
-    )
+def _is_sought(goal: Goal, search: AttackSearch) -> bool:
+    match search:
+        case AttackSearch.NONE:
+            return False
+        case AttackSearch.LATE_LEAKS:
+            is_late = When.LATE in goal.leaked().values()
+            return is_late and not goal.leaks.has_ephemeral and not goal.is_passive
+        case AttackSearch.ALL:
+            return True
+        case _:
+            assert_never(search)

@@ -1,37 +1,67 @@
 """Lays a script out as each role's turns, which the provers' templates then render."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from mirrorball.model.script import Content, Field, Mix, Operation, Protection, Script
 from mirrorball_ref.pattern import Role, Token
 
+Kind = Literal["own", "remote", "payload", "dh", "psk"]
+
+
+class State(NamedTuple):
+    """The variables that hold the symmetric state. In Disco, Strobe's state is both."""
+
+    key: str
+    hash: str
+
 
 @dataclass(frozen=True)
 class ModelOperation:
-    """One operation at one party. `before` and `after` name the Strobe state around it."""
+    """One operation at one party."""
 
     operation: Operation
-    kind: str  # own, remote, payload, dh or psk
+    kind: Kind
     name: str  # the variable, or for a DH the party's own key
     remote: str  # for a DH, the peer's key
-    before: str
-    after: str
+    position: int  # in the script; it numbers the variables
+    before: State
+    after: State
+    nonce: int
+
+    @property
+    def is_field(self) -> bool:
+        return isinstance(self.operation, Field)
 
     @property
     def is_encrypted(self) -> bool:
         return isinstance(self.operation, Field) and self.operation.is_encrypted
 
     @property
-    def is_absorbed(self) -> bool:
-        return self.after != self.before
+    def mixes_key(self) -> bool:
+        return self.after.key != self.before.key
+
+    @property
+    def mixes_hash(self) -> bool:
+        return self.after.hash != self.before.hash
 
     @property
     def has_encoding(self) -> bool:
         """Whether the key's bytes can change, unnoticed, to an equivalent encoding."""
-        return self.kind in ("own", "remote") and not self.is_absorbed
+        is_key = self.kind in ("own", "remote")
+        return is_key and isinstance(self.operation, Field) and _is_unabsorbed(self.operation)
+
+    @property
+    def is_kept(self) -> bool:
+        return self.kind in ("own", "remote", "psk")
+
+    @property
+    def may_be_secret(self) -> bool:
+        return self.kind == "payload" or (self.kind, self.name) == ("own", "s")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Turn:
     """A party's sending or receiving of one message. Message 0 is its start."""
 
@@ -40,54 +70,104 @@ class Turn:
     heading: str
     is_sending: bool
     is_transport: bool
-    held: list[str]  # the variables that it has beforehand
-    kept: list[str] = field(default_factory=list)
-    steps: list[ModelOperation] = field(default_factory=list)
-    state: str = "state"
-    is_last: bool = False
+    held: list[str]  # the keys that it has beforehand
+    before: State
+    steps: list[ModelOperation]
+    transcript_before: str
+    is_last: bool
 
     @property
-    def skipped(self) -> list[str]:
-        """The cleartext that is part of the transcript but not of the state."""
-        return [name for name in self.kept if name.startswith("clear")]
+    def kept(self) -> list[str]:
+        return [*self.held, *(step.name for step in self.steps if step.is_kept)]
+
+    @property
+    def after(self) -> State:
+        return self.steps[-1].after if self.steps else self.before
+
+    @property
+    def fields(self) -> list[ModelOperation]:
+        return [step for step in self.steps if step.is_field]
+
+    @property
+    def opens_unused_key(self) -> bool:
+        """Whether it decrypts the peer's static key, and leaves any DH with it for later."""
+        opens = any(step.name == "rs" and step.is_encrypted for step in self.steps)
+        return opens and all(step.remote != "rs" for step in self.steps)
+
+    @property
+    def transcribed(self) -> list[ModelOperation]:
+        """What the two parties must agree on. The DH results follow from it."""
+        return [step for step in self.steps if step.kind != "dh"]
+
+    @property
+    def transcript(self) -> str:
+        return f"transcript{self.message}"
+
+    @property
+    def transcript_after(self) -> str:
+        """Each direction of the transport goes on from the handshake by itself."""
+        return self.transcript_before if self.is_transport else self.transcript
 
 
-def _step(operation: Operation, role: Role, before: str, after: str) -> ModelOperation:
+def _is_unabsorbed(operation: Operation) -> bool:
+    return isinstance(operation, Field) and operation.protection is Protection.UNABSORBED
+
+
+def _described(operation: Operation, role: Role) -> tuple[Kind, str, str]:
     if isinstance(operation, Mix):
         token = operation.token
         if token is Token.PSK:
-            return ModelOperation(operation, "psk", f"psk{operation.psk_index}", "", before, after)
-        own, remote = token.key_of(role), token.key_of(role.peer)
-        return ModelOperation(operation, "dh", own, f"r{remote}", before, after)
-    if operation.protection is Protection.UNABSORBED:
-        after = before
+            return "psk", f"psk{operation.psk_index}", ""
+        return "dh", token.key_of(role), f"r{token.key_of(role.peer)}"
     if operation.content is Content.PAYLOAD:
-        return ModelOperation(
-            operation, "payload", f"payload{operation.message}", "", before, after
-        )
+        return "payload", f"payload{operation.message}", ""
     if operation.sender is role:
-        return ModelOperation(operation, "own", operation.content, "", before, after)
-    return ModelOperation(operation, "remote", f"r{operation.content}", "", before, after)
+        return "own", operation.content, ""
+    return "remote", f"r{operation.content}", ""
 
 
-def turns_of(script: Script, role: Role, last_message: int) -> list[Turn]:
-    turns = []
-    held: list[str] = []
+def _first_state(script: Script) -> State:
+    return State("ck0", "h0") if script.dialect.is_noise else State("state0", "state0")
+
+
+def _next_state(script: Script, operation: Operation, position: int, state: State) -> State:
+    if script.is_transport(operation.message) or _is_unabsorbed(operation):
+        return state
+    if not script.dialect.is_noise:
+        return State(f"state{position}", f"state{position}")
+    if isinstance(operation, Mix):
+        return State(f"ck{position}", state.hash)
+    mixes_key = operation.content is Content.E and script.pattern.psk_count > 0
+    return State(f"ck{position}" if mixes_key else state.key, f"h{position}")
+
+
+def _steps(script: Script, role: Role) -> Iterator[ModelOperation]:
+    state, nonce = _first_state(script), 0
+    for position, operation in enumerate(script.operations, start=1):
+        after = _next_state(script, operation, position, state)
+        step = ModelOperation(
+            operation, *_described(operation, role), position, state, after, nonce
+        )
+        yield step
+        state, nonce = after, 0 if step.mixes_key else nonce + step.is_encrypted
+
+
+def turns_of(script: Script, role: Role, last_message: int) -> Sequence[Turn]:
+    steps = list(_steps(script, role))
+    turns: list[Turn] = []
     for number in range(last_message + 1):
-        is_transport = script.is_transport(number)
-        heading = script.heading(number) if number else ""
-        is_sending = number > 0 and script.sender(number) is role
-        turn = Turn(role, number, heading, is_sending, is_transport, held, kept=[*held])
-        turn.state = "split" if is_transport else "state"
-        for index, operation in enumerate(script.message(number), start=1):
-            step = _step(operation, role, turn.state, f"state{index}")
-            turn.steps.append(step)
-            turn.state = step.after
-            if step.kind in ("own", "remote", "psk"):
-                turn.kept.append(step.name)
-            if not step.is_absorbed:
-                turn.kept.append(f"clear{number}{step.name if step.kind == 'payload' else 's'}")
-        held = turn.kept
+        previous = turns[-1] if turns else None
+        turn = Turn(
+            role,
+            number,
+            heading=script.heading(number) if number else "",
+            is_sending=number > 0 and script.sender(number) is role,
+            is_transport=script.is_transport(number),
+            held=previous.kept if previous else [],
+            before=previous.after if previous else _first_state(script),
+            steps=[step for step in steps if step.operation.message == number],
+            transcript_before=previous.transcript_after if previous else "",
+            is_last=number == last_message,
+        )
         turns.append(turn)
-    turns[-1].is_last = True
     return turns

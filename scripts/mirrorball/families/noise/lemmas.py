@@ -1,0 +1,85 @@
+"""The lemmas of a pattern's models for Tamarin and ProVerif."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from mirrorball.model.script import Content, Field, Mix, Protection, Script
+from mirrorball_ref.pattern import Role, Token
+
+from .goals import Goal, Leaks, Property, When, describe_goal, goal_name, keys_in_play, make_goal
+
+PRIVATE_KEY_SECRECY = "private_key_secrecy"
+STATIC_KEY_SECRECY = "static_key_secrecy"
+SESSION_KEY_SECRECY = "session_key_secrecy"
+CHANNEL_BINDING = "channel_binding"
+RENAMED_LEMMAS = {"handshake_hash_agreement": CHANNEL_BINDING}
+_VARIABLES = {"own_static": "s", "own_ephemeral": "e", "peer_static": "rs", "peer_ephemeral": "re"}
+
+
+def event_keys(script: Script, operation: Field, victim: Role) -> list[str]:
+    """The keys that an event about this field lists, by their names at the victim."""
+    names = [_VARIABLES[key] for key in keys_in_play(script, operation, victim) if key != "psk"]
+    mixes = (op for op in script.before(operation) if isinstance(op, Mix))
+    return names + [f"psk{mix.psk_index}" for mix in mixes if mix.token is Token.PSK]
+
+
+def sealed_event(operation: Field) -> str:
+    return f"{'SealedKey' if operation.content is Content.S else 'Sealed'}{operation.message}"
+
+
+@dataclass(frozen=True)
+class Lemma:
+    goal: Goal
+    name: str
+    sentence: str
+    event: str
+    keys: list[str]
+    never_leaked: list[str]
+    not_leaked_yet: list[str]
+
+
+def lemma_for(script: Script, goal: Goal) -> Lemma:
+    keys = event_keys(script, goal.field, goal.victim())
+    when = {_VARIABLES.get(key, key): value for key, value in goal.leaks._asdict().items()}
+    when |= {f"psk{index}": goal.psk_leak(index) for index in range(script.pattern.psk_count)}
+    timing = {key: when[key] for key in keys}
+    if goal.property is Property.SECRECY:
+        event = sealed_event(goal.field)
+        never_leaked = [key for key in keys if timing[key] is When.NEVER]
+        not_leaked_yet = [key for key in keys if timing[key] is When.LATE]
+    else:  # a leak after a payload is accepted cannot change who sent it
+        event, never_leaked = f"Accepted{goal.field.message}", []
+        not_leaked_yet = [key for key in keys if timing[key] is not When.EARLY]
+    sentence = f"{describe_goal(goal).capitalize()}."
+    return Lemma(goal, goal_name(goal), sentence, event, keys, never_leaked, not_leaked_yet)
+
+
+def agreement_name(role: Role) -> str:
+    return f"{role.value}_injective_agreement"
+
+
+def agreement_goals(script: Script) -> dict[str, Goal]:
+    """A party commits when it accepts a transport message, so the lemma fails with this goal."""
+    numbers = filter(script.is_transport, script.message_numbers)
+    fields = (script.field(number, Content.PAYLOAD) for number in numbers)
+    goals = (make_goal(script, field, Property.NO_REPLAY, Leaks()) for field in fields)
+    return {agreement_name(goal.victim()): goal for goal in goals}
+
+
+def session_lemmas(script: Script) -> list[str]:
+    has_static = any(script.pattern.has_key(role, Token.S) for role in Role)
+    return [*[STATIC_KEY_SECRECY] * has_static, SESSION_KEY_SECRECY, CHANNEL_BINDING]
+
+
+def failing_lemmas(script: Script, attacked: Collection[str]) -> set[str]:
+    """The attacked goals, and the lemmas of no claim that cannot hold either."""
+    failing = set(attacked)
+    failing |= {
+        name for name, goal in agreement_goals(script).items() if goal_name(goal) in failing
+    }
+    fields = (operation for operation in script.operations if isinstance(operation, Field))
+    if any(field.protection is Protection.UNABSORBED for field in fields):
+        failing.add(CHANNEL_BINDING)
+    if not any(isinstance(operation, Mix) for operation in script.operations):
+        failing |= {SESSION_KEY_SECRECY, CHANNEL_BINDING}
+    return failing
