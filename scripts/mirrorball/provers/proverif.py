@@ -12,6 +12,8 @@ from mirrorball.support.programs import PROVERIF
 from .interface import OUTPUT, AttackSearch, Language, ProverWarningError, UnusableOutputError
 from .traces import TraceEvent, to_steps
 
+# A comment that names the query, any variables, and the query.
+_QUERY = re.compile(r"^ *\(\* (\w+):(?:(?!\*\)).)*\*\)\s*(?:query [^;.]*;)?[^;.]*[;.]", re.M | re.S)
 _RESULT = re.compile(r"^RESULT (?!\().* (is true|is false|cannot be proved)\.$", re.M)
 _FINDINGS = {"is true": LemmaStatus.PROVED, "is false": LemmaStatus.REFUTED}
 # ProVerif shows that a run exists by refuting the query that none does.
@@ -19,6 +21,18 @@ _SANITY_FINDINGS = {"is false": LemmaStatus.PROVED, "is true": LemmaStatus.REFUT
 _EVENT = re.compile(r"event (\w+)\((.*)\) at \{\d+\}")
 _LATE_LEAK = re.compile(r"out\(network, ~M\w*\) with ~M\w* = (static_key\(\w+\)) at")
 _SHARED = re.compile(r"exp\(exp\(g,(\w+|static_key\(\w+\))\),(\w+|static_key\(\w+\))\)")
+_COMMENT = re.compile(r"\(\*.*?\*\)", re.DOTALL)
+_NAMED_QUERY = re.compile(r"\(\*\s*(\w+):(?:(?!\*\)).)*\*\)\s*query\b", re.DOTALL)
+
+
+def _query_names(text: str) -> list[str]:
+    """ProVerif's queries have no names, so each takes one from the comment before it."""
+    code, names = _COMMENT.sub(" ", text), _NAMED_QUERY.findall(text)
+    if "*)" in code or "(*" in code:
+        raise ValueError("a comment is not closed, or is inside another")
+    if len(names) != len(re.findall(r"\bquery\b", code)):
+        raise ValueError("each query needs a comment just before it, such as (* my_name: ... *)")
+    return names
 
 
 class ProVerif:
@@ -28,9 +42,10 @@ class ProVerif:
     program = PROVERIF
     language = Language(
         MODELS / "proverif" / "templates",
-        comment=re.compile(r"\(\*.*?\*\)", re.DOTALL),
-        lemma=re.compile(r"^\(\* (\w+):[^\n]*\*\)\nquery .*?\.$", re.MULTILINE | re.DOTALL),
+        comment=_COMMENT,
+        lemma=_QUERY,
         attack_search=AttackSearch.LATE_LEAKS,  # it cannot rebuild their traces in the full model
+        lemma_names=_query_names,
     )
 
     def version(self) -> str:
@@ -49,7 +64,7 @@ class ProVerif:
             raise UnusableOutputError("ProVerif printed no summary")
         if warning := re.search(r"^Warning: (?!identifier \w+ rebound).*", output, re.M):
             raise ProverWarningError(f"ProVerif says: {warning[0]}")
-        sections = output.split("\n-- Query ")[1:]
+        sections = output.split("\nStarting query ")[1:]
         statuses = [_RESULT.findall(section) for section in sections]
         if [len(status) for status in statuses] != [1] * len(lemmas):
             raise UnusableOutputError("ProVerif's results do not match the model's queries")
