@@ -88,28 +88,41 @@ class JkaProtocol(Protocol[Goal]):
                 model((SANITY, *(self.goals | self._leak_goals)), partial(self._instance, prover))
             ]
 
-        def render(selected: Collection[str], attack_search: bool = False) -> str:
-            goals = {name: goal for name, goal in self._cross_checked.items() if name in selected}
-            return render_model(
-                prover,
-                "jka.j2",
-                variant=self.variant,
-                identifier=self.name.replace("-", "_"),
-                typed=symbolic(self.variant.description) if self.has_only_cross_checks else None,
-                selected=selected,
-                goals=goals,
-                attack_search=attack_search,
-                describe=describe_goal,
-            )
-
         if self.has_only_cross_checks and self.variant.t2_is_handed:
             return []
+        model = partial(model, failing=self._failing_lemmas)
         supporting = (SANITY,) if self.has_only_cross_checks else (SANITY, D_UNIQUENESS)
-        models = [model((*supporting, *self._cross_checked), render)]
+        proofs, search = (partial(self._text, prover, attack_search=s) for s in (False, True))
+        models = [model((*supporting, *self._cross_checked), proofs, annotate=proofs)]
         if language.attack_search is not AttackSearch.NONE:
-            search = partial(render, attack_search=True)
-            models.append(model(tuple(self._cross_checked), search, is_attack_search=True))
+            sought = tuple(self._cross_checked)
+            models.append(model(sought, search, annotate=search, is_attack_search=True))
         return models
+
+    def _failing_lemmas(self, attacked: Collection[str]) -> set[str]:
+        """Without ephemerals, two parties always have the same D."""
+        return {*attacked} if self.variant.has_ephemerals else {*attacked, D_UNIQUENESS}
+
+    def _text(
+        self,
+        prover: str,
+        selected: Collection[str],
+        failing: Collection[str] | None = None,
+        *,
+        attack_search: bool,
+    ) -> str:
+        return render_model(
+            prover,
+            "jka.j2",
+            variant=self.variant,
+            identifier=self.name.replace("-", "_"),
+            typed=symbolic(self.variant.description) if self.has_only_cross_checks else None,
+            selected=selected,
+            goals={name: goal for name, goal in self._cross_checked.items() if name in selected},
+            failing=failing,
+            attack_search=attack_search,
+            describe=describe_goal,
+        )
 
     def _instance(self, prover: str, selected: Collection[str]) -> str:
         goals = {n: goal for n, goal in (self.goals | self._leak_goals).items() if n in selected}
