@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from mirrorball.model.results import LemmaResult, LemmaStatus
 from mirrorball.support.programs import Program
@@ -45,6 +45,8 @@ class Language:
     runs_a_checker: bool = False
     # The arguments with which the prover finds the libraries that a model's text imports.
     load_path: Callable[[str], list[str]] = lambda _text: []
+    # The names of the lemmas in a user's text, in order. ValueError says why they cannot be told.
+    lemma_names: Callable[[str], list[str]] = lambda _text: []
 
     def has_template(self, name: str) -> bool:
         return (self.templates / name).is_file()
@@ -67,3 +69,14 @@ class Prover(Protocol):
 
     def parse(self, lemmas: Sequence[str], files: Mapping[str, str]) -> dict[str, LemmaResult]:
         """One result for each lemma, from the files left by a run that exited with 0."""
+
+
+@runtime_checkable
+class DescribesItsBuild(Protocol):
+    """A prover that says, in every run, enough to tell whether the ledger may have its results."""
+
+    def description(self) -> str:
+        """What the installed program says about itself."""
+
+    def objection(self, output: str, patches: str | None) -> str | None:
+        """Why the build that printed `output` must not be recorded, if there is a reason."""

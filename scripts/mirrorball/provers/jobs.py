@@ -25,6 +25,7 @@ class Job:
     has_ephemeral_leaks: bool
     lemmas: tuple[str, ...]
     text: str
+    own_lemmas: tuple[str, ...] = ()  # those of `lemmas` that a user wrote
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class JobOutput:
     entry: Entry
     files: dict[str, str]  # the model as it was run, and all that the prover wrote
     has_crashed: bool
+
+
+def stated_patches(prover: str) -> str | None:
+    return os.environ.get(f"MIRRORBALL_{prover.upper()}_PATCHES")
 
 
 def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> JobOutput:
@@ -57,7 +62,7 @@ def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> JobOu
         dialect=job.dialect,
         prover=job.prover,
         version=version,
-        patches=os.environ.get(f"MIRRORBALL_{job.prover.upper()}_PATCHES"),
+        patches=stated_patches(job.prover),
         machine=f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
         model_sha256=job.model_sha256,
         is_attack_search=job.is_attack_search,

@@ -22,6 +22,14 @@ _FINDINGS = {
     "falsified - found trace": LemmaStatus.REFUTED,
     "falsified - no trace found": LemmaStatus.REFUTED,
 }
+_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
+# Tamarin assumes these in other proofs, even when it has not verified them.
+_ASSUMED = re.compile(r"^lemma (\w+) \[[^\]]*\b(?:reuse|sources)\b", re.M)
+_RESTS_ON_SEARCH = {("all-traces", "verified"), ("exists-trace", "falsified - no trace found")}
+
+
+def _lemma_names(text: str) -> list[str]:
+    return re.findall(r"\blemma\s+(\w+)\s*[\[:]", _COMMENT.sub(" ", text))
 
 
 class Tamarin:
@@ -31,14 +39,34 @@ class Tamarin:
     program = TAMARIN
     language = Language(
         MODELS / "tamarin" / "templates",
-        comment=re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL),
+        comment=_COMMENT,
         lemma=re.compile(r'^lemma (\w+)[^"]*"[^"]*"', re.MULTILINE),
         attack_search=AttackSearch.ALL,  # in the full model an attack can take it minutes
+        lemma_names=_lemma_names,
     )
 
-    def version(self) -> str:
+    def description(self) -> str:
         MAUDE.require()
-        text = TAMARIN.run(["--version"])
+        return TAMARIN.run(["--version"])
+
+    def objection(self, output: str, patches: str | None) -> str | None:
+        maude = re.search(r"^Maude version (\S+)(.*)", output, re.M)
+        if not maude:
+            return "Tamarin does not name its Maude"
+        if "unsupported" in maude[2]:
+            return (
+                f"Tamarin does not support Maude {maude[1]}; install one that it does, such as 3.4"
+            )
+        revision = re.search(r"^Git revision: (.*)", output, re.M)
+        if not patches and (not revision or re.search("UNKNOWN|uncommit+ed", revision[1])):
+            return (
+                "this Tamarin was not built from a clean checkout; say how it was patched, or "
+                "that it was not, in MIRRORBALL_TAMARIN_PATCHES"
+            )
+        return None
+
+    def version(self) -> str:
+        text = self.description()
         tamarin = re.search(r"(?:Tamarin version|tamarin-prover) ((\d+)\.(\d+)[\w.-]*)", text)
         if tamarin and (int(tamarin[2]), int(tamarin[3])) < _OLDEST:
             raise MissingProgramError(
@@ -64,16 +92,20 @@ class Tamarin:
             raise UnusableOutputError("Tamarin printed no summary")
         if "WARNING" in summary or "All wellformedness checks were successful" not in output:
             raise ProverWarningError("the model failed Tamarin's wellformedness checks")
-        printed = {name: status for name, _, status in _SUMMARY_LINE.findall(summary)}
+        printed = {name: (kind, status) for name, kind, status in _SUMMARY_LINE.findall(summary)}
         if list(printed) != list(lemmas):
             raise UnusableOutputError("Tamarin's summary does not list the model's lemmas")
         try:
             graphs = json.loads(files.get("traces.json") or '{"graphs": []}')["graphs"]
         except ValueError as error:
             raise UnusableOutputError("Tamarin's traces are not JSON") from error
+        assumed = set(_ASSUMED.findall(output))
+        assumes_too_much = any(printed[name][1] != "verified" for name in assumed & printed.keys())
         results = {}
-        for name, status in printed.items():
+        for name, (kind, status) in printed.items():
             result = LemmaResult(finding=_FINDINGS.get(status, LemmaStatus.UNDECIDED))
+            if assumes_too_much and (kind, status) in _RESTS_ON_SEARCH:
+                result.finding = LemmaStatus.UNDECIDED
             if result.finding is LemmaStatus.REFUTED and name != SANITY:
                 label = re.compile(rf"-\w+?_{name}(-|$)")
                 graph = next((g for g in graphs if label.search(g["jgLabel"])), None)

@@ -74,7 +74,9 @@ MAKE = Program(("make",), "compiling the Coq proofs", "the Debian package make")
 TAMARIN = Program(
     ("tamarin-prover",), "running Tamarin models", "1.10 or later from https://tamarin-prover.com"
 )
-MAUDE = Program(("maude",), "running Tamarin models", "the Debian package maude")
+MAUDE = Program(
+    ("maude",), "running Tamarin models", "a version that Tamarin supports, such as 3.4"
+)
 PROVERIF = Program(
     ("proverif",),
     "running ProVerif models",
