@@ -9,9 +9,9 @@ from functools import cached_property
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.explanation import Explanation, Topic
 from mirrorball.model.protocol import AnyProtocol
-from mirrorball.model.prover_model import Model
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution
 from mirrorball.provers import DEFAULT_PROVER, PROVERS, language_of
+from mirrorball.provers.standalone import Standalone, standalone_models
 from mirrorball.support.paths import MODELS, PROOFS
 from mirrorball.support.reuse import ResultCache
 from mirrorball.workflows.analyze import AnalysedProtocol, analyse_together, in_batches
@@ -101,12 +101,13 @@ class ProtocolReport:
         return self.protocol.command(verb, *words)
 
 
-def _model_text(protocol: AnyProtocol, model: Model) -> ModelText:
+def _model_text(protocol: AnyProtocol, standalone: Standalone) -> ModelText:
+    model, text = standalone.model, standalone.text
     prover, goals = PROVERS[model.prover], set(protocol.goal_names)
-    matches = language_of(model.prover).lemma.finditer(model.text)
+    matches = language_of(model.prover).lemma.finditer(text)
     lemmas = {match[1]: match[0] for match in matches if match[1] in goals}
     return ModelText(
-        prover.title, prover.suffix, model.is_attack_search, model.sha256, model.text, lemmas
+        prover.title, prover.suffix, model.is_attack_search, model.sha256, text, lemmas
     )
 
 
@@ -125,8 +126,9 @@ def _report_on(analysed: AnalysedProtocol) -> ProtocolReport:
         for attack in find_attacks(protocol, name, DEFAULT_SEED, every_way=False)
         if attack.execution.violation
     }
-    models = [model for prover in PROVERS for model in protocol.models(prover) if model.lemmas]
-    texts = [_model_text(protocol, model) for model in models]
+    attacked = analysed.analysis.attacks
+    models = [each for prover in PROVERS for each in standalone_models(protocol, prover, attacked)]
+    texts = [_model_text(protocol, each) for each in models if each.lemmas]
     return ProtocolReport(analysed, attacks, texts, datetime.now(UTC))
 
 
