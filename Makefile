@@ -57,6 +57,7 @@ fuzz: test-setup
 # Reruns Tamarin and ProVerif, which must be on PATH, and rewrites the ledger.
 prove: setup
 	$(BIN)/mirrorball prove --record --no-cache
+	$(BIN)/mirrorball prove --record --no-cache --dialect noise $(basename $(notdir $(wildcard models/tamarin/noise/*)))
 	$(BIN)/mirrorball prove --record --no-cache --prover tamarin --ephemeral-leaks NK XX IK
 
 # Reruns the Sage scripts, which rewrite their files in vectors/ and the plot in docs/.

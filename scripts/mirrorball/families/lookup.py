@@ -42,6 +42,11 @@ from .noise.unsafe import prevented_attacks
 
 MAX_PATTERN_FILE_BYTES = 16_384
 CATALOGUE = (*NAMES, *AGREEMENTS)
+# The one-way and fundamental patterns, and those of ESPHome and WireGuard.
+RECORDED_IN_NOISE = (
+    *("N", "K", "X", "NN", "NK", "NX", "XN", "XK", "XX", "KN", "KK", "KX", "IN", "IK", "IX"),
+    *("NNpsk0", "IKpsk2"),
+)
 _ALIASES = {"MTI/A0": "MTI-A0"}  # a name is also a file's, so it cannot have the slash
 _PIPES_NAMES = (pipes.NAME, "NoisePipes")
 # Between them these meet each difference that a dialect makes to a verdict.
@@ -142,6 +147,11 @@ def patterns_from(names: Sequence[str], dialect: Dialect) -> list[Pattern]:
 def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:
     names = names or [*(pattern.name for pattern in patterns_from([], dialect)), *AGREEMENTS]
     return [protocol_from(name, dialect) for name in names]
+
+
+def recorded_protocols() -> list[AnyProtocol]:
+    """Those whose Tamarin and ProVerif models are shipped, and whose results are in the ledger."""
+    return [*protocols_from([], SPEC), *protocols_from(RECORDED_IN_NOISE, NOISE)]
 
 
 def in_dialect(protocol: AnyProtocol, dialect: Dialect) -> AnyProtocol | None:

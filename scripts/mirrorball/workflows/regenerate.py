@@ -15,13 +15,14 @@ from mirrorball.conformance.format import dump_vectors, json_schema
 from mirrorball.conformance.generate import generate_vectors
 from mirrorball.conformance.must_fail import must_fail_sample
 from mirrorball.conformance.primitives import primitive_vectors
-from mirrorball.families.lookup import patterns_from, protocol_from, protocols_from
+from mirrorball.families.lookup import patterns_from, protocol_from
 from mirrorball.model.steps import DEFAULT_SEED, Attack
-from mirrorball.provers import PROVERS, optional_provers
-from mirrorball.support.paths import CORE, MODELS, VECTORS
+from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.targets.harness import CORE_DIALECTS
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import DIALECTS, NOISE_DIALECTS, SPEC
+
+from .models import shipped_models
 
 # The other dialects get the patterns that show how each differs; the rest are made on demand.
 _DIALECT_SAMPLES = ("NK", "XX", "IK", "IX", "N", "NNpsk0", "NNpsk2")
@@ -54,10 +55,7 @@ def generated_files() -> Iterator[tuple[Path, str]]:
             patterns = list(map(named_pattern, _NOISE_SAMPLES))
             vectors = [vector for each in patterns for vector in generate_vectors(each, dialect)]
             yield VECTORS / "noise" / f"{name}.json", dump_vectors(name, vectors)
-    for protocol in protocols_from([], SPEC):
-        for prover in optional_provers():
-            name = protocol.name + PROVERS[prover].suffix
-            yield MODELS / prover / name, protocol.models(prover)[0].text
+    yield from shipped_models()
 
 
 def readme_attack() -> Attack:
