@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
@@ -24,6 +25,12 @@ from .options import Registered, dialect_option, fail_on, run_options
     is_flag=True,
     help="For Disco: every other set of leaks, ephemeral keys included, instead of the claims.",
 )
+@click.option(
+    "--own-lemmas",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Only the lemmas that you wrote, in a model from `model --out` or by themselves.",
+)
 @click.option("--record", is_flag=True, help="Write the results to the ledger, models/ledger.")
 @run_options
 def prove(
@@ -33,6 +40,7 @@ def prove(
     claims: Sequence[str],
     lemmas: Sequence[str],
     ephemeral_leaks: bool,
+    own_lemmas: Path | None,
     record: bool,
     options: RunOptions,
 ) -> None:
@@ -40,7 +48,7 @@ def prove(
 
     Finished jobs are cached, so after an interrupt the same command resumes.
     """
-    selection = workflow.Selection(claims, lemmas, ephemeral_leaks)
+    selection = workflow.Selection(claims, lemmas, ephemeral_leaks, own_lemmas)
     finished, faults = workflow.prove(names, dialect, provers, selection, record, options)
     show_jobs(finished, lists_lemmas=bool(claims or lemmas))
     fail_on(faults)

@@ -15,13 +15,14 @@ def show_jobs(finished: Sequence[FinishedJob], lists_lemmas: bool) -> None:
     for each in finished:
         entry = each.run.entry
         by_status: dict[LemmaStatus, list[str]] = {status: [] for status in LemmaStatus}
-        for lemma in dict.fromkeys(each.job.lemmas):  # a model may state a goal twice
+        own = each.job.own_lemmas
+        for lemma in dict.fromkeys(own or each.job.lemmas):  # a model may state a goal twice
             by_status[entry.lemmas[lemma].finding].append(lemma)
         table.add_row(
-            entry.stem,
+            f"{entry.stem}, your lemmas" if own else entry.stem,
             entry.prover,
             *(
-                "\n".join(names) if lists_lemmas else str(len(names))
+                "\n".join(names) if lists_lemmas or own else str(len(names))
                 for names in by_status.values()
             ),
             f"{entry.cpu_seconds:.1f}",
