@@ -34,11 +34,10 @@ def test_a_full_name_selects_standard_noise_and_no_ledger_entry(cli, tmp_path, m
         noise_grades("XX")[1:],
     ]
     for each in found:
-        assert {e["kind"] for claim in each["claims"] for e in claim["evidence"]} == {
-            "coq",
-            "attack",
-        }
-        assert any("no Tamarin or ProVerif model" in line for line in each["caveats"])
+        is_modelled = each is not found[-1]
+        kinds = {e["kind"] for claim in each["claims"] for e in claim["evidence"]}
+        assert kinds == {"coq", "attack", *(["tamarin", "proverif"] if is_modelled else [])}
+        assert any("no Tamarin or ProVerif" in line for line in each["caveats"]) != is_modelled
         assert any("ran on 25519" in line for line in each["caveats"]) == (each is lightning)
     waits = [any("only once it has received" in line for line in e["caveats"]) for e in found]
     assert waits == [True, False, False, False]  # IK's responder goes from 4 to 5

@@ -5,6 +5,10 @@ import shutil
 
 import pytest
 
+from mirrorball.provers.entries import Ledger
+from mirrorball.provers.recording import objections_to
+from outside_data import ROOT
+
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):
@@ -61,3 +65,26 @@ def test_tamarin_must_be_recent(cli, install, version):
     is_old = version in ("1.6.1", "1.8.0")
     assert ("unusable" in cli("doctor").out) == is_old
     assert (cli("prove", "N", "--prover", "tamarin").status == 3) == is_old
+
+
+@pytest.mark.parametrize(
+    ("maude", "revision", "message"),
+    [
+        ("3.2 (unsupported)", "cb62c305, branch: master", "does not support Maude 3.2"),
+        ("3.4", "cb62c305 (with uncommited changes), branch: HEAD", "MIRRORBALL_TAMARIN_PATCHES"),
+        ("3.4", "UNKNOWN, branch: UNKNOWN", "MIRRORBALL_TAMARIN_PATCHES"),
+    ],
+)
+def test_a_doubtful_tamarin_is_not_recorded(cli, install, monkeypatch, maude, revision, message):
+    monkeypatch.delenv("MIRRORBALL_TAMARIN_PATCHES", raising=False)
+    install("maude", "")
+    banner = f"Tamarin version 1.10.0\nMaude version {maude}\nGit revision: {revision}"
+    install("tamarin-prover", f"echo '{banner}'")
+    result = cli("prove", "N", "--prover", "tamarin", "--record")
+    assert result.status == 3 and message in result.err
+
+
+def test_the_first_releases_runs_with_maude_3_2_would_not_be_recorded():
+    (run,) = Ledger(ROOT / "tests/compatibility/78860de/ledger").entries("tamarin")
+    (objection,) = objections_to(run)
+    assert "does not support Maude 3.2" in objection

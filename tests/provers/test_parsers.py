@@ -95,3 +95,11 @@ def test_a_trace_without_an_executed_attack_is_not_enough():
         replace(from_ledger(protocol("NK")), attacks={}).verdicts["payload-1-source-1"]
         is Verdict.UNKNOWN
     )
+
+
+def test_tamarins_proofs_do_not_count_if_it_assumed_a_lemma_that_it_did_not_verify():
+    stored = next(s for s in Ledger().entries("tamarin", "NK") if s.entry.stem == "NK")
+    line = "private_key_secrecy (all-traces): "
+    text = unpack(stored.archive)[OUTPUT].replace(f"{line}verified", f"{line}analysis incomplete")
+    results = PROVERS["tamarin"].parse(list(stored.entry.lemmas), {OUTPUT: text})
+    assert [name for name in results if results[name].finding is LemmaStatus.PROVED] == ["sanity"]

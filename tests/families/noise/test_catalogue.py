@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from mirrorball.families.lookup import RECORDED_IN_NOISE
 from mirrorball.families.noise.grades import payload_grades
 from mirrorball.families.noise.hiding import identity_hiding
 from mirrorball.model.claims import Verdict
@@ -34,8 +35,11 @@ def check_against_the_ledger(subject, coq):
         alone = replace(coq, prover_results=[results])
         assert [alone.verdicts[claim] for claim in modelled] == [coq.verdicts[c] for c in modelled]
         assert [d.claim.id for d in alone.decisions if d.silent_provers] == []
-        supporting = {"sanity", "session_key_secrecy", "handshake_hash_agreement"}
-        assert supporting <= results.lemmas(LemmaStatus.PROVED).keys()
+        model = subject.models(results.prover)[0]
+        failing = model.failing(coq.attacks)
+        for lemma in set(model.lemmas) - set(subject.goal_names):
+            expected = LemmaStatus.REFUTED if lemma in failing else LemmaStatus.PROVED
+            assert lemma in results.lemmas(expected), (subject.name, results.prover)
 
 
 @pytest.mark.parametrize("dialect", ["spec", "noise"])
@@ -45,7 +49,7 @@ def test_patterns(shard, dialect):
         assert Verdict.UNKNOWN not in coq.verdicts.values(), subject.name
         assert coq.disagreements == []
         assert set(subject.breaking_leaks(coq).values()) == {Verdict.BROKEN}, subject.name
-        if dialect == "spec":
+        if dialect == "spec" or subject.name in RECORDED_IN_NOISE:
             check_against_the_ledger(subject, coq)
 
         # A psk that has leaked adds nothing, so Noise's grades for the base pattern apply.
