@@ -15,7 +15,7 @@ def verdicts(result):
     return {claim["id"]: claim["verdict"] for claim in result["claims"]}
 
 
-def test_a_full_name_selects_standard_noise_and_no_ledger_entry(cli, tmp_path, monkeypatch):
+def test_a_full_name_selects_standard_noise(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     explorer = tmp_path / "Noise_NN_448_AESGCM_SHA512.noise"
     explorer.write_text("Noise_NN_448_AESGCM_SHA512:\n  -> e\n  <- e, ee\n  ->\n  <-")
@@ -39,7 +39,7 @@ def test_a_full_name_selects_standard_noise_and_no_ledger_entry(cli, tmp_path, m
         assert kinds == {"coq", "attack", *(["tamarin", "proverif"] if is_modelled else [])}
         assert any("no Tamarin or ProVerif" in line for line in each["caveats"]) != is_modelled
         assert any("ran on 25519" in line for line in each["caveats"]) == (each is lightning)
-    waits = [any("only once it has received" in line for line in e["caveats"]) for e in found]
+    waits = [any("should wait for a transport" in line for line in e["caveats"]) for e in found]
     assert waits == [True, False, False, False]  # IK's responder goes from 4 to 5
     assert any("application checks" in line for line in wireguard["caveats"])
     assert (typed["cost"]["bytes"], fallback["cost"]["bytes"]) == (56 + 56 + 16, 160)
@@ -127,6 +127,6 @@ def test_a_report_on_standard_noise(cli, tmp_path):
     names = ("Pipes", LIGHTNING, "Noise_NNfallback_25519_AESGCM_SHA256")
     assert cli("report", *names, "--target", "reference", "--out", tmp_path).status == 0
     page = (tmp_path / "protocols" / "XK-secp256k1-ChaChaPoly-SHA256.html").read_text()
-    assert f"mirrorball analyze {LIGHTNING}<" in page and "recorded" not in page
+    assert f"mirrorball analyze {LIGHTNING}<" in page and "recorded in the ledger" in page
     charts = (tmp_path / "attacks" / "Pipes-25519-ChaChaPoly-SHA256.html").read_text()
     assert "falls back" in charts and "repeats its randomness" not in charts
