@@ -63,7 +63,7 @@ class Doubter:
         return ["true", model]
 
     def parse(self, lemmas, files):
-        (proofs,) = [s for s in Ledger().entries(self.name, "N") if not s.entry.is_attack_search]
+        (proofs,) = [s for s in Ledger().entries(self.name, "N") if s.entry.stem == "N"]
         assert files.keys() <= unpack(proofs.archive).keys()
         undecided = LemmaResult(finding=Finding.UNDECIDED)
         return {name: proofs.entry.lemmas.get(name, undecided) for name in lemmas}

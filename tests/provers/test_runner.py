@@ -23,6 +23,8 @@ HANG = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(90)', h
 def stand_in(tmp_path, only_programs, empty_cache):
     folder = only_programs()
     for stored in Ledger().entries("proverif", "N"):
+        if stored.entry.dialect != "spec":
+            continue
         (folder / str(stored.entry.is_attack_search)).write_text(unpack(stored.archive)[OUTPUT])
 
     def install(before="", version="2.05"):
