@@ -123,7 +123,9 @@ def test_a_planted_fault_is_diagnosed(cli, tmp_path, fault):
 
 def test_the_unaltered_copy_passes_and_writes_junit(cli, tmp_path):
     result = conform_copy(cli, tmp_path, [], "--junit", tmp_path / "out.xml")
-    assert (result.status, result.json["policies"]) == (0, ["low-order-key is accepted"])
+    policies = result.json["policies"]
+    assert (result.status, policies[0]) == (0, "low-order-key is accepted")
+    assert {"mixed-order-key is accepted", "small-order-key is refused"} <= set(policies)
     cases = ElementTree.parse(tmp_path / "out.xml").findall("testcase")
     assert sum(len(case) == 0 for case in cases) == result.json["passed"]
 
