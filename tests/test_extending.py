@@ -1,4 +1,4 @@
-"""A new prover and a new target are each one class, listed in one place."""
+"""A new prover, target or family is one class, listed in one place."""
 
 import re
 import sys
@@ -6,7 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from mirrorball.model.claims import Claim
+from mirrorball.model.prover_model import Model
 from mirrorball.model.results import LemmaResult, LemmaStatus
+from mirrorball.model.steps import Execution, Step
+from mirrorball.protocol import Protocol
 from mirrorball.provers import PROVERS
 from mirrorball.provers.interface import OUTPUT, Language
 from mirrorball.support.programs import Program
@@ -89,3 +93,38 @@ def test_the_report_shows_both(cli, tmp_path):
     assert "<h3>Toy 0.1 <small>fresh" in page and "<pre>lemma m1_secrecy;</pre>" in page
     assert (tmp_path / "models" / "N.toy").read_text().startswith("# A toy model.")
     assert "<h3>toy</h3>" in (tmp_path / "implementations.html").read_text()
+
+
+class Doors(Protocol[int]):
+    """Goal n says that door n stays shut. Only the odd ones are locked."""
+
+    def __init__(self):
+        self.name, self.dialect_name = "Doors", None
+        self.claims = [Claim("shut", "Both doors stay shut.", (1, 2))]
+
+    def goal_name(self, goal):
+        return f"door{goal}"
+
+    def describe(self, goal):
+        return f"door {goal} stays shut"
+
+    def implies(self, stronger, weaker):
+        return stronger == weaker
+
+    def models(self, prover):
+        return [Model(prover, tuple(self.goals), " ".join)]
+
+    def plans(self, goal):
+        yield [Step(action="forge", session="A1", message=goal)]
+
+    def execute(self, goal, steps, seed=b""):
+        return Execution((), None if goal % 2 else "it opens")
+
+
+def test_a_family_needs_only_the_abstract_methods():
+    doors = Doors()
+    assert doors.goals == {"door1": 1, "door2": 2} and doors.find_goal("door2") == 2
+    assert doors.find_attack(1) is None and doors.find_attack(2).violation == "it opens"
+    assert [attack.violation for attack in doors.attacks(2)] == ["it opens"]
+    (model,) = doors.models("tamarin")
+    assert model.text == "door1 door2" and len(model.sha256) == 64

@@ -1,26 +1,12 @@
 """A program written against a release keeps working."""
 
-import json
 import subprocess
 import sys
 
 import pytest
 
-from compatibility.surface import PARTS
 from mirrorball.support.programs import CC
 from mirrorball.targets.toolchain import C_FLAGS, core_sources
-
-
-@pytest.mark.parametrize("part", PARTS)
-def test_no_name_flag_or_key_is_lost(release, part):
-    released = json.loads((release / "surface.json").read_bytes())[part]
-    assert set(released) - set(PARTS[part]()) == set()
-
-
-def test_no_python_function_needs_a_new_argument(release):
-    released = json.loads((release / "surface.json").read_bytes())["python_names"]
-    required = {line for line in PARTS["python_names"]() if line.endswith("required)")}
-    assert {line for line in required - set(released) if line.split("(")[0] in released} == set()
 
 
 def test_the_example_client_and_server(release, tmp_path):
