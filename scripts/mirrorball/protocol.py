@@ -1,4 +1,4 @@
-"""The base class for a family of protocols. It is an extension point, so its path is fixed."""
+"""The base class for a family of protocols."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,10 +7,7 @@ from typing import Generic
 
 from .model.claims import Claim, GoalT
 from .model.protocol import AnyProtocol
-from .model.prover_model import SANITY, Model
 from .model.steps import DEFAULT_SEED, Attack, Execution, Step, StepError
-
-__all__ = ["DEFAULT_SEED", "SANITY", "Claim", "Execution", "GoalT", "Model", "Protocol", "Step"]
 
 
 class Protocol(AnyProtocol, Generic[GoalT]):

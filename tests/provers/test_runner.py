@@ -156,10 +156,3 @@ def test_the_same_jobs_run_on_a_dask_cluster(cli, stand_in):
         )
     assert result.status == 0 and len(calls()) == 2
     assert "0 are unknown" in result.out and "run just now" in result.out
-
-
-def test_a_lemma_answers_to_the_name_that_it_was_released_with(cli, stand_in):
-    stand_in()
-    assert cli(*PROVE).status == 0
-    result = cli(*PROVE, "--lemma", "handshake_hash_agreement")
-    assert result.status == 0 and "channel_binding" in result.out

@@ -7,7 +7,6 @@ has a type for its goals.
 import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from types import MappingProxyType
 
 from mirrorball.support.errors import BadInputError
 from mirrorball_ref.jka.variants import Variant
@@ -36,7 +35,6 @@ class AnyProtocol(ABC):
     has_only_cross_checks = False
     checker_only_goals: Collection[str] = ()  # those that the other provers' models leave out
     unmodelled: str | None = None  # completes "there is no Tamarin or ProVerif model of ..."
-    renamed_lemmas: Mapping[str, str] = MappingProxyType({})  # by a name that a release had
     attack_caveats: Sequence[str] = ()  # shown wherever its attacks are
     case_study: Callable[[bytes], CaseStudy] | None = None  # given a seed
 

@@ -17,8 +17,4 @@ def optional_provers() -> list[str]:
 
 
 def language_of(name: str) -> Language:
-    """A prover written for the first release has no `language`, and reads one of ours."""
-    prover = PROVERS[name]
-    if hasattr(prover, "language"):
-        return prover.language
-    return next(ours.language for ours in _OURS if ours.suffix == prover.suffix)
+    return PROVERS[name].language

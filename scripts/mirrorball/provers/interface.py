@@ -7,13 +7,10 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
-from mirrorball.model.results import LemmaResult, LemmaStatus
+from mirrorball.model.results import LemmaResult
 from mirrorball.support.programs import Program
 
 OUTPUT = "output.txt"
-
-
-Finding = LemmaStatus  # its name in the first release, which outside provers use
 
 
 class UnusableOutputError(Exception):

@@ -145,7 +145,7 @@ def _include(
     if selection.ephemeral_leaks:
         protocol.add_ephemeral_leaks()
     goals = [goal for claim in selection.claims for goal in claim_from(protocol, claim).goals]
-    lemmas = [protocol.renamed_lemmas.get(lemma, lemma) for lemma in selection.lemmas]
+    lemmas = selection.lemmas
     for goal in filter(protocol.has_goal, [*lemmas, *goals]):
         protocol.include_goal(goal)
     models = [model for prover in provers for model in protocol.models(prover)]

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import Case, CaseStudy, Phrase, Rank, Table, Topic, cells
-from mirrorball.model.steps import Attack, Execution
-from mirrorball.protocol import DEFAULT_SEED
+from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution
 from mirrorball_ref.jka.profile import tweak
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 

@@ -5,8 +5,7 @@ E1 instead, Mallory could name S1' = (M - E1)/a, a key whose secret nobody need 
 """
 
 from mirrorball.families.network import derive, shown
-from mirrorball.model.steps import Event, Execution, Step
-from mirrorball.protocol import DEFAULT_SEED
+from mirrorball.model.steps import DEFAULT_SEED, Event, Execution, Step
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.jka.parties import PreHandshake, Responder
 from mirrorball_ref.jka.profile import (

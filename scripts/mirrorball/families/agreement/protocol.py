@@ -5,9 +5,10 @@ from functools import lru_cache, partial
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.explanation import Explanation, Topic
+from mirrorball.model.prover_model import SANITY, Model
 from mirrorball.model.results import LemmaStatus
-from mirrorball.model.steps import Attack, Execution, Step
-from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
+from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution, Step
+from mirrorball.protocol import Protocol
 from mirrorball.provers import DEFAULT_PROVER, language_of
 from mirrorball.provers.interface import AttackSearch
 from mirrorball.provers.templates import render_model

@@ -12,7 +12,6 @@ PRIVATE_KEY_SECRECY = "private_key_secrecy"
 STATIC_KEY_SECRECY = "static_key_secrecy"
 SESSION_KEY_SECRECY = "session_key_secrecy"
 CHANNEL_BINDING = "channel_binding"
-RENAMED_LEMMAS = {"handshake_hash_agreement": CHANNEL_BINDING}
 _VARIABLES = {"own_static": "s", "own_ephemeral": "e", "peer_static": "rs", "peer_ephemeral": "re"}
 
 

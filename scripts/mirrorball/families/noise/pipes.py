@@ -13,8 +13,9 @@ from typing import NamedTuple, TypeVar
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Claim
 from mirrorball.model.explanation import Explanation, Topic
-from mirrorball.model.steps import Attack, Execution, Step
-from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
+from mirrorball.model.prover_model import SANITY, Model
+from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution, Step
+from mirrorball.protocol import Protocol
 from mirrorball.provers import language_of
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import Dialect

@@ -9,8 +9,7 @@ from itertools import product
 
 from mirrorball.families.network import derive
 from mirrorball.model.script import Content, Script
-from mirrorball.model.steps import Execution, Step
-from mirrorball.protocol import DEFAULT_SEED
+from mirrorball.model.steps import DEFAULT_SEED, Execution, Step
 from mirrorball_ref.pattern import Role
 
 from .attacker import Attacker, PublicKeys

@@ -7,10 +7,11 @@ from functools import cached_property, lru_cache, partial
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Claim, Question, Verdict
 from mirrorball.model.explanation import Explanation, Topic
+from mirrorball.model.prover_model import SANITY, Model
 from mirrorball.model.results import LemmaStatus
 from mirrorball.model.script import Field, Script, script_of
-from mirrorball.model.steps import Attack, Execution, Step
-from mirrorball.protocol import DEFAULT_SEED, SANITY, Model, Protocol
+from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution, Step
+from mirrorball.protocol import Protocol
 from mirrorball.provers import DEFAULT_PROVER, language_of
 from mirrorball_ref.catalogue import namesake
 from mirrorball_ref.dialects import Dialect
@@ -24,7 +25,6 @@ from .goals import Goal, Property, describe_goal, goal_name, named_goal
 from .hiding import identity_hiding
 from .judge import violation
 from .leak_sets import every_leak_goal, minimal_unproved
-from .lemmas import RENAMED_LEMMAS
 from .models import Instance, checker_model
 from .names import full_name, is_stand_in
 from .network import PatternNetwork
@@ -43,7 +43,6 @@ class PatternProtocol(Protocol[Goal]):
         "psk mixes in a pre-shared key. Two letters are a Diffie-Hellman: es is that of the "
         "initiator's e with the responder's s. Each message ends with a payload."
     )
-    renamed_lemmas = RENAMED_LEMMAS
 
     def __init__(self, pattern: Pattern, dialect: Dialect) -> None:
         self.script = script_of(pattern, dialect)

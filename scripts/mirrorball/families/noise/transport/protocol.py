@@ -10,9 +10,9 @@ from mirrorball.families.noise.names import full_name
 from mirrorball.families.noise.protocol import PatternProtocol
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.explanation import Explanation
+from mirrorball.model.prover_model import SANITY, Model
 from mirrorball.model.script import Content, Field, Script
-from mirrorball.model.steps import Attack, Execution, Step
-from mirrorball.protocol import DEFAULT_SEED, SANITY, Model
+from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution, Step
 from mirrorball.provers import language_of
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.modes import Mode
