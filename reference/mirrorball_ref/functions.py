@@ -8,9 +8,8 @@ from . import ed25519, ristretto255, toolbox
 from .box import box, box_open
 from .errors import UsageError
 from .jka.parties import Initiator, PreHandshake, Responder
-from .jka.profile import KeyPair, tweak
+from .jka.profile import KeyPair, handed_value
 from .jka.variants import VARIANTS, Variant
-from .pattern import Role
 from .strobe import KECCAK, KECCAK_256, META, XOODOO, Permutation, Strobe
 from .strobe_lite import StrobeLite
 from .x25519 import x25519
@@ -71,8 +70,7 @@ def _jka_p1(name: bytes, s: bytes, e: bytes, peer: bytes, reply: bytes, app1: by
     variant = _variant(name)
     p1 = Initiator(variant, KeyPair.from_bytes(s), peer, PreHandshake(KeyPair.from_bytes(e)))
     opening = p1.open()
-    handed_t2 = tweak(Role.RESPONDER, reply) if variant.t2_is_handed else None
-    message = p1.finish(reply, app1, handed_t2=handed_t2)
+    message = p1.finish(reply, app1, handed_t2=handed_value(variant, reply))
     return opening + p1.session_key + message
 
 

@@ -20,3 +20,7 @@ def test_a_changed_jka_vector_fails(cli, tmp_path, number):
     (tmp_path / "v.json").write_text(json.dumps(content))
     result = cli("vectors", "check", tmp_path / "v.json")
     assert result.status == 1 and f"message {number}:" in result.err
+
+
+def test_must_fail_vectors_that_any_target_would_pass_are_refused(cli):
+    assert cli("vectors", "generate", "HMQV", "--must-fail").status == 2

@@ -2,7 +2,7 @@ import pytest
 
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
-from mirrorball_ref.jka.profile import KeyPair, coefficient, tweak
+from mirrorball_ref.jka.profile import KeyPair, handed_value
 from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.pattern import Role
 
@@ -13,8 +13,7 @@ def until_app1(name, p2_expects=ALICE):
     variant = VARIANTS[name]
     p1, p2 = Initiator(variant, ALICE, BOB.public), Responder(variant, BOB, p2_expects.public)
     reply = p2.reply(p1.open())
-    handed = tweak(Role.RESPONDER, reply) if variant.t2_is_handed else None
-    return p1, p2, p1.finish(reply, b"app1", handed_t2=handed)
+    return p1, p2, p1.finish(reply, b"app1", handed_t2=handed_value(variant, reply))
 
 
 @pytest.mark.parametrize("name", VARIANTS)
@@ -61,4 +60,5 @@ def test_a_pre_handshake_is_used_once():
 
 @pytest.mark.parametrize(("name", "expected"), [("P04", [8, 8]), ("P06", [5, 3])])
 def test_the_coefficients_are_the_papers(name, expected):
-    assert [coefficient(VARIANTS[name], role, 3, 5) for role in Role] == expected
+    factors = VARIANTS[name].description.factors
+    assert [factors[role].evaluate({"t1": 3, "t2": 5}) for role in Role] == expected

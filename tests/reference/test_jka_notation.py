@@ -1,14 +1,7 @@
 import pytest
 
 from mirrorball_ref.errors import PatternError
-from mirrorball_ref.jka.variants import (
-    AGREEMENTS,
-    VARIANTS,
-    Coefficients,
-    Opening,
-    Variant,
-    variant_from,
-)
+from mirrorball_ref.jka.variants import AGREEMENTS, VARIANTS, variant_from
 
 P04 = """P04:
   -> commit(E1)
@@ -42,11 +35,6 @@ def test_the_ways_of_writing_p04_agree(text):
 def test_each_agreement_is_its_text():
     for variant in AGREEMENTS.values():
         assert variant_from(variant.text).description == variant.description
-
-
-def test_a_variant_built_from_its_fields_still_has_a_description():
-    built = Variant("Mine", "", Opening.COMMITMENT, Coefficients.SUM)
-    assert built.description == VARIANTS["P04"].description
 
 
 @pytest.mark.parametrize(

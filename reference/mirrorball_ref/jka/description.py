@@ -37,6 +37,18 @@ class Description:
         return next((each for each in self.hashes if each.is_handed), None)
 
     @property
+    def factors(self) -> dict[Role, Polynomial] | None:
+        """a and b, by the owner of the key they multiply, if D is (a*s1 + e1)(b*s2 + e2)."""
+        keys = [name for names in SCALARS.values() for name in names]
+        scalars = [secret.scalar for secret in self.secrets]
+        terms = scalars[0].split(keys)
+        a, b = terms.get(("e2", "s1")), terms.get(("e1", "s2"))
+        s1, e1, s2, e2 = map(Polynomial.variable, keys)
+        if a and b and scalars == [(a * s1 + e1) * (b * s2 + e2)]:
+            return {Role.INITIATOR: a, Role.RESPONDER: b}
+        return None
+
+    @property
     def bound_points(self) -> list[str]:
         """The points that go into the key. A commitment stands for the E1 that opens it."""
         points = {"S1": ["S1"], "S2": ["S2"], TRANSCRIPT: ["E1", "E2"]}

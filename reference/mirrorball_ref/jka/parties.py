@@ -109,7 +109,7 @@ class Initiator(_Party):
         return self._opening()
 
     def finish(self, reply: bytes, app1: bytes = b"", *, handed_t2: int | None = None) -> bytes:
-        if (handed_t2 is not None) != self.variant.t2_is_handed:
+        if (handed_t2 is None) != (self.variant.description.handed is None):
             raise UsageError("P1 is handed t2 in the unbound variants, and only there")
         self._take_step(1)
         e1, e2 = self._ephemeral.public, _field(reply)

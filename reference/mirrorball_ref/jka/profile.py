@@ -8,12 +8,11 @@ from typing import Self
 
 from ..dialects import SPEC
 from ..errors import RejectedError
-from ..pattern import Role
 from ..ristretto255 import IDENTITY, ORDER, Element, G, decode
 from ..strobe import Strobe
 from ..symmetric import SymmetricState
 from .description import TRANSCRIPT, Hash
-from .variants import Coefficients, Variant
+from .variants import Variant
 
 WIDE_BYTES = 64  # reduced modulo the order, these give a scalar with no usable bias
 COMMITMENT_BYTES = 32
@@ -58,25 +57,16 @@ def commitment(e1_public: bytes) -> bytes:
     return _hash(b"h1", e1_public, COMMITMENT_BYTES)
 
 
-def tweak(owner: Role, ephemeral_public: bytes) -> int:
-    """t1 = hash("t1" | E1), or t2 = hash("t2" | E2)."""
-    return _hash_to_scalar("t1" if owner is Role.INITIATOR else "t2", ephemeral_public)
-
-
 def hash_value(definition: Hash, points: Mapping[str, bytes]) -> int:
     """`points` has the encodings of S1, E1, S2 and E2, or of those that the hash takes."""
-    return _hash_to_scalar(definition.label, b"".join(points[name] for name in definition.inputs))
+    data = b"".join(points[name] for name in definition.inputs)
+    return int.from_bytes(_hash(definition.label.encode(), data, WIDE_BYTES), "little") % ORDER
 
 
-def _hash_to_scalar(label: str, data: bytes) -> int:
-    return int.from_bytes(_hash(label.encode(), data, WIDE_BYTES), "little") % ORDER
-
-
-def coefficient(variant: Variant, owner: Role, t1: int, t2: int) -> int:
-    """What multiplies `owner`'s static key: a for P1, b for P2."""
-    if variant.coefficients is Coefficients.SUM:
-        return (t1 + t2) % ORDER
-    return t2 if owner is Role.INITIATOR else t1
+def handed_value(variant: Variant, honest_e2: bytes) -> int | None:
+    """What P1 is handed in place of a hash of its own, if it is handed anything."""
+    handed = variant.description.handed
+    return hash_value(handed, {"E2": honest_e2}) if handed else None
 
 
 def key_schedule(

@@ -144,7 +144,7 @@ def _jka_vectors(variant: Variant) -> Iterator[FunctionVector]:
             third,
             flag="bad-commitment",
         )
-    if variant.coefficients:
+    if variant.description.factors:
         yield next(identity_secret_cases(honest_run(variant)))
     bad_points = {"identity": 0, "non-canonical": P + 3, "negative": 1}
     for case, value in bad_points.items() if variant.has_ephemerals else ():

@@ -9,11 +9,14 @@ from functools import lru_cache
 
 from mirrorball.conformance.forgeries import forgeries
 from mirrorball.conformance.format import FunctionVector
+from mirrorball.support.errors import BadInputError
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.reference import remembering
 from mirrorball_ref.dialects import SPEC
 from mirrorball_ref.errors import RejectedError
-from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, coefficient, commitment, tweak
+from mirrorball_ref.jka.description import Hash
+from mirrorball_ref.jka.polynomial import Polynomial
+from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, commitment, hash_value
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role, Token
 from mirrorball_ref.ristretto255 import ELEMENT_BYTES, ORDER, G, P, decode
@@ -28,7 +31,12 @@ _Key = tuple[Role, Token]
 _NAMES = {(_P1, Token.S): "S1", (_P1, Token.E): "E1", (_P2, Token.S): "S2", (_P2, Token.E): "E2"}
 
 
-_tweak, _commitment = lru_cache(maxsize=256)(tweak), lru_cache(maxsize=256)(commitment)
+_commitment = lru_cache(maxsize=256)(commitment)
+
+
+@lru_cache(maxsize=256)
+def _hash_value(definition: Hash, points: tuple[tuple[str, bytes], ...]) -> int:
+    return hash_value(definition, dict(points))
 
 
 def _encoded(number: int) -> bytes:
@@ -57,20 +65,11 @@ class JkaRun:
         e1 = self.public(_P1, Token.E)
         return self.wrong_opening or (_commitment(e1) if self.variant.is_committed else e1)
 
-    def coefficient(self, role: Role) -> int:
-        t1, t2 = (_tweak(owner, self.public(owner, Token.E)) for owner in Role)
-        return coefficient(self.variant, role, t1, t2)
-
-    def _shared(self) -> list[int]:
-        of = self.scalars
-        if self.variant.coefficients is None:
-            return [
-                of[_P1, dh.key_of(_P1)] * of[_P2, dh.key_of(_P2)] for dh in self.variant.plain_dh
-            ]
-        one, other = (
-            self.coefficient(role) * of[role, Token.S] + of[role, Token.E] for role in Role
-        )
-        return [one * other]
+    def evaluate(self, polynomial: Polynomial) -> int:
+        points = tuple((name, self.public(*key)) for key, name in _NAMES.items())
+        values = {each.name: _hash_value(each, points) for each in self.variant.description.hashes}
+        values |= {name.lower(): self.scalars[key] for key, name in _NAMES.items()}
+        return polynomial.evaluate(values) % ORDER
 
     def third_message(self, app1: bytes = PAYLOAD) -> bytes:
         revealed = [self.public(_P1, Token.E)] if self.variant.is_committed else []
@@ -78,8 +77,8 @@ class JkaRun:
         statics = [self.public(role, Token.S) for role in Role]
         for item in (*statics, self.opening, self.public(_P2, Token.E), *revealed):
             state.mix_hash(item)
-        for scalar in self._shared():
-            state.mix_key(_point(scalar % ORDER))
+        for secret in self.variant.description.secrets:
+            state.mix_key(_point(self.evaluate(secret.scalar)))
         return b"".join(revealed) + Transport(state, _P1).send(app1)
 
     def inputs(self, role: Role) -> list[bytes]:
@@ -128,6 +127,12 @@ def _bad_encodings(run: JkaRun, key: _Key) -> Iterator[tuple[str, JkaRun]]:
 
 
 def jka_cases(variant: Variant) -> Iterator[FunctionVector]:
+    if not variant.is_julia:
+        # Any target would refuse them for the name alone, and so pass.
+        raise BadInputError(
+            f"there are no must-fail vectors of {variant.name}: "
+            "jka-p1 and jka-p2 run only JKA's own variants"
+        )
     run = honest_run(variant)
     for size, app1 in PAYLOADS.items():
         earlier = run.inputs(_P2)[:-1]
@@ -141,14 +146,17 @@ def jka_cases(variant: Variant) -> Iterator[FunctionVector]:
         if variant.has_ephemerals or key[1] is Token.S:
             for name, bad in _bad_encodings(run, key):
                 yield bad.refused_by(key[0].peer, f"{key_name}/{name}", "bad-point")
-    if variant.coefficients:
-        yield from identity_secret_cases(run)
+    yield from identity_secret_cases(run)
 
 
 def identity_secret_cases(run: JkaRun) -> Iterator[FunctionVector]:
+    """None unless D is a product of two factors."""
+    factors = run.variant.description.factors
+    if factors is None:
+        return
     for role in Role:
         # The peer's factor, t·s + e, vanishes.
         peer = role.peer
-        static = -run.scalars[peer, Token.E] * pow(run.coefficient(peer), -1, ORDER) % ORDER
+        static = -run.scalars[peer, Token.E] * pow(run.evaluate(factors[peer]), -1, ORDER) % ORDER
         cancelled = replace(run, scalars={**run.scalars, (peer, Token.S): static})
         yield cancelled.refused_by(role, "identity-secret", "identity-secret")

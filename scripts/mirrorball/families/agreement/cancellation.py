@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import Case, CaseStudy, Phrase, Rank, Table, Topic, cells
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution
-from mirrorball_ref.jka.profile import tweak
+from mirrorball_ref.jka.profile import hash_value
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 
 from .attacker import CANCEL
-from .claims import P1, P2, Goal, Property, describe_goal, goal_name
+from .claims import P1, Goal, Property, describe_goal, goal_name
 from .judge import violation
 from .labels import message_label
 from .network import JkaNetwork
@@ -52,16 +52,17 @@ class Attempt:
 def try_cancellation(variant: Variant, seed: bytes = DEFAULT_SEED) -> Attempt:
     network = JkaNetwork(variant, seed)
     steps = impersonation(variant, GOAL, CANCEL)
-    if not variant.t2_is_handed:
+    if not variant.description.handed:
         steps[2:2] = honest_reply()  # the paper's Mallory takes t2 from it
     network.run(steps)
     alice, bob = network.sessions.values()
-    used_t2 = alice.seen.handed_t2 or tweak(P2, alice.messages[1])
+    _, t2 = variant.description.hashes
+    used_t2 = alice.seen.handed_t2 or hash_value(t2, {"E2": alice.messages[1]})
     return Attempt(
         variant,
         Execution(tuple(network.events), violation(network, GOAL)),
         knew_t1=network.attacker.victim_ephemeral(alice.seen) == alice.ephemeral.public,
-        knew_t2=used_t2 == tweak(P2, bob.messages[1]),
+        knew_t2=used_t2 == hash_value(t2, {"E2": bob.messages[1]}),
     )
 
 

@@ -9,7 +9,7 @@ from mirrorball.model.explanation import Comparison, Explanation, MatrixRow, Phr
 from mirrorball.model.results import LemmaStatus
 from mirrorball.provers import DEFAULT_PROVER
 from mirrorball_ref.jka.description import Description
-from mirrorball_ref.jka.variants import VARIANTS, Variant
+from mirrorball_ref.jka.variants import Variant
 
 from .claims import CLAIMS, D_UNIQUENESS, SIDES, goal_name
 from .cost import Cost, cost_of
@@ -55,7 +55,7 @@ def explain_variant(
         sections=sections,
         caveats=_caveats(variant, analysis),
         json=json,
-        keywords=["JKA", "Julia"] if VARIANTS.get(variant.name) == variant else [],
+        keywords=["JKA", "Julia"] if variant.is_julia else [],
     )
 
 

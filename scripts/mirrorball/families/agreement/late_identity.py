@@ -11,11 +11,10 @@ from mirrorball_ref.jka.parties import PreHandshake, Responder
 from mirrorball_ref.jka.profile import (
     WIDE_BYTES,
     KeyPair,
-    coefficient,
     commitment,
+    hash_value,
     key_schedule,
     point,
-    tweak,
 )
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.ristretto255 import ORDER, from_uniform_bytes
@@ -43,11 +42,13 @@ def late_identity_attack(
     opening = commitment(_E1) if variant.is_committed else _E1
     e2 = bob.reply(opening)
 
-    a = coefficient(variant, P1, tweak(P1, _E1), tweak(P2, e2))
+    factors, points = variant.description.factors, {"E1": _E1, "E2": e2}
+    assert factors is not None
+    hashes = {each.name: hash_value(each, points) for each in variant.description.hashes}
+    a, b = (factors[role].evaluate(hashes) for role in (P1, P2))
     s1 = (pow(a, -1, ORDER) * (point(OWN.public) - point(_E1))).encode()
     revealed = _E1 if variant.is_committed else b""
     # P1's factor, a*S1' + E1, is M.
-    b = coefficient(variant, P2, tweak(P1, _E1), tweak(P2, e2))
     shared = OWN.secret * (b * point(static.public) + point(e2))
     transcript = [s1, static.public, opening, e2, *filter(None, [revealed])]
     state = key_schedule(variant, transcript, [shared])

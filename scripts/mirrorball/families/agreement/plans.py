@@ -168,7 +168,7 @@ def impersonation(
         steps += [forge(1), _send(session, 2), forge(APP1)]
     else:
         steps.append(_send(session, 1))
-        if not repeats and variant.t2_is_handed:
+        if not repeats and variant.description.handed:
             steps += honest_reply()
         steps += [forge(2), _send(session, APP1)]
     steps += [*leaks(goal.threat.late), _learn(goal, session)]

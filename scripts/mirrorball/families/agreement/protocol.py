@@ -12,7 +12,7 @@ from mirrorball.protocol import Protocol
 from mirrorball.provers import DEFAULT_PROVER, language_of
 from mirrorball.provers.interface import AttackSearch
 from mirrorball.provers.templates import render_model
-from mirrorball_ref.jka.variants import AGREEMENTS, VARIANTS, Variant
+from mirrorball_ref.jka.variants import AGREEMENTS, Variant
 from mirrorball_ref.pattern import Role
 
 from . import coq, late_identity
@@ -43,7 +43,7 @@ class JkaProtocol(Protocol[Goal]):
         self.claims = jka_claims(variant)
         self.remarks = ["ours"] if variant.is_ours else []
         self.notation = None if AGREEMENTS.get(variant.name) == variant else variant.text
-        is_julia = VARIANTS.get(variant.name) == variant
+        is_julia = variant.is_julia
         self.case_study = cancellation_study if is_julia and variant.name in NEIGHBOURS else None
         self.has_only_cross_checks = not is_julia
         cross_checked = {goal for claim in CROSS_CHECKED for goal in claim.goals}
@@ -89,7 +89,7 @@ class JkaProtocol(Protocol[Goal]):
                 model((SANITY, *(self.goals | self._leak_goals)), partial(self._instance, prover))
             ]
 
-        if self.has_only_cross_checks and self.variant.t2_is_handed:
+        if self.has_only_cross_checks and self.variant.description.handed:
             return []
         model = partial(model, failing=self._failing_lemmas)
         supporting = (SANITY,) if self.has_only_cross_checks else (SANITY, D_UNIQUENESS)
@@ -117,7 +117,8 @@ class JkaProtocol(Protocol[Goal]):
             "jka.j2",
             variant=self.variant,
             identifier=self.name.replace("-", "_"),
-            typed=symbolic(self.variant.description) if self.has_only_cross_checks else None,
+            algebra=symbolic(self.variant.description),
+            typed=self.has_only_cross_checks,
             selected=selected,
             goals={name: goal for name, goal in self._cross_checked.items() if name in selected},
             failing=failing,
@@ -147,7 +148,8 @@ class JkaProtocol(Protocol[Goal]):
             execution = late_identity.late_identity_attack(self.variant, seed)
             yield Attack((late_identity.NAME,), description, execution, self.labels(execution))
 
-        return {late_identity.NAME: late_s1()} if self.variant.coefficients else {}
+        is_tried = self.variant.is_julia and self.variant.description.factors
+        return {late_identity.NAME: late_s1()} if is_tried else {}
 
     def label(self, step: Step) -> str:
         return message_label(self.variant, step)

@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from mirrorball_ref.jka.description import Description, Hash
 from mirrorball_ref.jka.polynomial import Polynomial
 
-from .linear import ZERO
-
 _KEYS = ("s1", "e1", "s2", "e2")
 
 
@@ -46,12 +44,9 @@ def symbolic(description: Description) -> Symbolic:
 
 
 def _factors(description: Description) -> tuple[Coefficient, Coefficient] | None:
-    scalars = [secret.scalar for secret in description.secrets]
-    coefficients = scalars[0].split(_KEYS)
-    a, b = coefficients.get(("e2", "s1"), ZERO), coefficients.get(("e1", "s2"), ZERO)
-    s1, e1, s2, e2 = map(Polynomial.variable, _KEYS)
-    if not (a and b and scalars == [(a * s1 + e1) * (b * s2 + e2)]):
+    if description.factors is None:
         return None
+    a, b = description.factors.values()
 
     def coefficient(polynomial: Polynomial) -> Coefficient:
         hashes = [each for each in description.hashes if each.name in polynomial.variables]
