@@ -36,9 +36,9 @@ def test_an_object_is_counted_as_the_core_is(cli, tmp_path, target):
         assert 0 <= ours[cost] - theirs[cost] <= 20
 
 
-def test_a_linked_file_under_the_strict_rules(cli):
+def test_a_linked_file(cli):
     path = firmware(SIMULATED["cortex-m4"].build, (), ("mb_x25519",)).path
-    rows = bench(cli, "cortex-m4", path, "mb_x25519", "--timing", "strict", "--json").json
+    rows = bench(cli, "cortex-m4", path, "mb_x25519", "--json").json
     assert 0 <= rows["x25519"]["cycles"] - rows["x25519-outside"]["cycles"] <= 20
     wrong = bench(cli, "cortex-m4", path, "mb_x25519", "--arguments", "out,point,scalar")
     assert (wrong.status, wrong.out) == (1, "") and "--arguments" in wrong.err

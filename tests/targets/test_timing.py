@@ -54,15 +54,14 @@ BOTH_CORTEXES = {
     "adds r1, r2": 1,
     "muls r1, r2": 1,
     "mov r12, r1": 1,
-    **dict.fromkeys(
-        ("ldr r1, [r0]", "ldrh r1, [r0, #2]", "ldrsb r1, [r0, r3]", "ldr r1, =data"), 2
-    ),
+    **dict.fromkeys(("ldr r1, [r0]", "ldrh r1, [r0, #2]", "ldrsb r1, [r0, r3]"), 2),
     "ldm r0!, {r1, r2, r3}": 4,
     "stm r0!, {r1, r2}": 3,
     "push {r1, r2}\n pop {r1, r2}": 3 + 3,
     "cmp r3, #0\n bne 1f\n nop\n1:": 3,
 }
 M0PLUS = BOTH_CORTEXES | {
+    "ldr r1, =data": 2,
     **dict.fromkeys(("str r1, [r0]", "strb r1, [r0, r3]", "strh r1, [r0, #2]"), 2),
     "ldr r1, [r0]\n ldr r2, [r0]\n str r1, [r0]": 6,
     "cmp r3, #0\n beq 1f\n nop\n1:": 1 + 2,
@@ -73,10 +72,8 @@ M0PLUS = BOTH_CORTEXES | {
 M4 = BOTH_CORTEXES | {
     "umaal r1, r2, r3, r12": 1,
     "eor r1, r2, r3, ror #7": 1,
-    **dict.fromkeys(("str r1, [r0]", "strb r1, [r0, r3]", "str.w r12, [r0, #4]"), 1),
+    **dict.fromkeys(("str r1, [r0]", "strb r1, [r0, #1]", "str.w r12, [r0, #4]"), 1),
     "ldr.w r12, [r0, #4]": 2,
-    "ldr r1, [r0]\n ldr.w r12, [r0]\n ldrb r2, [r0]": 2 + 1 + 1,
-    "ldr r1, [r0]\n str r2, [r0]\n str r2, [r0]": 2 + 0 + 1,
     "ldr r1, [r0]\n nop\n ldr r2, [r0]": 2 + 1 + 2,
     "ldrd r1, r2, [r0]": 3,
     "strd r1, r2, [r0]": 3,
@@ -105,7 +102,7 @@ MPY32 = {
 }
 WIDE_PRODUCT = "".join(f"mov r5, &{address:#x}\n" for address in (0x4D0, 0x4D2, 0x4E0, 0x4E2))
 # Each begins at an aligned address.
-STRICT = {
+M4_DELAYS = {
     "ldr r1, [r0]\n ldr r2, [r0]\n ldr.w r12, [r0]": 2 + 1 + 1,
     "ldr r1, [r0]\n ldr.w r12, [r0]\n ldr r2, [r0]": 2 + 2 + 2,
     "ldr r1, [r0]\n str r2, [r0]": 2 + 1,
@@ -137,7 +134,7 @@ THUMB_FRAME = (
 )
 
 
-def machine_for(folder, target, snippets, rules=TimingRules.USUAL):
+def machine_for(folder, target, snippets, rules=TimingRules.STRICT):
     head, frame = MSP430_FRAME if target.startswith("msp430") else THUMB_FRAME
     functions = (frame.format(name=f"f{i}", code=code) for i, code in enumerate(snippets))
     path = folder / "forms.S"
@@ -150,12 +147,11 @@ def machine_for(folder, target, snippets, rules=TimingRules.USUAL):
 @pytest.mark.parametrize(
     ("target", "rules", "forms"),
     [
-        ("msp430", TimingRules.USUAL, MSP430),
+        ("msp430", TimingRules.STRICT, MSP430),
         ("msp430", TimingRules.CLASSIC, CLASSIC),
-        ("msp430-mpy32", TimingRules.USUAL, MPY32),
-        ("cortex-m0plus", TimingRules.USUAL, M0PLUS),
-        ("cortex-m4", TimingRules.USUAL, M4),
-        ("cortex-m4", TimingRules.STRICT, STRICT),
+        ("msp430-mpy32", TimingRules.STRICT, MPY32),
+        ("cortex-m0plus", TimingRules.STRICT, M0PLUS),
+        ("cortex-m4", TimingRules.STRICT, M4 | M4_DELAYS),
     ],
 )
 def test_each_form_costs_what_the_rules_say(tmp_path, target, rules, forms):

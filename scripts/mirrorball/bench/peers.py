@@ -1,6 +1,6 @@
 """The best figures known for other implementations.
 
-"Modelled" means the peer's own code, counted by `bench --timing strict --elf`. The RAM of an X25519
+"Modelled" means the peer's own code, counted by `bench --elf`. The RAM of an X25519
 is its stack and its three 32-byte arguments, as ours is.
 """
 

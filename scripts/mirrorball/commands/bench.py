@@ -45,14 +45,14 @@ def _outside_code(
     return code
 
 
-@click.command(epilog="Example: mirrorball bench --target cortex-m4 --timing strict x25519")
+@click.command(epilog="Example: mirrorball bench --target cortex-m4 x25519")
 @click.argument("names", metavar="[ROW]...", nargs=-1, type=click.Choice(list(ROWS)))
 @click.option("--target", type=click.Choice(["host", *SIMULATED]), required=True)
 @click.option(
     "--timing",
     type=click.Choice([rules.value for rules in TimingRules]),
-    default="usual",
-    help="strict is Cortex-M4's slowest reading, and classic the first MSP430 CPU.",
+    default=TimingRules.STRICT.value,
+    help="classic counts the cycles of the first MSP430 CPU, in place of the MSP430X's.",
 )
 @click.option("--profile", is_flag=True, help="Also the cycles in each function.")
 @click.option("--record", "records", is_flag=True, help="Write them to core/benchmarks.json.")
@@ -90,7 +90,7 @@ def bench(
     if lacking := [name for name in names if name not in rows_for(target)]:
         raise BadInputError(f"the row {lacking[0]} is for the target host")
     if target == "host":
-        if profile or records or rules is not TimingRules.USUAL:
+        if profile or records or rules is not TimingRules.STRICT:
             raise BadInputError("--profile, --record and --timing are for the simulated targets")
         times = time_rows(names, outside)
         if as_json:

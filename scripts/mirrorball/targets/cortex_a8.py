@@ -11,11 +11,11 @@ import unicorn
 from unicorn import arm_const
 from unicorn.unicorn_py3.unicorn import Uc
 
-from .cortex_m import Block, CortexMMachine
+from .cortex_m import CortexMMachine
 from .harness import FULL_SIZE_BUFFER, CoreTarget
 from .machine import Machine, Run, SimulatedTarget
 from .qemu import Qemu
-from .thumb_timing import Timing, encodings
+from .thumb_timing import Block, encodings
 from .toolchain import Build, Firmware
 
 CPU_MODEL = arm_const.UC_CPU_ARM_CORTEX_A8
@@ -37,7 +37,7 @@ class CortexA8Machine(CortexMMachine):
     family = "Cortex-A8"
 
     def __init__(self, image: Firmware) -> None:
-        super().__init__(image, CPU_MODEL, Timing(refill=0, long_refill=0, is_pipelined=False))
+        super().__init__(image, CPU_MODEL)
         enable_neon(self._cpu)
         self._lengths: dict[Block, int] = {}
 

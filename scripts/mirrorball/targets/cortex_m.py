@@ -1,11 +1,10 @@
-"""The C core on Cortex-M0+ and Cortex-M4. Unicorn runs it, and thumb_timing prices what ran."""
+"""The C core on Cortex-M0+ and Cortex-M4. Unicorn runs it, and what ran is then priced."""
 
 from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise
 from threading import Timer
 from time import monotonic
 
@@ -16,10 +15,10 @@ from unicorn.unicorn_py3.unicorn import Uc, UcError
 from mirrorball.support.errors import CheckFailedError
 
 from .harness import FULL_SIZE_BUFFER, CoreTarget
-from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget, TimingRules
+from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget
 from .qemu import Qemu
 from .thumb_strict import StrictPrices
-from .thumb_timing import M0PLUS, M4, Instruction, Kind, Timing, decode
+from .thumb_timing import Block, price_on_m0plus
 from .toolchain import Build, Firmware
 
 # As in core/sim/cortex_m.ld.
@@ -31,7 +30,6 @@ _ARGUMENTS = range(arm_const.UC_ARM_REG_R0, arm_const.UC_ARM_REG_R4)
 _MOST_BLOCKS = 5_000_000  # in a measured call, since each is remembered
 _PAGE_BYTES = 4096
 _PAINT = b"\xa5"
-Block = tuple[int, int]  # its address and size
 
 
 def _pages(address: int, length: int) -> range:
@@ -41,13 +39,13 @@ def _pages(address: int, length: int) -> range:
 class CortexMMachine(Machine):
     family = "Cortex-M"
 
-    def __init__(self, image: Firmware, cpu_model: int, timing: Timing) -> None:
+    def __init__(self, image: Firmware, cpu_model: int) -> None:
         # UC_MODE_MCLASS would silently select a Cortex-M33, whatever the model.
         self._cpu = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
         self._cpu.ctl_set_cpu_model(cpu_model)
         self._cpu.mem_map(_FLASH, _REGION_BYTES, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
         self._cpu.mem_map(_RAM, _REGION_BYTES, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
-        self._timing = timing
+        self._is_m4 = cpu_model == arm_const.UC_CPU_ARM_CORTEX_M4
         # An outside ELF file may lie where our own firmware does not.
         pages = {page for at, data in image.segments for page in _pages(at, len(data))}
         for page in pages - {*_pages(_FLASH, _REGION_BYTES), *_pages(_RAM, _REGION_BYTES)}:
@@ -102,7 +100,7 @@ class CortexMMachine(Machine):
         blocks: list[Block] = []
         depths = {at["stack_top"]}
         accesses = array("I")
-        strict = StrictPrices(self.read) if self._timing.is_strict else None
+        strict = StrictPrices(self.read) if self._is_m4 else None
 
         @cache
         def may_have_it(block: Block) -> bool:
@@ -138,21 +136,7 @@ class CortexMMachine(Machine):
         return Run(cycles_at, max(written, at["stack_top"] - min(depths)), trace)
 
     def _price(self, blocks: list[Block]) -> Counter[int]:
-        @cache
-        def instructions(block: Block) -> list[Instruction]:
-            return list(decode(self.read(*block)))
-
-        cycles_at: Counter[int] = Counter()
-        nowhere = (_RETURN_ADDRESS, 0)
-        for (block, following), times in Counter(pairwise([nowhere, *blocks, nowhere])).items():
-            before = instructions(block)[-1].kind if block != nowhere else Kind.OTHER
-            if block != nowhere and sum(block) != following[0]:
-                cycles_at[block[0]] += times * self._timing.taken(before)
-                before = Kind.OTHER
-            for instruction in instructions(following):
-                cycles_at[following[0]] += times * self._timing.cycles(instruction, before)
-                before = instruction.kind
-        return cycles_at
+        return price_on_m0plus(blocks, self.read)
 
 
 @dataclass
@@ -160,18 +144,11 @@ class CortexM(SimulatedTarget):
     name: str
     build: Build
     cpu_model: int
-    timing: Timing
     qemu_board: str
     buffer_bytes: int = FULL_SIZE_BUFFER
-    other_rules: Sequence[TimingRules] = ()
 
     def machine(self, image: Firmware) -> Machine:
-        return CortexMMachine(image, self.cpu_model, self.timing)
-
-    def under(self, rules: TimingRules) -> SimulatedTarget:
-        if rules in self.other_rules:
-            return replace(self, timing=replace(self.timing, is_strict=True))
-        return super().under(rules)
+        return CortexMMachine(image, self.cpu_model)
 
     @property
     def independent(self) -> CoreTarget:
@@ -194,14 +171,11 @@ CORTEX_M0PLUS = CortexM(
     "cortex-m0plus",
     _build("cortex-m0plus", "thumbv6m-none-eabi"),
     arm_const.UC_CPU_ARM_CORTEX_M0,
-    M0PLUS,
     "microbit",
 )
 CORTEX_M4 = CortexM(
     "cortex-m4",
     _build("cortex-m4", "thumbv7em-none-eabi"),
     arm_const.UC_CPU_ARM_CORTEX_M4,
-    M4,
     "mps2-an386",
-    other_rules=(TimingRules.STRICT,),
 )

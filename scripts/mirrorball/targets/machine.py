@@ -21,7 +21,6 @@ BRIEF_STEPS = 200_000
 class TimingRules(StrEnum):
     """docs/performance.md has each set."""
 
-    USUAL = auto()
     STRICT = auto()  # the slower reading, where a target's sources disagree
     CLASSIC = auto()  # the first MSP430 CPU
 

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
-from .thumb_timing import M4, Kind, decode
+from .thumb_timing import Block, Kind, decode
 
 _RAM = 0x2000_0000  # all below is flash
 _REGISTER = re.compile(r"\b(?:r\d+|s[bl]|fp|ip|sp|lr|pc)\b")
 _MULTIPLE = ("ldm", "stm", "vldm", "vstm")
 _ON_STACK = ("push", "pop", "vpush", "vpop")
-Block = tuple[int, int]  # its address and size
+_TAKEN_BRANCH = 2  # Manual: from 1 to 3 more cycles
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ class StrictPrices:
         for (block, following), times in Counter(pairwise([None, *blocks, None])).items():
             before = instructions(block)[-1] if block else None
             if before and (not following or before.address + before.size != following[0]):
-                cycles_at[before.address] += times * M4.refill
+                cycles_at[before.address] += times * _TAKEN_BRANCH
                 before = None
             for each in instructions(following) if following else ():
                 cycles_at[each.address] += times * _cycles(before, each)

@@ -1,10 +1,15 @@
-"""What Thumb instructions cost on Cortex-M0+ and Cortex-M4, with no wait states."""
+"""What Thumb instructions cost with no pipelining and no wait states, as on Cortex-M0+."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
+from itertools import pairwise
 
 from mirrorball.support.errors import CheckFailedError
+
+Block = tuple[int, int]  # its address and size
 
 
 class Kind(Enum):
@@ -80,22 +85,18 @@ def decode(code: bytes) -> Iterator[Instruction]:
     return (_wide(*each) if len(each) == 2 else _narrow(*each) for each in encodings(code))
 
 
-@dataclass(frozen=True)
-class Timing:
-    refill: int  # what a taken branch adds
-    long_refill: int  # for bl, and pop with pc
-    is_pipelined: bool
-    is_strict: bool = False  # then thumb_strict has the prices
+def price_on_m0plus(blocks: Sequence[Block], read: Callable[[int, int], bytes]) -> Counter[int]:
+    """The cycles of a run, by the address of each block."""
 
-    def cycles(self, instruction: Instruction, before: Kind) -> int:
-        """A store's write is buffered, and an access that follows a load overlaps with it."""
-        if not self.is_pipelined or instruction.kind not in (Kind.LOAD, Kind.STORE):
-            return instruction.cycles
-        return instruction.cycles - (instruction.kind is Kind.STORE) - (before is Kind.LOAD)
+    @cache
+    def instructions(block: Block) -> list[Instruction]:
+        return list(decode(read(*block)))
 
-    def taken(self, branch: Kind) -> int:
-        return self.long_refill if branch in (Kind.CALL, Kind.RETURN_BY_POP) else self.refill
-
-
-M0PLUS = Timing(refill=1, long_refill=2, is_pipelined=False)
-M4 = Timing(refill=2, long_refill=2, is_pipelined=True)
+    cycles_at: Counter[int] = Counter()
+    nowhere = (-1, 0)
+    for (block, following), times in Counter(pairwise([*blocks, nowhere])).items():
+        cycles = sum(instruction.cycles for instruction in instructions(block))
+        if sum(block) != following[0]:  # it ends in a taken branch
+            cycles += 2 if instructions(block)[-1].kind in (Kind.CALL, Kind.RETURN_BY_POP) else 1
+        cycles_at[block[0]] += times * cycles
+    return cycles_at

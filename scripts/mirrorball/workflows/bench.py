@@ -23,7 +23,7 @@ def record_rows(target: str, names: Sequence[str], rules: TimingRules) -> dict[s
     """Records them under all of the target's rules, and returns them under these."""
     SIMULATED[target].under(rules)  # refuses rules that it does not have
     measured = {}
-    for each in (TimingRules.USUAL, *SIMULATED[target].other_rules):
+    for each in (TimingRules.STRICT, *SIMULATED[target].other_rules):
         measured[each] = measure_rows(target, names, each)
         record(target, {name: row.figures for name, row in measured[each].items()}, each)
-    return measured.get(rules, measured[TimingRules.USUAL])
+    return measured[rules]

@@ -5,7 +5,6 @@ import re
 
 from mirrorball.bench.peers import PEERS
 from mirrorball.bench.record import recorded, recorded_counts
-from mirrorball.targets.machine import TimingRules
 
 
 def text_of(site, name):
@@ -26,7 +25,7 @@ def test_the_cores_page_says_where_each_peers_figure_comes_from(site):
 
 def test_the_cores_page_has_every_recorded_figure_and_never_calls_instructions_cycles(site):
     cycles, _, instructions = text_of(site, "core.html").partition("instructions, and not cycles")
-    for rows in recorded(TimingRules.STRICT).values():
+    for rows in recorded().values():
         assert {"box", "ed25519-sign"} <= rows.keys()
         for row in rows.values():
             assert f"{row.cycles:,} ({row.flash:,} / {row.ram:,})" in cycles

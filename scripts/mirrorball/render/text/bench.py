@@ -46,7 +46,7 @@ def _show_title(target: str, rules: TimingRules) -> None:
 
 
 def show_counts(target: str, measured: Mapping[str, Measurement]) -> None:
-    _show_title(target, TimingRules.USUAL)
+    _show_title(target, TimingRules.STRICT)
     rows = []
     for name, measurement in measured.items():
         if portable := measured.get(portable_row(name)):
@@ -59,7 +59,7 @@ def show_counts(target: str, measured: Mapping[str, Measurement]) -> None:
 def show_simulated(target: str, rules: TimingRules, measured: Mapping[str, Measurement]) -> None:
     """The peers' cycles are under the strict rules, so only those are compared with them."""
     _show_title(target, rules)
-    are_comparable = SIMULATED[target].under(rules) == SIMULATED[target].under(TimingRules.STRICT)
+    are_comparable = rules is TimingRules.STRICT
     rows = []
     for name, measurement in measured.items():
         ours, peer = measurement.figures, PEERS[target].get(name)
@@ -70,7 +70,7 @@ def show_simulated(target: str, rules: TimingRules, measured: Mapping[str, Measu
     sizes = ["Cycles", "Flash", "RAM"]
     _show_numbers(["Row", *sizes, "Peer", *sizes, "Our cycles / theirs"], rows)
     if not are_comparable:
-        say("The peers' cycles are under other rules. To compare them, give --timing strict.")
+        say("The peers' cycles are under other rules. To compare them, leave out --timing.")
     _show_jka_ratios({name: each.figures.cycles for name, each in measured.items()})
 
 

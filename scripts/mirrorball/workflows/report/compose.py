@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from mirrorball.bench.record import Counts, Figures, recorded
 from mirrorball.conformance.flags import NOTES
 from mirrorball.model.explanation import CaseStudy
-from mirrorball.targets.machine import TimingRules
 
 from .citations import Citation, citations
 from .comparison import Column, columns
@@ -41,7 +40,7 @@ class Report:
 
 
 def compose(contents: Contents) -> Report:
-    figures = recorded(TimingRules.STRICT)
+    figures = recorded()
     return Report(
         contents,
         findings(contents),

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from mirrorball.bench.peers import PEERS
 from mirrorball.bench.record import Counts, recorded, recorded_counts
 from mirrorball.bench.simulated import portable_row
-from mirrorball.targets.machine import TimingRules
 
 from .protocol_report import ProtocolReport
 
@@ -40,7 +39,7 @@ class PeerComparison:
 
 
 def peer_comparisons(target: str) -> Iterator[PeerComparison]:
-    for name, ours in recorded(TimingRules.STRICT)[target].items():
+    for name, ours in recorded()[target].items():
         if peer := PEERS.get(target, {}).get(name):
             pairs = {
                 "cycles": (ours.cycles, peer.cycles),
