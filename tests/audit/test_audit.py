@@ -103,6 +103,13 @@ def test_limbs_that_are_too_wide_are_found(cli, compiler, processor, flags, culp
     assert (result.json["constant_time"], result.json["failed"]) == (False, 0)
 
 
+def test_the_assembly_that_cmake_ships_is_audited_unasked(cli):
+    """With no margin the wipes fit -Os, and are too shallow for -Oz."""
+    result = audit(cli, "clang", "m4", f"-Oz -DMB_STACK_MARGIN=0 {SMALL}")
+    assert (result.status, result.json["arch"]) == (1, "cortex-m4")
+    assert result.json["secret_stack_bytes"] > 0
+
+
 def changed_core(folder, *changes):
     shutil.copytree(CORE, folder / "core")
     for name, before, after in changes:
@@ -127,7 +134,7 @@ void mb_xoodoo(uint32_t *words) {
 
 def test_planted_leaks_are_named_by_function_and_line(cli, tmp_path):
     core = changed_core(tmp_path, ("xoodoo.c", "void mb_xoodoo(uint32_t *words) {\n", PLANTED))
-    result = audit(cli, "gcc", "m4", f"-O1 {SMALL}", "--core", core)
+    result = audit(cli, "gcc", "m4", f"-O1 {SMALL}", "--core", core, "--arch", "portable")
     found = {each["kind"]: each for each in result.json["findings"]}
     lines = (core / "src" / "xoodoo.c").read_text().splitlines()
     for kind, text in {"branch": "0x12345678", "address": "% 4", "variable-time": " / "}.items():
@@ -143,7 +150,7 @@ def test_missing_wipes_and_a_wrong_result_are_found(cli, tmp_path):
         ("toolbox.c", "mb_wipe(strobe, sizeof *strobe);", ""),
         ("xoodoo.c", "0x058", "0x059"),
     )
-    result = cli("audit", "--cc", command("gcc", "m4", "-O1"), "--core", core)
+    result = cli("audit", "--cc", command("gcc", "m4", "-O1"), "--core", core, "--arch", "portable")
     assert result.status == 1 and "Constant time: yes" in result.out
     assert re.search(
         r"\.[ch]:\d+: in \w+, during mb_x25519: it leaves \d+ secret bytes", result.out

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from mirrorball.audit.build import find_compiler, shipped_architecture
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG, run
 from mirrorball.targets import SIMULATED
@@ -62,6 +63,9 @@ def test_cmake_cross_compiles_even_without_optimisation(tmp_path, target):
         ("--target=arm-none-eabi -mcpu=cortex-m33", "cortex-m4 code"),
         ("--target=arm-none-eabi -mcpu=cortex-m33+nodsp", "portable code"),
         ("--target=arm-none-eabi -mcpu=cortex-m4 -ffixed-r9", "portable code"),
+        ("--target=arm-none-eabi -mcpu=cortex-m4 -DMB_SOFTWARE_MULTIPLY", "portable code"),
+        ("--target=arm-none-eabi -mcpu=cortex-m3 -DMB_LIMB_BITS=32", "portable code"),
+        ("--target=riscv32 -march=rv32imc", "portable code"),
         ("--target=arm-none-eabi -mcpu=cortex-a8 -mfloat-abi=hard", "cortex-a8 code"),
         ("--target=arm-none-eabi -mcpu=cortex-a9 -mfloat-abi=hard -mfpu=vfpv3", "portable code"),
         ("--target=msp430", "portable code: it multiplies in software"),
@@ -72,6 +76,9 @@ def test_cmake_cross_compiles_even_without_optimisation(tmp_path, target):
 )
 def test_cmake_chooses_the_tuned_code_where_it_is_safe(tmp_path, flags, choice):
     assert f"Mirrorball builds its {choice}" in configure(tmp_path, *cross(flags))
+    if any(family in flags for family in ("cortex-m", "riscv32", "msp430")):  # `audit` agrees
+        compiler = find_compiler(f"{CLANG.require()} {flags}")
+        assert shipped_architecture(compiler) == choice.split()[0]
 
 
 def test_cmake_sees_the_options_of_the_project_that_includes_it(tmp_path):

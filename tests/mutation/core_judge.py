@@ -197,7 +197,8 @@ def _portable_checks(kind, source, folder):
         yield "audit"
         shutil.copytree(CORE, folder / "core")
         shutil.copytree(source.parent, folder / "core" / "src", dirs_exist_ok=True)
-        assert not audit_core("arm-none-eabi-gcc -mcpu=cortex-m4 -O0", core=folder / "core").faults
+        command = "arm-none-eabi-gcc -mcpu=cortex-m4 -O0"
+        assert not audit_core(command, "portable", folder / "core").faults
     sanitized = HostBuild(None, (*changed[0], *SANITIZERS), folder / "sanitized", [source])
     for _ in _host_checks(sanitized, with_library=False):
         yield "sanitizers"

@@ -21,10 +21,9 @@ HARNESS_BYTES = 1024
 CALL_PARTS = ("audit_other_calls", "audit_gateway_calls")
 # None of these changes an instruction, but for a `nop` at each verdict that is made public.
 # -ffreestanding would, so the compiler's own headers are asked for without it.
-_OUR_FLAGS = (
-    *("-DMB_AUDIT", "-gdwarf-4", "-ffunction-sections", "-w"),
-    *("-U__STDC_HOSTED__", "-D__STDC_HOSTED__=0"),
-)
+_OUR_FLAGS = ("-DMB_AUDIT", "-gdwarf-4", "-w", "-U__STDC_HOSTED__", "-D__STDC_HOSTED__=0")
+_CMAKE_FLAGS = ("-ffunction-sections", "-fdata-sections")  # which core/CMakeLists.txt adds
+_RESERVES_A_REGISTER = re.compile("-ffixed-r|rwpi|single-pic-base")
 _NOT_FOR_US = ("-c", "-S", "-E", "-o", "-s", "-T", "-fsyntax-only")
 
 
@@ -51,6 +50,11 @@ def _compile(command: Sequence[str | Path], failure: str) -> str:
         raise BadInputError(f"{failure}: {error}", error.detail) from error
 
 
+def _macros(command: Sequence[str], source: Path, failure: str) -> Macros:
+    listing = _compile([*command, "-dM", "-E", "-x", "c", source], failure)
+    return dict(re.findall(r"^#define (\w+) ?(.*)$", listing, re.MULTILINE))
+
+
 def find_compiler(text: str) -> Compiler:
     try:
         command = shlex.split(text)
@@ -62,8 +66,7 @@ def find_compiler(text: str) -> Compiler:
         raise BadInputError(f"leave {stray[0]} out of --cc: the audit links a program of its own")
     if shutil.which(command[0]) is None:
         raise MissingProgramError(f"the compiler {command[0]} is not on PATH")
-    listing = _compile([*command, "-dM", "-E", "-x", "c", "/dev/null"], "--cc does not work")
-    macros = dict(re.findall(r"^#define (\w+) ?(.*)$", listing, re.MULTILINE))
+    macros = _macros(command, Path("/dev/null"), "--cc does not work")
     if (processor := processor_for(macros)) is None:
         raise BadInputError(
             f"{text} does not build for a little-endian Cortex-M, RV32 or MSP430, which are all "
@@ -72,14 +75,34 @@ def find_compiler(text: str) -> Compiler:
     return Compiler(command, macros, processor)
 
 
-def build(compiler: Compiler, architecture: str, core: Path, folder: Path) -> dict[str, Firmware]:
-    """The image that has each part of the calls, and each part of the harness."""
+def _core_command(compiler: Compiler, core: Path) -> list[str]:
     if not (core / "src" / "field.h").is_file():
         raise BadInputError(f"{core} is not a copy of core/: it has no src/field.h")
+    includes = [f"-I{core.resolve() / folder}" for folder in ("include", "src")]
+    return [*compiler.command, *_OUR_FLAGS, *_CMAKE_FLAGS, *includes]
+
+
+def shipped_architecture(compiler: Compiler, core: Path = CORE) -> str:
+    """The code that core/choose_arch.cmake takes for this compiler."""
+    failure = f"the core does not build for {compiler.processor.name}"
+    macros = _macros(_core_command(compiler, core), core.resolve() / "src" / "limbs.h", failure)
+    if (
+        "__ARM_ARCH_PROFILE" not in macros
+        or macros["MB_SOFTWARE_MULTIPLY"] != "0"
+        or _RESERVES_A_REGISTER.search(" ".join(compiler.command[1:]))
+    ):
+        return PORTABLE
+    if "__ARM_FEATURE_DSP" in macros:
+        return "cortex-m4"
+    return "cortex-m0plus" if macros["MB_LIMB_BITS"] == "16" else PORTABLE
+
+
+def build(compiler: Compiler, architecture: str, core: Path, folder: Path) -> dict[str, Firmware]:
+    """The image that has each part of the calls, and each part of the harness."""
+    command = _core_command(compiler, core)
     if architecture not in architectures(core):
         raise BadInputError(f"--arch must be one of {', '.join(architectures(core))}")
     core, is_portable = core.resolve(), architecture == PORTABLE
-    command = [*compiler.command, *_OUR_FLAGS, f"-I{core / 'include'}", f"-I{core / 'src'}"]
     failure = f"the {architecture} core does not build for {compiler.processor.name}"
     library = folder / "library.o"
     plainly = ("-Os", "-ffreestanding", "-fno-lto", "-fno-stack-protector")

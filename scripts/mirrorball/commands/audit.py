@@ -21,7 +21,7 @@ from .options import arch_option, core_option, fail_on, json_option
 @arch_option
 @core_option
 @json_option
-def audit(command: str, architecture: str, core: Path, as_json: bool) -> None:
+def audit(command: str, architecture: str | None, core: Path, as_json: bool) -> None:
     """Check the core as your compiler builds it.
 
     It fails on a wrong result, on a branch, an address or a variable-time instruction that

@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from mirrorball.audit.build import PORTABLE
 from mirrorball.provers.runner import RunOptions
 from mirrorball.provers.supervision import Limits
 from mirrorball.support.errors import BadInputError, CheckFailedError
@@ -65,9 +64,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 arch_option = click.option(
     "--arch",
     "architecture",
-    default=PORTABLE,
-    show_default=True,
-    help="The code that --cc builds: portable, or a folder in core/arch such as cortex-m4.",
+    help="The code that --cc builds: portable, or a folder in core/arch such as cortex-m4.  "
+    "[default: the one that CMake takes]",
 )
 core_option = click.option(
     "--core",

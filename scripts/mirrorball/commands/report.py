@@ -3,7 +3,6 @@ from pathlib import Path
 
 import click
 
-from mirrorball.audit.build import PORTABLE
 from mirrorball.provers import PROVERS
 from mirrorball.provers.runner import RunOptions
 from mirrorball.render.html.site import FRONT_PAGE, site_files
@@ -53,7 +52,7 @@ def report(
     targets: Sequence[str],
     provers: Sequence[str],
     compiler: str | None,
-    architecture: str,
+    architecture: str | None,
     options: RunOptions,
 ) -> None:
     """Write the auditor's report, a site that opens from disk.
@@ -61,7 +60,7 @@ def report(
     A PROTOCOL is a name such as XX or P04, or a pattern or key agreement in a file or inline.
     With none, the report covers the catalogue.
     """
-    if compiler is None and architecture != PORTABLE:
+    if compiler is None and architecture is not None:
         raise BadInputError("--arch says what --cc builds, so give --cc too")
     with_catalogue = with_catalogue or not names
     request = Request(

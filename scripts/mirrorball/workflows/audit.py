@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mirrorball.audit.build import PORTABLE, build, find_compiler
+from mirrorball.audit.build import build, find_compiler, shipped_architecture
 from mirrorball.audit.calls import watch_calls
 from mirrorball.audit.findings import Finding, Kind
 from mirrorball.audit.target import AuditedBuild
@@ -45,8 +45,10 @@ class Audit:
         return [f"the audit has {found}"] if found else []
 
 
-def audit_core(command: str, architecture: str = PORTABLE, core: Path = CORE) -> Audit:
+def audit_core(command: str, architecture: str | None = None, core: Path = CORE) -> Audit:
     compiler = find_compiler(command)
+    if architecture is None:
+        architecture = shipped_architecture(compiler, core)
     notes = list(filter(None, [compiler.processor.assumption]))
     with tempfile.TemporaryDirectory() as folder:
         images = build(compiler, architecture, core, Path(folder))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mirrorball.audit.build import PORTABLE, find_compiler
+from mirrorball.audit.build import PORTABLE, find_compiler, shipped_architecture
 from mirrorball.support.errors import BadInputError, CheckFailedError, MissingProgramError
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.programs import CC, CLANG, LLD
@@ -46,8 +46,10 @@ def _audited(build: BuildStatus) -> BuildStatus:
         return replace(build, failure=f"the audit did not finish: {error}")
 
 
-def audit_users_build(compiler: str, architecture: str) -> BuildStatus:
+def audit_users_build(compiler: str, architecture: str | None) -> BuildStatus:
     """Never reused, since we cannot tell when the user's compiler has changed."""
+    if architecture is None:
+        architecture = shipped_architecture(find_compiler(compiler))
     return _audited(BuildStatus("your build", compiler, architecture))
 
 

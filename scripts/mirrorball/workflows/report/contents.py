@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from mirrorball.audit.build import PORTABLE
 from mirrorball.families.lookup import dialect_samples, mode_samples, protocol_from, protocols_from
 from mirrorball.model.explanation import CaseStudy
 from mirrorball.model.steps import DEFAULT_SEED
@@ -37,7 +36,7 @@ class Request:
     provers: Sequence[str] = ()  # to be run, in place of their entries in the ledger
     options: RunOptions = RunOptions()  # noqa: RUF009 (it is frozen)
     compiler: str | None = None  # the user's, whose build of the core is to be audited
-    architecture: str = PORTABLE
+    architecture: str | None = None  # or else the one that CMake takes
 
 
 @dataclass(frozen=True)
