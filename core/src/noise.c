@@ -160,12 +160,15 @@ static void noise_set_nonce(mb_state *state, const uint8_t big_endian[8]) {
     mb_copy(state->noise.nonce, big_endian, sizeof state->noise.nonce);
 }
 
-static void noise_rekey(mb_state *state) {
+static MB_NOINLINE void rekey(mb_noise_state *noise) {
     static const uint8_t reserved[8] = {0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff};
     uint8_t next[MB_KEY_BYTES] = {0};
-    mb_chacha20(state->noise.key, reserved, next, sizeof next, next);
-    mb_copy(state->noise.key, next, sizeof next);
-    mb_wipe(next, sizeof next);
+    mb_chacha20(noise->key, reserved, next, sizeof next, next);
+    mb_copy(noise->key, next, sizeof next);
+}
+
+static void noise_rekey(mb_state *state) {
+    rekey(&state->noise);
     mb_wipe_symmetric_stack();
 }
 

@@ -37,7 +37,11 @@ def assert_clean(result):
     assert (result.status, result.json["failed"]) == (0, 0) and result.json["passed"] > 100
 
 
-BUILDS = [("gcc", "m23", "-Os", "portable"), ("clang", "rv32imc", f"-O1 {SMALL}", "portable")]
+BUILDS = [
+    ("gcc", "m23", "-Os", "portable"),
+    ("clang", "rv32imc", f"-O1 {SMALL}", "portable"),
+    ("gcc", "m4", "-O3 -flto", "cortex-m4"),  # it inlines whatever is not marked
+]
 if IS_LONG_RUN:
     BUILDS = [
         *product(("gcc", "clang"), PROCESSORS, LEVELS, ["portable"]),
