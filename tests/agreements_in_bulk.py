@@ -20,14 +20,13 @@ def proved_claims(subjects):
         instance = coq.instance(subject.variant.description, subject.goals)
         lets = "".join(f"let c{n} := {term} in\n" for n, term in enumerate(instance.certificates))
         tasks = "".join(f"{term} ::\n" for _, _, term in instance.tasks)
-        text += f"Definition m{number} := {lets} marks_of {instance.agreement} ({tasks} nil).\n"
+        text += f"Definition m{number} := {lets} answers_of {instance.agreement} ({tasks} nil).\n"
         text += f"Eval vm_compute in m{number}.\n"
     printed = re.findall(r"= \[([^\]]*)\]", check_theorems(text, ["certify"]))
-    for subject, marks in zip(subjects, printed, strict=True):
-        sane, *marks = (mark == "true" for mark in re.findall("true|false", marks))
-        assert sane, subject.argument
-        proved = dict(zip(subject.goals.values(), marks, strict=True))
-        yield {claim.id for claim in subject.claims if all(map(proved.get, claim.goals))}
+    for subject, answers in zip(subjects, printed, strict=True):
+        proved = set(re.findall(r'"(\w+)",\s+true', answers))
+        assert "sanity" in proved, subject.argument
+        yield {claim.id for claim in subject.named_claims if proved.issuperset(claim.goals)}
 
 
 def attacked_claims(subject, tries_the_rest):

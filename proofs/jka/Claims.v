@@ -52,20 +52,31 @@ Record is_covered (th : threat) (r : run) (before t : trace) : Prop := {
 Definition takes_key (r : run) (m : nat) :=
   match side r with P1 => Sent r m | P2 => Accepted r m end.
 
-Definition secrecy (victim : role) (th : threat) := forall later before (r : run) m,
-  let t := later ++ takes_key r m :: before in
-  is_valid p t -> side r = victim -> is_covered th r before t -> ~ knows_key p t r.
+(** * The premises of each kind of goal *)
 
-Definition agreement_holds (victim : role) (th : threat) := forall before (r : run) m,
-  is_valid p (Accepted r m :: before) -> side r = victim -> is_covered th r before before ->
+Definition at_key (victim : role) (th : threat) (later before : trace) (r : run) (m : nat) :=
+  let t := later ++ takes_key r m :: before in
+  is_valid p t /\ side r = victim /\ is_covered th r before t.
+
+Definition at_acceptance (victim : role) (th : threat) (before : trace) (r : run) (m : nat) :=
+  is_valid p (Accepted r m :: before) /\ side r = victim /\ is_covered th r before before.
+
+Definition one_key_in_role (victim : role) (t : trace) (r other : run) :=
+  is_valid p t /\ is_derived p t r /\ is_derived p t other /\ side r = victim /\ side other = victim
+  /\ has_own_ephemeral t r /\ session_key p other = session_key p r.
+
+(** * What follows from them, if the goal holds *)
+
+Definition secrecy (victim : role) (th : threat) := forall later before r m,
+  at_key victim th later before r m -> ~ knows_key p (later ++ takes_key r m :: before) r.
+
+Definition agreement_holds (victim : role) (th : threat) := forall before r m,
+  at_acceptance victim th before r m ->
   exists sender, In (Sent sender m) before /\ side sender <> side r
     /\ same_view r sender /\ session_key p sender = session_key p r.
 
-(** Unless its randomness repeats, no other session in its role derives its key. *)
-Definition unique_key (victim : role) := forall t (r other : run),
-  is_valid p t -> is_derived p t r -> is_derived p t other ->
-  side r = victim -> side other = victim -> has_own_ephemeral t r ->
-  session_key p other = session_key p r -> session_of other = r.
+Definition unique_key (victim : role) := forall t r other,
+  one_key_in_role victim t r other -> session_of other = r.
 
 Definition no_unknown_key_share := forall r other : run,
   session_key p r = session_key p other -> named r S1 = named other S1 /\ named r S2 = named other S2.
@@ -80,19 +91,42 @@ Definition holds_in (g : goal) : Prop :=
   | NoUnknownKeyShare => no_unknown_key_share
   end.
 
-(** The threat that grants nothing, not even a forged ephemeral. *)
-Definition no_threat := Build_threat Never Never Never Never false false true false.
+(** * A run that meets the premises, so that the goal does not hold for want of one *)
 
-(** Two distinct parties exchange app1 and app2, and the goals' premises are met for both. *)
+(** Each secret that the threat lets leak at that time does leak in t. *)
+Definition all_leak (th : threat) (when : time) (r : run) (t : trace) :=
+  forall k, leaks th k = when -> exists a, value r k = val a /\ In (Leaked a) t.
+
+Definition can_take_key victim th := exists later before r m,
+  at_key victim th later before r m /\ all_leak th Anytime r before /\ all_leak th Afterwards r later.
+
+Definition can_accept victim th := exists before r m,
+  at_acceptance victim th before r m /\ all_leak th Anytime r before.
+
+Definition can_derive victim := exists t r, one_key_in_role victim t r r.
+
+(** Two distinct parties exchange app1 and app2 under one key. *)
 Definition honest_run_completes := exists t (r1 r2 : run),
   is_valid p t /\ side r1 = P1 /\ side r2 = P2 /\ static r1 <> static r2 /\ same_view r1 r2
-  /\ In (Accepted r2 1) t /\ In (Accepted r1 2) t
-  /\ is_covered no_threat r1 t t /\ is_covered no_threat r2 t t.
+  /\ session_key p r1 = session_key p r2 /\ In (Accepted r2 1) t /\ In (Accepted r1 2) t.
+
+Definition premises_are_met (g : goal) : Prop :=
+  match g with
+  | Secrecy victim th => can_take_key victim th
+  | Agreement victim th => can_accept victim th
+  | NoReplay victim th => can_accept victim th /\ can_derive victim
+  | UniqueKey victim => can_derive victim
+  | NoUnknownKeyShare => honest_run_completes
+  end.
 
 End Claims.
 
-Definition holds (p : agreement) (g : goal) := forall A : algebra, holds_in p g.
+(** A run needs one atom for each of four keys, and one for each hash. *)
+Definition given_atoms (p : agreement) (fact : algebra -> Prop) :=
+  forall (A : algebra) (supply : list atom),
+  NoDup supply -> length supply = 4 + length (hashes p) -> fact A.
 
-(** One atom is needed for each of four keys, and one for each hash. *)
-Definition is_executable (p : agreement) := forall (A : algebra) (supply : list atom),
-  NoDup supply -> length supply = 4 + length (hashes p) -> honest_run_completes p.
+Definition is_executable (p : agreement) := given_atoms p (fun A => @honest_run_completes A p).
+
+Definition holds (p : agreement) (g : goal) :=
+  (forall A : algebra, holds_in p g) /\ given_atoms p (fun A => @premises_are_met A p g).

@@ -1,4 +1,4 @@
-(** Builds the trace in which two honest parties complete a run. *)
+(** Builds a trace in which two honest parties have derived one key, and nothing has leaked. *)
 From Coq Require Import Lia.
 From Mirrorball.Jka Require Import Checker Arithmetic Traces Certificates.
 
@@ -38,8 +38,25 @@ Proof.
       * constructor; auto. apply in_or_app. right. now left.
 Qed.
 
+Definition is_preparation (e : event) :=
+  match e with Leaked _ | Exposed _ | Revealed _ | Sent _ _ | Accepted _ _ => False | _ => True end.
+
+(** [run_of] gives each role's run, and [atom_of] the four keys. *)
+Record is_ready (t : trace) (run_of : role -> run) (atom_of : name -> atom) : Prop := {
+  ready_valid : is_valid p t;
+  ready_events : forall e, In e t -> is_preparation e;
+  ready_side : forall v, side (run_of v) = v;
+  ready_named : forall v n, named (run_of v) n = val (atom_of n);
+  ready_distinct : forall m n, atom_of m = atom_of n -> m = n;
+  ready_made : forall n, In (match n with S1 | S2 => Static | _ => Ephemeral end (atom_of n)) t;
+  ready_derived : forall v, is_derived p t (run_of v);
+  ready_ephemeral : forall v, has_own_ephemeral t (run_of v);
+  ready_key : session_key p (run_of P1) = session_key p (run_of P2)
+}.
+
 Lemma honest_run : check_executable p = true -> forall supply : list atom,
-  NoDup supply -> length supply = (4 + length (hashes p))%nat -> honest_run_completes p.
+  NoDup supply -> length supply = (4 + length (hashes p))%nat ->
+  exists t run_of atom_of, is_ready t run_of atom_of.
 Proof.
   intros Check [|s1 [|s2 [|e1 [|e2 supply]]]] N [= L]. apply andb_prop in Check as [Labels Check].
   rewrite !NoDup_cons_iff in N. simpl in N. destruct N as (N1 & N2 & N3 & N4 & N).
@@ -81,36 +98,20 @@ Proof.
     - intros [] []; simpl; split; try congruence; intros H; apply val_injective in H; intuition congruence.
     - now intros [].
     - intros j k _ _. apply d_d_val. }
-  assert (D : forall r u, r = r1 \/ r = r2 -> incl t u -> is_derived p u r).
-  { intros r u R U. apply (derived_grows p t); auto. pose proof (Hashes r R).
-    destruct R as [-> | ->]; repeat split; auto; try (apply I; simpl; tauto); try congruence;
-      apply (point_grows p start); auto; [apply (K E2) | apply (K E1)]. }
-  pose (whole := Accepted r1 2 :: Sent r2 2 :: Accepted r2 1 :: Sent r1 1 :: t).
-  assert (Covered : forall r, r = r1 \/ r = r2 -> is_covered no_threat r whole whole).
-  { assert (W : forall e, In e start -> In e whole) by (intros; do 4 right; auto).
-    assert (Back : forall e, In e whole ->
-      match e with Leaked _ | Exposed _ | Revealed _ | Started _ => In e start | _ => True end).
-    { intros e [<-|[<-|[<-|[<-|E]]]]; auto. destruct e; auto. }
-    intros r R. split.
-    - destruct R as [-> | ->]; [exists s2 | exists s1]; split; auto; apply W; simpl; tauto.
-    - intros [] x _ H; apply Back in H; simpl in H; intuition discriminate.
-    - intros _ H. apply Back in H. simpl in H. intuition discriminate.
-    - intros _ o H. apply Back in H. simpl in H.
-      destruct H as [H|[H|[H|[H|H]]]]; try (exfalso; intuition discriminate);
-        injection H as <-; destruct R as [-> | ->]; simpl; intuition congruence.
-    - intros _. destruct R as [-> | ->]; [exists e2 | exists e1]; split; auto; apply W; simpl; tauto.
-    - intros o H. apply Back in H. simpl in H. intuition discriminate. }
-  assert (Unsent : forall r m, ~ In (Sent r m) t /\ ~ In (Accepted r m) t).
-  { split; intros H; apply Only in H; auto; simpl in H; intuition discriminate. }
-  exists whole, r1, r2.
-  split; [|repeat (split; [solve [simpl; auto | now intros []]|]); auto].
-  unfold whole. cbn [is_valid may_follow]. clearbody t.
-  repeat match goal with |- _ /\ _ => split end; auto; try discriminate;
-    try (apply D; auto with datatypes; fail); try (intros _; eexists; simpl; eauto; fail);
-    try (intros o m H; simpl in H; destruct (Unsent o m); intuition (try discriminate);
-         match goal with E : _ = _ :> event |- _ => injection E as <- _; discriminate end).
-  - right. exists r2. repeat split; [now left | discriminate | exact Keys].
-  - right. exists r1. repeat split; [now left | discriminate | now symmetry].
+  exists t, (fun v => match v with P1 => r1 | P2 => r2 end),
+    (fun n => match n with S1 => s1 | E1 => e1 | S2 => s2 | E2 => e2 end).
+  split; auto.
+  - intros e E. destruct e; simpl; auto; apply Only in E; auto; simpl in E; intuition discriminate.
+  - now intros [].
+  - now intros [] [].
+  - intros [] []; intuition congruence.
+  - intros []; apply I; simpl; tauto.
+  - intros []; repeat split; auto; try (apply I; simpl; tauto); try congruence;
+      try (apply (Hashes r1); now left); try (apply (Hashes r2); now right);
+      apply (point_grows p start); auto; [apply (K E2) | apply (K E1)].
+  - intros v o H. apply Only in H; auto. simpl in H.
+    destruct H as [H|[H|[H|[H|H]]]]; try (exfalso; intuition discriminate);
+      injection H as <-; destruct v; simpl; intuition congruence.
 Qed.
 
 End HonestRun.

@@ -117,7 +117,7 @@ Lemma check_agreement_sound victim th proofs :
   check_agreement p victim th proofs = true -> agreement_holds p victim th.
 Proof.
   unfold check_agreement. destruct (binds_all p) eqn:B; [|easy].
-  intros Check before r m [(D & _ & _ & Tag) V] <- C.
+  intros Check before r m ([(D & _ & _ & Tag) V] & <- & C).
   destruct Tag as [K|(sender & ? & ? & ?)]; [exfalso | exists sender; auto using binds_all_sound].
   destruct (honest_peer _ _ _ _ C) as (b & ? & ?).
   apply (check_scenario_sound before before r _ proofs b Check);
@@ -130,7 +130,7 @@ Lemma check_secrecy_sound victim th proofs :
   check_secrecy p victim th proofs = true -> secrecy p victim th.
 Proof.
   unfold check_secrecy. destruct (_ || _) eqn:B; [|easy]. rewrite orb_true_iff, negb_true_iff in B.
-  intros Check later before r m t V <- C K.
+  intros Check later before r m (V & <- & C). set (t := later ++ _) in *. intros K.
   assert (I : incl before t) by (unfold t; auto with datatypes).
   pose proof (valid_suffix _ _ _ V) as [M Vb]. pose proof (covered_earlier _ _ _ _ I C) as Cb.
   assert (D : is_derived p before r) by (unfold takes_key in M; destruct (side r); apply M).
@@ -144,7 +144,7 @@ Proof.
   destruct (check_scenario _ _ _ _) eqn:Direct in Check; [apply (Safe _ Direct), C|].
   unfold takes_key in M. destruct (side r) eqn:Side; [easy|]. cbn [is_p1 negb] in Check.
   destruct (check_agreement _ _ _ _) eqn:Auth; [|easy]. apply (Safe _ Check). intros _.
-  destruct (check_agreement_sound _ _ _ Auth before r m (conj M Vb) Side Cb)
+  destruct (check_agreement_sound _ _ _ Auth before r m (conj (conj M Vb) (conj Side Cb)))
     as (sender & S & Other & View & _).
   destruct (past _ _ _ Vb S) as (u & Vu & Iu & Du & _). exists (ephemeral sender). split.
   - apply Iu, (started_keys p); eauto using derived_started.
@@ -153,7 +153,7 @@ Qed.
 
 Lemma check_unique_key_sound victim : check_unique_key p victim = true -> unique_key p victim.
 Proof.
-  intros B t r other V _ D S So Own K. apply Own; eauto using derived_started.
+  intros B t r other (V & _ & D & S & So & Own & K). apply Own; eauto using derived_started.
   apply val_injective. pose proof (binds_sound _ _ _ B K) as E. unfold named in E.
   rewrite S, So in E. now destruct victim.
 Qed.

@@ -6,12 +6,15 @@ import pytest
 from mirrorball.families.agreement import coq
 from mirrorball.families.agreement.claims import NOTHING, P1, Goal, Property
 from mirrorball.provers.coq import check_theorems
+from mirrorball.provers.templates import render_model
 from mirrorball.support.paths import PROOFS
 from mirrorball_ref.jka.description import Secret
 from mirrorball_ref.jka.polynomial import Polynomial
 from mirrorball_ref.jka.variants import AGREEMENTS
+from subjects import protocol
 
 IMPORT = "From Mirrorball.Jka Require Import Theorems.\n"
+AUDIT = "Print Assumptions verdicts."
 
 
 @pytest.mark.parametrize("file", ["jka/Theorems.v", "jka_instance/RationalFunctions.v"])
@@ -27,6 +30,16 @@ def computed(*terms):
     return re.findall("= (true|false)", output)
 
 
+def answers(description, goals):
+    instance = coq.instance(description, goals)
+    text = render_model("coq", "jka.j2", variant=AGREEMENTS["P04"], instance=instance)
+    printed = re.findall(
+        r'"(\w+)",\s+(true|false)', check_theorems(text.replace(AUDIT, ""), ["verdicts"])
+    )
+    assert len(printed) == 1 + len(goals)
+    return {name: mark == "true" for name, mark in printed}
+
+
 def test_a_certificate_does_not_pass_for_an_agreement_that_has_an_attack():
     goal = Goal(P1, Property.AGREEMENT, NOTHING)
     names = ("P04", "P05", "P06", "P04-unbound", "P05-unbound", "P06-uncommitted")
@@ -37,8 +50,24 @@ def test_a_certificate_does_not_pass_for_an_agreement_that_has_an_attack():
     assert computed(f"check {instances[0].agreement} ({coq.goal_term(goal)}, [])") == ["false"]
 
 
-def test_an_agreement_that_no_run_completes_fails_the_sanity_lemma():
+def test_a_goal_whose_premises_no_run_meets_is_not_proved():
+    """Where D is always the identity every party refuses it, so nothing can break a goal."""
     sound = AGREEMENTS["P04"].description
     vacuous = replace(sound, secrets=(Secret("D", Polynomial()),))
-    checks = [f"check_executable {coq.agreement_term(each)}" for each in (sound, vacuous)]
-    assert computed(*checks) == ["true", "false"]
+    goals = protocol("P04").goals
+
+    unbreakable = [
+        f"check {coq.agreement_term(vacuous)} ({coq.goal_term(goal)}, [])"
+        for goal in goals.values()
+    ]
+    assert set(computed(*unbreakable)) == {"true"}
+    assert not any(answers(vacuous, goals).values())
+    assert answers(sound, goals)["sanity"]
+
+
+def test_an_answer_bears_its_goals_name_in_any_order():
+    subject = protocol("P01")
+    goals = {name: subject.goals[name] for name in ("p1_agreement_kci", "p1_agreement")}
+    for order in (goals, dict(reversed(goals.items()))):
+        found = answers(subject.variant.description, order)
+        assert found == {"sanity": True, "p1_agreement": True, "p1_agreement_kci": False}

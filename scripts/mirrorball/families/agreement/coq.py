@@ -30,7 +30,8 @@ def instance(description: Description, goals: Mapping[str, Goal]) -> Instance:
     for name, goal in goals.items():
         its_own = dict.fromkeys(each for _, each in certified_cases(description, goal))
         names = [f"c{numbers.setdefault(each, len(numbers))}" for each in its_own]
-        tasks.append((name, describe_goal(goal), f"({goal_term(goal)}, {_list(names)})"))
+        term = f'("{name}", {goal_term(goal)}, {_list(names)})'
+        tasks.append((name, describe_goal(goal), term))
     certificates = [_certificate(description, each) for each in numbers]
     return Instance(agreement_term(description), certificates, tasks)
 

@@ -24,7 +24,8 @@ _ONE_TRICK = (
 )
 _THEOREM = {
     "theorem": "checker_is_sound",
-    "statement": "the claim holds for any number of runs, against all field and group arithmetic",
+    "statement": "the claim holds for any number of runs, against all field and group arithmetic, "
+    "and some run meets its premises",
 }
 
 
