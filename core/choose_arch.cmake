@@ -1,7 +1,8 @@
-# Finds the fastest code that is safe with the compiler and the flags in use.
+# Finds the fastest code that is safe with the compiler and the flags in use. `mirrorball audit`
+# makes the same choice, in scripts/mirrorball/audit/build.py.
 include(CheckCSourceCompiles)
 
-# Whether a preprocessor condition holds, with any further flags.
+# Whether a preprocessor condition holds.
 function(mirrorball_holds result condition)
     get_directory_property(options COMPILE_OPTIONS)
     get_directory_property(definitions COMPILE_DEFINITIONS)
@@ -9,7 +10,7 @@ function(mirrorball_holds result condition)
     list(APPEND options ${definitions})
     list(FILTER options INCLUDE REGEX "^(-m|--target=|-DMB_)")
     list(JOIN options " " options)
-    set(CMAKE_REQUIRED_FLAGS "${options} ${ARGN}")
+    set(CMAKE_REQUIRED_FLAGS "${options}")
     set(CMAKE_REQUIRED_INCLUDES "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
     set(CMAKE_REQUIRED_QUIET ON)
     set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
@@ -22,7 +23,7 @@ endfunction()
 # Sets `arch`, and `reason` to what the user should know of the choice.
 function(mirrorball_choose_arch)
     macro(choose_if condition name why)
-        mirrorball_holds(holds "${condition}" ${ARGN})
+        mirrorball_holds(holds "${condition}")
         if(holds)
             set(arch "${name}" PARENT_SCOPE)
             set(reason "${why}" PARENT_SCOPE)
@@ -46,13 +47,8 @@ function(mirrorball_choose_arch)
     set(cortex_a "__GNUC__ && __arm__ && __ELF__ && __ARM_ARCH_PROFILE == 'A'")
     choose_if("${cortex_a} && __ARM_NEON && !defined(__ARM_BIG_ENDIAN) && MB_LIMB_BITS == 32"
         cortex-a8 "your flags promise NEON")
-    set(x86_64 "__GNUC__ && __x86_64__ && __LP64__ && __ELF__ && __ADX__ && __BMI2__")
-    choose_if("${x86_64}" x86_64 "your flags promise ADX and BMI2")
-    if(NOT CMAKE_CROSSCOMPILING AND NOT flags MATCHES "-march=|-mno-adx|-mno-bmi2")
-        choose_if("${x86_64}" x86_64
-            "this machine has ADX and BMI2. For one without, set MIRRORBALL_ARCH to portable"
-            -march=native)
-    endif()
+    choose_if("__GNUC__ && __x86_64__ && __LP64__ && __ELF__ && __SSE2__" x86_64
+        "it uses ADX, BMI2 and AVX2 only on a processor that has them")
     set(arch portable PARENT_SCOPE)
     set(reason "no assembly is safe with this compiler and these flags" PARENT_SCOPE)
 endfunction()

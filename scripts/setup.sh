@@ -38,6 +38,7 @@ if [ -n "${1:-}" ]; then
     need frama-c-base any_of frama-c
     need mspdebug any_of mspdebug
     need qemu-system-arm any_of qemu-system-arm
+    need qemu-user any_of qemu-x86_64
     need libclang-rt-19-dev has_fuzzer_runtime
     need libsodium-dev has_header sodium.h
     need chromium any_of chromium

@@ -1,5 +1,7 @@
 /* Valgrind takes each secret of core/audit/calls.c to be undefined, and so reports any branch or
  * address that depends on one. */
+#include "choose_code.h"
+
 #include <stdlib.h>
 #include <valgrind/memcheck.h>
 
@@ -17,7 +19,8 @@ static void event(int kind, const void *pointer, size_t number) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    choose_code(argc, argv);
     audit_calls();
     return 0;
 }

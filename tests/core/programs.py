@@ -12,9 +12,11 @@ SHARED_LIBRARY = ("-shared", "-fPIC", "-fno-semantic-interposition", "-Wl,-z,now
 
 def x25519_sources(*others):
     """The host's X25519 and the files named, which are quicker to compile than the whole core."""
-    stems = ("x25519", "ladder", "limbs", "bytes", "secrecy", *others)
+    stems = ("x25519", "limbs", "bytes", "secrecy", "processor", *others)
     every = core_sources(host_architecture())
-    return [path for path in every if path.stem in stems or path.stem.startswith("field")]
+    return [
+        path for path in every if path.stem in stems or path.stem.startswith(("field", "ladder"))
+    ]
 
 
 class Simulated:

@@ -1,5 +1,6 @@
 """The core as a firmware engineer builds it."""
 
+import platform
 import subprocess
 
 import pytest
@@ -8,7 +9,7 @@ from mirrorball.audit.build import find_compiler, shipped_architecture
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG, run
 from mirrorball.targets import SIMULATED
-from mirrorball.targets.toolchain import C_FLAGS, core_sources, host_architecture
+from mirrorball.targets.toolchain import C_FLAGS, core_sources
 from mirrorball_ref.x25519 import KeyPair, x25519
 from subjects import IS_LONG_RUN
 
@@ -33,7 +34,7 @@ def cross(flags):
 
 def test_the_example_client_and_server(tmp_path):
     said = cmake(tmp_path, "-DMIRRORBALL_XOODOO_ONLY=ON")
-    assert f"builds its {host_architecture() or 'portable'} code" in said
+    assert ("builds its x86_64 code" in said) == (platform.machine() == "x86_64")
     for wrong_key in (None, KeyPair(bytes(32)).public.hex()):
         with subprocess.Popen([tmp_path / "server"], stdout=subprocess.PIPE, text=True) as server:
             port, key = server.stdout.readline().split()
@@ -70,8 +71,8 @@ def test_cmake_cross_compiles_even_without_optimisation(tmp_path, target):
         ("--target=arm-none-eabi -mcpu=cortex-a9 -mfloat-abi=hard -mfpu=vfpv3", "portable code"),
         ("--target=msp430", "portable code: it multiplies in software"),
         ("--target=mips-none-elf", "portable code: no multiplier is known"),
-        ("--target=x86_64-linux-gnu", "portable code"),
-        ("--target=x86_64-linux-gnu -march=broadwell", "x86_64 code"),
+        ("--target=x86_64-linux-gnu", "x86_64 code"),
+        ("--target=x86_64-linux-gnu -mgeneral-regs-only", "portable code"),
     ],
 )
 def test_cmake_chooses_the_tuned_code_where_it_is_safe(tmp_path, flags, choice):

@@ -92,18 +92,20 @@ def test_a_missing_wipe_of_the_stack_shows(tmp_path):
     assert len({measure(careless, "x25519", each).stack for each in SECRETS[:2]}) == 2
 
 
-def valgrind(sources, compiler=CC):
+def valgrind(sources, compiler=CC, code="adx"):
     program = host_program(
         [*sources, Path(__file__).with_name("on_valgrind.c")], ["-DMB_VALGRIND"], compiler
     )
-    command = ["valgrind", "-q", "--error-exitcode=9", "--exit-on-first-error=yes", program]
+    command = ["valgrind", "-q", "--error-exitcode=9", "--exit-on-first-error=yes", program, code]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 @pytest.mark.parametrize("compiler", [CC, CLANG], ids=["cc", "clang"])
-@pytest.mark.parametrize("is_portable", [False, True])
-def test_valgrind_finds_no_use_of_a_secret(compiler, is_portable):
-    result = valgrind(core_sources(None if is_portable else host_architecture()), compiler)
+@pytest.mark.parametrize(
+    ("is_portable", "code"), [(False, "adx"), (False, "plain"), (True, "plain")]
+)
+def test_valgrind_finds_no_use_of_a_secret(compiler, is_portable, code):
+    result = valgrind(core_sources(None if is_portable else host_architecture()), compiler, code)
     assert (result.returncode, result.stderr) == (0, "")
 
 

@@ -14,13 +14,13 @@
 .set DIFFERENCE, 160
 .set ENTRY, 192
 .set POINT, 224
-.set FRAME, 232
+.set INDEX, 232
+.set FRAME, 240
 
 .macro enter_with_xyz
         save
-        push    %rbp
         sub     $FRAME, %rsp
-        mov     %edx, %ebp
+        mov     %edx, INDEX(%rsp)
         mov     %rdi, POINT(%rsp)
         multiply E, %rdi, F, %rdi
         store   X, %rsp
@@ -32,12 +32,11 @@
 
 .macro leave_frame
         add     $FRAME, %rsp
-        pop     %rbp
         restore
         ret
 .endm
 
-function mb_point_double
+adx_function point_double
         enter_with_xyz
         mov     %rdi, %rsi
         mov     %rsp, %rdi
@@ -67,9 +66,9 @@ function mb_point_double
         store   E, %rsi
         leave_frame
 
-/* The table's columns are at 0, 256 and 512 from rsi, and the index is in ebp. */
+/* The table's columns are at 0, 256 and 512 from rsi. */
 .macro multiply_by_entry element, column
-        lookup  256*\column, %rsi, %ebp
+        lookup  256*\column, %rsi, INDEX(%rsp)
         store   ENTRY, %rdi
         mul_to  \element, \element, ENTRY
 .endm
@@ -102,11 +101,11 @@ function mb_point_double
         leave_frame
 .endm
 
-function mb_point_add_entry
+adx_function point_add_entry
         add_entry multiply_by_entry
 
-function mb_point_add_chosen
+adx_function point_add_chosen
         add_entry multiply_by_chosen
 
-function mb_point_add_addend
+adx_function point_add_addend
         add_entry multiply_by_chosen, 1

@@ -1,7 +1,7 @@
 /* field.c in the System V convention: out in rdi, a in rsi, b in rdx. */
 #include "field_macros.h"
 
-function mb_fe_mul
+adx_function fe_mul
         save
         mov     %rdx, %rcx
         multiply 0, %rsi, 0, %rcx
@@ -9,14 +9,14 @@ function mb_fe_mul
         restore
         ret
 
-function mb_fe_square
+adx_function fe_square
         save
         square  0, %rsi
         store   0, %rdi
         restore
         ret
 
-function mb_fe_mul_a24_add
+adx_function fe_mul_a24_add
         push    %rbx
         words   mov, mov, 0, %rdx
         add_a24_times 0, %rsi

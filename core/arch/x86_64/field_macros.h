@@ -1,4 +1,4 @@
-/* Field arithmetic for x86-64 with BMI2 and ADX (Intel since 2014, AMD since 2017).
+/* Field arithmetic for x86-64 with BMI2 and ADX.
  *
  * An element in memory is named by an offset and a base register. Results are left in r11:r8, and
  * rax, rbx, rcx, rdx and r12 to r15 are scratch. */
@@ -9,6 +9,15 @@
         .global \name
         .type   \name, @function
 \name:
+        endbr64
+.endm
+
+/* Defines mb_<name>, which needs ADX: see processor.h. */
+.macro adx_function name
+        function mb_\name
+        .hidden mb_has_adx, mb_plain_\name
+        cmpb    $0, mb_has_adx(%rip)
+        je      mb_plain_\name
 .endm
 
 /* op element, w3:w0, with `rest` for the upper three words. */
@@ -188,7 +197,7 @@
 .macro lookup at, base, index
         words   mov, mov, \at, \base
 .irp entry, 1, 2, 3, 4, 5, 6, 7
-        cmp     $\entry, \index
+        cmpl    $\entry, \index
         words   cmove, cmove, \at+32*\entry, \base
 .endr
 .endm
@@ -205,4 +214,11 @@
 .endr
 .endm
 
+/* A program keeps these protections only if every one of its objects has the notes: a stack that
+ * cannot be executed, and CET's checks of indirect branches and of returns. */
         .section .note.GNU-stack,"",@progbits
+        .section .note.gnu.property,"a",@note
+        .p2align 3
+        .long   4, 16, 5                /* the two sizes, and NT_GNU_PROPERTY_TYPE_0 */
+        .asciz  "GNU"
+        .long   0xC0000002, 4, 3, 0     /* X86_FEATURE_1_AND, its size, IBT | SHSTK, padding */

@@ -28,7 +28,7 @@
         store   Z2, %rdi
 .endm
 
-function mb_ladder_double
+adx_function ladder_double
         save
         add_sub_to T, Z2, X2, Z2
         square_to T, T
@@ -39,7 +39,7 @@ function mb_ladder_double
         ret
 
 /* The stack holds the position, the last position, and the bit before. */
-function mb_ladder_climb
+adx_function ladder_climb
         save
         push    %rbp
         push    %r8
