@@ -42,6 +42,10 @@ target_compile_features(mirrorball PUBLIC c_std_99)
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     # With these, --gc-sections drops what you do not call.
     target_compile_options(mirrorball PRIVATE -ffunction-sections -fdata-sections)
+    if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+        # Binding a function lazily, at its first call, would save secret registers on the stack.
+        target_compile_options(mirrorball PRIVATE -fno-plt)
+    endif()
 endif()
 if(MIRRORBALL_XOODOO_ONLY)
     target_compile_definitions(mirrorball PUBLIC MB_XOODOO_ONLY)

@@ -17,6 +17,8 @@ MB_NOINLINE void mb_copy(void *to, const void *from, size_t length) {
     }
 #ifdef MB_HAS_RED_ZONE /* on x86-64 the next call may push a scratch register, to align the stack */
     MB_WIPE_STACK(16);
+#else
+    mb_clear_vectors();
 #endif
 }
 

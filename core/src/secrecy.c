@@ -20,14 +20,74 @@ void mb_wipe(void *memory, size_t length) {
 }
 #endif
 
+#if defined(__GNUC__) && defined(__linux__) && __STDC_HOSTED__
+#define IS_ON_LINUX
+/* The compiler may call these while secrets are in registers. A first call binds the function, and
+ * that saves the registers deeper than a wipe reaches. So they are called as the program loads. */
+void *mb_library_memcpy(void *to, const void *from, size_t length) __asm__("memcpy");
+void *mb_library_memmove(void *to, const void *from, size_t length) __asm__("memmove");
+void *mb_library_memset(void *memory, int byte, size_t length) __asm__("memset");
+
+static __attribute__((constructor)) void bind_library(void) {
+    uint8_t bytes[2] = {0};
+    const volatile size_t length = 1;
+    mb_library_memcpy(bytes, bytes + 1, length);
+    mb_library_memmove(bytes, bytes + 1, length);
+    mb_library_memset(bytes, 0, length);
+    __asm__ volatile("" : : "r"(bytes) : "memory");
+}
+#endif
+
 #ifdef MB_HAS_RED_ZONE
-MB_NOINLINE void mb_leave_red_zone(void) { __asm__ volatile(""); }
+/* The C library's memcpy takes the widest registers that there are, whatever our flags. */
+static inline bool has_avx(void) {
+#ifdef __AVX__
+    return true;
+#elif defined(IS_ON_LINUX)
+    return __builtin_cpu_supports("avx") != 0;
+#else
+    return false;
+#endif
+}
+
+static inline bool has_avx512(void) {
+#ifdef __AVX512F__
+    return true;
+#elif defined(IS_ON_LINUX)
+    return __builtin_cpu_supports("avx512f") != 0;
+#else
+    return false;
+#endif
+}
+
+#define FOR_EACH(numbers, instruction) __asm__ volatile(".irp n," numbers "\n" instruction "\n.endr")
+
+/* The calling convention lets it change all these registers. `noipa` holds gcc to that. */
+#ifndef __clang__
+__attribute__((noipa))
+#endif
+MB_NOINLINE void mb_clear_vectors(void) {
+#ifdef __SSE2__
+    if (has_avx()) {
+        __asm__ volatile("vzeroall");
+    } else {
+        FOR_EACH("0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", "pxor %xmm\\n, %xmm\\n");
+    }
+    if (has_avx512()) {
+        FOR_EACH("16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31", "vmovq %xmm0, %xmm\\n");
+        FOR_EACH("0,1,2,3,4,5,6,7", "kxorw %k0, %k0, %k\\n");
+    }
+#else
+    __asm__ volatile("");
+#endif
+}
 #endif
 
 #ifndef MB_WIPE_STACK
 #define DEFINE_WIPE(name, bytes)                                                                   \
     MB_NOINLINE void name(void) {                                                                  \
         uint32_t area[((bytes) + 3) / 4];                                                          \
+        mb_clear_vectors();                                                                        \
         mb_wipe(area, sizeof area);                                                                \
     }
 DEFINE_WIPE(mb_wipe_bytes_stack, MB_BYTES_STACK)

@@ -51,12 +51,33 @@
 #define MB_APPLY(macro, ...) macro(__VA_ARGS__)
 enum { MB_APPLY(MB_NAME_DEPTHS, MB_STACK_DEPTHS) };
 
+/* An operating system saves the vector registers on the stack for a signal, and a dynamic linker
+ * does at the first call of a function. So where there may be either, each wipe clears them. */
+#if defined(__GNUC__) && defined(__x86_64__) && defined(__LP64__) && !defined(__CYGWIN__)
+#define MB_HAS_RED_ZONE
+void mb_clear_vectors(void);
+#elif defined(__GNUC__) && defined(__ARM_NEON) && defined(__aarch64__)
+#define MB_CLOBBERS "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v16", "v17", "v18", "v19",    \
+    "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30", "v31", "memory"
+#define mb_clear_vectors()                                                                         \
+    __asm__ volatile(".irp n, 0,1,2,3,4,5,6,7,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"   \
+                     "movi v\\n\\().2d, #0\n .endr" : : : MB_CLOBBERS)
+#elif defined(__GNUC__) && defined(__ARM_NEON)
+#define MB_CLOBBERS "q0", "q1", "q2", "q3", "q8", "q9", "q10", "q11", "q12", "q13", "q14", "q15", "memory"
+#define mb_clear_vectors()                                                                         \
+    __asm__ volatile(".irp n, 0,1,2,3,8,9,10,11,12,13,14,15\n vmov.i32 q\\n, #0\n .endr"           \
+                     : : : MB_CLOBBERS)
+#else
+#define mb_clear_vectors() (void)0
+#endif
+
 /* In assembly a wipe starts exactly at the caller's stack pointer, and has no frame of its own.
  * On ARM and x86-64 it also clears the scratch registers, which a later function may push only to
  * keep the stack aligned. */
 #if defined(__GNUC__) && defined(__arm__)
 #define MB_WIPE_STACK(bytes)                                                                       \
     do {                                                                                           \
+        mb_clear_vectors();                                                                        \
         register size_t mb_left __asm__("r0") = (bytes);                                           \
         __asm__ volatile(".syntax unified\n"                                                       \
                          "mov r12, sp\n movs r1, #0\n movs r2, #0\n movs r3, #0\n"                 \
@@ -78,13 +99,12 @@ enum { MB_APPLY(MB_NAME_DEPTHS, MB_STACK_DEPTHS) };
         __asm__ volatile("1: push #0\n push #0\n dec %0\n jnz 1b\n add %1, r1"                     \
                          : "+r"(mb_left) : "i"(((bytes) + 3) / 4 * 4) : "cc", "memory");           \
     } while (0)
-#elif defined(__GNUC__) && defined(__x86_64__) && defined(__LP64__) && !defined(__CYGWIN__)
-/* A function that calls nothing may keep live values beneath its stack pointer. */
-void mb_leave_red_zone(void);
-#define MB_HAS_RED_ZONE
+#elif defined(MB_HAS_RED_ZONE)
+/* A function that calls nothing may keep live values in the red zone, beneath its stack pointer.
+ * So here mb_clear_vectors must be a call. */
 #define MB_WIPE_STACK(bytes)                                                                       \
     do {                                                                                           \
-        mb_leave_red_zone();                                                                       \
+        mb_clear_vectors();                                                                        \
         __asm__ volatile("mov %%rsp, %%rdx\n sub %0, %%rsp\n mov %%rsp, %%rdi\n mov %1, %%ecx\n"   \
                          "xor %%eax, %%eax\n rep stosq\n mov %%rdx, %%rsp\n"                       \
                          "xor %%esi, %%esi\n xor %%r8d, %%r8d\n xor %%r9d, %%r9d\n"                \

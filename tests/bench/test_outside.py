@@ -80,7 +80,7 @@ def test_an_interleaved_state(cli):
 
 def test_on_the_host(cli, tmp_path):
     (tmp_path / "idle.c").write_text(
-        "".join(f"void {name}(void) {{}}\n" for name in ("idle", "mb_wipe", "mb_leave_red_zone"))
+        "".join(f"void {name}(void) {{}}\n" for name in ("idle", "mb_wipe", "mb_clear_vectors"))
     )
     for source in (CORE / "src" / "xoodoo.c", tmp_path / "idle.c"):
         CC.run([*C_FLAGS, "-fPIC", "-c", source], folder=tmp_path)

@@ -24,13 +24,14 @@ LEVELS = ("-O0", "-Og", "-O1", "-O2", "-O3", "-Os")
 HOST_BUILDS = [(CC, "-O2", True), (CC, "-O2", False)]
 if IS_LONG_RUN:
     HOST_BUILDS = list(product((CC, CLANG), LEVELS, (True, False)))
-    HOST_BUILDS += [(CC, "-O2 -flto", True)]
+    HOST_BUILDS += [(CC, "-O2 -flto", True), (CC, "-O3 -flto", False), (CLANG, "-Oz", False)]
+    HOST_BUILDS += [(CC, "-O3 -march=native", False), (CLANG, "-O3 -march=native", False)]
 
 
 def scan(sources, flags, compiler=CC):
     program = [*sources, HERE / "stack_scan.c", HERE / "own_stack.c"]
-    # Binding a library's function at its first call would save every register on the stack.
-    return run([host_program(program, [*flags, "-Wl,-z,now"], compiler)]).decode().splitlines()
+    path = host_program(program, [*flags, "-Wl,-z,lazy"], compiler)
+    return [line for code in ("adx", "plain") for line in run([path, code]).decode().splitlines()]
 
 
 @on_x86_64

@@ -83,7 +83,6 @@ static MB_NOINLINE MB_AVX2 void climb(const mb_x25519_job *jobs, size_t count) {
         previous = bits;
     }
     encode_quotients(jobs, count, &l.x2, &l.z2); /* since the last bit was 0 */
-    __builtin_ia32_vzeroall();
 }
 
 unsigned mb_batch_width(void) {
