@@ -180,7 +180,12 @@ class PatternTables:
                 grade = "" if hiding.grade is None else f" (Noise {hiding.grade})"
                 text = f"The {role.value}'s static key: {hiding.description}{grade}."
                 notes.append(Phrase(text, attack=hiding.attack))
+                for each in hiding.ungraded:
+                    text = f"Outside Noise's grades, {each.description}."
+                    notes.append(Phrase(text, attack=each.attack))
                 notes += self._hidden_by_psk(role)
+        if any(map(self._script.pattern.is_known_beforehand, Role)):
+            notes.append(Phrase("No proof rules out an easier attack on a key that is not sent."))
         if notes:
             title = "Identity hiding, with the psk leaked" if self._has_psk else "Identity hiding"
             yield Section(title, notes=notes)
@@ -216,6 +221,10 @@ class PatternTables:
             "'?' marks a lower bound and '*' a case that Noise does not number. "
             "Analyse one pattern for the details.",
         ]
+        if any(hiding and hiding.ungraded for hiding in self._hiding.values()):
+            legend.append(
+                "Hiding leaves out, as Noise does, attacks that only watch whether a party answers."
+            )
         if self._has_psk:
             legend.append("A second line of grades has those of the -with-psk claims.")
         kind = "Standard Noise runs with" if script.dialect.is_noise else "Disco's dialect is"

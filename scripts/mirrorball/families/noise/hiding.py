@@ -1,31 +1,44 @@
 """Derives the identity-hiding grades of Noise section 7.8 from proofs and executed attacks.
 
-Noise defines each grade by the easiest way to learn a static key, or to check a guess at it. So we
-find the easiest attack that runs, and give the grade whose definition it meets, if there is one.
+Each grade names a way to learn a static key, or to check a guess at it. Of those ways that run, we
+take the one that needs least. Nothing here proves that no easier attack exists, and the attacks of
+answers.py, which Noise does not grade, are often easier.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
 from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.script import Content, Script
-from mirrorball.model.steps import DEFAULT_SEED, Attack
+from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution
 from mirrorball_ref.pattern import Role
 
+from .answers import answered_guesses, answered_replays
 from .claims import HIDING_LEVELS, hiding_claim_id
-from .probes import Probe, probe_name, successful_probes
+from .probes import Probe, candidate_checks, describe_probe, successful_probes
 
 _INITIATOR, _RESPONDER = Role
+_CANDIDATES = "candidates"
+_UNGRADED = {"probed": answered_guesses, "recognised": answered_replays}
+
+
+@dataclass(frozen=True)
+class UngradedAttack:
+    attack: str
+    description: str
 
 
 @dataclass(frozen=True)
 class Hiding:
     grade: int | None
     description: str
-    proved: tuple[str, ...] = ()  # the claims that hold, and so rule out easier attacks
+    proved: tuple[str, ...] = ()  # the claims about reading the key that hold
     attack: str | None = None  # the attack that rules out a better grade
+    ungraded: tuple[UngradedAttack, ...] = ()
 
 
 class _Means(NamedTuple):
@@ -39,7 +52,7 @@ class _Definition(NamedTuple):
     grade: int
     description: str
     holds: frozenset[str]  # the levels of HIDING_LEVELS that are proved
-    easiest: tuple[_Means | None, ...]  # the easiest attack is one of these; None for no attack
+    easiest: tuple[_Means | None, ...]  # of the attacks that ran; None if there was none
 
 
 _TRANSMITTED = (
@@ -93,11 +106,33 @@ def identity_hiding(
     return _of_sent_key(protocol, analysis, role) if field.message else _of_known_key(script, role)
 
 
+def attacks_on_known_keys(
+    script: Script, seed: bytes
+) -> dict[str, Iterator[tuple[str, Execution]]]:
+    """By the name that `mirrorball attack` takes. Each comes with its description."""
+    return {
+        _attack_name(role, kind): attacks(script, role, seed)
+        for role in filter(script.pattern.is_known_beforehand, Role)
+        for kind, attacks in {_CANDIDATES: candidate_checks, **_UNGRADED}.items()
+    }
+
+
+def _attack_name(role: Role, kind: str) -> str:
+    return f"{role.value}-{kind}"
+
+
 def _of_known_key(script: Script, role: Role) -> Hiding:
-    for probe, _ in successful_probes(script, role):
+    ungraded = tuple(
+        UngradedAttack(_attack_name(role, kind), description)
+        for kind, attacks in _UNGRADED.items()
+        for description, _ in islice(attacks(script, role, DEFAULT_SEED), 1)
+    )
+    for probe, execution in successful_probes(script, role):
         grade = _NOT_TRANSMITTED.get(replace(probe, has_psk=False))
-        return Hiding(grade, f"not sent, but {probe}", (), probe_name(role))
-    return Hiding(None, "not sent; no candidate check was found, which proves nothing")
+        description = f"not sent, but {describe_probe(script, probe, execution)}"
+        return Hiding(grade, description, (), _attack_name(role, _CANDIDATES), ungraded)
+    description = "not sent; no candidate check was found, which proves nothing"
+    return Hiding(None, description, ungraded=ungraded)
 
 
 def _of_sent_key(protocol: AnyProtocol, analysis: Analysis, role: Role) -> Hiding:

@@ -50,8 +50,24 @@ class Probe:
         return f"{who} can check candidates for {' with '.join(guesses)}"
 
 
-def probe_name(role: Role) -> str:
-    return f"{role.value}-candidates"
+def trust_condition(script: Script, probe: Probe, answer: int) -> str:
+    """A party that refuses a static key which it does not trust would stop before that answer."""
+    own = script.key_field(probe.plays, Content.S) if probe.plays else None
+    return ", if her own static key is accepted" if own and 0 < own.message < answer else ""
+
+
+def stranger(script: Script, seed: bytes) -> QuickKeyPair:
+    return QuickKeyPair(derive(seed, "someone else", script.dialect.key_bytes))
+
+
+def candidate_checks(script: Script, role: Role, seed: bytes) -> Iterator[tuple[str, Execution]]:
+    for probe, execution in successful_probes(script, role, seed):
+        yield describe_probe(script, probe, execution), execution
+
+
+def describe_probe(script: Script, probe: Probe, execution: Execution) -> str:
+    sent = [step.message or 0 for step in execution.steps if step.action == "send"]
+    return f"{probe}{trust_condition(script, probe, max(sent, default=0))}"
 
 
 def _every_probe(known: list[Role]) -> Iterator[Probe]:
@@ -66,7 +82,7 @@ def _every_probe(known: list[Role]) -> Iterator[Probe]:
 def successful_probes(
     script: Script, role: Role, seed: bytes = DEFAULT_SEED
 ) -> Iterator[tuple[Probe, Execution]]:
-    """The easiest first, and none that only adds to an earlier one."""
+    """By `difficulty`, and none that only adds to an earlier one."""
     known = list(filter(script.pattern.is_known_beforehand, Role))
     successes: list[Probe] = []
     for probe in sorted(_every_probe(known), key=lambda probe: probe.difficulty):
@@ -80,7 +96,7 @@ def successful_probes(
                     break
 
 
-def _guessing(
+def guessing(
     network: PatternNetwork, probe: Probe, guesses: dict[Role, QuickKeyPair]
 ) -> tuple[Attacker, PublicKeys]:
     """Mallory with only these guesses. For any other static key she uses a key of her own."""
@@ -102,7 +118,7 @@ def _record(script: Script, network: PatternNetwork, probe: Probe) -> list[bytes
     )
     network.run([*steps, Step(action="leak", detail="psk")] if probe.has_psk else steps)
     *_, victim = network.sessions.values()
-    attacker, keys = _guessing(network, probe, {})
+    attacker, keys = guessing(network, probe, {})
     for number in range(len(victim.messages) + 1, count + 1):
         if script.sender(number) is victim.role:
             network.run([Step(action="send", session=victim.name, message=number)])
@@ -118,13 +134,12 @@ def _run(script: Script, probe: Probe, seed: bytes) -> Execution:
     network = PatternNetwork(script, seed, secret=None)
     messages = _record(script, network, probe)
     right = {role: network.static_key(party_of(script, role)) for role in probe.subjects}
-    stranger = QuickKeyPair(derive(seed, "someone else", script.dialect.key_bytes))
-    wrong = [right | {role: stranger} for role in probe.subjects]
+    wrong = [right | {role: stranger(script, seed)} for role in probe.subjects]
 
     def opens(guesses: dict[Role, QuickKeyPair]) -> bool:
-        attacker, keys = _guessing(network, probe, guesses)
+        attacker, keys = guessing(network, probe, guesses)
         return any(field.is_encrypted for field in attacker.read(keys, messages))
 
     works = opens(right) and not any(map(opens, wrong))
-    violation = f"A tag verifies under the right guess and under no wrong one: {probe}"
+    violation = f"A tag verifies under the right guess and not under a wrong one: {probe}"
     return Execution(tuple(network.events), violation if works else None)

@@ -22,14 +22,13 @@ from .caveats import stand_in_caveats
 from .claims import pattern_claims
 from .explanation import PatternTables
 from .goals import Goal, Property, describe_goal, goal_name, named_goal
-from .hiding import identity_hiding
+from .hiding import attacks_on_known_keys, identity_hiding
 from .judge import violation
 from .leak_sets import every_leak_goal, minimal_unproved
 from .models import Instance, checker_model
 from .names import full_name, is_stand_in
 from .network import PatternNetwork
 from .plans import plans
-from .probes import probe_name, successful_probes
 from .prover_models import PatternModels
 from .questions import goal_for
 from .topics import weaknesses
@@ -158,12 +157,12 @@ class PatternProtocol(Protocol[Goal]):
         return Execution(tuple(network.events), violation(network, goal))
 
     def side_attacks(self, seed: bytes) -> Mapping[str, Iterator[Attack]]:
-        def probes(role: Role) -> Iterator[Attack]:
-            for probe, execution in successful_probes(self.script, role, seed):
-                yield Attack((probe_name(role),), str(probe), execution, self.labels(execution))
+        def named(name: str, found: Iterator[tuple[str, Execution]]) -> Iterator[Attack]:
+            for description, execution in found:
+                yield Attack((name,), description, execution, self.labels(execution))
 
-        known = filter(self.script.pattern.is_known_beforehand, Role)
-        return {probe_name(role): probes(role) for role in known}
+        attacks = attacks_on_known_keys(self.script, seed)
+        return {name: named(name, found) for name, found in attacks.items()}
 
     def label(self, step: Step) -> str:
         _arrow, _, tokens = self.script.heading(step.message or 0).partition(" ")
