@@ -95,8 +95,8 @@ def test_on_the_host(cli, tmp_path):
     [
         ("msp430", bytes, ["mb_xoodoo"], "it is for EM_ARM"),
         ("cortex-m4", bytes, ["absent"], "there is no absent"),
-        ("cortex-m4", lambda data: data[:100], ["mb_xoodoo"], "not a whole object"),
-        ("cortex-m4", lambda _: b"", ["mb_xoodoo"], "not a whole object"),
+        ("cortex-m4", lambda data: data[:100], ["mb_xoodoo"], "not a whole ELF"),
+        ("cortex-m4", lambda _: b"", ["mb_xoodoo"], "not a whole ELF"),
         ("cortex-m4", bytes, ["mb_xoodoo", "nk-client"], "one ROW"),
         ("cortex-m4", bytes, ["mb_xoodoo", "--arguments", "out,out"], "once each"),
         ("cortex-m4", bytes, ["mb_xoodoo", "--interleaved"], "for the row keccak"),

@@ -1,12 +1,10 @@
 """Another implementation's function, from an object or a linked ELF file, under our own rules."""
 
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from elftools.common.exceptions import ELFError
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
@@ -16,6 +14,7 @@ from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG, LLD
+from mirrorball.targets.elf_file import open_elf
 from mirrorball.targets.machine import SimulatedTarget
 from mirrorball.targets.toolchain import SIM, Firmware, firmware
 from mirrorball_ref.dialects import SPEC
@@ -31,7 +30,6 @@ ARGUMENTS = {
     "xoodoo": {"state": "xoodoo"},
     "keccak": {"state": "keccak"},
 }
-_MOST_BYTES = 32 * 2**20
 _STACK_BYTES = 4096
 
 
@@ -80,16 +78,6 @@ def _interleaved(state: bytes) -> bytes:
     return b"".join(int(bits[::2] + bits[1::2], 2).to_bytes(8, "little") for bits in lanes)
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[ELFFile]:
-    if path.stat().st_size > _MOST_BYTES:
-        raise BadInputError(f"{path}: the file is over the limit of {_MOST_BYTES:,} bytes")
-    try:
-        yield ELFFile(io.BytesIO(path.read_bytes()))
-    except (ELFError, OverflowError, ValueError) as error:
-        raise BadInputError(f"{path}: this is not a whole object or ELF file ({error})") from error
-
-
 def _defined(elf: ELFFile) -> dict[str, tuple[int, str]]:
     """The address and type of each symbol."""
     return {
@@ -105,7 +93,7 @@ def _is_linked(code: OutsideCode, processor: str) -> bool:
     """Refuses files that are not for this processor, or that lack the function."""
     kinds, symbols = [], set[str]()
     for path in code.files:
-        with _opened(path) as elf:
+        with open_elf(path) as elf:
             if elf["e_machine"] != processor:
                 raise BadInputError(f"{path}: it is for {elf['e_machine']}, and not {processor}")
             kinds.append(elf["e_type"])
@@ -128,7 +116,7 @@ def _linking() -> Iterator[None]:
 
 def host_library(code: OutsideCode, own: Path) -> Path:
     """`own` is a program for this machine."""
-    with _opened(own) as elf:
+    with open_elf(own) as elf:
         processor = elf["e_machine"]
     if _is_linked(code, processor):
         return code.files[0].resolve()
@@ -158,11 +146,9 @@ def _link(target: SimulatedTarget, code: OutsideCode) -> Path:
 
 
 def _load(path: Path, symbol: str, stack_top: int, end_of_ram: int) -> Firmware:
-    with _opened(path) as elf:
+    with open_elf(path) as elf:
         defined = _defined(elf)
         sections = [each for each in elf.iter_sections() if each["sh_flags"] & SH_FLAGS.SHF_ALLOC]
-        if sum(each["sh_size"] for each in sections) > _MOST_BYTES:
-            raise BadInputError(f"{path}: its sections are over {_MOST_BYTES:,} bytes")
         segments = [(each["sh_addr"], each.data()) for each in sections]
     if symbol not in defined:
         raise BadInputError(f"{symbol} must be a global symbol")
@@ -210,7 +196,7 @@ def _measure(
 def measure_outside(target: SimulatedTarget, code: OutsideCode) -> Measurement:
     """The slower of two inputs, both checked."""
     own = firmware(target.build, (), ("mb_xoodoo",))
-    with _opened(own.path) as elf:
+    with open_elf(own.path) as elf:
         processor = elf["e_machine"]
     path = code.files[0] if _is_linked(code, processor) else _link(target, code)
     end_of_ram = own.symbols["stack_top"]

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from elftools.common.exceptions import ELFError
 from elftools.elf.constants import SH_FLAGS
-from elftools.elf.elffile import ELFFile
 
 from mirrorball.support.errors import BadInputError
 
-_MOST_BYTES = 64 * 2**20
+from .elf_file import open_elf
 
 
 @dataclass(frozen=True)
@@ -24,40 +22,24 @@ class UserImage:
 
 def read_image(path: Path, machine: str) -> UserImage:
     """`machine` is ELF's name for the processor, such as EM_ARM."""
-    if not path.is_file():
-        raise BadInputError(f"{path}: there is no such file")
-    try:
-        with path.open("rb") as file:
-            return _read(ELFFile(file), machine)
-    except (ELFError, OverflowError) as error:
-        raise BadInputError(
-            f"{path}: this is not a whole ELF file ({error}). Give the linker's output, "
-            "and not a .bin or .hex made from it"
-        ) from error
-    except ValueError as error:
-        raise BadInputError(f"{path}: {error}") from error
-
-
-def _read(elf: ELFFile, machine: str) -> UserImage:
-    if elf["e_machine"] != machine or not elf.little_endian:
-        raise ValueError(f"it is for {elf.get_machine_arch()}, which is not this target")
-    loaded = list(elf.iter_segments("PT_LOAD"))
-    if elf["e_type"] != "ET_EXEC" or not loaded:
-        raise ValueError("it is not a linked program")
-    if sum(max(each["p_memsz"], each["p_filesz"]) for each in loaded) > _MOST_BYTES:
-        raise ValueError(f"it takes more than {_MOST_BYTES:,} bytes of memory")
-    segments = [(each["p_paddr"], each.data()) for each in loaded if each["p_filesz"]]
-    if sum(len(data) for _, data in segments) < sum(each["p_filesz"] for each in loaded):
-        raise ValueError("the file is cut short")
-    regions = [range(address, address + len(data)) for address, data in segments]
-    regions += [range(each["p_vaddr"], each["p_vaddr"] + each["p_memsz"]) for each in loaded]
-    sections = [
-        each
-        for each in elf.iter_sections("SHT_PROGBITS")
-        if each["sh_flags"] & SH_FLAGS.SHF_ALLOC and each["sh_size"]
-    ]
-    lowest = min(sections, key=lambda each: each["sh_addr"], default=None)
-    return UserImage(elf["e_entry"], segments, regions, lowest.data()[:8] if lowest else b"")
+    with open_elf(path) as elf:
+        if elf["e_machine"] != machine or not elf.little_endian:
+            raise BadInputError(
+                f"{path}: it is for {elf.get_machine_arch()}, which is not this target"
+            )
+        loaded = list(elf.iter_segments("PT_LOAD"))
+        if elf["e_type"] != "ET_EXEC" or not loaded:
+            raise BadInputError(f"{path}: it is not a linked program")
+        segments = [(each["p_paddr"], each.data()) for each in loaded if each["p_filesz"]]
+        regions = [range(address, address + len(data)) for address, data in segments]
+        regions += [range(each["p_vaddr"], each["p_vaddr"] + each["p_memsz"]) for each in loaded]
+        sections = [
+            each
+            for each in elf.iter_sections("SHT_PROGBITS")
+            if each["sh_flags"] & SH_FLAGS.SHF_ALLOC and each["sh_size"]
+        ]
+        lowest = min(sections, key=lambda each: each["sh_addr"], default=None)
+        return UserImage(elf["e_entry"], segments, regions, lowest.data()[:8] if lowest else b"")
 
 
 class Console:
