@@ -24,6 +24,7 @@ from mirrorball.commands.summary import summary
 from mirrorball.commands.vectors import vectors
 from mirrorball.commands.verify import verify
 from mirrorball.render.text.console import checked_output
+from mirrorball.support.cache import writable_cache
 from mirrorball.support.errors import BadInputError, MirrorballError
 from mirrorball.support.wording import printable
 from mirrorball_ref.errors import UsageError
@@ -61,7 +62,7 @@ def main(arguments: list[str] | None = None) -> None:
     for stop in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)  # so that provers are stopped too
     try:
-        with checked_output():
+        with checked_output(), writable_cache():
             mirrorball.main(arguments, "mirrorball", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()

@@ -16,6 +16,7 @@ from core.test_box import check_salsa20
 from core.test_noise_primitives import check_hashes, check_poly1305
 from mirrorball.conformance.check import check_vectors
 from mirrorball.support.cache import cached_build
+from mirrorball.support.cache_key import Inputs
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, run
@@ -95,7 +96,9 @@ def _objects(architecture, flags):
         CC.run([*FLAGS, *flags, "-c", *sources], folder=folder)
 
     headers = [*CORE.rglob("*.h"), HERE / "expect.h"]
-    return cached_build("mutation", [*sources, *headers], f"{FLAGS} {flags}", build)
+    return cached_build(
+        "mutation", Inputs([*sources, *headers], [CC], (FLAGS, flags, sources)), build
+    )
 
 
 class Recorder(HostBuild):
@@ -155,7 +158,7 @@ def _simulated(name, source, program, roots):
     def write(folder):
         (folder / source.with_suffix(".c").name).write_text("typedef int nothing;\n")
 
-    (empty,) = cached_build("empty", [], source.stem, write).iterdir()
+    (empty,) = cached_build("empty", Inputs(settings=source.stem), write).iterdir()
     target = SIMULATED[name]
     lenient = (*target.build.flags, "-w")
     build = replace(target.build, flags=lenient, replacements=(empty,))

@@ -109,7 +109,7 @@ def test_a_model_that_cannot_run_proves_nothing(cli, stand_in):
 def test_an_interrupt_leaves_no_child_and_the_next_run_resumes(
     cli, stand_in, tmp_path, empty_cache, stop
 ):
-    calls = stand_in(f"if not search: {HANG}")
+    calls = stand_in(f"if not search and not (here / 'resumed').exists(): {HANG}")
     run = subprocess.Popen(
         [*COMMAND, *PROVE],
         stderr=subprocess.PIPE,
@@ -119,8 +119,8 @@ def test_an_interrupt_leaves_no_child_and_the_next_run_resumes(
     run.send_signal(stop)
     assert run.communicate(timeout=60)[1].strip() == b"mirrorball: interrupted"
     wait_for(lambda: not survivors(tmp_path))
-    calls = stand_in()
-    assert cli(*PROVE).status == 0 and len(calls()) == 1
+    (tmp_path / "bin" / "resumed").touch()
+    assert cli(*PROVE).status == 0 and len(calls()) == 3
 
 
 def test_two_writers_leave_a_whole_ledger(tmp_path):

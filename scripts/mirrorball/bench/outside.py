@@ -10,6 +10,7 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
 from mirrorball.support.cache import cached_build
+from mirrorball.support.cache_key import Inputs
 from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.support.paths import CORE
@@ -126,7 +127,7 @@ def host_library(code: OutsideCode, own: Path) -> Path:
         CC.run(["-shared", "-Wl,-z,defs,-z,noexecstack", *files, "-o", folder / "outside.so"])
 
     with _linking():
-        return cached_build("outside", files, "host", link) / "outside.so"
+        return cached_build("outside", Inputs(files, [CC], files), link) / "outside.so"
 
 
 def _link(target: SimulatedTarget, code: OutsideCode) -> Path:
@@ -141,7 +142,12 @@ def _link(target: SimulatedTarget, code: OutsideCode) -> Path:
         LLD.run([*layout, f"--entry={code.symbol}", *files, *library, "-o", folder / "outside.elf"])
 
     with _linking():
-        folder = cached_build("outside", files, f"{build} {code.symbol}", link)
+        inputs = Inputs(
+            [*files, *CORE.glob("*/")],
+            [CLANG, LLD],
+            (files, build.all_flags, build.board, code.symbol),
+        )
+        folder = cached_build("outside", inputs, link)
     return folder / "outside.elf"
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mirrorball.codegen.c_tables import pinned_initialiser
 from mirrorball.support.cache import cached_build
+from mirrorball.support.cache_key import Inputs
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
 
@@ -21,7 +22,7 @@ def sources() -> tuple[Path, ...]:
         (folder / "pinned.c").write_text(text)
 
     rows = sorted((CORE / "bench").glob("*rows.c"))
-    return *rows, cached_build("pinned", [], text, write) / "pinned.c"
+    return *rows, cached_build("pinned", Inputs(settings=text), write) / "pinned.c"
 
 
 def check(name: str, case: Case, read: Callable[[str, int], bytes]) -> None:

@@ -2,7 +2,7 @@ import click
 
 from mirrorball.render.text.console import say
 from mirrorball.render.text.doctor import show_programs
-from mirrorball.support.paths import cache_folder
+from mirrorball.support.cache import cache_home
 from mirrorball.targets.toolchain import host_batch_note, host_note
 from mirrorball.workflows.doctor import examine_programs
 
@@ -13,4 +13,4 @@ def doctor() -> None:
     show_programs(examine_programs())
     for note in filter(None, (host_note(), host_batch_note())):
         say(f"{note}.")
-    say(f"The cache, which is safe to delete: {cache_folder('')}")
+    say(f"The cache, which is safe to delete: {cache_home()}")

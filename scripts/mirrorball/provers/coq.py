@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mirrorball.model.results import LemmaResult, LemmaStatus
 from mirrorball.support.errors import CheckFailedError
-from mirrorball.support.paths import MODELS
+from mirrorball.support.paths import MODELS, PROOFS
 from mirrorball.support.programs import COQC
 
 from .coq_libraries import coq_version, load_path
@@ -35,6 +35,7 @@ class Coq:
         lemma=re.compile(r"^ *\(\* (\w+):[^\n]*\*\)\n[^\n]*?(?= ::$)", re.MULTILINE),
         runs_a_checker=True,
         load_path=load_path,
+        libraries=[PROOFS],
     )
 
     def version(self) -> str:

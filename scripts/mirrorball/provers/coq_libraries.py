@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from mirrorball.support.cache import cached_build
+from mirrorball.support.cache_key import Inputs
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import PROOFS
 from mirrorball.support.programs import COQ_MAKEFILE, COQC, MAKE
@@ -16,23 +17,17 @@ _REQUIRED = re.compile(r"^From Mirrorball\.(\w+) Require", re.M)
 
 
 def coq_version() -> str:
-    return _version_at(COQC.require())
-
-
-@cache
-def _version_at(_path: str) -> str:
-    found = re.match(r"\d+\.\S+", COQC.run(["-print-version"]))
+    found = re.match(r"\d+\.\S+", COQC.version())
     if not found:
         raise CheckFailedError("`coqc -print-version` did not name its version")
     return found[0]
 
 
 @cache
-def _library(name: str, version: str) -> Path:
+def _library(name: str, _version: str) -> Path:
     """The folder in which Mirrorball.<name> is compiled, from proofs/<name>."""
     source = PROOFS / name.lower()
     files = [source / "_CoqProject", *source.rglob("*.v")]
-    # The name of another library's folder changes with its contents, and so then does this one's.
     others = _bindings(_imported_by(name))
 
     def build(folder: Path) -> None:
@@ -42,7 +37,9 @@ def _library(name: str, version: str) -> Path:
         if unbuilt := [v.name for v in folder.rglob("*.v") if not v.with_suffix(".vo").exists()]:
             raise CheckFailedError(f"coqc reported no error, but did not compile {unbuilt[0]}")
 
-    return cached_build(f"coq-{name.lower()}", files, " ".join([version, *others]), build)
+    # The name of another library's folder is its key, so this one's changes with it.
+    inputs = Inputs(files, [COQC], [Path(word).name for word in others])
+    return cached_build(f"coq-{name.lower()}", inputs, build)
 
 
 def _all_but_sources(_folder: str, names: list[str]) -> list[str]:

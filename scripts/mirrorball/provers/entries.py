@@ -28,8 +28,9 @@ def pack(files: Mapping[str, str]) -> bytes:
     return buffer.getvalue()
 
 
-def unpack(path: Path) -> dict[str, str]:
-    with tarfile.open(path) as archive:
+def unpack(source: Path | io.BytesIO) -> dict[str, str]:
+    opened = source.open("rb") if isinstance(source, Path) else source
+    with opened, tarfile.open(fileobj=opened) as archive:
         members = ((member.name, archive.extractfile(member)) for member in archive)
         return {name: file.read().decode() for name, file in members if file}
 

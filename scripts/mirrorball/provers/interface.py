@@ -42,6 +42,7 @@ class Language:
     runs_a_checker: bool = False
     # The arguments with which the prover finds the libraries that a model's text imports.
     load_path: Callable[[str], list[str]] = lambda _text: []
+    libraries: Sequence[Path] = ()  # the sources of those libraries
     # The names of the lemmas in a user's text, in order. ValueError says why they cannot be told.
     lemma_names: Callable[[str], list[str]] = lambda _text: []
 

@@ -3,7 +3,7 @@
 import os
 import platform
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,10 +39,14 @@ def stated_patches(prover: str) -> str | None:
     return os.environ.get(f"MIRRORBALL_{prover.upper()}_PATCHES")
 
 
+def model_file(prover: str) -> str:
+    return f"model{PROVERS[prover].suffix}"
+
+
 def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> JobOutput:
     prover = PROVERS[job.prover]
     version = prover.version()
-    model = f"model{prover.suffix}"
+    model = model_file(job.prover)
     command = [*prover.command(model), *language_of(job.prover).load_path(job.text)]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -54,7 +58,9 @@ def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> JobOu
     failure, has_crashed = usage.stop, False
     if not failure:
         try:
-            results = _read_output(job, usage.status, files)
+            if usage.status:
+                raise UnusableOutputError(f"exited with status {usage.status}")
+            results = read_output(job, job.lemmas, files)
         except UnusableOutputError as error:
             failure, has_crashed = str(error), not isinstance(error, ProverWarningError)
     entry = Entry(
@@ -75,10 +81,8 @@ def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> JobOu
     return JobOutput(entry, files, has_crashed)
 
 
-def _read_output(job: Job, status: int, files: dict[str, str]) -> dict[str, LemmaResult]:
-    if status:
-        raise UnusableOutputError(f"exited with status {status}")
-    results = PROVERS[job.prover].parse(job.lemmas, files)
+def read_output(job: Job, lemmas: Sequence[str], files: dict[str, str]) -> dict[str, LemmaResult]:
+    results = PROVERS[job.prover].parse(lemmas, files)
     if not job.is_attack_search and results[SANITY].finding is not LemmaStatus.PROVED:
         raise ProverWarningError("no honest run of the model was shown to complete")
     return results

@@ -1,6 +1,5 @@
 """Runs jobs side by side, here or on a Dask cluster, and caches each as it finishes."""
 
-import hashlib
 import os
 import threading
 import uuid
@@ -9,18 +8,17 @@ from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from mirrorball.model.results import Entry, ProverRun
-from mirrorball.support import cache
+from mirrorball.model.results import ProverRun
 from mirrorball.support.errors import BadInputError, MissingProgramError
-from mirrorball.support.paths import cache_folder
 
 from . import PROVERS
-from .entries import pack, store
-from .jobs import Job, run_job
+from .entries import pack
+from .jobs import Job, JobOutput, run_job
+from .saved_runs import SavedRun, find_run, installation_key, keep_run, written_out
 from .supervision import Limits
 
 _CONNECT_SECONDS = 10
-_Pool = tuple[Executor, Callable[[], bool], Callable[[str], str]]
+_Pool = tuple[Executor, Callable[[], bool]]
 
 
 @dataclass(frozen=True)
@@ -38,60 +36,36 @@ class FinishedJob:
     was_cached: bool
 
 
-def prover_version(name: str) -> str:
-    return PROVERS[name].version()
+def _installed(name: str) -> str:
+    return installation_key(name, PROVERS[name].version())
+
+
+def _run(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> tuple[JobOutput, str]:
+    output = run_job(job, limits, is_cancelled)
+    return output, installation_key(job.prover, output.entry.version)
 
 
 def run_jobs(jobs: Sequence[Job], options: RunOptions) -> Generator[FinishedJob, None, None]:
     """Yield each run as it finishes. Closing the iterator stops the provers."""
-    with (_cluster if options.scheduler else _threads)(options) as (pool, is_cancelled, version_of):
-        versions = {name: version_of(name) for name in {job.prover for job in jobs}}
+    with (_cluster if options.scheduler else _threads)(options) as (pool, is_cancelled):
+        names = {job.prover for job in jobs}
+        installed = {name: pool.submit(_installed, name).result() for name in names}
         hits, pending = [], {}
         for job in jobs:
-            earlier = None if options.ignores_cache else _find(job, versions[job.prover])
-            if earlier:
-                hits.append(FinishedJob(job, _store(job, *earlier), was_cached=True))
+            installation = installed[job.prover]
+            if not options.ignores_cache and (saved := find_run(job, installation)):
+                run = written_out(job, installation, saved)
+                hits.append(FinishedJob(job, run, was_cached=True))
             else:
-                pending[pool.submit(run_job, job, options.limits, is_cancelled)] = job
+                pending[pool.submit(_run, job, options.limits, is_cancelled)] = job
         yield from hits
         for future in as_completed(pending):
-            job, output = pending[future], future.result()
-            entry, archive = output.entry, pack(output.files)
-            if not entry.failure:
-                _keep(job, entry, archive)
-            run = replace(_store(job, entry, archive), has_crashed=output.has_crashed)
+            job, (output, installation) = pending[future], future.result()
+            saved = SavedRun(output.entry, pack(output.files))
+            if installation == installed[job.prover]:  # else it changed, or the workers differ
+                keep_run(job, installation, saved)
+            run = replace(written_out(job, installation, saved), has_crashed=output.has_crashed)
             yield FinishedJob(job, run, was_cached=False)
-
-
-def _cached_runs(job: Job, version: str) -> dict[frozenset[str], tuple[str, bytes]]:
-    """Earlier runs on the job's model, by their lemmas. An entry is kept as its JSON."""
-    return cache.find(_key(job, version)) or {}
-
-
-def _find(job: Job, version: str) -> tuple[Entry, bytes] | None:
-    for lemmas, (entry, archive) in _cached_runs(job, version).items():
-        if lemmas.issuperset(job.lemmas):
-            return Entry.model_validate_json(entry), archive
-    return None
-
-
-def _keep(job: Job, entry: Entry, archive: bytes) -> None:
-    runs = _cached_runs(job, entry.version) | {frozenset(job.lemmas): (entry.to_json(), archive)}
-    cache.keep(_key(job, entry.version), runs)
-
-
-def _store(job: Job, entry: Entry, archive: bytes) -> ProverRun:
-    """Files for the user to look at. They are written afresh, so no later run depends on them."""
-    name = f"{_key(job, entry.version)}-{_digest(*entry.lemmas, bool(entry.failure))}.json"
-    return store(cache_folder("prover-runs") / name, entry, archive)
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-
-
-def _key(job: Job, version: str) -> str:
-    return f"{job.prover}-{job.protocol}-{_digest(job.model_sha256, job.dialect, version)}"
 
 
 @contextmanager
@@ -99,7 +73,7 @@ def _threads(options: RunOptions) -> Iterator[_Pool]:
     cancelled = threading.Event()
     pool = ThreadPoolExecutor(options.parallel_jobs or os.cpu_count())
     try:
-        yield pool, cancelled.is_set, prover_version
+        yield pool, cancelled.is_set
     finally:
         cancelled.set()
         pool.shutdown(cancel_futures=True)
@@ -121,7 +95,7 @@ def _cluster(options: RunOptions) -> Iterator[_Pool]:
         cancelled = Event(f"mirrorball-{uuid.uuid4().hex}")
         pool = client.get_executor(pure=False)
         try:
-            yield pool, cancelled.is_set, lambda name: pool.submit(prover_version, name).result()
+            yield pool, cancelled.is_set
         finally:
             cancelled.set()
             pool.shutdown(wait=False)

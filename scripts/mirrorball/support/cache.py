@@ -1,22 +1,68 @@
-"""The user's cache. Everything in it is checksummed, and whatever is damaged counts as absent."""
+"""The user's cache of values and of built folders. What cannot be read counts as absent."""
 
-import hashlib
-import pickle
+import os
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Callable, Iterable
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import diskcache
 from filelock import FileLock
+from platformdirs import user_cache_path
 
+from .cache_key import Inputs, source_file
 from .errors import CheckFailedError
-from .paths import cache_folder
 
 T = TypeVar("T")
-_CHECKSUM_BYTES = 32
+_SEAL = ".seal"  # a file beside each built folder, which says what that held when it was finished
+_STAND_IN = "_MIRRORBALL_WRITABLE_CACHE"  # in the environment, so that our workers have it too
+
+
+def cache_home() -> Path:
+    return Path(os.environ.get("MIRRORBALL_CACHE") or user_cache_path("mirrorball")).resolve()
+
+
+def cache_folder(name: str) -> Path:
+    folder = Path(os.environ.get(_STAND_IN) or cache_home()) / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def writable_cache() -> Iterator[None]:
+    """Within it, a temporary folder that links to a read-only cache's entries takes its place."""
+    home = cache_home()
+    nearest = next(folder for folder in (home, *home.parents) if os.access(folder, os.F_OK))
+    parts = [nearest, *nearest.glob("*/")] if nearest == home else [nearest]
+    if not nearest.is_dir() or all(os.access(part, os.W_OK) for part in parts):
+        yield
+        return
+    with tempfile.TemporaryDirectory() as name:
+        if nearest == home:
+            _link_entries(home, Path(name))
+        os.environ[_STAND_IN] = name
+        try:
+            yield
+        finally:
+            del os.environ[_STAND_IN]
+
+
+def _link_entries(home: Path, stand_in: Path) -> None:
+    databases = list(home.glob(f"values/{diskcache.core.DBNAME}*"))  # opening one writes to it
+    seals = list(home.glob(f"builds/*{_SEAL}"))
+    builds = [seal.with_suffix("") for seal in seals]
+    for path in (*databases, *seals, *builds, *home.glob("values/*/*/*")):
+        twin = stand_in / path.relative_to(home)
+        twin.parent.mkdir(parents=True, exist_ok=True)
+        if path in databases:
+            shutil.copyfile(path, twin)
+        else:
+            twin.symlink_to(path)
 
 
 def _with_store(action: Callable[[diskcache.Cache], T]) -> T:
@@ -31,51 +77,51 @@ def _with_store(action: Callable[[diskcache.Cache], T]) -> T:
     try:
         return attempt()
     except sqlite3.Error as error:
-        raise CheckFailedError(f"cannot use the cache in {cache_folder('')}: {error}") from error
+        raise CheckFailedError(f"cannot use the cache in {cache_home()}: {error}") from error
 
 
-def _checksum(key: str, data: bytes) -> bytes:
-    return hashlib.sha256(ascii(key).encode() + data).digest()
+def find(inputs: Inputs) -> Any:
+    """The value that `keep` was last given for these inputs, or None."""
+    key = inputs.key()
+
+    def read(store: diskcache.Cache) -> Any:
+        try:
+            return store.get(key, retry=True)
+        except sqlite3.Error:
+            raise
+        except Exception:  # a damaged pickle may raise anything
+            return None
+
+    return _with_store(read)
 
 
-def find(key: str) -> Any:
-    """The value that `keep` was last given for this key, or None."""
-    stored = _with_store(lambda store: store.get(key, b"", retry=True))
-    if not isinstance(stored, bytes):
-        return None
-    checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-    return pickle.loads(data) if checksum == _checksum(key, data) else None
+def keep(inputs: Inputs, value: object) -> None:
+    key = inputs.key()
+    _with_store(lambda store: store.set(key, value, retry=True))
 
 
-def keep(key: str, value: object) -> None:
-    data = pickle.dumps(value)
-    _with_store(lambda store: store.set(key, _checksum(key, data) + data, retry=True))
-
-
-def files_digest(paths: Iterable[Path]) -> str:
-    """It changes with the name, the permissions or the contents of any of the files."""
-    digest = hashlib.sha256()
-    for path in sorted(filter(Path.is_file, paths)):
-        digest.update(f"{path.name!a} {path.stat().st_mode:o}".encode())
-        digest.update(hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
-
-
-def cached_build(
-    name: str, sources: Iterable[Path], settings: str, build: Callable[[Path], None]
-) -> Path:
-    """Return the folder that `build` filled, for these sources and settings, just as it left it."""
-    inputs = hashlib.sha256(ascii((settings, files_digest(sources))).encode()).hexdigest()
-    builds = cache_folder("builds")
-    folder = builds / f"{name}-{inputs[:16]}"
+def cached_build(name: str, inputs: Inputs, build: Callable[[Path], None]) -> Path:
+    """The folder that `build` filled from these inputs, just as it left it."""
+    inputs = replace(inputs, settings=(inputs.settings, Inputs(source_file(build)).key()))
+    builds, key = cache_folder("builds"), inputs.key()
+    folder = builds / f"{name}-{key[:32]}"
     with FileLock(builds / f"{name}.lock"):
-        if find(folder.name) != files_digest(folder.rglob("*")):
+        if not _is_whole(folder):
             with tempfile.TemporaryDirectory(dir=builds) as scratch:
                 draft = Path(scratch) / "draft"
                 draft.mkdir()
                 build(draft)
-                if folder.exists():
+                if inputs.key() != key:  # it changed meanwhile, so nobody may find this build
+                    folder = builds / f"{name}-{uuid.uuid4().hex}"
+                if os.path.lexists(folder):
                     folder.rename(Path(scratch) / "damaged")
                 draft.rename(folder)
-            keep(folder.name, files_digest(folder.rglob("*")))
-    return folder
+            folder.with_suffix(_SEAL).write_text(Inputs([folder]).key())
+    return folder.resolve()
+
+
+def _is_whole(folder: Path) -> bool:
+    seal = folder.with_suffix(_SEAL)
+    if not (folder.exists() and seal.exists()):
+        return False
+    return seal.read_bytes() == Inputs([folder]).key().encode()

@@ -1,9 +1,11 @@
 """The outside programs that the suite runs."""
 
+import os
 import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from .errors import CheckFailedError, MissingProgramError
@@ -15,6 +17,9 @@ class Program:
     names: tuple[str, ...]
     purpose: str
     source: str
+    version_flag: str | None = "--version"
+    variables: tuple[str, ...] = ()  # those of the environment that change what it makes
+    helpers: tuple["Program", ...] = ()  # the programs that it runs
 
     def find(self) -> str | None:
         return next(filter(None, map(shutil.which, self.names)), None)
@@ -36,6 +41,30 @@ class Program:
         return run([self.require(), *arguments], folder=folder, seconds=seconds).decode(
             errors="replace"
         )
+
+    def version(self) -> str:
+        """What it prints when asked, which is once for each file that it has been."""
+        return _version(self, _file_stamp(self.require()))
+
+    def installation(self) -> object:
+        """For a cache key. A rebuilt program may keep its version, and a wrapper its file."""
+        path = self.find()
+        if path is None:
+            return None
+        environment = {name: os.environ[name] for name in self.variables if name in os.environ}
+        helpers = [helper.installation() for helper in self.helpers]
+        return _file_stamp(path), self.version(), environment, helpers
+
+
+def _file_stamp(path: str) -> tuple[str, int, int]:
+    real = Path(path).resolve()
+    status = real.stat()
+    return str(real), status.st_size, status.st_mtime_ns
+
+
+@cache
+def _version(program: Program, _stamp: object) -> str:
+    return program.run([program.version_flag]) if program.version_flag else ""
 
 
 def run(
@@ -59,27 +88,64 @@ def run(
     return output
 
 
-CC = Program(
-    ("cc", "gcc", "clang-19", "clang"), "the host and msp430 targets", "the Debian package gcc"
+_C_VARIABLES = (
+    *("CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH", "SDKROOT"),
+    *("COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS"),
 )
-CLANG = Program(("clang-19", "clang"), "the simulated targets", "the Debian package clang-19")
+_COQ_VARIABLES = (
+    *("COQPATH", "COQLIB", "COQCORELIB", "OCAMLPATH"),
+    *("COQBIN", "COQC", "COQFLAGS", "COQEXTRAFLAGS"),  # for coq_makefile's builds
+)
+_BINUTILS = tuple(
+    Program((name,), "the host target", "the Debian package binutils", version_flag=None)
+    for name in ("as", "ld")
+)
+CC = Program(
+    ("cc", "gcc", "clang-19", "clang"),
+    "the host and msp430 targets",
+    "the Debian package gcc",
+    variables=_C_VARIABLES,
+    helpers=_BINUTILS,
+)
+CLANG = Program(
+    ("clang-19", "clang"),
+    "the simulated targets",
+    "the Debian package clang-19",
+    variables=_C_VARIABLES,
+)
 LLD = Program(("ld.lld-19", "ld.lld"), "the simulated targets", "the Debian package lld-19")
 MSPDEBUG = Program(("mspdebug",), "a second check of msp430", "the Debian package mspdebug")
 QEMU = Program(
     ("qemu-system-arm",), "a second check of Cortex-M", "the Debian package qemu-system-arm"
 )
-COQC = Program(("coqc",), "Coq proofs", "the Debian package coq")
+COQC = Program(
+    ("coqc",),
+    "Coq proofs",
+    "the Debian package coq",
+    version_flag="-print-version",
+    variables=_COQ_VARIABLES,
+)
 COQ_MAKEFILE = Program(("coq_makefile",), "compiling the Coq proofs", "the Debian package coq")
 MAKE = Program(("make",), "compiling the Coq proofs", "the Debian package make")
-TAMARIN = Program(
-    ("tamarin-prover",), "running Tamarin models", "1.10 or later from https://tamarin-prover.com"
-)
+# The provers' own classes ask for these three programs' versions.
 MAUDE = Program(
-    ("maude",), "running Tamarin models", "a version that Tamarin supports, such as 3.4"
+    ("maude",),
+    "running Tamarin models",
+    "a version that Tamarin supports, such as 3.4",
+    version_flag=None,
+    variables=("MAUDE_LIB",),
+)
+TAMARIN = Program(
+    ("tamarin-prover",),
+    "running Tamarin models",
+    "1.10 or later from https://tamarin-prover.com",
+    version_flag=None,
+    helpers=(MAUDE,),
 )
 PROVERIF = Program(
     ("proverif",),
     "running ProVerif models",
     "it from https://bblanche.gitlabpages.inria.fr/proverif",
+    version_flag=None,
 )
 PROGRAMS = (COQC, COQ_MAKEFILE, MAKE, CC, CLANG, LLD, MSPDEBUG, QEMU, TAMARIN, MAUDE, PROVERIF)

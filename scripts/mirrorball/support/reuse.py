@@ -1,45 +1,46 @@
-"""Results kept between runs, and reused only while nothing that could affect them has changed."""
+"""Results of our Python code, reused only while nothing that could affect them has changed."""
 
-import hashlib
 import sys
 from collections.abc import Sequence
+from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Generic, TypeVar
 
 import mirrorball_ref
 
-from . import cache
+from .cache import find, keep
+from .cache_key import Inputs
+from .paths import DATA
 from .programs import Program
 
 T = TypeVar("T")
 _PACKAGES = (Path(__file__).parents[1], Path(mirrorball_ref.__file__).parent)
 
 
+@cache
+def _python() -> tuple[str, list[str]]:
+    described = (package.metadata for package in distributions())
+    return sys.version, sorted({f"{each['Name']} {each['Version']}" for each in described})
+
+
 class ResultCache(Generic[T]):
-    """Its results depend on our code, Python and its packages, `folders` and `programs`."""
+    """Its results depend on our code, Python and its packages, `files` and `programs`."""
 
-    def __init__(self, folders: Sequence[Path], programs: Sequence[Program]) -> None:
-        self._folders = folders
-        self._contents = self._read_contents()
-        packages = sorted(f"{package.name} {package.version}" for package in distributions())
-        installed = filter(Program.find, programs)
-        versions = [(program.find(), program.run(["--version"])) for program in installed]
-        self._tools = repr((sys.version, packages, versions))
-
-    def _read_contents(self) -> str:
+    def __init__(self, files: Sequence[Path], programs: Sequence[Program]) -> None:
         code = [path for package in _PACKAGES for path in package.rglob("*.py")]
-        data = [path for folder in self._folders for path in folder.rglob("*")]
-        return cache.files_digest({*code, *data})
+        # A result may hold the path of one of our files.
+        self._shared = Inputs([*code, *files], programs, (_python(), DATA))
+        self._shared_key = self._shared.key()
 
-    def _key(self, question: str) -> str:
-        return hashlib.sha256(ascii((self._contents, self._tools, question)).encode()).hexdigest()
+    def _inputs(self, question: str) -> Inputs:
+        return Inputs(settings=(self._shared_key, question))
 
     def find(self, question: str) -> T | None:
-        result: T | None = cache.find(self._key(question))
+        result: T | None = find(self._inputs(question))
         return result
 
     def keep(self, question: str, result: T) -> None:
         # A file that changed during the work may have affected it.
-        if self._read_contents() == self._contents:
-            cache.keep(self._key(question), result)
+        if self._shared.key() == self._shared_key:
+            keep(self._inputs(question), result)

@@ -9,6 +9,7 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import Symbol, SymbolTableSection
 
 from mirrorball.support.cache import cached_build
+from mirrorball.support.cache_key import Inputs
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG, LLD, Program
 
@@ -34,16 +35,15 @@ def core_sources(
     return sorted(by_name.values())
 
 
-def _inputs(*others: Path, core: Path = CORE) -> list[Path]:
-    return [
-        *(path for path in core.rglob("*") if path.suffix in (".c", ".h", ".S", ".ld")),
-        *others,
-    ]
-
-
-@cache
-def _version(program: Program) -> str:
-    return program.run(["--version"])
+def compiler_inputs(
+    compiler: Program, flags: Sequence[str], sources: Sequence[Path], core: Path = CORE
+) -> Inputs:
+    """A source may include any file of the core, or a header beside it or in a folder of -I."""
+    ours = [*CORE.glob("*/"), *(core / name for name in ("include", "src", "arch"))]
+    searched = {Path(flag[2:]) for flag in flags if flag.startswith("-I")}
+    folders = searched | {source.parent for source in sources}
+    headers = [header for folder in folders for header in folder.glob("*.h")]
+    return Inputs([*ours, *sources, *headers], [compiler], (flags, sources))
 
 
 @cache
@@ -94,8 +94,7 @@ def _objects(
     def compile_all(folder: Path) -> None:
         compiler.run([*flags, "-c", *sources], folder=folder)
 
-    settings = f"{_version(compiler)} {flags} {sources}"
-    folder = cached_build(name, _inputs(*sources, core=core), settings, compile_all)
+    folder = cached_build(name, compiler_inputs(compiler, flags, sources, core), compile_all)
     return sorted(folder.glob("*.o"))
 
 
@@ -109,8 +108,8 @@ def host_program(sources: Sequence[Path], flags: Sequence[str], compiler: Progra
         objects = _objects("host-core", compiler, compiling, core) if core else []
         compiler.run([*C_FLAGS, *flags, *objects, *own, "-o", folder / "program"])
 
-    settings = f"{_version(compiler)} {C_FLAGS} {flags} {sources}"
-    return cached_build("host", _inputs(*sources), settings, build) / "program"
+    inputs = compiler_inputs(compiler, [*C_FLAGS, *flags], sources)
+    return cached_build("host", inputs, build) / "program"
 
 
 @dataclass(frozen=True)
@@ -160,8 +159,10 @@ def link_firmware(
         kept = [f"--entry={roots[0]}", *(f"--undefined={root}" for root in roots)]
         LLD.run([*layout, *kept, *objects, "-o", folder / "firmware.elf"])
 
-    settings = f"{_version(LLD)} {objects} {roots}"
-    return read_firmware(cached_build("link", [], settings, link) / "firmware.elf")
+    # The name of an object's folder is its key.
+    settings = ([path.parts[-2:] for path in objects], build.board, roots)
+    inputs = Inputs(list(SIM.glob("*.ld")), [LLD], settings)
+    return read_firmware(cached_build("link", inputs, link) / "firmware.elf")
 
 
 firmware = cache(link_firmware)  # for sources that do not change while we run

@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 
@@ -6,6 +7,7 @@ from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.runner import FinishedJob
 from mirrorball.support import reuse
+from mirrorball.support.cache_key import Inputs
 from mirrorball.support.programs import COQC, Program
 from mirrorball.support.reuse import ResultCache
 from mirrorball.workflows import analyze
@@ -30,10 +32,11 @@ def test_a_result_is_reused_only_while_nothing_has_changed(
     results_cache().keep("question", "holds")
     assert results_cache().find("another question") is None
     for path in (code, data, tool):
-        original = path.read_text()
-        path.write_text(original.replace("1", "2"))
+        original, written = path.read_text(), path.stat().st_mtime_ns
+        path.write_text(original.replace("1", "22"))
         assert results_cache().find("question") is None
         path.write_text(original)
+        os.utime(path, ns=(written, written))
         assert results_cache().find("question") == "holds"
 
     at_work = results_cache()
@@ -57,7 +60,7 @@ def test_the_report_says_what_was_reused(cli, tmp_path):
 
 def test_a_failure_is_reported_and_never_reused(cli, tmp_path, monkeypatch):
     command = ("report", "Failing: <- s; ...; -> e, es", "--target", "host", "--out", tmp_path)
-    monkeypatch.setattr(ResultCache, "_key", lambda _, question: f"{tmp_path} {question}")
+    monkeypatch.setattr(ResultCache, "_inputs", lambda _, q: Inputs(settings=(tmp_path, q)))
     with monkeypatch.context() as patch:
         patch.setattr(vector_status, "check_vectors", lambda *_: [Result("failed", "planted")])
         failed = cli(*command)

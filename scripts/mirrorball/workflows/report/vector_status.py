@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from mirrorball.conformance.check import check_vectors, with_status
 from mirrorball.conformance.format import AnyVector, Vector, load_vectors
 from mirrorball.conformance.sessions import sessions_of
+from mirrorball.support.cache_key import source_file
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.programs import CC, CLANG, LLD
@@ -104,7 +105,8 @@ def _check(batch: Batch) -> BatchResult:
 
 
 def check_batches(batches: Sequence[Batch], may_reuse: bool) -> list[BatchResult]:
-    cache: ResultCache[BatchResult] = ResultCache([CORE, VECTORS], [CC, CLANG, LLD])
+    classes = [path for target in TARGETS.values() for path in source_file(type(target))]
+    cache: ResultCache[BatchResult] = ResultCache([CORE, VECTORS, *classes], [CC, CLANG, LLD])
     results = []
     for batch in batches:
         # A cache may be shared with a processor on which the target runs other code.

@@ -1,0 +1,44 @@
+"""The one way to make a cache key: from all that a result depends on."""
+
+import hashlib
+import inspect
+import os
+import stat
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .programs import Program
+
+
+@dataclass(frozen=True)
+class Inputs:
+    files: Sequence[Path] = ()  # a folder stands for all that is under it
+    programs: Sequence[Program] = ()
+    settings: object = None  # flags and the like, with a repr that shows them whole
+
+    def key(self) -> str:
+        """Reads the files afresh each time."""
+        installations = [program.installation() for program in self.programs]
+        parts = (list(_described(self.files)), installations, self.settings)
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def source_file(code: type | Callable[..., object]) -> list[Path]:
+    """Where a class or a function is written, since that is an input of what it computes."""
+    path = Path(inspect.getfile(code))
+    return [path] if path.is_file() else []
+
+
+def _described(roots: Sequence[Path]) -> Iterator[tuple[str, bool, bytes]]:
+    """Each file's relative path, whether it can be run, and its hash."""
+    paths = set(map(os.path.abspath, roots))
+    top = os.path.commonpath(paths) if paths else ""
+    for root in list(paths):
+        for folder, _, names in os.walk(root, followlinks=True):
+            paths.update(f"{folder}/{name}" for name in names)
+    for name in sorted(paths):
+        if (path := Path(name)).is_file():
+            with path.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").digest()
+            yield name.removeprefix(top), bool(path.stat().st_mode & stat.S_IXUSR), digest
