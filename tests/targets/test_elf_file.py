@@ -63,8 +63,9 @@ def test_too_many_parts(cli, command, tmp_path, offset, limit):
 
 @in_each_command
 def test_too_many_symbols(cli, command, tmp_path, monkeypatch):
-    monkeypatch.setattr(elf_file, "MOST_SYMBOLS", 1)
-    assert "symbols" in refusal(cli, command, linked(tmp_path))
+    monkeypatch.setattr(elf_file, "MOST_SYMBOLS", 500)
+    path = linked(tmp_path, "".join(f"label{number}:\n" for number in range(500)))
+    assert "symbols, and the limit is 500" in refusal(cli, command, path)
 
 
 def test_the_manual_has_the_limits():
