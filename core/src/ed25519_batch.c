@@ -1,6 +1,6 @@
 /* Verifies many signatures by one equation: 8 times the sum of z (k A - S B + R) is 0.
  *
- * Each weight z has 128 bits, and comes from a hash of the whole batch, so a forger cannot choose
+ * Each weight z has 128 bits, and comes from a hash of all its signatures, so a forger cannot choose
  * errors that cancel. The 8 removes every part of small order, just as for one signature. */
 #include "buffers.h"
 #include "bytes.h"
@@ -9,6 +9,9 @@
 #include "scalar.h"
 #include "sha512.h"
 
+/* An equation visits its signatures' terms in no order, so they must fit the processor's cache. With
+ * this many, the doublings that they share already cost next to nothing. */
+enum { MOST_IN_AN_EQUATION = 256 };
 enum { KEY_TERM, R_TERM };
 enum { WEIGHT_BYTES = 16, WEIGHTS_IN_A_HASH = MB_SHA512_BYTES / WEIGHT_BYTES };
 
@@ -22,13 +25,13 @@ static bool set_point(mb_term *term, const uint8_t encoding[32]) {
 }
 
 /* Makes every check but the equation, and leaves k as the key's scalar. */
-static bool prepare(mb_signed_text *item, mb_sha512 *transcript) {
+static bool prepare(const mb_signed_text *item, mb_term terms[2], mb_sha512 *transcript) {
     if (!mb_ed25519_is_reduced(item->signature) ||
-        !set_point(&item->terms[KEY_TERM], item->public_key) ||
-        !set_point(&item->terms[R_TERM], item->signature)) {
+        !set_point(&terms[KEY_TERM], item->public_key) ||
+        !set_point(&terms[R_TERM], item->signature)) {
         return false;
     }
-    uint8_t *const k = item->terms[KEY_TERM].digits.scalar;
+    uint8_t *const k = terms[KEY_TERM].digits.scalar;
     mb_ed25519_challenge(k, item->signature, item->public_key, item->text, item->length);
     mb_sha512_add(transcript, item->public_key, MB_KEY_BYTES);
     mb_sha512_add(transcript, item->signature, MB_SIGNATURE_BYTES);
@@ -49,7 +52,8 @@ static void take_weight(uint8_t z[32], uint8_t weights[MB_SHA512_BYTES], size_t 
 }
 
 /* For those that are valid so far. */
-static bool equation_holds(mb_signed_text *batch, size_t count, uint8_t weights[MB_SHA512_BYTES]) {
+static bool equation_holds(const mb_signed_text *batch, size_t count, mb_signed_text *room,
+                           uint8_t weights[MB_SHA512_BYTES]) {
     uint8_t sum_of_s[32] = {0};
     mb_term *terms = NULL;
     size_t taken = 0;
@@ -57,8 +61,8 @@ static bool equation_holds(mb_signed_text *batch, size_t count, uint8_t weights[
         if (!batch[i].is_valid) {
             continue;
         }
-        mb_term *const key = &batch[i].terms[KEY_TERM];
-        mb_term *const r = &batch[i].terms[R_TERM];
+        mb_term *const key = &room[i].terms[KEY_TERM];
+        mb_term *const r = &room[i].terms[R_TERM];
         uint8_t *const z = r->digits.scalar;
         uint8_t weighted_s[32];
         take_weight(z, weights, taken++);
@@ -74,6 +78,29 @@ static bool equation_holds(mb_signed_text *batch, size_t count, uint8_t weights[
     return mb_point_has_small_order(&sum);
 }
 
+/* It works in the terms of `room`. */
+static bool verify_together(mb_signed_text *batch, size_t count, mb_signed_text *room) {
+    mb_sha512 transcript;
+    mb_sha512_start(&transcript);
+    for (size_t i = 0; i < count; i++) {
+        batch[i].is_valid = prepare(&batch[i], room[i].terms, &transcript);
+    }
+    uint8_t weights[MB_SHA512_BYTES];
+    mb_sha512_finish(&transcript, weights);
+    const bool holds = equation_holds(batch, count, room, weights);
+
+    bool are_valid = true;
+    for (size_t i = 0; i < count; i++) {
+        mb_signed_text *const item = &batch[i];
+        if (item->is_valid && !holds) {
+            item->is_valid = mb_ed25519_verify(item->public_key, item->text, item->length,
+                                               item->signature) == MB_OK;
+        }
+        are_valid = are_valid && item->is_valid;
+    }
+    return are_valid;
+}
+
 mb_status mb_ed25519_verify_batch(mb_signed_text *batch, size_t count) {
     if (!mb_is_buffer(batch, count)) {
         return MB_BAD_ARGUMENT;
@@ -83,23 +110,11 @@ mb_status mb_ed25519_verify_batch(mb_signed_text *batch, size_t count) {
             return MB_BAD_ARGUMENT;
         }
     }
-    mb_sha512 transcript;
-    mb_sha512_start(&transcript);
-    for (size_t i = 0; i < count; i++) {
-        batch[i].is_valid = prepare(&batch[i], &transcript);
-    }
-    uint8_t weights[MB_SHA512_BYTES];
-    mb_sha512_finish(&transcript, weights);
-    const bool holds = equation_holds(batch, count, weights);
-
     mb_status status = MB_OK;
-    for (size_t i = 0; i < count; i++) {
-        mb_signed_text *const item = &batch[i];
-        if (item->is_valid && !holds) {
-            item->is_valid = mb_ed25519_verify(item->public_key, item->text, item->length,
-                                               item->signature) == MB_OK;
-        }
-        status = item->is_valid ? status : MB_REJECTED;
+    for (size_t done = 0; done < count; done += MOST_IN_AN_EQUATION) {
+        const size_t taken = count - done < MOST_IN_AN_EQUATION ? count - done : MOST_IN_AN_EQUATION;
+        /* Every part works in the first one's terms, which so stay in the cache. */
+        status = verify_together(batch + done, taken, batch) ? status : MB_REJECTED;
     }
     return status;
 }
