@@ -1,7 +1,7 @@
 /* The Ed25519 rows, as in rows.c. The text is as long as a static key. */
 #include "mirrorball.h"
 
-enum { TEXT_BYTES = 32, BATCH = 64 };
+enum { TEXT_BYTES = 32, BATCH = 64, LONG_BATCH = 16384 };
 
 extern uint8_t bench_failed, bench_secret[MB_KEY_BYTES];
 mb_ed25519_keypair bench_signer;
@@ -31,14 +31,19 @@ void run_ed25519_verify_each(void) {
     }
 }
 
-void run_ed25519_verify_batch(void) {
-    static mb_signed_text batch[BATCH];
-    for (size_t i = 0; i < BATCH; i++) {
-        batch[i].public_key = bench_signed[i].key;
-        batch[i].signature = bench_signed[i].signature;
-        batch[i].text = bench_signed[i].text;
+/* A longer batch repeats the signatures, which saves it no work. */
+static void verify_batch(size_t count) {
+    static mb_signed_text batch[LONG_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        batch[i].public_key = bench_signed[i % BATCH].key;
+        batch[i].signature = bench_signed[i % BATCH].signature;
+        batch[i].text = bench_signed[i % BATCH].text;
         batch[i].length = TEXT_BYTES;
     }
-    bench_failed |= (uint8_t)mb_ed25519_verify_batch(batch, BATCH);
+    bench_failed |= (uint8_t)mb_ed25519_verify_batch(batch, count);
 }
+
+void run_ed25519_verify_batch(void) { verify_batch(BATCH); }
+
+void run_ed25519_verify_long_batch(void) { verify_batch(LONG_BATCH); }
 #endif

@@ -109,6 +109,7 @@ def test_signatures_are_timed_beside_libsodium_and_in_a_batch(cli):
     rows = [name for name in ROWS if name.startswith("ed25519")]
     text = cli("bench", "--target", "host", *rows).out
     assert text.count("of libsodium's time") == 3 and "A batch of 64 signatures" in text
+    assert "batch of 16,384" in text
     result = cli("bench", "--target", "cortex-m4", "ed25519-batch-64")
     assert result.status == 2 and "for the target host" in result.err
 

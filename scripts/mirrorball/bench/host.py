@@ -22,6 +22,7 @@ from .rows import ROWS, Row
 AVX2 = "avx2"
 # The rows take turns, so that a busy moment slows them all alike.
 _ROUNDS, _CALLS_IN_A_TURN, _BATCHES_IN_A_TURN = 50, 20, 2
+_ROUNDS_FOR_A_LONG_CALL = 10
 
 
 @dataclass(frozen=True)
@@ -118,9 +119,11 @@ def time_rows(names: Sequence[str], outside: OutsideCode | None = None) -> dict[
         return ticks, elapsed
 
     samples: dict[str, list[tuple[int, int]]] = {name: [] for name in rows}
-    for _ in range(_ROUNDS):
+    for number in range(_ROUNDS):
         for name, row in rows.items():
             count = _BATCHES_IN_A_TURN if row.is_for_host else _CALLS_IN_A_TURN
+            if row.is_long:
+                count = int(number % _ROUNDS_FOR_A_LONG_CALL == 0)
             samples[name] += (call(name, row) for _ in range(count))
     times = {}
     for name, calls in samples.items():

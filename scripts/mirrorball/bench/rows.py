@@ -43,6 +43,7 @@ class Row:
     libsodium_runner: str = "run_peer"  # which calls that function
     is_batched: bool = False  # by mb_x25519_batch, which may be vector code
     is_for_host: bool = False  # and for no simulated target
+    is_long: bool = False  # so that it is timed only a few times
 
 
 def _ladders(count: int) -> Callable[[Secrets, Dialect], Case]:
@@ -244,6 +245,9 @@ ROWS = {
     ),
     "ed25519-verify-64": Row("run_ed25519_verify_each", _verifying_64, is_for_host=True),
     "ed25519-batch-64": Row("run_ed25519_verify_batch", _verifying_64, is_for_host=True),
+    "ed25519-batch-16384": Row(
+        "run_ed25519_verify_long_batch", _verifying_64, is_for_host=True, is_long=True
+    ),
 }
 
 

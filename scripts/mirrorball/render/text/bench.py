@@ -126,6 +126,9 @@ def show_host(times: Mapping[str, Time], note: str | None, outside: OutsideCode 
     if "ed25519-verify-64" in costs and "ed25519-batch-64" in costs:
         ratio = costs["ed25519-verify-64"] / costs["ed25519-batch-64"]
         say(f"A batch of 64 signatures is verified {ratio:.2f} times as fast as one at a time.")
+    for count in (64, 16384):
+        if cost := costs.get(f"ed25519-batch-{count}"):
+            say(f"In a batch of {count:,}, a signature takes {cost / count / 1000:.1f} µs.")
     if "nk-server" in costs:
         say(f"A responder completes {10**9 // costs['nk-server']:,} NK handshakes a second.")
     _show_batches(times)
