@@ -1,6 +1,6 @@
 """The catalogue of key agreements. Each is a text in the notation, which the parties interpret."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .description import Description
 from .notation import parse_agreement
@@ -15,6 +15,7 @@ class Variant:
     text: str
     description: Description
     is_ours: bool = False
+    strengthening: str = ""  # how it differs from the published agreement whose name it has
 
     @property
     def protocol_name(self) -> str:
@@ -90,28 +91,41 @@ VARIANTS = {
     )
 }
 
-# Agreements from the literature, in this profile: MQV's truncation is idealised as a hash, and
-# every key takes both identities and the transcript.
-_MQV = "D = (t1*s1 + e1)*(t2*s2 + e2)"
-PUBLISHED = {
-    name: _entry(name, summary, _PLAIN, text)
-    for name, summary, text in (
-        (
+
+def _strengthened(name: str, original: str, text: str, *differences: str) -> Variant:
+    """The proofs need a key that takes more than these agreements' papers give it."""
+    in_all = "Its key also takes both static keys and the transcript, and app1 and app2 confirm it."
+    variant = _entry(name, f"a strengthened form of {original}", _PLAIN, text)
+    return replace(variant, strengthening=" ".join([in_all, *differences]))
+
+
+_MQV = f"D = (t1*s1 + e1)*(t2*s2 + e2); {_KEY}"
+STRENGTHENED = {
+    variant.name: variant
+    for variant in (
+        _strengthened(
             "HMQV",
             "Krawczyk's hashed MQV",
-            f't1 = hash("t", E1, S2); t2 = hash("t", E2, S1); {_MQV}; {_KEY}',
+            f't1 = hash("t", E1, S2); t2 = hash("t", E2, S1); {_MQV}',
         ),
-        (
+        _strengthened(
             "MQV",
-            "the agreement of Menezes, Qu and Vanstone, with a hash in place of its truncation",
-            f't1 = hash("t", E1); t2 = hash("t", E2); {_MQV}; {_KEY}',
+            "the agreement of Menezes, Qu and Vanstone",
+            f't1 = hash("t", E1); t2 = hash("t", E2); {_MQV}',
+            "A hash stands for its truncation.",
+            "As published it has Kaliski's unknown-key-share attack.",
         ),
-        (
+        _strengthened(
             "UM",
             "the Unified Model",
             "D1 = s1*s2; D2 = e1*e2; key = kdf(S1, S2, transcript, D1, D2)",
         ),
-        ("MTI-A0", "MTI/A0, of Matsumoto, Takashima and Imai", f"D = s1*e2 + e1*s2; {_KEY}"),
+        _strengthened(
+            "MTI-A0",
+            "MTI/A0, of Matsumoto, Takashima and Imai",
+            f"D = s1*e2 + e1*s2; {_KEY}",
+            "As published it has an unknown-key-share attack.",
+        ),
     )
 }
-AGREEMENTS = VARIANTS | PUBLISHED
+AGREEMENTS = VARIANTS | STRENGTHENED

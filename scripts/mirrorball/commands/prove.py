@@ -49,6 +49,6 @@ def prove(
     Finished jobs are cached, so after an interrupt the same command resumes.
     """
     selection = workflow.Selection(claims, lemmas, ephemeral_leaks, own_lemmas)
-    finished, faults = workflow.prove(names, dialect, provers, selection, record, options)
-    show_jobs(finished, lists_lemmas=bool(claims or lemmas))
+    finished, caveats, faults = workflow.prove(names, dialect, provers, selection, record, options)
+    show_jobs(finished, caveats, lists_lemmas=bool(claims or lemmas))
     fail_on(faults)

@@ -35,8 +35,13 @@ class AnyProtocol(ABC):
     has_only_cross_checks = False
     checker_only_goals: Collection[str] = ()  # those that the other provers' models leave out
     unmodelled: str | None = None  # completes "there is no Tamarin or ProVerif model of ..."
-    attack_caveats: Sequence[str] = ()  # shown wherever its attacks are
+    attack_caveats: Sequence[str] = ()  # shown wherever its attacks, or a prover's runs, are
     case_study: Callable[[bytes], CaseStudy] | None = None  # given a seed
+
+    def title(self, *more: str | None) -> str:
+        """Its name beside a result: with its remarks, and any more that the view needs."""
+        remarks = ", ".join(filter(None, (*self.remarks, *more)))
+        return f"{self.name} ({remarks})" if remarks else self.name
 
     @property
     def argument(self) -> str:

@@ -96,7 +96,8 @@ def _in_full(analysed: AnalysedProtocol, lists_claims: bool) -> Iterator[str]:
 
 
 def _claims(analysed: AnalysedProtocol) -> str:
-    """It may run over several pages."""
+    """It may run over several pages. A name's remarks are typeset, where comments would be lost."""
+    protocol = analysed.protocol
     table, notes = claims_table(analysed), analysed.explanation.claim_notes
     rows = (
         " & ".join(r"\raggedright " + r"\newline ".join(escaped(p.text) for p in c) for c in row)
@@ -104,6 +105,11 @@ def _claims(analysed: AnalysedProtocol) -> str:
     )
     lines = [
         rf"\begin{{longtable}}{{{_CLAIM_COLUMNS}}}",
+        *(
+            [rf"\multicolumn{{4}}{{l}}{{{escaped(protocol.title())}}} \\"]
+            if protocol.remarks
+            else []
+        ),
         r"\toprule",
         " & ".join(map(escaped, table.headings)) + r" \\",
         r"\midrule\endhead",

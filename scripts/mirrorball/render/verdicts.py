@@ -38,7 +38,10 @@ def comparison_table(members: Sequence[AnalysedProtocol]) -> Table:
         [[each.entries.get(heading, ABSENT)] for heading in headings] for each in comparisons
     ]
     if comparisons[0].is_a_column:
-        names, headings = headings, [name.replace("-", "-\n") for name in names]
+        names, headings = (
+            headings,
+            [name.replace("-", "-\n").replace(" (", "\n(") for name in names],
+        )
         entries = list(map(list, zip(*entries, strict=True)))
     rows = [cells(name) + row for name, row in zip(names, entries, strict=True)]
     return Table([subject, *headings], rows)

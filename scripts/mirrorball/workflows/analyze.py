@@ -198,5 +198,5 @@ def faults_of(analysed: Sequence[AnalysedProtocol], required: Sequence[str]) -> 
         for claim in filter(claims.__contains__, required):
             verdict = each.analysis.verdicts[claims[claim].id]
             if verdict is not Verdict.HOLDS:
-                faults.append(f"{each.protocol.name}: {claim} is required but is {verdict}")
+                faults.append(f"{each.protocol.title()}: {claim} is required but is {verdict}")
     return faults

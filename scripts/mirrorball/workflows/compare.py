@@ -59,8 +59,8 @@ def titles(members: Sequence[AnalysedProtocol]) -> list[str]:
     """Their names, with their dialects if those differ."""
     protocols = [member.protocol for member in members]
     if len({protocol.dialect_name for protocol in protocols}) == 1:
-        return [protocol.name for protocol in protocols]
-    return [f"{protocol.name} ({protocol.dialect_name})" for protocol in protocols]
+        return [protocol.title() for protocol in protocols]
+    return [protocol.title(protocol.dialect_name) for protocol in protocols]
 
 
 @dataclass(frozen=True)

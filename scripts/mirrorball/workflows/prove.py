@@ -44,8 +44,8 @@ def prove(
     selection: Selection,
     record: bool,
     options: RunOptions,
-) -> tuple[list[FinishedJob], list[str]]:
-    """The jobs, and what went wrong. A job with a fault is not recorded."""
+) -> tuple[list[FinishedJob], list[str], list[str]]:
+    """The jobs, their caveats, and what went wrong. A job with a fault is not recorded."""
     if selection.own_lemmas:
         provers = [_prover_of_own_lemmas(selection.own_lemmas, names, provers, selection)]
     provers = provers or optional_provers()
@@ -71,7 +71,8 @@ def prove(
             Ledger().record(run)
     own_runs = [finished[job].run for job in own_jobs]
     faults += [_with_last_words(run) for run in own_runs if run.entry.failure]
-    return [finished[job] for job in jobs], faults
+    caveats = dict.fromkeys(line for each in protocols for line in each.attack_caveats)
+    return [finished[job] for job in jobs], list(caveats), faults
 
 
 def _plan(

@@ -32,7 +32,9 @@ def computed(*terms):
 
 def answers(description, goals):
     instance = coq.instance(description, goals)
-    text = render_model("coq", "jka.j2", variant=AGREEMENTS["P04"], instance=instance)
+    text = render_model(
+        "coq", "jka.j2", variant=AGREEMENTS["P04"], departures=[], instance=instance
+    )
     printed = re.findall(
         r'"(\w+)",\s+(true|false)', check_theorems(text.replace(AUDIT, ""), ["verdicts"])
     )

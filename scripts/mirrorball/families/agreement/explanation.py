@@ -18,6 +18,14 @@ from .leaks import LeastLeaks, leaked_names
 _OURS = (
     "P04-unbound, P05-unbound and P06-uncommitted are Mirrorball's own, and are not in the paper."
 )
+_LEFT_OPEN = (
+    "JKA's paper leaves two things open. Here the key takes both static keys and the transcript, "
+    "and P2 fixes S1 before it sends anything."
+)
+_REPLAYABLE = (
+    "A key agreement's no-replay is about app1 and app2. The first two messages carry no tag, and "
+    "can be replayed."
+)
 _ONE_TRICK = (
     "The Tamarin and ProVerif models of a key agreement give the attacker at most one algebraic "
     "trick, cancelling t*S. Coq's attacker has all of the field's and the group's arithmetic."
@@ -69,8 +77,22 @@ def _proved_in_coq(analysis: Analysis) -> list[str]:
     ]
 
 
+def departures(variant: Variant) -> list[str]:
+    """Where it is not what a reader who knows its name would take it for."""
+    if variant.strengthening:
+        name = variant.name
+        return [
+            f"This {name} is strengthened, and is not {name} as published. {variant.strengthening}"
+        ]
+    return [_OURS] if variant.is_ours else []
+
+
 def _caveats(variant: Variant, analysis: Analysis) -> list[str]:
-    caveats = [_OURS] if variant.is_ours else []
+    caveats = departures(variant)
+    if variant.is_julia:
+        caveats.append(_LEFT_OPEN)
+    if analysis.verdicts.get("no-replay") is Verdict.HOLDS:
+        caveats.append(_REPLAYABLE)
     if any(results.can_refute for results in analysis.prover_results):
         caveats.append(_ONE_TRICK)
     if not variant.description.binds_everything:

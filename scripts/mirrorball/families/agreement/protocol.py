@@ -18,7 +18,7 @@ from mirrorball_ref.pattern import Role
 from . import coq, late_identity
 from .cancellation import NEIGHBOURS, cancellation_study
 from .claims import CROSS_CHECKED, D_UNIQUENESS, Goal, describe_goal, goal_name, jka_claims
-from .explanation import explain_variant
+from .explanation import departures, explain_variant
 from .judge import violation
 from .labels import message_label
 from .leaks import leak_goals, least_leaks
@@ -41,7 +41,9 @@ class JkaProtocol(Protocol[Goal]):
         self.name = variant.name
         self.dialect_name = None
         self.claims = jka_claims(variant)
-        self.remarks = ["ours"] if variant.is_ours else []
+        remarks = {"ours": variant.is_ours, "strengthened": variant.strengthening}
+        self.remarks = [remark for remark, applies in remarks.items() if applies]
+        self.attack_caveats = departures(variant)
         self.notation = None if AGREEMENTS.get(variant.name) == variant else variant.text
         is_julia = variant.is_julia
         self.case_study = cancellation_study if is_julia and variant.name in NEIGHBOURS else None
@@ -116,6 +118,7 @@ class JkaProtocol(Protocol[Goal]):
             prover,
             "jka.j2",
             variant=self.variant,
+            departures=self.attack_caveats,
             identifier=self.name.replace("-", "_"),
             algebra=symbolic(self.variant.description),
             typed=self.has_only_cross_checks,
@@ -129,7 +132,9 @@ class JkaProtocol(Protocol[Goal]):
     def _instance(self, prover: str, selected: Collection[str]) -> str:
         goals = {n: goal for n, goal in (self.goals | self._leak_goals).items() if n in selected}
         terms = coq.instance(self.variant.description, goals)
-        return render_model(prover, "jka.j2", variant=self.variant, instance=terms)
+        return render_model(
+            prover, "jka.j2", variant=self.variant, departures=self.attack_caveats, instance=terms
+        )
 
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
         distinct = dict.fromkeys(map(tuple, plans(self.variant, goal)))

@@ -129,8 +129,7 @@ def captioned_picture(attack: Attack, protocol: AnyProtocol) -> str:
     """The same, with all that a reader of that file alone must be told."""
     violation = attack.execution.violation
     result = f"The attack succeeds: {violation}." if violation else "The attack fails."
-    dialect = f" ({protocol.dialect_name})" if protocol.dialect_name else ""
-    title = f"{protocol.name}{dialect}: {', '.join(attack.names)}"
+    title = f"{protocol.title(protocol.dialect_name)}: {', '.join(attack.names)}"
     lines = [title, f"Against: {attack.description}.", result, *protocol.attack_caveats]
     chart = sequence_chart(attack)
     chart.add_caption("\n".join(lines))

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from mirrorball.model.analysis import Decision
 from mirrorball.model.results import Origin
+from mirrorball.render.verdicts import caveats
 from mirrorball.workflows.analyze import AnalysedProtocol, SupportingLemma
 from mirrorball.workflows.compare import Differences
 
@@ -24,6 +25,7 @@ def differences_json(found: Differences) -> dict[str, object]:
     return {
         "format_version": 1,
         "protocols": [{"protocol": each.name, "dialect": each.dialect_name} for each in protocols],
+        "caveats": caveats(found.members),
         "differences": {name: [each.text for each in row] for name, row in found.rows.items()},
     }
 

@@ -35,7 +35,7 @@ def show_differences(groups: Sequence[Differences]) -> None:
         if group.rows:
             show_table(differences_table(group))
     alike = [group.members for group in groups if not group.rows]
-    if names := dict.fromkeys(each.protocol.name for members in alike for each in members):
+    if names := dict.fromkeys(each.protocol.title() for members in alike for each in members):
         say(f"No difference: {', '.join(names)}.")
     analysed = [member for group in groups for member in group.members]
     _show_legends(analysed)

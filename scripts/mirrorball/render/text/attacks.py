@@ -14,7 +14,7 @@ def show_attacks(found: FoundAttacks) -> None:
     if found.case_study:
         _show_case_study(found.case_study)
     for attack in found.attacks:
-        say(f"{found.protocol.name}: {', '.join(attack.names)}", "bold")
+        say(f"{found.protocol.title()}: {', '.join(attack.names)}", "bold")
         say(f"Against: {attack.description}.")
         _show_execution(attack.execution)
         for trace in found.traces.get(attack, ()):

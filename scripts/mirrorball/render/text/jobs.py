@@ -10,7 +10,7 @@ from mirrorball.support.wording import counted
 from .console import new_table, say, show
 
 
-def show_jobs(finished: Sequence[FinishedJob], lists_lemmas: bool) -> None:
+def show_jobs(finished: Sequence[FinishedJob], caveats: Sequence[str], lists_lemmas: bool) -> None:
     table = new_table("Model", "Prover", *map(str.capitalize, LemmaStatus), "CPU s", "MB", "")
     for each in finished:
         entry = each.run.entry
@@ -30,6 +30,8 @@ def show_jobs(finished: Sequence[FinishedJob], lists_lemmas: bool) -> None:
             entry.failure or ("cached" if each.was_cached else ""),
         )
     show(table)
+    for caveat in caveats:
+        say(caveat)
     for name, prover in PROVERS.items():
         if entries := [each.run.entry for each in finished if each.job.prover == name]:
             seconds = counted(round(sum(entry.cpu_seconds for entry in entries)), "CPU second")

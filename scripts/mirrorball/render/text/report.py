@@ -23,6 +23,8 @@ def show_report(report: Report, front_page: Path) -> None:
     say(f"Analysis of {counted(len(dialects) - others, 'protocol')}{samples}", "bold")
     for line in evidence_lines(contents):
         say(line)
+    if remarked := [each.title for each in contents.reports if each.protocol.remarks]:
+        say(f"Not as published: {', '.join(remarked)}.")
     say()
     table = new_table("Rank", "Finding", "Cases")
     for finding in report.findings:

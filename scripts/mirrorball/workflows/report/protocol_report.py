@@ -60,9 +60,7 @@ class ProtocolReport:
 
     @cached_property
     def title(self) -> str:
-        remarks = [*self.protocol.remarks, "custom" if self.is_custom else None, self.other_dialect]
-        listed = ", ".join(filter(None, remarks))
-        return f"{self.protocol.name} ({listed})" if listed else self.protocol.name
+        return self.protocol.title("custom" if self.is_custom else None, self.other_dialect)
 
     @property
     def freshness(self) -> str:
