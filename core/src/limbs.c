@@ -61,8 +61,10 @@ void mb_words_to_bytes(uint8_t bytes[32], const uint32_t words[8]) {
 void mb_words_add_masked(uint32_t out[8], const uint32_t a[8], const uint32_t b[8], mb_limb mask) {
     mb_wide sum = 0;
     for (size_t i = 0; i < MB_LIMBS; i++) {
+        /* A compiler that knows this limb of b to be all ones would branch on the carry. */
+        const mb_limb added = mb_opaque((mb_limb)(mb_limb_at(b, i) & mask));
         /* The carry is 0 or 1, so the sum is at most 1 + 2(w - 1) < 2w. */
-        sum += (mb_wide)mb_limb_at(a, i) + (mb_limb)(mb_limb_at(b, i) & mask);
+        sum += (mb_wide)mb_limb_at(a, i) + added;
         mb_set_limb(out, i, (mb_limb)sum);
         sum >>= MB_LIMB_BITS;
     }
