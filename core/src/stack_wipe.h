@@ -27,7 +27,7 @@
 #define MB_STACK_DEPTHS 288, 480, 1152, 768, 864, 3072, 1216
 #elif !defined(MB_ASSEMBLY) || !defined(__clang__) || !defined(__OPTIMIZE_SIZE__) ||               \
     (defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'A')
-#define MB_STACK_DEPTHS 192, 480, 960, 672, 768, 2784, 1024
+#define MB_STACK_DEPTHS 192, 480, 960, 768, 896, 2784, 1152
 #elif defined(__MSP430__)
 #define MB_STACK_DEPTHS 48, 240, 640, 380, 436, 800, 572
 #elif !defined(__ARM_FEATURE_DSP) /* the Cortex-M0+ assembly, which M3 and M23 take too */
@@ -36,9 +36,10 @@
 #define MB_STACK_DEPTHS 96, 240, 720, 408, 480, 2256, 800
 #endif
 
-/* So many bytes are added to each wipe. The default allows for a frame pointer and for -Oz. */
+/* So many bytes are added to each wipe. The default allows for a frame pointer, for -Oz, and for the
+ * larger frames that link-time optimisation makes by inlining. */
 #if !defined(MB_STACK_MARGIN) && defined(__arm__)
-#define MB_STACK_MARGIN 96
+#define MB_STACK_MARGIN 256
 #elif !defined(MB_STACK_MARGIN)
 #define MB_STACK_MARGIN 0
 #endif
