@@ -15,6 +15,9 @@ long_only = pytest.mark.skipif(not IS_LONG_RUN, reason="it is in make test-long"
 LEVELS = ("-O0", "-Og", "-O1", "-O2", "-O3", "-Os")
 SMALL = "-DMB_XOODOO_ONLY"  # it halves the time of an audit
 PROCESSORS = ("m0", "m0plus", "m3", "m4", "m23", "m33", "rv32imc")
+WITH_ASSEMBLY = (("m0plus", "cortex-m0plus"), ("m4", "cortex-m4"))
+WITHOUT_ASSEMBLY = (("m0plus", "portable"), ("m4", "portable"), ("rv32imc", "portable"))
+INLINING_DIFFERS = (("clang", "-Oz"), *product(("gcc", "clang"), ("-Os -flto", "-O3 -flto")))
 
 
 def command(compiler, processor, flags):
@@ -53,6 +56,22 @@ if IS_LONG_RUN:
         ("gcc", "m4", f"-O2 {SMALL}", "portable"),  # its small states are copied in registers
         ("gcc", "m4", "-O2 -flto -mfloat-abi=hard -mfpu=fpv4-sp-d16", "portable"),
         ("gcc", "m0", "-Os -fstack-protector-strong -DMB_XOODOO_ONLY", "portable"),
+        *(
+            (compiler, processor, flags, arch)
+            for compiler, flags in INLINING_DIFFERS
+            for processor, arch in (*WITH_ASSEMBLY, *WITHOUT_ASSEMBLY)
+        ),
+        *(
+            (compiler, processor, flags, arch)
+            for compiler, flags in (("gcc", "-Oz"), ("gcc", "-O3"), ("clang", "-Oz -flto"))
+            for processor, arch in WITH_ASSEMBLY
+        ),
+        *product(["clang"], ("m3", "m23"), ["-Oz"], ["cortex-m0plus"]),
+        # A function with fewer callers is inlined more, as in a small firmware.
+        *product(["gcc"], ("m0plus", "rv32imc"), [f"-O3 -flto {SMALL}"], ["portable"]),
+        ("gcc", "m33", "-O2 -flto -mfloat-abi=hard -mfpu=fpv5-sp-d16", "cortex-m4"),
+        *product(["clang"], ["msp430"], ["-Oz"], ("msp430", "msp430-mpy32")),
+        ("clang", "msp430", f"-O2 {SMALL}", "msp430"),
     ]
 
 
