@@ -14,7 +14,7 @@ static mb_config config;
 static mb_handshake handshake;
 static mb_channel channel;
 static mb_mode mode;
-static bool has_split;
+static bool has_split, is_near_last_nonce;
 
 static const mb_dialect *dialect_named(const char *name) {
     static const struct {
@@ -38,21 +38,22 @@ static const mb_dialect *dialect_named(const char *name) {
 
 static mb_mode mode_named(const char *name) {
     return is(name, "ordered")       ? MB_ORDERED
-           : is(name, "half-duplex") ? MB_HALF_DUPLEX
+           : is(name, "half-duplex") ? MB_UNSAFE_HALF_DUPLEX
            : is(name, "datagram")    ? MB_DATAGRAM
-                                     : MB_OUT_OF_ORDER;
+                                     : MB_UNSAFE_OUT_OF_ORDER;
 }
 
 /* Reads the words that may end a `start`. Returns the peer's ephemeral key, if it is among them. */
 static const uint8_t *read_options(void) {
     static const char remote[] = "remote-ephemeral=";
     const uint8_t *remote_ephemeral = NULL;
+    is_near_last_nonce = false;
     for (char *option = word(); *option != 0; option = word()) {
         config.survive_rejection |= is(option, "survive-rejection");
         config.psk_comes_later |= is(option, "late-psk");
-        if (is(option, "refuse-low-order")) {
-            config.accepts_key = mb_has_large_order;
-        } else if (strncmp(option, remote, sizeof remote - 1) == 0) {
+        config.unsafe_allow_cleartext &= !is(option, "defaults");
+        is_near_last_nonce |= is(option, "near-last-nonce");
+        if (strncmp(option, remote, sizeof remote - 1) == 0) {
             remote_ephemeral = decode(option + sizeof remote - 1).bytes;
         }
     }
@@ -64,7 +65,8 @@ static int start(void) {
                          .dialect = dialect_named(word()),
                          .random = fixed_random,
                          .random_context = ephemeral,
-                         .allow_cleartext = true};
+                         .trusts_peer = mb_unsafe_trust_anyone,
+                         .unsafe_allow_cleartext = true};
     if (config.dialect == NULL) {
         return UNSUPPORTED;
     }
@@ -76,9 +78,8 @@ static int start(void) {
     const span prologue = hex_word();
     config.prologue = prologue.bytes;
     config.prologue_length = prologue.length;
-    uint8_t secret[MB_KEY_BYTES];
-    if (keep_word(secret, sizeof secret) &&
-        !mb_keypair_generate(&static_key, fixed_random, secret)) {
+    if (keep_word(static_key.secret, MB_KEY_BYTES)) {
+        mb_x25519_base(static_key.public_key, static_key.secret);
         config.static_key = &static_key;
     }
     keep_word(ephemeral, sizeof ephemeral);
@@ -95,19 +96,31 @@ static int start(void) {
     }
     mb_keypair own;
     const bool is_own_known = strchr(tokens, config.role == MB_INITIATOR ? 'i' : 'r') != NULL;
-    mb_keypair_generate(&own, fixed_random, ephemeral);
+    memcpy(own.secret, ephemeral, MB_KEY_BYTES);
+    mb_x25519_base(own.public_key, own.secret);
     return (int)mb_handshake_init_fallback(&handshake, &config, is_own_known ? &own : NULL,
                                            remote_ephemeral);
 }
 
 static mb_status sleep_and_wake(void) {
-    uint8_t saved[MB_SAVED_CHANNEL_BYTES];
+    uint8_t memory[MB_SAVED_CHANNEL_BYTES];
+    const mb_storage storage = {mb_read_memory, mb_write_memory, memory, 0};
     if (has_split) {
-        const mb_status status = mb_channel_save(&channel, saved);
-        return status != MB_OK ? status : mb_channel_restore(&channel, config.dialect, saved);
+        const mb_status status = mb_channel_save(&channel, &storage);
+        return status != MB_OK ? status : mb_channel_restore(&channel, config.dialect, &storage);
     }
-    const mb_status status = mb_handshake_save(&handshake, saved);
-    return status != MB_OK ? status : mb_handshake_restore(&handshake, &config, saved);
+    const mb_status status = mb_handshake_save(&handshake, &storage);
+    return status != MB_OK ? status : mb_handshake_restore(&handshake, &config, &storage);
+}
+
+/* No public function moves an ordered channel's count, so this sets a private member. */
+static mb_status split(void) {
+    const mb_status status = mb_handshake_split(&handshake, mode, &channel);
+    for (size_t sender = 0; is_near_last_nonce && sender < 2; sender++) {
+        memset(channel.by_sender[sender].noise.nonce, 0xff, 8);
+        channel.by_sender[sender].noise.nonce[7] = 0xfe;
+    }
+    return status;
 }
 
 static mb_status shake(bool is_sending, span in) {
@@ -135,7 +148,7 @@ static mb_status transfer(bool is_sending) {
         status = shake(is_sending, next);
     }
     has_split = mb_handshake_hash(&handshake, hash) == MB_OK;
-    return has_split ? mb_handshake_split(&handshake, mode, &channel) : status;
+    return has_split ? split() : status;
 }
 
 /* Returns an mb_status, or UNSUPPORTED for a request that the core has no function for. */

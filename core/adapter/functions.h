@@ -31,7 +31,8 @@ static mb_status operate(mb_strobe *strobe, unsigned operation, const uint8_t *d
     const unsigned kind = operation & ~(unsigned)(MB_STROBE_META | MB_STROBE_MORE);
     const bool squeezes = kind == MB_STROBE_PRF || kind == MB_STROBE_SEND_MAC;
     const bool has_output = squeezes || kind == MB_STROBE_SEND_ENC || kind == MB_STROBE_RECV_ENC;
-    return mb_strobe_run(strobe, operation, squeezes || kind == MB_STROBE_RATCHET ? NULL : data,
+    return mb_strobe_run(strobe, operation | MB_STROBE_UNSAFE_SHORT_TAG,
+                         squeezes || kind == MB_STROBE_RATCHET ? NULL : data,
                          has_output ? reserve(length) : NULL, length);
 }
 
@@ -78,8 +79,8 @@ static int run_box(bool seals) {
         mb_box_prepare(&key, secret.bytes, peer.bytes) != MB_OK) {
         return MB_BAD_ARGUMENT;
     }
-    return (int)(seals ? mb_box_seal : mb_box_open)(&key, nonce.bytes, in.bytes, in.length, output,
-                                                    MAX_BYTES, &output_length);
+    return (int)(seals ? mb_box_unsafe_seal_at : mb_box_open)(
+        &key, nonce.bytes, in.bytes, in.length, output, MAX_BYTES, &output_length);
 }
 
 static int squeeze(mb_status (*function)(const uint8_t *, size_t, uint8_t *, size_t)) {
@@ -123,7 +124,9 @@ static int run_jka(mb_role role) {
     uint8_t wide[WIDE_BYTES];
     mb_jka_keypair own;
     keep_word(wide, sizeof wide);
-    mb_jka_keypair_generate(&own, fixed_random, wide);
+    if (mb_jka_keypair_generate(&own, fixed_random, wide) != MB_OK) {
+        return MB_BAD_ARGUMENT;
+    }
     keep_word(wide, sizeof wide);
     const span peer = hex_word();
     const span received = hex_word();
@@ -141,13 +144,12 @@ static int run_jka(mb_role role) {
     uint8_t *rest = output + output_length;
     const size_t capacity = MAX_BYTES - output_length;
     size_t length = 0;
-    mb_status status = MB_OK;
-    if (role == MB_INITIATOR) {
-        mb_jka_open(&jka, sent);
+    mb_status status =
+        role == MB_INITIATOR ? mb_jka_open(&jka, sent) : mb_jka_reply(&jka, received.bytes, sent);
+    if (status == MB_OK && role == MB_INITIATOR) {
         status = mb_jka_finish(&jka, received.bytes, in.bytes, in.length, rest, capacity, &length,
                                &opened, key);
-    } else {
-        mb_jka_reply(&jka, received.bytes, sent);
+    } else if (status == MB_OK) {
         status = mb_jka_accept(&jka, in.bytes, in.length, rest, capacity, &length, &opened, key);
     }
     output_length += length;
@@ -157,7 +159,8 @@ static int run_jka(mb_role role) {
 static bool has_extra(const char *function) {
     return is(function, "has-datagram") || is(function, "has-sleep") ||
            is(function, "has-survive-rejection") || is(function, "has-refuse-low-order") ||
-           is(function, "has-late-psk");
+           is(function, "has-late-psk") || is(function, "has-defaults") ||
+           is(function, "has-near-last-nonce");
 }
 
 static int call(const char *function) {

@@ -25,6 +25,8 @@ static mb_config initiator, responder;
 static mb_config *const configs[2] = {&initiator, &responder};
 static mb_handshake handshakes[2], spare;
 static mb_channel channels[2];
+static uint8_t saved[MB_SAVED_CHANNEL_BYTES];
+static const mb_storage storage = {mb_read_memory, mb_write_memory, saved, 0};
 
 static __attribute__((noinline)) void copy(void *to, const void *from, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -47,7 +49,7 @@ static __attribute__((noinline)) bool same(const void *a, const void *b, size_t 
 static void use_keys(void) {
     static mb_pinned_key base = {.public_key = {9}};
     copy(&base.table, &mb_base_table, sizeof base.table);
-    OK(mb_generator_seed, &generator, &DIALECT, secret, 32);
+    OK(mb_generator_seed, &generator, &mb_dialect_lite, secret, 32);
     RETURNS(true, mb_generator_random, &generator, text, 33);
     CALL(mb_wipe, text, sizeof text);
     EXPECT(IS_WIPED(text));
@@ -67,7 +69,8 @@ static void use_boxes(void) {
     static const uint8_t zeros[MB_KEY_BYTES];
     REJECTED(mb_box_prepare, &key, server.secret, zeros);
     OK(mb_box_prepare, &key, server.secret, server.public_key);
-    OK(mb_box_seal, &key, zeros, secret, TEXT_BYTES, message, ROOM, &length);
+    OK(mb_box_seal, &key, mb_generator_random, &generator, text, secret, 9, message, ROOM, &length);
+    OK(mb_box_unsafe_seal_at, &key, zeros, secret, TEXT_BYTES, message, ROOM, &length);
     SENT(message, length);
     mb_wipe(text, sizeof text);
     REJECTED(mb_box_open, &key, zeros, message, length - 1, text, ROOM, &text_length);
@@ -90,7 +93,8 @@ static void use_channels(void) {
 }
 
 static void use_datagrams(void) {
-    OK(mb_channel_checkpoint, &channels[0], 100, text);
+    OK(mb_channel_checkpoint, &channels[0], &storage);
+    OK(mb_channel_restore, &channels[0], initiator.dialect, &storage);
     OK(mb_channel_seal_at, &channels[0], 9, secret, 9, message, ROOM, &length);
     SENT(message, length);
     REJECTED(mb_channel_open_at, &channels[1], 8, message, length, text, ROOM, &text_length);
@@ -100,18 +104,20 @@ static void use_datagrams(void) {
 
 /* The saved bytes stay secret, as they were stored. */
 static void let_channel_sleep(void) {
-    OK(mb_channel_save, &channels[0], text);
+    OK(mb_channel_save, &channels[0], &storage);
     EXPECT(IS_WIPED(channels[0]));
-    text[1] ^= 1U;
-    REJECTED(mb_channel_restore, &channels[0], initiator.dialect, text);
-    text[1] ^= 1U;
-    OK(mb_channel_restore, &channels[0], initiator.dialect, text);
+    RETURNS(true, mb_read_memory, saved, text, sizeof saved);
+    saved[1] ^= 1U;
+    REJECTED(mb_channel_restore, &channels[0], initiator.dialect, &storage);
+    RETURNS(true, mb_write_memory, saved, text, sizeof saved);
+    OK(mb_channel_restore, &channels[0], initiator.dialect, &storage);
+    EXPECT(IS_WIPED(saved));
 }
 
 static void let_handshake_sleep(mb_role role) {
-    OK(mb_handshake_save, &handshakes[role], text);
+    OK(mb_handshake_save, &handshakes[role], &storage);
     EXPECT(IS_WIPED(handshakes[role]));
-    OK(mb_handshake_restore, &handshakes[role], configs[role], text);
+    OK(mb_handshake_restore, &handshakes[role], configs[role], &storage);
 }
 
 static void split(mb_mode mode) {
@@ -136,8 +142,8 @@ static void configure(const char *pattern, const mb_dialect *dialect, bool is_kn
         config->remote_static = role == MB_INITIATOR && is_known ? server.public_key : NULL;
         config->psks = psks != 0 ? secret : NULL;
         config->psk_count = psks;
-        config->allow_cleartext = true;
-        config->accepts_key = mb_has_large_order;
+        config->unsafe_allow_cleartext = true;
+        config->trusts_peer = mb_unsafe_trust_anyone;
     }
 }
 
@@ -181,6 +187,8 @@ static void use_disco(void) {
     REJECTED(mb_handshake_read, &handshakes[0], message, length, text, ROOM, &text_length);
     message[40] ^= 1U;
     read_at(MB_INITIATOR);
+    OK(mb_handshake_remote_static, &handshakes[MB_INITIATOR], results[0]);
+    OK(mb_handshake_ephemeral, &handshakes[MB_INITIATOR], &spare.ephemeral);
     use_session();
 
     configure(MB_PATTERN_N, &DIALECT, true, 0);
@@ -193,7 +201,7 @@ static void use_disco(void) {
     use_session();
     split(MB_HALF_DUPLEX);
     use_channels();
-    split(MB_OUT_OF_ORDER);
+    split(MB_UNSAFE_OUT_OF_ORDER);
     use_channels();
 }
 
@@ -343,7 +351,7 @@ static void use_signatures(void) {
 
 void audit_gateway_calls(void) {
     SECRET(audit_secret, sizeof audit_secret);
-    OK(mb_generator_seed, &generator, &DIALECT, secret, 32);
+    OK(mb_generator_seed, &generator, &mb_dialect_lite, secret, 32);
     OK(mb_keypair_generate, &server, mb_generator_random, &generator);
     SENT(server.public_key, MB_KEY_BYTES);
     use_signatures();

@@ -24,8 +24,9 @@ void run_poly1305(void) {
 void run_box(void) {
     size_t length = 0;
     bench_failed |= (uint8_t)mb_box_prepare(&key, bench_secret, bench_point);
-    bench_failed |= (uint8_t)mb_box_seal(&key, bench_nonce, bench_1024 + MB_TAG_BYTES, TEXT_BYTES,
-                                         bench_1024, sizeof bench_1024, &length);
+    bench_failed |= (uint8_t)mb_box_unsafe_seal_at(&key, bench_nonce, bench_1024 + MB_TAG_BYTES,
+                                                   TEXT_BYTES, bench_1024,
+                                                   sizeof bench_1024, &length);
 }
 
 void run_box_open(void) {

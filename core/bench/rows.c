@@ -57,7 +57,8 @@ static void begin(const mb_dialect *dialect, const char *pattern, mb_role role,
                               .random_context = bench_secret,
                               .static_key = static_key,
                               .remote_static = remote,
-                              .pinned_key = pinned};
+                              .pinned_key = pinned,
+                              .trusts_peer = mb_unsafe_trust_anyone};
     expect_ok(mb_handshake_init(&handshake, &config));
 }
 

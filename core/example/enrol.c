@@ -4,16 +4,8 @@
 #include "identity.h"
 #include "link.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
-
-/* Only its owner can read the file, and an existing one is never replaced. */
-static void create(const char *path, const void *bytes, size_t length, const char *problem) {
-    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
-    require(file >= 0 && write(file, bytes, length) == (ssize_t)length && close(file) == 0,
-            problem);
-}
 
 int main(int count, char **arguments) {
     require(count == 3, "usage: enrol ROOT IDENTITY");
@@ -26,7 +18,7 @@ int main(int count, char **arguments) {
     } else {
         require(mb_ed25519_keypair_generate(&root, mb_generator_random, &generator) == MB_OK,
                 "no key");
-        create(arguments[1], root.seed, sizeof root.seed, "cannot write ROOT");
+        require(create_file(arguments[1], root.seed, sizeof root.seed), "cannot write ROOT");
     }
 
     identity device = {.version = IDENTITY_VERSION};
@@ -35,7 +27,8 @@ int main(int count, char **arguments) {
                                 device.signature) == MB_OK,
             "no key");
     memcpy(device.root, root.public_key, MB_KEY_BYTES);
-    create(arguments[2], &device, sizeof device, "cannot write IDENTITY, or it exists");
+    require(create_file(arguments[2], &device, sizeof device),
+            "cannot write IDENTITY, or it exists");
     mb_wipe(&device, sizeof device);
     mb_wipe(&root, sizeof root);
     mb_wipe(&generator, sizeof generator);

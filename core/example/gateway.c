@@ -28,8 +28,7 @@ static bool greet(const packet *in) {
                               .role = MB_RESPONDER,
                               .random = mb_generator_random,
                               .random_context = &generator,
-                              .static_key = &key,
-                              .accepts_key = mb_has_large_order};
+                              .static_key = &key};
     mb_handshake handshake;
     size_t length = 0;
     require(mb_handshake_init(&handshake, &config) == MB_OK, "bad configuration");

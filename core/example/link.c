@@ -1,10 +1,13 @@
 #include "link.h"
 
+#include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 void require(bool condition, const char *problem) {
     if (!condition) {
@@ -43,6 +46,26 @@ bool read_file(const char *path, void *bytes, size_t length) {
     }
     const bool is_whole = fread(bytes, 1, length, file) == length && fgetc(file) == EOF;
     return fclose(file) == 0 && is_whole;
+}
+
+bool create_file(const char *path, const void *bytes, size_t length) {
+    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    if (file < 0) {
+        return false;
+    }
+    const bool is_written = write(file, bytes, length) == (ssize_t)length && fsync(file) == 0;
+    return close(file) == 0 && is_written && sync_folder_of(path);
+}
+
+bool sync_folder_of(const char *path) {
+    char copy[FILENAME_MAX];
+    (void)snprintf(copy, sizeof copy, "%s", path);
+    const int folder = open(dirname(copy), O_RDONLY);
+    if (folder < 0) {
+        return false;
+    }
+    const bool is_synced = fsync(folder) == 0;
+    return close(folder) == 0 && is_synced;
 }
 
 int announce(int kind, const uint8_t public_key[MB_KEY_BYTES]) {

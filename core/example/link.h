@@ -1,4 +1,4 @@
-/* What the examples share: randomness, keys, and messages over TCP on this machine. */
+/* What the examples share: randomness, keys, files, and messages over TCP on this machine. */
 #ifndef LINK_H
 #define LINK_H
 
@@ -16,6 +16,10 @@ struct sockaddr_in loopback(uint16_t port);
 void read_key(uint8_t key[MB_KEY_BYTES], const char *hex);
 /* False unless the file has exactly `length` bytes. */
 bool read_file(const char *path, void *bytes, size_t length);
+/* Only its owner can read the file, it is on the disk when this returns, and it replaces none. */
+bool create_file(const char *path, const void *bytes, size_t length);
+/* Makes the file's name outlast a power cut. */
+bool sync_folder_of(const char *path);
 
 /* Listens on a free port, and prints it and the key. `kind` is SOCK_STREAM or SOCK_DGRAM. */
 int announce(int kind, const uint8_t public_key[MB_KEY_BYTES]);

@@ -11,32 +11,19 @@ enum { TRIES = 100, WAIT_MILLISECONDS = 50 };
 
 static int radio;
 static struct sockaddr_in gateway;
-static const char *flash;
 
-/* Written beside the old one and then renamed, so that a power cut leaves one of them whole. */
-static void store_checkpoint(mb_channel *channel, uint32_t reserve) {
-    uint8_t saved[MB_SAVED_CHANNEL_BYTES];
-    char draft[FILENAME_MAX];
-    require(mb_channel_checkpoint(channel, reserve, saved) == MB_OK, "no nonces are left");
-    require(snprintf(draft, sizeof draft, "%s.new", flash) < (int)sizeof draft, "FILE is too long");
-    FILE *file = fopen(draft, "wb");
-    const bool is_written = file != NULL && fwrite(saved, sizeof saved, 1, file) == 1;
-    require(file != NULL && fclose(file) == 0 && is_written && rename(draft, flash) == 0,
-            "cannot write FILE");
-    mb_wipe(saved, sizeof saved);
+static bool read_flash(void *path, uint8_t *out, size_t length) {
+    return read_file(path, out, length);
 }
 
-static bool wake(mb_channel *channel) {
-    uint8_t saved[MB_SAVED_CHANNEL_BYTES];
-    FILE *file = fopen(flash, "rb");
-    if (file == NULL) {
+/* Written beside the old one and then renamed, so that a power cut leaves one of them whole. */
+static bool write_flash(void *path, const uint8_t *in, size_t length) {
+    char draft[FILENAME_MAX];
+    if (snprintf(draft, sizeof draft, "%s.new", (const char *)path) >= (int)sizeof draft) {
         return false;
     }
-    const bool is_restored = fread(saved, sizeof saved, 1, file) == 1 &&
-                             mb_channel_restore(channel, DIALECT, saved) == MB_OK;
-    (void)fclose(file);
-    mb_wipe(saved, sizeof saved);
-    return is_restored;
+    (void)remove(draft); /* a power cut may have left one */
+    return create_file(draft, in, length) && rename(draft, path) == 0 && sync_folder_of(path);
 }
 
 static void shake_hands(mb_channel *channel, const uint8_t *gateway_key) {
@@ -86,19 +73,18 @@ static bool gets_receipt(mb_channel *channel, const uint8_t *number) {
     return false;
 }
 
-/* Nonces grow even across power cuts, so the first one reserved serves as the reading's number. */
+/* Nonces grow even across power cuts, so the next one serves as the reading's number. */
 static void report(mb_channel *channel, const char *text) {
     uint8_t reading[LONGEST_MESSAGE - MB_TAG_BYTES];
     const size_t length = NUMBER_BYTES + strlen(text);
     require(length <= sizeof reading, "READING is too long");
     store_number(reading, mb_channel_next_nonce(channel) + 1);
     memcpy(reading + NUMBER_BYTES, text, length - NUMBER_BYTES);
-    store_checkpoint(channel, TRIES);
     for (int tries = 0; tries < TRIES; tries++) {
         packet out = {.kind = READING, .nonce = mb_channel_next_nonce(channel)};
         require(mb_channel_seal(channel, reading, length, out.message, LONGEST_MESSAGE,
                                 &out.length) == MB_OK,
-                "cannot seal");
+                "cannot write FILE");
         send_packet(radio, &gateway, &out);
         if (gets_receipt(channel, reading)) {
             return;
@@ -112,13 +98,14 @@ int main(int count, char **arguments) {
     uint8_t gateway_key[MB_KEY_BYTES];
     gateway = loopback((uint16_t)strtoul(arguments[1], NULL, 10));
     read_key(gateway_key, arguments[2]);
-    flash = arguments[3];
+    const mb_storage flash = {read_flash, write_flash, arguments[3], TRIES};
     radio = socket(AF_INET, SOCK_DGRAM, 0);
     require(radio >= 0, "there is no radio");
     for (int i = 4; i < count; i++) {
         mb_channel channel;
-        if (!wake(&channel)) {
+        if (mb_channel_restore(&channel, DIALECT, &flash) != MB_OK) {
             shake_hands(&channel, gateway_key);
+            require(mb_channel_checkpoint(&channel, &flash) == MB_OK, "cannot write FILE");
         }
         report(&channel, arguments[i]);
         mb_wipe(&channel, sizeof channel); /* asleep, it has no RAM */

@@ -17,25 +17,23 @@ static void send_payload(int link, mb_handshake *handshake, const uint8_t *paylo
     send_message(link, message, length);
 }
 
-static size_t receive_payload(int link, mb_handshake *handshake, uint8_t payload[LONGEST_MESSAGE]) {
+static void receive_payload(int link, mb_handshake *handshake) {
     uint8_t message[LONGEST_MESSAGE];
+    uint8_t payload[LONGEST_MESSAGE];
     size_t length = receive_message(link, message);
-    require(mb_handshake_read(handshake, message, length, payload, LONGEST_MESSAGE, &length) ==
+    require(mb_handshake_read(handshake, message, length, payload, sizeof payload, &length) ==
                 MB_OK,
-            "the handshake is forged");
-    return length;
+            "the handshake is forged, or the root key has not signed the peer's key");
 }
 
 /* The handshake shows that the peer holds the key, and the signature that the root trusts it. */
-static void receive_signed_key(int link, mb_handshake *handshake, const uint8_t *root) {
-    uint8_t signature[LONGEST_MESSAGE];
-    require(receive_payload(link, handshake, signature) == MB_SIGNATURE_BYTES &&
-                mb_ed25519_verify(root, mb_handshake_remote_static(handshake), MB_KEY_BYTES,
-                                  signature) == MB_OK,
-            "the root key has not signed the peer's key");
+static bool is_signed_by(void *root, const uint8_t key[MB_KEY_BYTES], const uint8_t *signature,
+                         size_t length) {
+    return length == MB_SIGNATURE_BYTES &&
+           mb_ed25519_verify(root, key, MB_KEY_BYTES, signature) == MB_OK;
 }
 
-static void open_channel(mb_channel *channel, int link, mb_role role, const identity *own) {
+static void open_channel(mb_channel *channel, int link, mb_role role, identity *own) {
     mb_generator generator;
     mb_handshake handshake;
     seed(&generator);
@@ -44,17 +42,18 @@ static void open_channel(mb_channel *channel, int link, mb_role role, const iden
                               .role = role,
                               .random = mb_generator_random,
                               .random_context = &generator,
-                              .static_key = &own->static_key};
+                              .static_key = &own->static_key,
+                              .trusts_peer = is_signed_by,
+                              .trust_context = own->root};
     require(mb_handshake_init(&handshake, &config) == MB_OK, "bad configuration");
     if (role == MB_INITIATOR) {
         send_payload(link, &handshake, NULL, 0);
-        receive_signed_key(link, &handshake, own->root); /* before it reveals its own key */
+        receive_payload(link, &handshake);
         send_payload(link, &handshake, own->signature, MB_SIGNATURE_BYTES);
     } else {
-        uint8_t ignored[LONGEST_MESSAGE];
-        receive_payload(link, &handshake, ignored);
+        receive_payload(link, &handshake);
         send_payload(link, &handshake, own->signature, MB_SIGNATURE_BYTES);
-        receive_signed_key(link, &handshake, own->root);
+        receive_payload(link, &handshake);
     }
     require(mb_handshake_split(&handshake, MB_ORDERED, channel) == MB_OK, "cannot split");
     mb_wipe(&generator, sizeof generator);

@@ -84,7 +84,10 @@ static int start(void) {
     const bool has_fitted = cursor[length] == '\0';
     cursor = settings;
     const char *dialect = word();
-    mb_config config = {.pattern = word(), .random = fixed_random, .allow_cleartext = true};
+    mb_config config = {.pattern = word(),
+                        .random = fixed_random,
+                        .trusts_peer = mb_unsafe_trust_anyone,
+                        .unsafe_allow_cleartext = true};
     word()[-1] = ':'; /* the core takes NAME:TOKENS */
     config.dialect = is(dialect, "spec") ? &mb_dialect_spec : &mb_dialect_iotdisco;
     config.role = is(word(), "initiator") ? MB_INITIATOR : MB_RESPONDER;

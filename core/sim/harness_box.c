@@ -12,8 +12,8 @@ static mb_status run_box(bool seals) {
     }
     const uint8_t *nonce = next_field().bytes;
     const field in = next_field();
-    return (seals ? mb_box_seal : mb_box_open)(&key, nonce, in.bytes, in.length, HARNESS_OUTPUT,
-                                               HARNESS_CAPACITY, &output_length);
+    return (seals ? mb_box_unsafe_seal_at : mb_box_open)(
+        &key, nonce, in.bytes, in.length, HARNESS_OUTPUT, HARNESS_CAPACITY, &output_length);
 }
 
 mb_status serve_box(void) { return run_box(true); }

@@ -93,7 +93,8 @@ static mb_status operate(mb_strobe *strobe, unsigned operation, const uint8_t *d
     const unsigned kind = operation & ~(unsigned)(MB_STROBE_META | MB_STROBE_MORE);
     const bool squeezes = kind == MB_STROBE_PRF || kind == MB_STROBE_SEND_MAC;
     const bool has_output = squeezes || kind == MB_STROBE_SEND_ENC || kind == MB_STROBE_RECV_ENC;
-    return mb_strobe_run(strobe, operation, squeezes || kind == MB_STROBE_RATCHET ? NULL : data,
+    return mb_strobe_run(strobe, operation | MB_STROBE_UNSAFE_SHORT_TAG,
+                         squeezes || kind == MB_STROBE_RATCHET ? NULL : data,
                          has_output ? reserve(length) : NULL, length);
 }
 
@@ -157,7 +158,9 @@ mb_status serve_generator(void) {
     const field lengths = next_field();
     const mb_status status = mb_generator_seed(&generator, dialect, entropy.bytes, entropy.length);
     for (size_t i = 0; status == MB_OK && i < lengths.length; i++) {
-        mb_generator_random(&generator, reserve(lengths.bytes[i]), lengths.bytes[i]);
+        if (!mb_generator_random(&generator, reserve(lengths.bytes[i]), lengths.bytes[i])) {
+            return MB_NO_RANDOMNESS;
+        }
     }
     return status;
 }

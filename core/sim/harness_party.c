@@ -16,7 +16,7 @@ static struct {
     uint8_t randomness[MB_KEY_BYTES], hash[MB_HASH_BYTES], psks[MAX_PSKS * MB_KEY_BYTES];
     char pattern[MAX_PATTERN_BYTES];
     mb_mode mode;
-    bool has_split;
+    bool has_split, is_near_last_nonce;
 } party;
 
 /* Returns how many bytes were kept. */
@@ -34,13 +34,15 @@ mb_status serve_start(void) {
     config->pattern = party.pattern;
     config->dialect = dialect_at(choices[0]);
     config->role = (mb_role)choices[1];
-    party.mode = (mb_mode)choices[2];
+    party.mode = choices[2] == MB_HALF_DUPLEX ? MB_UNSAFE_HALF_DUPLEX : (mb_mode)choices[2];
     config->survive_rejection = choices[3] != 0;
     config->accepts_key = choices[4] != 0 ? mb_has_large_order : NULL;
     config->psk_comes_later = choices[5] != 0;
+    config->unsafe_allow_cleartext = config->unsafe_allow_weak_keys = choices[6] == 0;
+    party.is_near_last_nonce = choices[7] != 0;
     config->random = fixed_randomness;
     config->random_context = party.randomness;
-    config->allow_cleartext = true;
+    config->trusts_peer = mb_unsafe_trust_anyone;
     keep_next_field(party.pattern, sizeof party.pattern - 1);
     const field prologue = next_field();
     config->prologue = prologue.bytes;
@@ -67,16 +69,25 @@ mb_status serve_start(void) {
                                       remote.length != 0 ? remote.bytes : NULL);
 }
 
-/* The response's space holds the saved state, and is then wiped. */
+/* The response's space holds the saved state, until restoring erases it. */
 mb_status serve_sleep(void) {
-    uint8_t *saved = HARNESS_OUTPUT;
-    mb_status status = party.has_split ? mb_channel_save(&party.channel, saved)
-                                       : mb_handshake_save(&party.run.handshake, saved);
-    if (status == MB_OK) {
-        status = party.has_split ? mb_channel_restore(&party.channel, party.config.dialect, saved)
-                                 : mb_handshake_restore(&party.run.handshake, &party.config, saved);
+    static const mb_storage storage = {mb_read_memory, mb_write_memory, HARNESS_OUTPUT, 0};
+    const mb_status status = party.has_split ? mb_channel_save(&party.channel, &storage)
+                                             : mb_handshake_save(&party.run.handshake, &storage);
+    if (status != MB_OK) {
+        return status;
     }
-    mb_wipe(saved, MB_SAVED_CHANNEL_BYTES);
+    return party.has_split ? mb_channel_restore(&party.channel, party.config.dialect, &storage)
+                           : mb_handshake_restore(&party.run.handshake, &party.config, &storage);
+}
+
+static mb_status split(void) {
+    static const uint8_t last_nonce[8] = {0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xfe};
+    const mb_status status = mb_handshake_split(&party.run.handshake, party.mode, &party.channel);
+    for (size_t sender = 0; party.is_near_last_nonce && sender < 2; sender++) {
+        mb_copy(party.channel.by_sender[sender].noise.nonce, last_nonce, sizeof last_nonce);
+    }
+    party.has_split = true;
     return status;
 }
 
@@ -99,8 +110,7 @@ static mb_status transfer(bool is_sending) {
             status = shake(is_sending, in);
         }
         if (mb_handshake_hash(&party.run.handshake, party.hash) == MB_OK) {
-            party.has_split = true;
-            return mb_handshake_split(&party.run.handshake, party.mode, &party.channel);
+            return split();
         }
         return status;
     }
@@ -145,12 +155,12 @@ static mb_status prepare_jka(mb_role role, mb_jka_keypair *static_key) {
                             .random_context = wide,
                             .static_key = static_key};
     keep_next_field(wide, sizeof wide);
-    mb_jka_keypair_generate(static_key, fixed_randomness, wide);
+    const mb_status status = mb_jka_keypair_generate(static_key, fixed_randomness, wide);
     mb_wipe(wide, sizeof wide);
     keep_next_field(wide, sizeof wide);
     config.remote_static = next_field().bytes;
     party.has_split = true;
-    return mb_jka_prepare(&party.run.jka, &config);
+    return status != MB_OK ? status : mb_jka_prepare(&party.run.jka, &config);
 }
 
 static mb_status after_jka(mb_status status) {

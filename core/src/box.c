@@ -1,4 +1,5 @@
 /* NaCl's box: X25519, XSalsa20 and Poly1305, with the bytes of libsodium's crypto_box_easy. */
+#include "blank.h"
 #include "buffers.h"
 #include "bytes.h"
 #include "poly1305.h"
@@ -86,6 +87,9 @@ static void finish_tag(mb_poly1305 *poly, const uint8_t *ciphertext, size_t leng
 mb_status mb_box_prepare(mb_box_key *key, const uint8_t secret[MB_KEY_BYTES],
                          const uint8_t public_key[MB_KEY_BYTES]) {
     static const uint8_t zeros[16] = {0};
+    if (mb_is_blank(secret, MB_KEY_BYTES)) {
+        return MB_BAD_ARGUMENT;
+    }
     mb_x25519(key->bytes, secret, public_key);
     unsigned has_low_order = mb_is_zero(key->bytes, sizeof key->bytes);
     MB_DECLASSIFY(has_low_order);
@@ -114,9 +118,9 @@ static MB_NOINLINE void seal(const mb_box_key *key, const uint8_t *nonce, const 
     finish_tag(&poly, box + MB_TAG_BYTES, length, box);
 }
 
-mb_status mb_box_seal(const mb_box_key *key, const uint8_t nonce[MB_BOX_NONCE_BYTES],
-                      const uint8_t *text, size_t length, uint8_t *box, size_t capacity,
-                      size_t *box_length) {
+mb_status mb_box_unsafe_seal_at(const mb_box_key *key, const uint8_t nonce[MB_BOX_NONCE_BYTES],
+                                const uint8_t *text, size_t length, uint8_t *box, size_t capacity,
+                                size_t *box_length) {
     if (!key->is_ready) {
         return MB_BAD_STATE;
     }
@@ -130,6 +134,21 @@ mb_status mb_box_seal(const mb_box_key *key, const uint8_t nonce[MB_BOX_NONCE_BY
     mb_wipe_symmetric_stack();
     *box_length = MB_TAG_BYTES + length;
     return MB_OK;
+}
+
+mb_status mb_box_seal(const mb_box_key *key, mb_random_fn random, void *context,
+                      uint8_t nonce[MB_BOX_NONCE_BYTES], const uint8_t *text, size_t length,
+                      uint8_t *box, size_t capacity, size_t *box_length) {
+    uint8_t drawn[MB_BOX_NONCE_BYTES];
+    mb_status status = MB_NO_RANDOMNESS;
+    if (mb_draw(random, context, drawn, sizeof drawn)) {
+        status = mb_box_unsafe_seal_at(key, drawn, text, length, box, capacity, box_length);
+    }
+    if (status == MB_OK) {
+        mb_copy(nonce, drawn, sizeof drawn);
+    }
+    mb_wipe(drawn, sizeof drawn);
+    return status;
 }
 
 static MB_NOINLINE bool unseal(const mb_box_key *key, const uint8_t *nonce, const uint8_t *box,

@@ -5,6 +5,9 @@
 
 #define MB_MAX_PAYLOAD_BYTES (MB_MAX_MESSAGE_BYTES - MB_TAG_BYTES)
 
+/* A channel's `senders`. A turn is MB_TURN plus the role that has it. */
+enum { MB_BOTH_SEND, MB_ONE_WAY, MB_TURN };
+
 /* The Split of a keyed state, for a two-way channel. A channel is open while it has a dialect. */
 void mb_channel_start(mb_channel *channel, const mb_dialect *dialect, const mb_state *state,
                       uint8_t role, mb_mode mode);

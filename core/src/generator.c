@@ -1,11 +1,17 @@
+#include "blank.h"
 #include "buffers.h"
 #include "dialect.h"
 #include "strobe.h"
 
+/* A ratchet erases one block at a time, and must erase 16 bytes. Strobe Lite's block is this many
+ * and its frame byte. */
+enum { LEAST_RATE = 15 };
+
 mb_status mb_generator_seed(mb_generator *generator, const mb_dialect *dialect,
                             const uint8_t *entropy, size_t length) {
     static const char name[] = "MirrorballGenerator";
-    if (dialect == NULL || !mb_is_disco(dialect) || entropy == NULL || length < MB_KEY_BYTES) {
+    if (dialect == NULL || !mb_is_disco(dialect) || dialect->rate < LEAST_RATE || entropy == NULL ||
+        length < MB_KEY_BYTES || mb_is_blank(entropy, length)) {
         return MB_BAD_ARGUMENT;
     }
     mb_strobe_init(&generator->strobe, dialect);

@@ -1,69 +1,55 @@
 /* Writes and reads handshake messages (Noise section 5.3, Disco section 5). */
+#include "blank.h"
 #include "handshake_steps.h"
 
-void mb_handshake_mix_ephemeral(mb_handshake *handshake, const uint8_t *key) {
-    mix(handshake, MB_MIX_HASH, key);
-    if (mb_ephemeral_keys_state(handshake, handshake->psks_left)) {
-        mix(handshake, MB_MIX_KEY, key);
-        handshake->is_keyed = true;
-    }
-    handshake->has_ephemeral = true;
-}
-
-mb_status mb_handshake_write(mb_handshake *handshake, const uint8_t *payload, size_t length,
-                             uint8_t *message, size_t capacity, size_t *message_length) {
-    size_t total = 0;
-    const mb_status status = begin_write(handshake, payload, length, message, capacity, &total);
-    if (status != MB_OK) {
-        return status;
-    }
-    for (; *handshake->tokens != MB_MESSAGE_END; handshake->tokens++) {
-        message = write_token(handshake, message);
-    }
-    encrypt_and_hash(handshake, payload, length, message);
-    end_message(handshake);
-    *message_length = total;
-    return MB_OK;
-}
-
-static mb_status read_fields(mb_handshake *handshake, const uint8_t *message, uint8_t *payload,
-                             size_t payload_length, const mb_handshake *before) {
-    for (; *handshake->tokens != MB_MESSAGE_END; handshake->tokens++) {
-        const mb_status status = read_token(handshake, &message, before);
+static mb_status take_fields(passage *p, const mb_handshake *before) {
+    for (; *p->handshake->tokens != MB_MESSAGE_END; p->handshake->tokens++) {
+        const mb_status status = take_token(p, before);
         if (status != MB_OK) {
             return status;
         }
     }
-    return decrypt_and_hash(handshake, message, payload_length, payload) ? MB_OK : MB_REJECTED;
+    return take_payload(p);
 }
 
-/* Reads on a copy, which takes stack only where it is needed. */
-static MB_NOINLINE mb_status read_on_trial(mb_handshake *handshake, const uint8_t *message,
-                                           uint8_t *payload, size_t payload_length) {
+/* Works on a copy, which takes stack only where it is needed. */
+static MB_NOINLINE mb_status take_fields_on_trial(passage *p, mb_handshake *handshake) {
     mb_handshake trial;
     mb_copy(&trial, handshake, sizeof trial);
-    const mb_status status = read_fields(&trial, message, payload, payload_length, handshake);
+    p->handshake = &trial;
+    const mb_status status = take_fields(p, handshake);
+    p->handshake = handshake;
     end_trial(handshake, &trial, status);
     return status;
 }
 
+static MB_NOINLINE mb_status pass_message(mb_handshake *handshake, const uint8_t *in, size_t length,
+                                          uint8_t *out, size_t capacity, size_t *out_length,
+                                          bool is_reading) {
+    passage p;
+    p.handshake = handshake;
+    p.in = in;
+    p.out = out;
+    p.is_reading = is_reading;
+    mb_status status = begin_message(&p, length, capacity);
+    if (status == MB_OK) {
+        const mb_config *config = &handshake->config;
+        status = is_reading && (config->survive_rejection || config->psk_comes_later)
+                     ? take_fields_on_trial(&p, handshake)
+                     : take_fields(&p, handshake);
+    }
+    end_message(handshake, &p, status, out_length);
+    return status;
+}
+
+mb_status mb_handshake_write(mb_handshake *handshake, const uint8_t *payload, size_t length,
+                             uint8_t *message, size_t capacity, size_t *message_length) {
+    return pass_message(handshake, payload, length, message, capacity, message_length, false);
+}
+
 mb_status mb_handshake_read(mb_handshake *handshake, const uint8_t *message, size_t length,
                             uint8_t *payload, size_t capacity, size_t *payload_length) {
-    if (!is_turn_of(handshake, handshake->role ^ 1U)) {
-        return MB_BAD_STATE;
-    }
-    const layout next = look_ahead(handshake);
-    size_t carried = 0;
-    mb_status status = check_read(next, message, length, payload, capacity, &carried);
-    if (status == MB_OK) {
-        const bool may_need_psk =
-            next.has_psk && (handshake->next_psk == NULL || handshake->check_psk != NULL);
-        status = handshake->survives_rejection || may_need_psk
-                     ? read_on_trial(handshake, message, payload, carried)
-                     : read_fields(handshake, message, payload, carried, handshake);
-    }
-    end_read(handshake, status, carried, payload_length);
-    return status;
+    return pass_message(handshake, message, length, payload, capacity, payload_length, true);
 }
 
 mb_status mb_handshake_next_size(const mb_handshake *handshake, size_t payload_length,
@@ -71,11 +57,12 @@ mb_status mb_handshake_next_size(const mb_handshake *handshake, size_t payload_l
     if (!is_under_way(handshake)) {
         return MB_BAD_STATE;
     }
-    const size_t overhead = look_ahead(handshake).overhead;
-    if (payload_length > MB_MAX_MESSAGE_BYTES - overhead) {
+    layout next;
+    look_ahead(&next, handshake);
+    if (payload_length > MB_MAX_MESSAGE_BYTES - next.overhead) {
         return MB_BAD_ARGUMENT;
     }
-    *message_length = overhead + payload_length;
+    *message_length = next.overhead + payload_length;
     return MB_OK;
 }
 
@@ -85,7 +72,7 @@ static void drop_anothers_psk(mb_handshake *handshake, const mb_handshake *befor
     unsigned is_same = mb_are_equal(handshake->remote_static, before->remote_static, MB_KEY_BYTES);
     MB_DECLASSIFY(is_same);
     if (before->has_remote_static && is_same == 0) {
-        handshake->next_psk = NULL;
+        handshake->config.psk_count = 0;
     }
 }
 
@@ -93,10 +80,11 @@ mb_status mb_handshake_set_psk(mb_handshake *handshake, const uint8_t *psks) {
     if (handshake->psks_left == 0) {
         return MB_BAD_STATE;
     }
-    if (psks == NULL) {
+    if (!mb_accepts_secrets(&handshake->config, psks, handshake->psks_left)) {
         return MB_BAD_ARGUMENT;
     }
-    handshake->next_psk = psks;
+    handshake->config.psks = psks;
+    handshake->config.psk_count = handshake->psks_left;
     handshake->check_psk = drop_anothers_psk; /* so it is linked only with this function */
     return MB_OK;
 }
@@ -107,12 +95,20 @@ bool mb_handshake_is_complete(const mb_handshake *handshake) {
     return handshake->tokens != NULL && *handshake->tokens == '\0';
 }
 
-const uint8_t *mb_handshake_remote_static(const mb_handshake *handshake) {
-    return handshake->has_remote_static ? handshake->remote_static : NULL;
+mb_status mb_handshake_remote_static(const mb_handshake *handshake, uint8_t key[MB_KEY_BYTES]) {
+    if (!handshake->has_remote_static) {
+        return MB_BAD_STATE;
+    }
+    mb_copy(key, handshake->remote_static, MB_KEY_BYTES);
+    return MB_OK;
 }
 
-const mb_keypair *mb_handshake_ephemeral(const mb_handshake *handshake) {
-    return &handshake->ephemeral;
+mb_status mb_handshake_ephemeral(const mb_handshake *handshake, mb_keypair *pair) {
+    if (mb_is_blank(handshake->ephemeral.public_key, MB_KEY_BYTES)) {
+        return MB_BAD_STATE;
+    }
+    mb_copy(pair, &handshake->ephemeral, sizeof *pair);
+    return MB_OK;
 }
 
 mb_status mb_handshake_hash(const mb_handshake *handshake, uint8_t hash[MB_HASH_BYTES]) {
@@ -121,7 +117,7 @@ mb_status mb_handshake_hash(const mb_handshake *handshake, uint8_t hash[MB_HASH_
     }
     mb_state clone;
     mb_copy(&clone, &handshake->state, sizeof clone);
-    MB_SYMMETRIC(handshake->dialect, hash)(&clone, hash);
+    MB_SYMMETRIC(handshake->config.dialect, hash)(&clone, hash);
     mb_wipe(&clone, sizeof clone);
     return MB_OK;
 }

@@ -10,68 +10,22 @@ enum { LANES = 1 }; /* more would only cost stack */
 
 typedef struct {
     mb_handshake_job *job; /* NULL in an idle lane */
-    mb_handshake *working; /* the job's handshake in a write, and `trial` in a read */
-    const uint8_t *read;   /* where the message goes on */
-    uint8_t *written;
-    size_t out_length;
+    passage message;       /* through the job's handshake in a write, and `trial` in a read */
     uint8_t shared[MB_KEY_BYTES];
     mb_handshake trial;
 } lane;
 
-typedef struct {
-    mb_status (*begin)(lane *l);
-    mb_status (*take_token)(lane *l);
-    mb_status (*take_payload)(lane *l);
-    void (*end)(lane *l, mb_status status);
-} direction;
-
-static mb_status begin_writing(lane *l) {
-    const mb_handshake_job *job = l->job;
-    l->working = job->handshake;
-    l->written = job->out;
-    return begin_write(l->working, job->in, job->length, job->out, job->capacity, &l->out_length);
-}
-
-static mb_status write_next_token(lane *l) {
-    l->written = write_token(l->working, l->written);
-    return MB_OK;
-}
-
-static mb_status write_payload(lane *l) {
-    encrypt_and_hash(l->working, l->job->in, l->job->length, l->written);
-    return MB_OK;
-}
-
-static void end_writing(lane *l, mb_status status) {
-    if (status == MB_OK) {
-        end_message(l->working);
-        l->job->out_length = l->out_length;
+static mb_status begin(lane *l, mb_handshake_job *job, bool is_reading) {
+    l->job = job;
+    l->message.handshake = job->handshake;
+    l->message.in = job->in;
+    l->message.out = job->out;
+    l->message.is_reading = is_reading;
+    if (is_reading) {
+        mb_copy(&l->trial, job->handshake, sizeof l->trial);
+        l->message.handshake = &l->trial;
     }
-}
-
-static mb_status begin_reading(lane *l) {
-    const mb_handshake_job *job = l->job;
-    mb_copy(&l->trial, job->handshake, sizeof l->trial);
-    l->working = &l->trial;
-    l->read = job->in;
-    if (!is_turn_of(l->working, l->working->role ^ 1U)) {
-        return MB_BAD_STATE;
-    }
-    return check_read(look_ahead(l->working), job->in, job->length, job->out, job->capacity,
-                      &l->out_length);
-}
-
-static mb_status read_next_token(lane *l) {
-    return read_token(l->working, &l->read, l->job->handshake);
-}
-
-static mb_status read_payload(lane *l) {
-    return decrypt_and_hash(l->working, l->read, l->out_length, l->job->out) ? MB_OK : MB_REJECTED;
-}
-
-static void end_reading(lane *l, mb_status status) {
-    end_trial(l->job->handshake, &l->trial, status);
-    end_read(l->job->handshake, status, l->out_length, &l->job->out_length);
+    return begin_message(&l->message, job->length, job->capacity);
 }
 
 static bool uses_remote_static(const mb_handshake *handshake) {
@@ -80,23 +34,26 @@ static bool uses_remote_static(const mb_handshake *handshake) {
 
 /* A pinned key's DH is faster by its table, and so is not kept for the batch. */
 static bool is_at_ladder(const mb_handshake *handshake) {
-    const char token = *handshake->tokens;
-    return token >= MB_TOKEN_EE && token <= MB_TOKEN_SS &&
-           !(uses_remote_static(handshake) && handshake->pinned_key != NULL);
+    return mb_is_dh(*handshake->tokens) &&
+           !(uses_remote_static(handshake) && handshake->config.pinned_key != NULL);
 }
 
 /* Takes the job to its next ladder, or else to its end. `status` is how it has fared so far. */
-static void advance(lane *l, const direction *way, mb_status status) {
-    for (; status == MB_OK && *l->working->tokens != MB_MESSAGE_END; l->working->tokens++) {
-        if (is_at_ladder(l->working)) {
+static void advance(lane *l, mb_status status) {
+    mb_handshake *const working = l->message.handshake;
+    for (; status == MB_OK && *working->tokens != MB_MESSAGE_END; working->tokens++) {
+        if (is_at_ladder(working)) {
             return;
         }
-        status = way->take_token(l);
+        status = take_token(&l->message, l->job->handshake);
     }
     if (status == MB_OK) {
-        status = way->take_payload(l);
+        status = take_payload(&l->message);
     }
-    way->end(l, status);
+    if (l->message.is_reading) {
+        end_trial(l->job->handshake, &l->trial, status);
+    }
+    end_message(l->job->handshake, &l->message, status, &l->job->out_length);
     l->job->status = status;
     l->job = NULL;
 }
@@ -121,15 +78,16 @@ static lane *lane_for(const mb_handshake_job *job, lane lanes[LANES]) {
 }
 
 /* Every lane that has a job is at a ladder. Returns whether there was any. */
-static bool take_ladders(lane lanes[LANES], const direction *way) {
+static bool take_ladders(lane lanes[LANES]) {
     mb_x25519_job ladders[LANES];
     size_t count = 0;
     for (lane *l = lanes; l < lanes + LANES; l++) {
         if (l->job != NULL) {
-            const bool own_is_static = is_static_in(*l->working->tokens, own_bit(l->working));
+            mb_handshake *const working = l->message.handshake;
+            const bool own_is_static = is_static_in(*working->tokens, own_bit(working));
             ladders[count].out = l->shared;
-            ladders[count].scalar = own_secret(l->working, own_is_static);
-            ladders[count++].point = remote_key(l->working, uses_remote_static(l->working));
+            ladders[count].scalar = own_pair(working, own_is_static)->secret;
+            ladders[count++].point = remote_key(working, uses_remote_static(working));
         }
     }
     if (count == 0) {
@@ -138,38 +96,31 @@ static bool take_ladders(lane lanes[LANES], const direction *way) {
     mb_x25519_batch(ladders, count);
     for (lane *l = lanes; l < lanes + LANES; l++) {
         if (l->job != NULL) {
-            mix_shared(l->working, l->shared);
-            l->working->tokens++;
-            advance(l, way, MB_OK);
+            mix_shared(l->message.handshake, l->shared);
+            l->message.handshake->tokens++;
+            advance(l, MB_OK);
         }
     }
     return true;
 }
 
-static void run(mb_handshake_job *jobs, size_t count, const direction *way) {
+static void run(mb_handshake_job *jobs, size_t count, bool is_reading) {
     lane lanes[LANES];
     for (size_t i = 0; i < LANES; i++) {
         lanes[i].job = NULL;
-        lanes[i].out_length = 0;
+        lanes[i].message.out_length = 0;
     }
     size_t next = 0;
     while (true) {
         lane *const idle = next < count ? lane_for(&jobs[next], lanes) : NULL;
         if (idle != NULL) {
-            idle->job = &jobs[next++];
-            advance(idle, way, way->begin(idle));
-        } else if (!take_ladders(lanes, way)) {
+            advance(idle, begin(idle, &jobs[next++], is_reading));
+        } else if (!take_ladders(lanes)) {
             return;
         }
     }
 }
 
-void mb_handshake_write_batch(mb_handshake_job *jobs, size_t count) {
-    static const direction writing = {begin_writing, write_next_token, write_payload, end_writing};
-    run(jobs, count, &writing);
-}
+void mb_handshake_write_batch(mb_handshake_job *jobs, size_t count) { run(jobs, count, false); }
 
-void mb_handshake_read_batch(mb_handshake_job *jobs, size_t count) {
-    static const direction reading = {begin_reading, read_next_token, read_payload, end_reading};
-    run(jobs, count, &reading);
-}
+void mb_handshake_read_batch(mb_handshake_job *jobs, size_t count) { run(jobs, count, true); }

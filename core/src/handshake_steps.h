@@ -1,5 +1,6 @@
 /* The steps of writing and reading a message, which handshake.c takes straight through and
- * handshake_batch.c interleaves. Each has its own copy, so a device pays nothing for the batches. */
+ * handshake_batch.c interleaves. Each has its own copy, so a device pays nothing for the batches.
+ * One step serves both directions, since that takes the least flash. */
 #ifndef MB_HANDSHAKE_STEPS_H
 #define MB_HANDSHAKE_STEPS_H
 
@@ -10,210 +11,212 @@
 
 typedef struct {
     size_t overhead; /* the bytes that the message adds to its payload */
-    bool is_encrypted, has_ephemeral, has_psk;
+    bool is_encrypted, has_ephemeral, has_static, has_psk;
+    bool exposes_static; /* it is in clear, though it follows a psk */
 } layout;
+
+/* A message on its way. Whichever of `in` and `out` is the message moves along it. */
+typedef struct {
+    mb_handshake *handshake;
+    const uint8_t *in;
+    uint8_t *out;
+    size_t payload_length, out_length;
+    layout next;
+    bool is_reading;
+} passage;
 
 static size_t tag_bytes(bool is_keyed) { return is_keyed ? MB_TAG_BYTES : 0; }
 
 /* Lets every check be made before the state changes. */
-static layout look_ahead(const mb_handshake *handshake) {
-    layout next = {0, handshake->is_keyed, false, false};
+static void look_ahead(layout *next, const mb_handshake *handshake) {
+    mb_wipe(next, sizeof *next);
+    next->is_encrypted = handshake->is_keyed;
     uint8_t psks_left = handshake->psks_left;
     for (const char *token = handshake->tokens; *token != MB_MESSAGE_END; token++) {
         if (*token == MB_TOKEN_E) {
-            next.overhead += MB_KEY_BYTES;
-            next.has_ephemeral = true;
-            next.is_encrypted |= mb_ephemeral_keys_state(handshake, psks_left);
+            next->overhead += MB_KEY_BYTES;
+            next->has_ephemeral = true;
+            next->is_encrypted |= mb_ephemeral_keys_state(handshake, psks_left);
         } else if (*token == MB_TOKEN_S) {
-            next.overhead += MB_KEY_BYTES + tag_bytes(next.is_encrypted);
+            next->overhead += MB_KEY_BYTES + tag_bytes(next->is_encrypted);
+            next->has_static = true;
+            next->exposes_static = !next->is_encrypted && psks_left != handshake->psk_count;
         } else if (*token == MB_TOKEN_PSK) {
             psks_left--;
-            next.has_psk = true;
+            next->has_psk = true;
         } else {
-            next.is_encrypted = true;
+            next->is_encrypted = true;
         }
     }
-    next.overhead += tag_bytes(next.is_encrypted);
-    return next;
-}
-
-static void mix(mb_handshake *handshake, mb_mixing how, const uint8_t *key) {
-    MB_SYMMETRIC(handshake->dialect, mix)(&handshake->state, how, key, MB_KEY_BYTES);
-}
-
-/* The bit of a DH token that is set if our key in it is static. The other is for the peer's. */
-static unsigned own_bit(const mb_handshake *handshake) {
-    return handshake->role == MB_INITIATOR ? 2U : 1U;
-}
-
-static bool is_static_in(char dh_token, unsigned bit) { return ((unsigned)dh_token & bit) != 0; }
-
-static const uint8_t *own_secret(const mb_handshake *handshake, bool is_static) {
-    return (is_static ? handshake->static_key : &handshake->ephemeral)->secret;
-}
-
-static const uint8_t *remote_key(const mb_handshake *handshake, bool is_static) {
-    return is_static ? handshake->remote_static : handshake->remote_ephemeral;
-}
-
-static void mix_shared(mb_handshake *handshake, uint8_t shared[MB_KEY_BYTES]) {
-    mix(handshake, MB_MIX_KEY, shared);
-    mb_wipe(shared, MB_KEY_BYTES);
-    handshake->is_keyed = true;
-}
-
-static void mix_secret(mb_handshake *handshake, char token) {
-    if (token == MB_TOKEN_PSK) {
-        /* This keys standard Noise's state, but a valid pattern has an `e` that does too. */
-        mix(handshake, MB_MIX_PSK, handshake->next_psk);
-        handshake->next_psk += MB_KEY_BYTES;
-        handshake->psks_left--;
-        return;
-    }
-    const unsigned own = own_bit(handshake);
-    const bool own_is_static = is_static_in(token, own);
-    const bool remote_is_static = is_static_in(token, own ^ 3U);
-    uint8_t shared[MB_KEY_BYTES];
-    const uint8_t *secret = own_secret(handshake, own_is_static);
-    if (remote_is_static && handshake->pinned_key != NULL) {
-        mb_x25519_pinned(shared, secret, handshake->pinned_key);
-    } else {
-        mb_x25519(shared, secret, remote_key(handshake, remote_is_static));
-    }
-    mix_shared(handshake, shared);
-}
-
-static void pass_cleartext(mb_handshake *handshake, mb_mixing direction, const uint8_t *in,
-                           size_t length, uint8_t *out) {
-    MB_SYMMETRIC(handshake->dialect, mix)(&handshake->state, direction, in, length);
-    mb_copy(out, in, length);
-}
-
-/* Returns the end of what it wrote. */
-static uint8_t *encrypt_and_hash(mb_handshake *handshake, const uint8_t *in, size_t length,
-                                 uint8_t *out) {
-    if (handshake->is_keyed) {
-        MB_SYMMETRIC(handshake->dialect, seal)(&handshake->state, in, length, out);
-    } else {
-        pass_cleartext(handshake, MB_MIX_SENT, in, length, out);
-    }
-    return out + length + tag_bytes(handshake->is_keyed);
-}
-
-static bool decrypt_and_hash(mb_handshake *handshake, const uint8_t *in, size_t length,
-                             uint8_t *out) {
-    if (handshake->is_keyed) {
-        return MB_SYMMETRIC(handshake->dialect, open)(&handshake->state, in, length, out);
-    }
-    pass_cleartext(handshake, MB_MIX_RECEIVED, in, length, out);
-    return true;
+    next->overhead += tag_bytes(next->is_encrypted);
 }
 
 static bool is_under_way(const mb_handshake *handshake) {
     return handshake->tokens != NULL && *handshake->tokens != '\0';
 }
 
-static bool is_turn_of(const mb_handshake *handshake, unsigned role) {
-    return is_under_way(handshake) && handshake->messages_done % 2U == role;
+static bool would_be_clear(const passage *p) {
+    const bool exposes_payload =
+        p->payload_length != 0 && p->handshake->psk_count != 0 && !p->next.is_encrypted;
+    return (exposes_payload || p->next.exposes_static) &&
+           !p->handshake->config.unsafe_allow_cleartext;
 }
 
-static void end_message(mb_handshake *handshake) {
-    handshake->tokens++;
-    handshake->messages_done++;
-}
-
-/* Makes every check, and then the ephemeral key. Only MB_OK has changed anything. */
-static mb_status begin_write(mb_handshake *handshake, const uint8_t *payload, size_t length,
-                             const uint8_t *message, size_t capacity, size_t *total) {
-    if (!is_turn_of(handshake, handshake->role)) {
-        return MB_BAD_STATE;
-    }
-    const layout next = look_ahead(handshake);
-    if (length > MB_MAX_MESSAGE_BYTES - next.overhead) {
-        return MB_BAD_ARGUMENT;
-    }
-    if (capacity < next.overhead + length) {
-        return MB_SHORT_BUFFER;
-    }
-    if (!mb_are_apart(payload, length, message, next.overhead + length)) {
-        return MB_BAD_ARGUMENT;
-    }
-    if (next.has_psk && handshake->next_psk == NULL) {
-        return MB_NEEDS_PSK;
-    }
-    /* In a psk pattern Noise is keyed from the first `e`. */
-    const bool noise_encrypts =
-        handshake->psk_count != 0 && (handshake->has_ephemeral || next.has_ephemeral);
-    if (length != 0 && noise_encrypts && !next.is_encrypted && !handshake->allow_cleartext) {
-        return MB_WOULD_BE_CLEAR;
-    }
-    if (next.has_ephemeral && mb_keypair_generate(&handshake->ephemeral, handshake->random,
-                                                  handshake->random_context) != MB_OK) {
+static mb_status make_ephemeral(mb_handshake *handshake) {
+    const mb_config *config = &handshake->config;
+    mb_keypair *pair = &handshake->ephemeral;
+    if (!config->random(config->random_context, pair->secret, MB_KEY_BYTES) ||
+        !mb_accepts_secrets(config, pair->secret, 1)) {
+        mb_wipe(pair, sizeof *pair);
         return MB_NO_RANDOMNESS;
     }
-    *total = next.overhead + length;
+    mb_x25519_base(pair->public_key, pair->secret);
     return MB_OK;
 }
 
-/* Returns the end of what it wrote. */
-static uint8_t *write_token(mb_handshake *handshake, uint8_t *message) {
-    if (*handshake->tokens == MB_TOKEN_E) {
-        mb_copy(message, handshake->ephemeral.public_key, MB_KEY_BYTES);
-        mb_handshake_mix_ephemeral(handshake, message);
-        message += MB_KEY_BYTES;
-    } else if (*handshake->tokens == MB_TOKEN_S) {
-        message =
-            encrypt_and_hash(handshake, handshake->static_key->public_key, MB_KEY_BYTES, message);
-    } else {
-        mix_secret(handshake, *handshake->tokens);
+/* Makes every check, and then a writer's ephemeral key. Only MB_OK has changed anything. */
+static mb_status begin_message(passage *p, size_t length, size_t capacity) {
+    mb_handshake *handshake = p->handshake;
+    const bool is_peers_turn = ((handshake->messages_done ^ handshake->config.role) & 1U) != 0;
+    if (!is_under_way(handshake) || is_peers_turn != p->is_reading) {
+        return MB_BAD_STATE;
     }
-    return message;
-}
-
-/* MB_REJECTED for a length that is not possible, which must go on to end_read. */
-static mb_status check_read(layout next, const uint8_t *message, size_t length,
-                            const uint8_t *payload, size_t capacity, size_t *carried) {
-    const bool length_is_possible =
-        length >= next.overhead && length - next.overhead <= MB_MAX_MESSAGE_BYTES - next.overhead;
-    *carried = length_is_possible ? length - next.overhead : 0;
-    if (capacity < *carried) {
+    look_ahead(&p->next, handshake);
+    const size_t overhead = p->next.overhead;
+    /* A message that is too short wraps around, and is then too long. */
+    p->payload_length = p->is_reading ? length - overhead : length;
+    p->out_length = p->is_reading ? length - overhead : length + overhead;
+    if (p->payload_length > MB_MAX_MESSAGE_BYTES - overhead) {
+        return p->is_reading && mb_is_buffer(p->in, length) ? MB_REJECTED : MB_BAD_ARGUMENT;
+    }
+    if (capacity < p->out_length) {
         return MB_SHORT_BUFFER;
     }
-    if (!mb_are_apart(message, length, payload, *carried)) {
+    /* The caller keeps our secrets, and may have wiped them too soon. */
+    if (!mb_are_apart(p->in, length, p->out, p->out_length) ||
+        !mb_accepts_own_secrets(&handshake->config)) {
         return MB_BAD_ARGUMENT;
     }
-    return length_is_possible ? MB_OK : MB_REJECTED;
+    if (would_be_clear(p)) {
+        return p->is_reading ? MB_REJECTED : MB_WOULD_BE_CLEAR;
+    }
+    if (p->is_reading) {
+        return MB_OK;
+    }
+    if (p->next.has_psk && handshake->config.psk_count == 0) {
+        return MB_NEEDS_PSK;
+    }
+    return p->next.has_ephemeral ? make_ephemeral(handshake) : MB_OK;
 }
 
-static bool accepts(const mb_handshake *handshake, const uint8_t *key) {
-    return handshake->accepts_key == NULL || handshake->accepts_key(key);
+/* The bit of a DH token that is set if our key in it is static. The other is for the peer's. */
+static unsigned own_bit(const mb_handshake *handshake) {
+    return handshake->config.role == MB_INITIATOR ? 2U : 1U;
 }
 
-/* `before` is the handshake that this one is a trial copy of, or else itself. */
-static mb_status read_token(mb_handshake *handshake, const uint8_t **message,
-                            const mb_handshake *before) {
-    if (*handshake->tokens == MB_TOKEN_E) {
-        if (!accepts(handshake, *message)) {
-            return MB_REJECTED;
+static bool is_static_in(char dh_token, unsigned bit) { return ((unsigned)dh_token & bit) != 0; }
+
+static const mb_keypair *own_pair(const mb_handshake *handshake, bool is_static) {
+    return is_static ? handshake->config.static_key : &handshake->ephemeral;
+}
+
+static uint8_t *remote_key(mb_handshake *handshake, bool is_static) {
+    return is_static ? handshake->remote_static : handshake->remote_ephemeral;
+}
+
+static void mix_shared(mb_handshake *handshake, uint8_t shared[MB_KEY_BYTES]) {
+    mb_handshake_mix(handshake, MB_MIX_KEY, shared);
+    mb_wipe(shared, MB_KEY_BYTES);
+    handshake->is_keyed = true;
+}
+
+static void take_dh(mb_handshake *handshake, char token) {
+    const unsigned own = own_bit(handshake);
+    const bool remote_is_static = is_static_in(token, own ^ 3U);
+    const uint8_t *secret = own_pair(handshake, is_static_in(token, own))->secret;
+    uint8_t shared[MB_KEY_BYTES];
+    if (remote_is_static && handshake->config.pinned_key != NULL) {
+        mb_x25519_pinned(shared, secret, handshake->config.pinned_key);
+    } else {
+        mb_x25519(shared, secret, remote_key(handshake, remote_is_static));
+    }
+    mix_shared(handshake, shared);
+}
+
+/* Noise's EncryptAndHash or DecryptAndHash. `length` is the plaintext's. */
+static bool pass_field(const passage *p, const uint8_t *in, size_t length, uint8_t *out) {
+    const mb_dialect *dialect = p->handshake->config.dialect;
+    mb_state *state = &p->handshake->state;
+    if (!p->handshake->is_keyed) {
+        const mb_mixing how = p->is_reading ? MB_MIX_RECEIVED : MB_MIX_SENT;
+        MB_SYMMETRIC(dialect, mix)(state, how, in, length);
+        mb_copy(out, in, length);
+    } else if (p->is_reading) {
+        return MB_SYMMETRIC(dialect, open)(state, in, length, out);
+    } else {
+        MB_SYMMETRIC(dialect, seal)(state, in, length, out);
+    }
+    return true;
+}
+
+static bool take_key(passage *p, bool is_static) {
+    mb_handshake *handshake = p->handshake;
+    const uint8_t *from = p->is_reading ? p->in : own_pair(handshake, is_static)->public_key;
+    uint8_t *to = p->is_reading ? remote_key(handshake, is_static) : p->out;
+    size_t size = MB_KEY_BYTES;
+    if (is_static) {
+        size += tag_bytes(handshake->is_keyed);
+        if (!pass_field(p, from, MB_KEY_BYTES, to)) {
+            return false;
         }
-        mb_copy(handshake->remote_ephemeral, *message, MB_KEY_BYTES);
-        mb_handshake_mix_ephemeral(handshake, *message);
-        *message += MB_KEY_BYTES;
-    } else if (*handshake->tokens == MB_TOKEN_S) {
-        uint8_t *key = handshake->remote_static;
-        if (!decrypt_and_hash(handshake, *message, MB_KEY_BYTES, key) || !accepts(handshake, key)) {
-            return MB_REJECTED;
+    } else {
+        mb_copy(to, from, MB_KEY_BYTES);
+        mb_handshake_mix_ephemeral(handshake, to);
+    }
+    if (!p->is_reading) {
+        p->out += size;
+        return true;
+    }
+    p->in += size;
+    return mb_accepts_key(&handshake->config, to);
+}
+
+/* `before` is the handshake that the passage's is a trial copy of, or else the same. */
+static mb_status take_token(passage *p, const mb_handshake *before) {
+    mb_handshake *handshake = p->handshake;
+    const char token = *handshake->tokens;
+    if (token == MB_TOKEN_PSK) {
+        if (handshake->config.psk_count == 0) {
+            return MB_NEEDS_PSK;
         }
+        /* This keys standard Noise's state, but a valid pattern has an `e` that does too. */
+        mb_handshake_mix(handshake, MB_MIX_PSK, handshake->config.psks);
+        mb_pass_psk(handshake);
+    } else if (mb_is_dh(token)) {
+        take_dh(handshake, token);
+    } else if (!take_key(p, token == MB_TOKEN_S)) {
+        return MB_REJECTED;
+    } else if (token == MB_TOKEN_S && p->is_reading) {
         if (handshake->check_psk != NULL) {
             handshake->check_psk(handshake, before);
         }
         handshake->has_remote_static = true;
-        *message += MB_KEY_BYTES + tag_bytes(handshake->is_keyed);
-    } else if (*handshake->tokens == MB_TOKEN_PSK && handshake->next_psk == NULL) {
-        return MB_NEEDS_PSK;
-    } else {
-        mix_secret(handshake, *handshake->tokens);
     }
+    return MB_OK;
+}
+
+static mb_status take_payload(const passage *p) {
+    mb_handshake *handshake = p->handshake;
+    const mb_config *config = &handshake->config;
+    if (!pass_field(p, p->in, p->payload_length, p->out) ||
+        (p->is_reading && p->next.has_static &&
+         !config->trusts_peer(config->trust_context, handshake->remote_static, p->out,
+                              p->payload_length))) {
+        mb_wipe(p->out, p->payload_length);
+        return MB_REJECTED;
+    }
+    handshake->tokens++;
+    handshake->messages_done++;
     return MB_OK;
 }
 
@@ -224,17 +227,16 @@ static void end_trial(mb_handshake *handshake, mb_handshake *trial, mb_status st
     } else if (status == MB_NEEDS_PSK) {
         mb_copy(handshake->remote_static, trial->remote_static, MB_KEY_BYTES);
         handshake->has_remote_static = trial->has_remote_static;
-        handshake->next_psk = NULL;
+        handshake->config.psk_count = 0;
     }
     mb_wipe(trial, sizeof *trial);
 }
 
-static void end_read(mb_handshake *handshake, mb_status status, size_t carried,
-                     size_t *payload_length) {
+static void end_message(mb_handshake *handshake, const passage *p, mb_status status,
+                        size_t *out_length) {
     if (status == MB_OK) {
-        end_message(handshake);
-        *payload_length = carried;
-    } else if (status == MB_REJECTED && !handshake->survives_rejection) {
+        *out_length = p->out_length;
+    } else if (status == MB_REJECTED && !handshake->config.survive_rejection) {
         mb_wipe(handshake, sizeof *handshake);
     }
 }

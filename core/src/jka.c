@@ -1,5 +1,6 @@
 /* The Julia Key Agreement in the profile of docs/jka.md: D = (a s1 + e1)(b s2 + e2) G, with
  * a = b = t1 + t2 in P04, and a = t2, b = t1 in P06. */
+#include "blank.h"
 #include "buffers.h"
 #include "bytes.h"
 #include "channel.h"
@@ -41,7 +42,7 @@ static void absorb(mb_jka *jka, const uint8_t field[MB_KEY_BYTES]) {
 
 static MB_NOINLINE bool generate(mb_jka_keypair *pair, mb_random_fn random, void *context) {
     uint8_t wide[WIDE_BYTES];
-    if (!random(context, wide, sizeof wide)) {
+    if (!mb_draw(random, context, wide, sizeof wide)) {
         return false;
     }
     mb_point point;
@@ -92,7 +93,8 @@ static MB_NOINLINE mb_status prepare(mb_jka *jka, const mb_jka_config *config) {
 mb_status mb_jka_prepare(mb_jka *jka, const mb_jka_config *config) {
     if ((config->variant != MB_JKA_P04 && config->variant != MB_JKA_P06) ||
         (config->role != MB_INITIATOR && config->role != MB_RESPONDER) || config->random == NULL ||
-        config->static_key == NULL || config->remote_static == NULL) {
+        config->static_key == NULL || config->remote_static == NULL ||
+        mb_is_blank(config->static_key->secret, MB_KEY_BYTES)) {
         return MB_BAD_ARGUMENT;
     }
     const mb_status status = prepare(jka, config);

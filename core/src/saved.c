@@ -1,11 +1,11 @@
-/* Saves and restores handshakes and channels. docs/links.md gives the bytes. */
+#include "saved.h"
 #include "bytes.h"
 #include "channel.h"
 #include "handshake.h"
 #include "permutations.h"
 #include "secrecy.h"
 
-enum { FORMAT_VERSION = 1, CHECKSUM_AT = 1, CHECKSUM_BYTES = 4, CHECKED_FROM = 5 };
+enum { FIRST_VERSION = 1, FORMAT_VERSION = 2, CHECKED_FROM = MB_CHECKSUM_AT + MB_CHECKSUM_BYTES };
 enum { CHANNEL = 'C', HANDSHAKE = 'H', STROBE_ROLES = 3 };
 
 /* One description of each layout serves both ways. Restoring reads `in`, and saving writes `out`,
@@ -89,9 +89,9 @@ static uint32_t crc32_of(uint32_t crc, const void *data, size_t length) {
 }
 
 static void pass_checksum(cursor *saved, uint32_t crc) {
-    uint8_t expected[CHECKSUM_BYTES];
-    uint8_t found[CHECKSUM_BYTES];
-    for (size_t i = CHECKSUM_BYTES; i-- > 0; crc >>= 8) {
+    uint8_t expected[MB_CHECKSUM_BYTES];
+    uint8_t found[MB_CHECKSUM_BYTES];
+    for (size_t i = MB_CHECKSUM_BYTES; i-- > 0; crc >>= 8) {
         expected[i] = found[i] = (uint8_t)crc;
     }
     pass_bytes(saved, found, sizeof found);
@@ -101,7 +101,8 @@ static void pass_checksum(cursor *saved, uint32_t crc) {
 }
 
 static void pass_header(cursor *saved, uint8_t kind, const mb_dialect *dialect) {
-    pass_constant(saved, FORMAT_VERSION);
+    const uint8_t version = pass_number(saved, FORMAT_VERSION, FORMAT_VERSION + 1);
+    saved->is_damaged |= version < FIRST_VERSION;
     saved->at = CHECKED_FROM;
     pass_constant(saved, kind);
     pass_constant(saved, dialect->id);
@@ -113,7 +114,7 @@ static MB_NOINLINE void pass_ending(cursor *saved, size_t size) {
     while (saved->at < size) {
         pass_constant(saved, 0);
     }
-    saved->at = CHECKSUM_AT;
+    saved->at = MB_CHECKSUM_AT;
     pass_checksum(saved, crc);
 }
 
@@ -128,8 +129,8 @@ static bool pass_channel(cursor saved, mb_channel *channel) {
     pass_header(&saved, CHANNEL, channel->dialect);
     channel->role = pass_number(&saved, channel->role, MB_RESPONDER + 1);
     channel->mode = pass_number(&saved, channel->mode, MB_DATAGRAM + 1);
-    channel->is_one_way = pass_flag(&saved, channel->is_one_way);
-    channel->needs_checkpoints = pass_flag(&saved, channel->needs_checkpoints);
+    channel->senders = pass_number(&saved, channel->senders, MB_TURN + MB_RESPONDER + 1);
+    channel->has_checkpoint = pass_flag(&saved, channel->has_checkpoint);
     for (unsigned sender = 0; sender < 2; sender++) {
         channel->next_nonce[sender] = pass_nonce(&saved, channel->next_nonce[sender]);
     }
@@ -140,58 +141,29 @@ static bool pass_channel(cursor saved, mb_channel *channel) {
     return finish(&saved, MB_SAVED_CHANNEL_BYTES);
 }
 
-mb_status mb_channel_save(mb_channel *channel, uint8_t out[MB_SAVED_CHANNEL_BYTES]) {
-    if (channel->dialect == NULL) {
-        return MB_BAD_STATE;
-    }
+void mb_channel_encode(mb_channel *channel, uint8_t out[MB_SAVED_CHANNEL_BYTES]) {
     pass_channel((cursor){out, out, 0, false}, channel);
-    mb_wipe(channel, sizeof *channel);
-    return MB_OK;
 }
 
-mb_status mb_channel_checkpoint(mb_channel *channel, uint32_t reserve,
-                                uint8_t out[MB_SAVED_CHANNEL_BYTES]) {
-    if (channel->dialect == NULL || !mb_has_nonces(channel->mode)) {
-        return MB_BAD_STATE;
-    }
-    const uint64_t next = channel->next_nonce[channel->role];
-    if (reserve > UINT64_MAX - next) {
-        return MB_BAD_ARGUMENT;
-    }
-    channel->needs_checkpoints = true;
-    channel->reserved_below = channel->next_nonce[channel->role] = next + reserve;
-    pass_channel((cursor){out, out, 0, false}, channel);
-    channel->next_nonce[channel->role] = next;
-    return MB_OK;
-}
-
-mb_status mb_channel_restore(mb_channel *channel, const mb_dialect *dialect,
-                             const uint8_t in[MB_SAVED_CHANNEL_BYTES]) {
-    if (dialect == NULL) {
-        return MB_BAD_ARGUMENT;
-    }
-    mb_wipe(channel, sizeof *channel); /* which leaves no nonce reserved */
-    channel->dialect = dialect;
-    if (!pass_channel((cursor){in, NULL, 0, false}, channel)) {
-        mb_wipe(channel, sizeof *channel);
-        return MB_REJECTED;
-    }
-    return MB_OK;
+bool mb_channel_decode(mb_channel *channel, const uint8_t in[MB_SAVED_CHANNEL_BYTES]) {
+    return pass_channel((cursor){in, NULL, 0, false}, channel) &&
+           (!channel->has_checkpoint || mb_has_nonces(channel->mode));
 }
 
 /* Of what a saved handshake does not hold, and must find unchanged. */
 static uint32_t fingerprint(const mb_handshake *handshake) {
     uint32_t crc = 0;
-    for (const char *next = handshake->pattern; *next != '\0'; next++) {
+    for (const char *next = handshake->config.pattern; *next != '\0'; next++) {
         crc = crc32_of(crc, next, 1);
     }
-    crc = crc32_of(crc, &handshake->role, 1);
-    const mb_keypair *own = handshake->static_key;
+    const uint8_t role = (uint8_t)handshake->config.role;
+    crc = crc32_of(crc, &role, 1);
+    const mb_keypair *own = handshake->config.static_key;
     return own != NULL ? crc32_of(crc, own->public_key, MB_KEY_BYTES) : crc;
 }
 
 static bool pass_handshake(cursor saved, mb_handshake *handshake) {
-    pass_header(&saved, HANDSHAKE, handshake->dialect);
+    pass_header(&saved, HANDSHAKE, handshake->config.dialect);
     pass_checksum(&saved, fingerprint(handshake));
     pass_bytes(&saved, &handshake->messages_done, 1);
     handshake->has_remote_static = pass_flag(&saved, handshake->has_remote_static);
@@ -199,60 +171,54 @@ static bool pass_handshake(cursor saved, mb_handshake *handshake) {
     pass_bytes(&saved, handshake->ephemeral.public_key, MB_KEY_BYTES);
     pass_bytes(&saved, handshake->remote_ephemeral, MB_KEY_BYTES);
     pass_bytes(&saved, handshake->remote_static, MB_KEY_BYTES);
-    pass_state(&saved, &handshake->state, handshake->dialect, false);
+    pass_state(&saved, &handshake->state, handshake->config.dialect, false);
     return finish(&saved, MB_SAVED_HANDSHAKE_BYTES);
 }
 
-mb_status mb_handshake_save(mb_handshake *handshake, uint8_t out[MB_SAVED_HANDSHAKE_BYTES]) {
-    if (handshake->tokens == NULL) {
-        return MB_BAD_STATE;
-    }
+void mb_handshake_encode(mb_handshake *handshake, uint8_t out[MB_SAVED_HANDSHAKE_BYTES]) {
     pass_handshake((cursor){out, out, 0, false}, handshake);
-    mb_wipe(handshake, sizeof *handshake);
-    return MB_OK;
+}
+
+/* Version 1 checked none of the keys that it received, so they are checked now. */
+static bool accepts_earlier_key(const mb_handshake *handshake, char token) {
+    const mb_config *config = &handshake->config;
+    if (token != MB_TOKEN_S) {
+        return mb_accepts_key(config, handshake->remote_ephemeral);
+    }
+    return mb_accepts_key(config, handshake->remote_static) &&
+           config->trusts_peer(config->trust_context, handshake->remote_static, NULL, 0);
 }
 
 /* All else follows from the pattern, so no saved state can disagree with it. */
-static bool skip_messages_done(mb_handshake *handshake) {
-    unsigned left = handshake->messages_done;
-    for (; left != 0 || mb_is_pre_message(*handshake->tokens); handshake->tokens++) {
-        const char token = *handshake->tokens;
-        if (token == '\0') {
+static bool skip_messages_done(mb_handshake *handshake, uint8_t version) {
+    unsigned done = 0;
+    while (done != handshake->messages_done || mb_is_pre_message(*handshake->tokens)) {
+        const char token = *handshake->tokens++;
+        const bool is_ephemeral = token == MB_TOKEN_E || mb_is_known_ephemeral(token);
+        const unsigned sender = mb_is_pre_message(token) ? mb_owner_of(token) : done % 2;
+        const bool is_unchecked = version == FIRST_VERSION && sender != handshake->config.role &&
+                                  (is_ephemeral || token == MB_TOKEN_S);
+        if (token == '\0' || (is_unchecked && !accepts_earlier_key(handshake, token))) {
             return false;
         }
-        if (token == MB_TOKEN_E || mb_is_known_ephemeral(token)) {
-            handshake->is_one_way &= token != MB_PRE_RESPONDER_E;
-            handshake->has_ephemeral = true;
-            handshake->is_keyed |= mb_ephemeral_keys_state(handshake, handshake->psks_left);
-        } else if (token == MB_TOKEN_PSK) {
-            handshake->psks_left--;
-            handshake->next_psk = handshake->next_psk ? handshake->next_psk + MB_KEY_BYTES : NULL;
-        } else if (token == MB_MESSAGE_END) {
-            left--;
-        } else {
-            handshake->is_keyed |= token >= MB_TOKEN_EE && token <= MB_TOKEN_SS;
+        if (token == MB_TOKEN_PSK) {
+            mb_pass_psk(handshake);
         }
+        done += token == MB_MESSAGE_END;
+        handshake->is_keyed |= is_ephemeral ? mb_ephemeral_keys_state(handshake, handshake->psks_left)
+                                            : mb_is_dh(token);
     }
     return true;
 }
 
-static bool has_same_peer(const mb_handshake *handshake, const mb_config *config) {
-    const uint8_t *known =
-        config->pinned_key != NULL ? config->pinned_key->public_key : config->remote_static;
+static bool has_same_peer(const mb_handshake *handshake) {
+    const uint8_t *known = mb_known_static(&handshake->config);
     unsigned is_same = known == NULL || mb_are_equal(known, handshake->remote_static, MB_KEY_BYTES);
     MB_DECLASSIFY(is_same);
     return is_same != 0;
 }
 
-mb_status mb_handshake_restore(mb_handshake *handshake, const mb_config *config,
-                               const uint8_t in[MB_SAVED_HANDSHAKE_BYTES]) {
-    if (!mb_handshake_configure(handshake, config, true)) {
-        return MB_BAD_ARGUMENT;
-    }
-    if (!pass_handshake((cursor){in, NULL, 0, false}, handshake) ||
-        !skip_messages_done(handshake) || !has_same_peer(handshake, config)) {
-        mb_wipe(handshake, sizeof *handshake);
-        return MB_REJECTED;
-    }
-    return MB_OK;
+bool mb_handshake_decode(mb_handshake *handshake, const uint8_t in[MB_SAVED_HANDSHAKE_BYTES]) {
+    return pass_handshake((cursor){in, NULL, 0, false}, handshake) && has_same_peer(handshake) &&
+           skip_messages_done(handshake, in[0]);
 }

@@ -4,7 +4,7 @@
 #include "permutations.h"
 #include "secrecy.h"
 
-enum { ROLE_UNDECIDED = 2, LITE_FRAME = 15, LITE_CONTINUES = 0x40, LITE_BEGINS = 0x80 };
+enum { LITE_FRAME = 15, LITE_CONTINUES = 0x40, LITE_BEGINS = 0x80 };
 
 static uint8_t *current(mb_strobe *strobe) {
     return mb_state_byte(strobe->lanes, strobe->position);
@@ -123,7 +123,7 @@ const mb_framing mb_lite_framing = {
 MB_NOINLINE void mb_strobe_begin(mb_strobe *strobe, uint8_t flags) {
     if (flags & MB_FLAG_TRANSPORT) {
         /* Both ends absorb the same flags: direction is counted from the first sender. */
-        if (strobe->role == ROLE_UNDECIDED) {
+        if (strobe->role == MB_ROLE_UNDECIDED) {
             strobe->role = flags & MB_FLAG_INBOUND;
         }
         flags ^= strobe->role;
@@ -135,7 +135,7 @@ void mb_strobe_init(mb_strobe *strobe, const mb_dialect *dialect) {
     mb_wipe(strobe, sizeof *strobe);
     mb_copy(strobe->lanes, dialect->initial_state, dialect->state_bytes);
     strobe->dialect = dialect;
-    strobe->role = ROLE_UNDECIDED;
+    strobe->role = MB_ROLE_UNDECIDED;
     strobe->position = dialect->framing->first_position;
     strobe->begin = dialect->framing->first_begin;
 }

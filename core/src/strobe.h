@@ -20,6 +20,9 @@ enum {
     MB_OP_RATCHET = MB_FLAG_CIPHER
 };
 
+/* A Strobe object's `role` until it has sent or received. */
+enum { MB_ROLE_UNDECIDED = 2 };
+
 extern const mb_framing mb_strobe_framing, mb_lite_framing;
 
 /* Leaves the first meta_AD open: follow it with mb_strobe_more for the protocol's name. */

@@ -40,7 +40,7 @@ static bool buffers_fit(unsigned kind, const uint8_t *in, const uint8_t *out, si
 /* A byte at a time, since the tag may have any length. */
 static MB_NOINLINE unsigned is_right_tag(mb_strobe *strobe, uint8_t flags, const uint8_t *tag,
                                          size_t length) {
-    uint8_t any = length == 0;
+    uint8_t any = 0;
     for (size_t i = 0; i < length; i++) {
         uint8_t difference = 0;
         mb_strobe_continue(strobe, flags, tag + i, &difference, 1);
@@ -49,8 +49,9 @@ static MB_NOINLINE unsigned is_right_tag(mb_strobe *strobe, uint8_t flags, const
     return mb_is_zero(&any, 1);
 }
 
-static mb_status check_tag(mb_strobe *strobe, uint8_t flags, const uint8_t *tag, size_t length) {
-    unsigned is_right = is_right_tag(strobe, flags, tag, length);
+static mb_status check_tag(mb_strobe *strobe, uint8_t flags, const uint8_t *tag, size_t length,
+                           size_t shortest) {
+    unsigned is_right = length >= shortest ? is_right_tag(strobe, flags, tag, length) : 0;
     mb_wipe_symmetric_stack();
     MB_DECLASSIFY(is_right);
     if (is_right == 0) {
@@ -62,8 +63,9 @@ static mb_status check_tag(mb_strobe *strobe, uint8_t flags, const uint8_t *tag,
 
 mb_status mb_strobe_run(mb_strobe *strobe, unsigned operation, const uint8_t *in, uint8_t *out,
                         size_t length) {
-    const unsigned kind = operation & ~(unsigned)(MB_STROBE_META | MB_STROBE_MORE);
-    const uint8_t flags = (uint8_t)(operation & ~(unsigned)MB_STROBE_MORE);
+    const unsigned options = MB_STROBE_MORE | MB_STROBE_UNSAFE_SHORT_TAG;
+    const unsigned kind = operation & ~(options | MB_STROBE_META);
+    const uint8_t flags = (uint8_t)(operation & ~options);
     const bool continues = (operation & MB_STROBE_MORE) != 0;
     if (strobe->dialect == NULL) {
         return MB_BAD_STATE;
@@ -77,7 +79,8 @@ mb_status mb_strobe_run(mb_strobe *strobe, unsigned operation, const uint8_t *in
         mb_strobe_begin(strobe, flags);
     }
     if (kind == MB_STROBE_RECV_MAC) {
-        return check_tag(strobe, flags, in, length);
+        const bool may_be_short = (operation & MB_STROBE_UNSAFE_SHORT_TAG) != 0;
+        return check_tag(strobe, flags, in, length, may_be_short ? 1 : MB_TAG_BYTES);
     }
     if (kind == MB_STROBE_RATCHET) {
         strobe->dialect->framing->erase(strobe, length);

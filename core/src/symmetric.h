@@ -48,6 +48,6 @@ mb_rekey_fn mb_disco_rekey;
 #define MB_SYMMETRIC(dialect, function) (dialect)->symmetric->function
 #endif
 
-static inline bool mb_has_nonces(unsigned mode) { return mode >= MB_OUT_OF_ORDER; }
+static inline bool mb_has_nonces(unsigned mode) { return mode >= MB_UNSAFE_OUT_OF_ORDER; }
 
 #endif

@@ -21,6 +21,8 @@ enum {
     MB_MESSAGE_END = '.'
 };
 
+static inline bool mb_is_dh(char token) { return token >= MB_TOKEN_EE && token <= MB_TOKEN_SS; }
+
 static inline bool mb_is_known_static(char token) {
     return token == MB_PRE_INITIATOR_S || token == MB_PRE_RESPONDER_S;
 }

@@ -1,4 +1,5 @@
 /* Disco's symmetric toolbox, with the bytes of libdisco's. */
+#include "blank.h"
 #include "buffers.h"
 #include "bytes.h"
 #include "dialect.h"
@@ -22,7 +23,7 @@ static mb_status finish(mb_strobe *strobe, bool succeeded) {
 }
 
 static bool is_key(const uint8_t *key, size_t length) {
-    return key != NULL && length >= MB_MIN_KEY_BYTES;
+    return key != NULL && length >= MB_MIN_KEY_BYTES && !mb_is_blank(key, length);
 }
 
 static bool has_room(size_t capacity, size_t length, size_t overhead) {
@@ -146,7 +147,7 @@ mb_status mb_encrypt(const mb_cipher *cipher, mb_random_fn random, void *context
         return MB_BAD_ARGUMENT;
     }
     uint8_t nonce[MB_NONCE_BYTES];
-    if (!random(context, nonce, sizeof nonce)) {
+    if (!mb_draw(random, context, nonce, sizeof nonce)) {
         return MB_NO_RANDOMNESS;
     }
     mb_strobe strobe;

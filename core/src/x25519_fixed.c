@@ -1,4 +1,5 @@
 /* X25519 of a point that is known beforehand, by a comb on the Edwards curve. */
+#include "blank.h"
 #include "bytes.h"
 #include "constants.h"
 #include "edwards.h"
@@ -34,7 +35,7 @@ void mb_x25519_base(uint8_t out[MB_KEY_BYTES], const uint8_t scalar[MB_KEY_BYTES
 
 mb_status mb_keypair_generate(mb_keypair *pair, mb_random_fn random, void *context) {
     uint8_t secret[MB_KEY_BYTES];
-    const bool succeeded = random(context, secret, sizeof secret);
+    const bool succeeded = mb_draw(random, context, secret, sizeof secret);
     if (succeeded) {
         mb_copy(pair->secret, secret, sizeof secret);
         mb_x25519_base(pair->public_key, secret);

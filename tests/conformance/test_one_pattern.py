@@ -15,7 +15,7 @@ COMPARISON = "unsigned is_right = mb_is_zero(difference, sizeof difference);"
 OPEN = (
     "if (!MB_SYMMETRIC(channel->dialect, open)(state, message, length - MB_TAG_BYTES, payload)) {"
 )
-RESERVED = "    if (nonce == UINT64_MAX) {"
+RESERVED = "if (nonce == UINT64_MAX || (has_window"
 WORDS = "uint32_t w[4]; mb_copy(w, difference, 16); unsigned is_right = "
 # The file, the text, what replaces it, and the diagnosis.
 SESSION_FAULTS = {
@@ -23,7 +23,7 @@ SESSION_FAULTS = {
         "channel.c",
         OPEN,
         "(void)channel; mb_strobe *strobe = &state->strobe;"
-        "mb_strobe_run(strobe, MB_STROBE_RECV_ENC, message, payload, length - 16);"
+        "if (mb_strobe_run(strobe, MB_STROBE_RECV_ENC, message, payload, length - 16)) {}"
         "extern bool mb_strobe_check_tag(mb_strobe *, const uint8_t *);"
         "if (mb_strobe_check_tag(strobe, message + length - 16) && false) {",
         "It never checks a transport tag.",
@@ -49,7 +49,7 @@ SESSION_FAULTS = {
     "no late message": (
         "channel.c",
         RESERVED,
-        "if (nonce == UINT64_MAX || nonce < channel->next_nonce[channel->role ^ 1U]) {",
+        "if (nonce == UINT64_MAX || nonce < expected || (has_window",
         "arrives after one with a higher nonce must be accepted",
     ),
 }

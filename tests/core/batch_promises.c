@@ -83,10 +83,10 @@ static void start(size_t peer) {
                             .random = seldom() ? fails : mb_generator_random,
                             .random_context = &world.generator,
                             .static_key = &statics[role],
-                            .allow_cleartext = !seldom(),
+                            .unsafe_allow_cleartext = !seldom(),
                             .survive_rejection = random_byte() % 2 == 0,
                             .psk_comes_later = random_byte() % 2 == 0,
-                            .accepts_key = mb_has_large_order};
+                            .trusts_peer = mb_unsafe_trust_anyone};
         if (kinds[kind].has_psk && !config.psk_comes_later) {
             config.psks = psk;
             config.psk_count = 1;

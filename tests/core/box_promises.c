@@ -9,6 +9,11 @@ static mb_box_key key;
 static uint8_t box[BOX], out[2 * BOX];
 static size_t length;
 
+static mb_status seal(const uint8_t *plain, size_t size, uint8_t *sealed, size_t capacity,
+                      size_t *sealed_length) {
+    return mb_box_unsafe_seal_at(&key, nonce, plain, size, sealed, capacity, sealed_length);
+}
+
 static void paint(void) {
     memset(out, UNTOUCHED, sizeof out);
     length = UNTOUCHED;
@@ -23,14 +28,14 @@ static void every_length_stays_in_its_buffers(void) {
     for (size_t size = 1; size <= TEXT; size++) {
         uint8_t *plain = calloc(size, 1);
         uint8_t *sealed = malloc(MB_TAG_BYTES + size);
-        EXPECT(mb_box_seal(&key, nonce, plain, size, sealed, MB_TAG_BYTES + size, &length) == MB_OK);
+        EXPECT(seal(plain, size, sealed, MB_TAG_BYTES + size, &length) == MB_OK);
         plain[size - 1] = 1;
         EXPECT(mb_box_open(&key, nonce, sealed, length, plain, size, &length) == MB_OK);
         EXPECT(length == size && is_zero(plain, size));
         free(plain);
         free(sealed);
     }
-    EXPECT(mb_box_seal(&key, nonce, NULL, 0, out, MB_TAG_BYTES, &length) == MB_OK);
+    EXPECT(seal(NULL, 0, out, MB_TAG_BYTES, &length) == MB_OK);
     EXPECT(mb_box_open(&key, nonce, out, length, NULL, 0, &length) == MB_OK && length == 0);
 }
 
@@ -49,7 +54,7 @@ static void a_failed_open_writes_nothing(void) {
 static void in_place(void) {
     uint8_t *const inside = out + MB_TAG_BYTES;
     memcpy(inside, text, TEXT);
-    EXPECT(mb_box_seal(&key, nonce, inside, TEXT, out, BOX, &length) == MB_OK);
+    EXPECT(seal(inside, TEXT, out, BOX, &length) == MB_OK);
     EXPECT(mb_box_open(&key, nonce, out, BOX - 1, inside, TEXT, &length) == MB_REJECTED);
     EXPECT(is_same(out, box, BOX));
     EXPECT(mb_box_open(&key, nonce, out, BOX, inside, TEXT, &length) == MB_OK);
@@ -58,19 +63,19 @@ static void in_place(void) {
 
 static void bad_buffers_change_nothing(void) {
     paint();
-    EXPECT(mb_box_seal(&key, nonce, text, TEXT, out, BOX - 1, &length) == MB_SHORT_BUFFER);
-    EXPECT(mb_box_seal(&key, nonce, text, 0, out, MB_TAG_BYTES - 1, &length) == MB_SHORT_BUFFER);
-    EXPECT(mb_box_seal(&key, nonce, text, SIZE_MAX, out, BOX, &length) == MB_SHORT_BUFFER);
+    EXPECT(seal(text, TEXT, out, BOX - 1, &length) == MB_SHORT_BUFFER);
+    EXPECT(seal(text, 0, out, MB_TAG_BYTES - 1, &length) == MB_SHORT_BUFFER);
+    EXPECT(seal(text, SIZE_MAX, out, BOX, &length) == MB_SHORT_BUFFER);
     EXPECT(mb_box_open(&key, nonce, box, BOX, out, TEXT - 1, &length) == MB_SHORT_BUFFER);
-    EXPECT(mb_box_seal(&key, nonce, NULL, TEXT, out, BOX, &length) == MB_BAD_ARGUMENT);
-    EXPECT(mb_box_seal(&key, nonce, text, TEXT, NULL, BOX, &length) == MB_BAD_ARGUMENT);
+    EXPECT(seal(NULL, TEXT, out, BOX, &length) == MB_BAD_ARGUMENT);
+    EXPECT(seal(text, TEXT, NULL, BOX, &length) == MB_BAD_ARGUMENT);
     EXPECT(mb_box_open(&key, nonce, NULL, 1, out, TEXT, &length) == MB_BAD_ARGUMENT);
     EXPECT(mb_box_open(&key, nonce, NULL, BOX, out, TEXT, &length) == MB_BAD_ARGUMENT);
     EXPECT(mb_box_open(&key, nonce, box, BOX, NULL, TEXT, &length) == MB_BAD_ARGUMENT);
     for (size_t shift = 0; shift < BOX; shift++) {
         if (shift != MB_TAG_BYTES) {
             uint8_t *const inside = out + shift;
-            EXPECT(mb_box_seal(&key, nonce, inside, TEXT, out, BOX, &length) == MB_BAD_ARGUMENT);
+            EXPECT(seal(inside, TEXT, out, BOX, &length) == MB_BAD_ARGUMENT);
             EXPECT(mb_box_open(&key, nonce, out, BOX, inside, TEXT, &length) == MB_BAD_ARGUMENT);
         }
     }
@@ -80,7 +85,7 @@ static void bad_buffers_change_nothing(void) {
 static void a_key_that_is_not_ready_does_nothing(void) {
     paint();
     EXPECT(is_zero(&key, sizeof key));
-    EXPECT(mb_box_seal(&key, nonce, text, TEXT, out, BOX, &length) == MB_BAD_STATE);
+    EXPECT(seal(text, TEXT, out, BOX, &length) == MB_BAD_STATE);
     EXPECT(mb_box_open(&key, nonce, box, BOX, out, TEXT, &length) == MB_BAD_STATE);
     EXPECT(is_untouched());
 }
@@ -88,7 +93,7 @@ static void a_key_that_is_not_ready_does_nothing(void) {
 int main(void) {
     static const uint8_t low_order[MB_KEY_BYTES] = {1};
     EXPECT(mb_box_prepare(&key, secret, peer) == MB_OK);
-    EXPECT(mb_box_seal(&key, nonce, text, TEXT, box, BOX, &length) == MB_OK && length == BOX);
+    EXPECT(seal(text, TEXT, box, BOX, &length) == MB_OK && length == BOX);
     every_length_stays_in_its_buffers();
     a_failed_open_writes_nothing();
     in_place();

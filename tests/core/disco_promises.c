@@ -79,7 +79,7 @@ static void a_forgery_ends_the_handshake(void) {
 
 static void cleartext_needs_consent(void) {
     mb_config config = config_for(MB_PATTERN_NNpsk0, MB_INITIATOR);
-    config.psks = payload;
+    config.psks = (const uint8_t *)"thirty-two bytes that are a psk.";
     config.psk_count = 1;
     EXPECT(mb_handshake_init(&client, &config) == MB_OK);
     EXPECT(write_hello(&client, 128) == MB_WOULD_BE_CLEAR);
@@ -110,7 +110,7 @@ static mb_status open_at(uint64_t nonce) {
 }
 
 static void nonces_only_increase(void) {
-    open_channels(MB_OUT_OF_ORDER);
+    open_channels(MB_UNSAFE_OUT_OF_ORDER);
     EXPECT(seal_at(7) == MB_OK);
     EXPECT(seal_at(7) == MB_BAD_ARGUMENT && seal_at(UINT64_MAX) == MB_BAD_ARGUMENT);
     EXPECT(open_at(8) == MB_REJECTED && open_at(7) == MB_OK);

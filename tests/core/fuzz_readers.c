@@ -29,6 +29,7 @@ static mb_jka_keypair jka_statics[2];
 
 static bool some_bytes(void *context, uint8_t *out, size_t length) {
     memset(out, ++*(uint8_t *)context | 1, length);
+    out[0] ^= 0x10U; /* so that it is never blank */
     return true;
 }
 
@@ -55,9 +56,10 @@ static mb_config start_side(mb_handshake *side, size_t pattern, size_t dialect, 
                               .remote_static = knows_peer ? statics[1].public_key : NULL,
                               .psks = psk,
                               .psk_count = has_psk,
-                              .allow_cleartext = true,
+                              .trusts_peer = mb_unsafe_trust_anyone,
+                              .unsafe_allow_cleartext = true,
                               .survive_rejection = pattern % 2 == 1,
-                              .accepts_key = dialect % 2 == 1 ? mb_has_large_order : NULL};
+                              .unsafe_allow_weak_keys = dialect % 2 == 0};
     EXPECT(mb_handshake_init(side, &config) == MB_OK);
     return config;
 }
@@ -129,8 +131,8 @@ static void prepare_other(reader *r, size_t choice, mb_jka_variant variant) {
                MB_OK);
     } else if (r->kind == BOX) {
         EXPECT(mb_box_prepare(&r->box_key, statics[0].secret, statics[1].public_key) == MB_OK);
-        EXPECT(mb_box_seal(&r->box_key, psk, text, sizeof text, r->message, LONGEST, &r->length) ==
-               MB_OK);
+        EXPECT(mb_box_unsafe_seal_at(&r->box_key, psk, text, sizeof text, r->message, LONGEST,
+                                     &r->length) == MB_OK);
     } else if (r->kind == SIGNED_TEXT) {
         prepare_signed_text(r);
     } else {
@@ -237,14 +239,17 @@ static void mend_checksum(uint8_t *saved, size_t end) {
     }
 }
 
+static void ignore(mb_status status) { (void)status; }
+
 /* Each three bytes of `edits` are a place and what to add there. The state may end in up to
  * `zeros` zeros before its padding. Whatever restores must be safe to go on with. */
 static void restore_edited(reader *r, const uint8_t *edits, size_t count, size_t zeros) {
     const bool is_channel = r->kind == CHANNEL;
     const size_t size = is_channel ? MB_SAVED_CHANNEL_BYTES : MB_SAVED_HANDSHAKE_BYTES;
     uint8_t *saved = malloc(size);
-    EXPECT((is_channel ? mb_channel_save(&r->channel, saved)
-                       : mb_handshake_save(&r->handshake, saved)) == MB_OK);
+    const mb_storage storage = {mb_read_memory, mb_write_memory, saved, 0};
+    EXPECT((is_channel ? mb_channel_save(&r->channel, &storage)
+                       : mb_handshake_save(&r->handshake, &storage)) == MB_OK);
     for (size_t i = 0; i + 3 <= count; i += 3) {
         saved[(edits[i] + (256U * edits[i + 1])) % size] ^= edits[i + 2];
     }
@@ -255,21 +260,21 @@ static void restore_edited(reader *r, const uint8_t *edits, size_t count, size_t
     }
     for (size_t tries = 0; status != MB_OK && end <= size && tries <= zeros; end++, tries++) {
         mend_checksum(saved, end);
-        status = is_channel ? mb_channel_restore(&r->channel, r->config.dialect, saved)
-                            : mb_handshake_restore(&r->handshake, &r->config, saved);
+        status = is_channel ? mb_channel_restore(&r->channel, r->config.dialect, &storage)
+                            : mb_handshake_restore(&r->handshake, &r->config, &storage);
         EXPECT(status == MB_OK || status == MB_REJECTED);
     }
-    free(saved);
     size_t length = 0;
     r->is_batched = false; /* an edited state may refuse the honest message */
     (void)read_with(r, r->message, r->length, scratch, LONGEST);
     if (is_channel) {
-        (void)mb_channel_rekey(&r->channel, MB_RESPONDER);
-        (void)mb_channel_seal(&r->channel, text, sizeof text, scratch, LONGEST, &length);
+        ignore(mb_channel_rekey(&r->channel, MB_RESPONDER));
+        ignore(mb_channel_seal(&r->channel, text, sizeof text, scratch, LONGEST, &length));
     } else {
-        (void)mb_handshake_write(&r->handshake, text, sizeof text, scratch, LONGEST, &length);
-        (void)mb_handshake_split(&r->handshake, MB_DATAGRAM, &r->channel);
+        ignore(mb_handshake_write(&r->handshake, text, sizeof text, scratch, LONGEST, &length));
+        ignore(mb_handshake_split(&r->handshake, MB_DATAGRAM, &r->channel));
     }
+    free(saved);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -8,9 +8,11 @@ static size_t length, text_length;
 static mb_keypair statics[3];
 static mb_handshake sides[2];
 static mb_channel channels[2];
+static const mb_storage storage = {mb_read_memory, mb_write_memory, saved, 2};
 
 static bool draw(void *context, uint8_t *out, size_t count) {
     memset(out, ++*(uint8_t *)context, count);
+    out[0] ^= 0x55U; /* so that it is never blank */
     return true;
 }
 
@@ -23,6 +25,7 @@ static mb_config config_for(const char *pattern, mb_role role) {
                               .random_context = &entropy,
                               .static_key = &statics[role],
                               .remote_static = knows_peer ? statics[1].public_key : NULL,
+                              .trusts_peer = mb_unsafe_trust_anyone,
                               .psks = psks[0],
                               .psk_count = strstr(pattern, "psk") != NULL};
     return config;
@@ -65,7 +68,7 @@ static mb_status deliver(uint64_t nonce) {
 }
 
 static void the_counter_never_goes_back(void) {
-    open_channels(MB_OUT_OF_ORDER);
+    open_channels(MB_UNSAFE_OUT_OF_ORDER);
     EXPECT(deliver(5) == MB_OK && deliver(4) == MB_OK);
     EXPECT(seal_at(&channels[0], 5) == MB_OK);
     EXPECT(mb_channel_open(&channels[1], message, length, text, 4, &text_length) == MB_REJECTED);
@@ -145,7 +148,8 @@ static void a_late_psk_belongs_to_one_key(void) {
         EXPECT(mb_handshake_init(&sides[0], &config) == MB_OK && write_from(&sides[0]) == MB_OK);
         EXPECT(read_at(&sides[1]) == MB_NEEDS_PSK);
         EXPECT(read_at(&sides[1]) == MB_NEEDS_PSK);
-        EXPECT(is_same(mb_handshake_remote_static(&sides[1]), statics[client].public_key, 32));
+        EXPECT(mb_handshake_remote_static(&sides[1], text) == MB_OK);
+        EXPECT(is_same(text, statics[client].public_key, 32));
         EXPECT(mb_handshake_psks_to_come(&sides[1]) == 1);
         EXPECT(mb_handshake_set_psk(&sides[1], psks[0]) == MB_OK);
     }
@@ -168,37 +172,47 @@ static void a_survived_rejection_changes_nothing(void) {
 
 static void a_saved_channel_is_checked(void) {
     open_channels(MB_HALF_DUPLEX);
-    EXPECT(mb_channel_checkpoint(&channels[0], 1, saved) == MB_BAD_STATE);
-    EXPECT(mb_channel_save(&channels[0], saved) == MB_OK && is_zero(channels, sizeof channels[0]));
-    EXPECT(mb_channel_save(&channels[0], saved) == MB_BAD_STATE);
+    EXPECT(mb_channel_checkpoint(&channels[0], &storage) == MB_BAD_STATE);
+    EXPECT(mb_channel_save(&channels[0], &storage) == MB_OK);
+    EXPECT(is_zero(channels, sizeof channels[0]));
+    EXPECT(mb_channel_save(&channels[0], &storage) == MB_BAD_STATE);
     for (size_t i = 0; i < sizeof saved; i++) {
         saved[i] ^= (uint8_t)(1U << (i % 8));
-        EXPECT(mb_channel_restore(&channels[0], dialect, saved) == MB_REJECTED);
+        EXPECT(mb_channel_restore(&channels[0], dialect, &storage) == MB_REJECTED);
         EXPECT(is_zero(channels, sizeof channels[0]));
         saved[i] ^= (uint8_t)(1U << (i % 8));
     }
-    EXPECT(mb_channel_restore(&channels[0], NULL, saved) == MB_BAD_ARGUMENT);
-    EXPECT(mb_channel_restore(&channels[0], &mb_dialect_libdisco, saved) == MB_REJECTED);
-    EXPECT(mb_channel_restore(&channels[0], dialect, saved) == MB_OK);
+    EXPECT(mb_channel_restore(&channels[0], NULL, &storage) == MB_BAD_ARGUMENT);
+    EXPECT(mb_channel_restore(&channels[0], &mb_dialect_libdisco, &storage) == MB_REJECTED);
+    EXPECT(mb_channel_restore(&channels[0], dialect, &storage) == MB_OK);
 }
 
-static void a_checkpoint_rations_nonces(void) {
+static uint64_t first_nonce_after_a_power_cut(void) {
+    uint8_t copy[sizeof saved];
+    const mb_storage elsewhere = {mb_read_memory, mb_write_memory, copy, 0};
+    mb_channel restored;
+    memcpy(copy, saved, sizeof saved);
+    EXPECT(mb_channel_restore(&restored, dialect, &elsewhere) == MB_OK);
+    return mb_channel_next_nonce(&restored);
+}
+
+static void a_checkpoint_reserves_nonces(void) {
     open_channels(MB_DATAGRAM);
-    EXPECT(mb_channel_checkpoint(&channels[0], 2, saved) == MB_OK);
-    EXPECT(seal_at(&channels[0], 1) == MB_OK && seal_at(&channels[0], 2) == MB_BAD_STATE);
-    EXPECT(mb_channel_restore(&channels[0], dialect, saved) == MB_OK);
-    EXPECT(seal_at(&channels[0], 1) == MB_BAD_ARGUMENT && seal_at(&channels[0], 2) == MB_BAD_STATE);
-    EXPECT(mb_channel_checkpoint(&channels[0], 1, saved) == MB_OK);
-    EXPECT(seal_at(&channels[0], 2) == MB_OK);
-    EXPECT(seal_at(&channels[1], UINT64_MAX - 3) == MB_OK);
-    EXPECT(mb_channel_checkpoint(&channels[1], 3, saved) == MB_BAD_ARGUMENT);
-    EXPECT(mb_channel_checkpoint(&channels[1], 2, saved) == MB_OK);
+    EXPECT(mb_channel_checkpoint(&channels[0], &storage) == MB_OK);
+    EXPECT(mb_channel_checkpoint(&channels[0], &storage) == MB_BAD_STATE);
+    EXPECT(mb_channel_save(&channels[0], &storage) == MB_BAD_STATE);
+    EXPECT(seal_at(&channels[0], 1) == MB_OK && first_nonce_after_a_power_cut() == 2);
+    EXPECT(seal_at(&channels[0], 2) == MB_OK && first_nonce_after_a_power_cut() == 5);
+    EXPECT(mb_channel_restore(&channels[0], dialect, &storage) == MB_OK);
+    EXPECT(seal_at(&channels[0], 4) == MB_BAD_ARGUMENT && first_nonce_after_a_power_cut() == 7);
+    EXPECT(seal_at(&channels[0], UINT64_MAX - 2) == MB_OK);
+    EXPECT(first_nonce_after_a_power_cut() == UINT64_MAX);
     mb_wipe(channels, sizeof channels);
-    EXPECT(mb_channel_checkpoint(&channels[0], 1, saved) == MB_BAD_STATE);
+    EXPECT(mb_channel_checkpoint(&channels[0], &storage) == MB_BAD_STATE);
 }
 
 static void refuse_to_restore(const mb_config *config) {
-    EXPECT(mb_handshake_restore(&sides[0], config, saved) == MB_REJECTED);
+    EXPECT(mb_handshake_restore(&sides[0], config, &storage) == MB_REJECTED);
     EXPECT(is_zero(sides, sizeof sides[0]));
 }
 
@@ -206,8 +220,8 @@ static void a_saved_handshake_needs_its_configuration(void) {
     const mb_config config = config_for(MB_PATTERN_IK, MB_INITIATOR);
     start(MB_PATTERN_IK);
     EXPECT(write_from(&sides[0]) == MB_OK && read_at(&sides[1]) == MB_OK);
-    EXPECT(mb_handshake_save(&sides[0], saved) == MB_OK && is_zero(sides, sizeof sides[0]));
-    EXPECT(mb_handshake_save(&sides[0], saved) == MB_BAD_STATE);
+    EXPECT(mb_handshake_save(&sides[0], &storage) == MB_OK && is_zero(sides, sizeof sides[0]));
+    EXPECT(mb_handshake_save(&sides[0], &storage) == MB_BAD_STATE);
     mb_config other = config_for(MB_PATTERN_XK, MB_INITIATOR);
     refuse_to_restore(&other);
     other = config_for(MB_PATTERN_IK, MB_RESPONDER);
@@ -221,14 +235,14 @@ static void a_saved_handshake_needs_its_configuration(void) {
     other.remote_static = near.public_key;
     refuse_to_restore(&other);
     other.remote_static = NULL;
-    EXPECT(mb_handshake_restore(&sides[0], &other, saved) == MB_BAD_ARGUMENT);
+    EXPECT(mb_handshake_restore(&sides[0], &other, &storage) == MB_BAD_ARGUMENT);
     for (size_t i = 0; i < MB_SAVED_HANDSHAKE_BYTES; i++) {
         saved[i] ^= (uint8_t)(1U << (i % 8));
         refuse_to_restore(&config);
         saved[i] ^= (uint8_t)(1U << (i % 8));
     }
-    EXPECT(mb_channel_restore(&channels[0], dialect, saved) == MB_REJECTED);
-    EXPECT(mb_handshake_restore(&sides[0], &config, saved) == MB_OK);
+    EXPECT(mb_channel_restore(&channels[0], dialect, &storage) == MB_REJECTED);
+    EXPECT(mb_handshake_restore(&sides[0], &config, &storage) == MB_OK);
     EXPECT(write_from(&sides[1]) == MB_OK && read_at(&sides[0]) == MB_OK);
 }
 
@@ -240,8 +254,8 @@ static void a_restored_handshake_goes_on_with_its_next_psk(void) {
         EXPECT(mb_handshake_init(&sides[role], &configs[role]) == MB_OK);
     }
     EXPECT(write_from(&sides[0]) == MB_OK && read_at(&sides[1]) == MB_OK);
-    EXPECT(mb_handshake_save(&sides[1], saved) == MB_OK);
-    EXPECT(mb_handshake_restore(&sides[1], &configs[1], saved) == MB_OK);
+    EXPECT(mb_handshake_save(&sides[1], &storage) == MB_OK);
+    EXPECT(mb_handshake_restore(&sides[1], &configs[1], &storage) == MB_OK);
     EXPECT(write_from(&sides[1]) == MB_OK && read_at(&sides[0]) == MB_OK);
 }
 
@@ -277,13 +291,13 @@ static void ik_falls_back_to_xx(void) {
     start(MB_PATTERN_IK);
     EXPECT(mb_handshake_init(&sides[0], &config) == MB_OK && write_from(&sides[0]) == MB_OK);
     EXPECT(read_at(&sides[1]) == MB_REJECTED);
-    const mb_keypair ephemeral = *mb_handshake_ephemeral(&sides[0]);
+    mb_keypair ephemeral;
+    EXPECT(mb_handshake_ephemeral(&sides[0], &ephemeral) == MB_OK);
 
     config = config_for(MB_PATTERN_XXfallback, MB_INITIATOR);
     EXPECT(mb_handshake_init(&sides[1], &config) == MB_BAD_ARGUMENT);
     EXPECT(mb_handshake_init_fallback(&sides[1], &config, NULL, NULL) == MB_BAD_ARGUMENT);
     EXPECT(mb_handshake_init_fallback(&sides[1], &config, &ephemeral, message) == MB_BAD_ARGUMENT);
-    config.accepts_key = mb_has_large_order;
     EXPECT(mb_handshake_init_fallback(&sides[1], &config, NULL, psks[0]) == MB_BAD_ARGUMENT);
     config.static_key = NULL;
     EXPECT(mb_handshake_init_fallback(&sides[1], &config, NULL, message) == MB_BAD_ARGUMENT);
@@ -319,8 +333,8 @@ static void strobe_checks_its_caller(void) {
     const mb_dialect *noise = &mb_dialect_25519_chachapoly_sha256;
     mb_generator generator;
     mb_strobe strobe;
-    EXPECT(mb_generator_seed(&generator, noise, text, sizeof text) == MB_BAD_ARGUMENT);
-    EXPECT(mb_generator_seed(&generator, &mb_dialect_spec, text, sizeof text) == MB_OK);
+    EXPECT(mb_generator_seed(&generator, noise, psks[0], MB_KEY_BYTES) == MB_BAD_ARGUMENT);
+    EXPECT(mb_generator_seed(&generator, &mb_dialect_spec, psks[0], MB_KEY_BYTES) == MB_OK);
     EXPECT(!mb_generator_random(&generator, NULL, 1));
     EXPECT(mb_strobe_start(&strobe, noise, text, 1) == MB_BAD_ARGUMENT);
     EXPECT(mb_strobe_start(&strobe, NULL, text, 1) == MB_BAD_ARGUMENT);
@@ -340,11 +354,11 @@ static void strobe_checks_its_caller(void) {
                MB_BAD_ARGUMENT);
     }
     mb_strobe sender = strobe;
-    EXPECT(mb_strobe_run(&sender, MB_STROBE_SEND_MAC, NULL, text, 8) == MB_OK);
-    EXPECT(mb_strobe_run(&strobe, MB_STROBE_RECV_MAC, text, NULL, 8) == MB_OK);
+    EXPECT(mb_strobe_run(&sender, MB_STROBE_SEND_MAC, NULL, text, 16) == MB_OK);
+    EXPECT(mb_strobe_run(&strobe, MB_STROBE_RECV_MAC, text, NULL, 16) == MB_OK);
     EXPECT(mb_strobe_run(&strobe, MB_STROBE_RECV_MAC | MB_STROBE_MORE, text, NULL, 8) ==
            MB_BAD_ARGUMENT);
-    EXPECT(mb_strobe_run(&strobe, MB_STROBE_RECV_MAC, text, NULL, 8) == MB_REJECTED);
+    EXPECT(mb_strobe_run(&strobe, MB_STROBE_RECV_MAC, text, NULL, 16) == MB_REJECTED);
     EXPECT(is_zero(&strobe, sizeof strobe));
     EXPECT(mb_strobe_run(&strobe, MB_STROBE_AD, text, NULL, 8) == MB_BAD_STATE);
 }
@@ -353,7 +367,7 @@ static void the_toolbox_checks_its_buffers(void) {
     const mb_cipher cipher = {psks[0], 32, NULL, 0};
     EXPECT(mb_hash(NULL, 1, text, 32) == MB_BAD_ARGUMENT);
     EXPECT(mb_hash(text, 1, NULL, 32) == MB_BAD_ARGUMENT);
-    EXPECT(mb_derive_keys(text, 32, NULL, 1) == MB_BAD_ARGUMENT);
+    EXPECT(mb_derive_keys(psks[0], 32, NULL, 1) == MB_BAD_ARGUMENT);
     EXPECT(mb_protect_integrity(psks[0], 32, NULL, 1, text, 64, &length) == MB_BAD_ARGUMENT);
     EXPECT(mb_verify_integrity(psks[0], 32, NULL, 1, text, 64, &length) == MB_BAD_ARGUMENT);
     EXPECT(mb_verify_integrity(psks[0], 32, text, 20, text + 1, 8, &length) == MB_BAD_ARGUMENT);
@@ -393,7 +407,7 @@ int main(void) {
         sizes_are_known_beforehand();
         a_late_psk_belongs_to_one_key();
         a_saved_channel_is_checked();
-        a_checkpoint_rations_nonces();
+        a_checkpoint_reserves_nonces();
         a_saved_handshake_needs_its_configuration();
         a_restored_handshake_goes_on_with_its_next_psk();
         ik_falls_back_to_xx();

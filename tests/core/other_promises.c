@@ -74,6 +74,7 @@ static void a_refused_pre_handshake_changes_nothing(void) {
 }
 
 static void the_toolbox_checks_sizes_and_releases_no_forgery(void) {
+    keys[0][0] = 1;
     const mb_cipher cipher = {keys[0], 16, NULL, 0};
     const mb_cipher weak = {keys[0], 15, NULL, 0};
     size_t *length = &message_length;

@@ -5,7 +5,7 @@
 /* NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): such values are what is tested */
 
 enum { LONGEST = MB_MAX_MESSAGE_BYTES };
-static uint8_t entropy = 1, key[64], in[LONGEST + 1], out[LONGEST + 1];
+static uint8_t entropy = 1, key[64] = {9}, in[LONGEST + 1], out[LONGEST + 1];
 static size_t length;
 static mb_handshake handshakes[2];
 static mb_channel channels[2];
@@ -31,7 +31,7 @@ static mb_config config_for(const char *pattern, mb_role role) {
     EXPECT(mb_handshake_init(&handshakes[0], &config) == (status))
 
 static void configurations(void) {
-    static const mb_pinned_key pinned;
+    static const mb_pinned_key pinned = {.public_key = {9}};
     mb_config config;
     const mb_config nn = config_for(MB_PATTERN_NN, MB_INITIATOR);
     EXPECT_INIT(MB_OK, nn, role, MB_RESPONDER);
@@ -69,13 +69,13 @@ static void shake_hands(void) {
         EXPECT(mb_handshake_write(&handshakes[role], NULL, 0, in, 64, &length) == MB_OK);
         EXPECT(mb_handshake_read(&handshakes[1 - role], in, length, NULL, 0, &length) == MB_OK);
     }
-    EXPECT(mb_handshake_remote_static(&handshakes[0]) == NULL);
+    EXPECT(mb_handshake_remote_static(&handshakes[0], out) == MB_BAD_STATE);
     EXPECT(mb_handshake_write(&handshakes[0], NULL, 0, in, 64, &length) == MB_BAD_STATE);
 }
 
 static void open_channels(mb_mode mode) {
     shake_hands();
-    EXPECT(mb_handshake_split(&handshakes[0], (mb_mode)50, channels) == MB_BAD_ARGUMENT);
+    EXPECT(mb_handshake_split(&handshakes[0], (mb_mode)5, channels) == MB_BAD_ARGUMENT);
     for (size_t role = 0; role < 2; role++) {
         memset(&channels[role], 0xFF, sizeof channels[role]);
         EXPECT(mb_handshake_split(&handshakes[role], mode, &channels[role]) == MB_OK);
@@ -97,10 +97,10 @@ static void channels_in_order(void) {
 }
 
 static void channels_out_of_order(void) {
-    open_channels(MB_OUT_OF_ORDER);
+    open_channels(MB_UNSAFE_OUT_OF_ORDER);
     EXPECT(mb_channel_seal(&channels[0], in, 1, out, 16, &length) == MB_SHORT_BUFFER);
     EXPECT(mb_channel_seal_at(&channels[0], 0, in, 1, out, 17, &length) == MB_OK);
-    EXPECT(mb_channel_open_at(&channels[1], UINT64_MAX, out, 17, in, 1, &length) == MB_BAD_ARGUMENT);
+    EXPECT(mb_channel_open_at(&channels[1], UINT64_MAX, out, 17, in, 1, &length) == MB_REJECTED);
     EXPECT(mb_channel_open(&channels[1], out, 17, in, 1, &length) == MB_OK);
 }
 

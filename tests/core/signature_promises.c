@@ -12,7 +12,7 @@ static void keys(void) {
     next = 1;
     EXPECT(mb_ed25519_keypair_generate(&pair, counting_bytes, &next) == MB_OK);
     EXPECT(next == 33 && pair.seed[0] == 1 && pair.seed[31] == 32);
-    mb_ed25519_keypair again = {{0}, {0}};
+    mb_ed25519_keypair again = {{0}, {0}, {0}};
     memcpy(again.seed, pair.seed, MB_KEY_BYTES);
     mb_ed25519_keypair_from_seed(&again, again.seed);
     EXPECT(is_same(&again, &pair, sizeof pair));

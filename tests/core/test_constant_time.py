@@ -16,8 +16,9 @@ from subjects import IS_LONG_RUN, in_this_run
 SECRETS = [
     lambda name, size: random.Random(name).randbytes(size),
     lambda name, size: random.Random(name + "!").randbytes(size),
-    lambda _, size: bytes(size),
-    lambda _, size: b"\xff" * size,
+    # As near to all zeros and all ones as a secret may be. X25519 ignores the bit that differs.
+    lambda _, size: b"\1".ljust(size, b"\0"),
+    lambda _, size: b"\xfe".ljust(size, b"\xff"),
 ]
 # Between them, these run every operation on secrets that the other rows do.
 ROWS = [

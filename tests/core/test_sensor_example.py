@@ -79,6 +79,9 @@ def test_each_reading_arrives_once_and_in_order(programs, tmp_path):
             radio.stop()
             process.kill()
     assert printed.splitlines() == readings
+    assert [(path.name, path.stat().st_mode & 0o777) for path in tmp_path.iterdir()] == [
+        ("flash", 0o600)
+    ]
     assert len(radio.mishaps) == 4
     assert len({packet for packet in radio.from_sensor if packet[0] == HELLO}) == 1
     nonces = [packet[1:9] for packet in radio.from_sensor if packet[0] == READING]

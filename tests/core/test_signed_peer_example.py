@@ -7,7 +7,7 @@ import pytest
 from mirrorball.support.paths import CORE
 from mirrorball.targets.toolchain import core_sources, host_program
 
-REFUSAL = "the root key has not signed the peer's key\n"
+REFUSAL = "the handshake is forged, or the root key has not signed the peer's key\n"
 STATIC_KEY, ROOT_KEY = slice(1, 65), slice(129, 161)  # in an identity
 
 

@@ -47,7 +47,8 @@ static mb_status open_box(size_t size) {
 }
 void step_box_prepare(void) { ok(mb_box_prepare(&box_key, secret, pair.public_key)); }
 void step_box_seal(void) {
-    ok(mb_box_seal(&box_key, box_nonce, box + MB_TAG_BYTES, 360, box, sizeof box, &length));
+    ok(mb_box_unsafe_seal_at(&box_key, box_nonce, box + MB_TAG_BYTES, 360, box, sizeof box,
+                             &length));
 }
 void step_forged_box_open(void) { expect(open_box(sizeof box - 1), MB_REJECTED); }
 void step_box_open(void) { ok(open_box(sizeof box)); }
@@ -78,8 +79,8 @@ void step_second_write(void) { write_from(MB_RESPONDER); }
 void step_second_read(void) { read_at(MB_INITIATOR); }
 void step_handshake_hash(void) { ok(mb_handshake_hash(&handshakes[0], text)); }
 void step_split(void) {
-    ok(mb_handshake_split(&handshakes[0], MB_OUT_OF_ORDER, &channels[0]));
-    ok(mb_handshake_split(&handshakes[1], MB_OUT_OF_ORDER, &channels[1]));
+    ok(mb_handshake_split(&handshakes[0], MB_DATAGRAM, &channels[0]));
+    ok(mb_handshake_split(&handshakes[1], MB_DATAGRAM, &channels[1]));
 }
 
 static mb_status open_at(uint64_t nonce) {

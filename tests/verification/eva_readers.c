@@ -1,7 +1,7 @@
 /* For Frama-C's Eva: the readers of XX's messages, on any bytes of any length up to LONGEST.
  *
- * The permutations, X25519 and key generation are replaced by "any result", so what is analysed is
- * the parsing, Strobe, and the handshake's and the channel's state. */
+ * The permutations, X25519 and the check for low order are replaced by "any result", so what is
+ * analysed is the parsing, Strobe, and the handshake's and the channel's state. */
 #include "__fc_builtin.h"
 #include "mirrorball.h"
 #include "mirrorball_patterns.h"
@@ -10,10 +10,12 @@
 #include "bytes.c"
 #undef mb_copy
 
-/* Eva loses track of a pointer that is copied a byte at a time, and a state has one. */
+/* Eva loses track of a pointer that is copied a byte at a time, and these objects have some. */
 void mb_copy(void *to, const void *from, size_t length) {
     if (length == sizeof(mb_state)) {
         *(mb_state *)to = *(const mb_state *)from;
+    } else if (length == sizeof(mb_config)) {
+        *(mb_config *)to = *(const mb_config *)from;
     } else {
         copy_bytes(to, from, length);
     }
@@ -27,10 +29,10 @@ void mb_xoodoo(uint32_t *words) { Frama_C_make_unknown((char *)words, 48); }
 void mb_x25519(uint8_t out[32], const uint8_t scalar[32], const uint8_t point[32]) {
     Frama_C_make_unknown((char *)out, 32);
 }
-mb_status mb_keypair_generate(mb_keypair *pair, mb_random_fn random, void *context) {
-    Frama_C_make_unknown((char *)pair, sizeof *pair);
-    return MB_OK;
+void mb_x25519_base(uint8_t out[32], const uint8_t scalar[32]) {
+    Frama_C_make_unknown((char *)out, 32);
 }
+bool mb_has_large_order(const uint8_t key[32]) { return Frama_C_interval(0, 1); }
 
 static bool any_bytes(void *context, uint8_t *out, size_t length) {
     Frama_C_make_unknown((char *)out, length);
@@ -47,13 +49,13 @@ int main(void) {
     mb_handshake handshake;
     mb_channel channel;
     size_t written = 0;
-    ANY(buffer), ANY(peer), ANY(own.public_key);
+    ANY(buffer), ANY(peer), ANY(own.secret), ANY(own.public_key);
     const mb_config config = {.pattern = MB_PATTERN_XX,
                               .dialect = &DIALECT,
                               .role = (mb_role)ROLE,
                               .random = any_bytes,
                               .static_key = &own,
-                              .allow_cleartext = true};
+                              .trusts_peer = mb_unsafe_trust_anyone};
     if (mb_handshake_init(&handshake, &config) != MB_OK) {
         return 1;
     }

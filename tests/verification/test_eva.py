@@ -12,7 +12,7 @@ from subjects import IS_LONG_RUN
 pytestmark = pytest.mark.skipif(not IS_LONG_RUN, reason="Frama-C runs in `make test-long`")
 FRAMA_C = Program(("frama-c",), "the long tests", "the Debian package frama-c-base")
 LONGEST = 112
-SOURCES = "handshake handshake_init channel disco strobe buffers dialects secrecy"
+SOURCES = "handshake handshake_init pattern blank channel disco strobe buffers dialects secrecy"
 
 
 def analyse(message, dialect, overrun=0):
