@@ -7,12 +7,25 @@ from mirrorball_ref.dialects import ALL_DIALECTS
 from mirrorball_ref.errors import NeedsPskError, RejectedError, UsageError
 from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
+from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.notation import parse_pattern
 from mirrorball_ref.pattern import Pattern, Role
-from mirrorball_ref.transport import Mode, Transport
+from mirrorball_ref.saved import Storage
+from mirrorball_ref.transport import Transport
+from mirrorball_ref.unsafe import Unsafe, unsafe_trust_anyone
 
 TOKENS = {"e": "e", "s": "s", "p": "psk", "0": "ee", "1": "es", "2": "se", "3": "ss"}
-EXTRAS = ("datagram", "sleep", "survive-rejection", "refuse-low-order", "late-psk")
+EXTRAS = (
+    "datagram",
+    "sleep",
+    "survive-rejection",
+    "refuse-low-order",
+    "late-psk",
+    "defaults",
+    "near-last-nonce",
+)
+# Vectors fix the ephemeral keys, and try every mode as it is specified.
+FOR_VECTORS = Unsafe.FIXED_EPHEMERAL | Unsafe.REPLAYS | Unsafe.NO_TURNS
 PRE_MESSAGES = {"->": {"i": "e", "I": "s"}, "<-": {"r": "e", "R": "s"}}
 
 
@@ -43,6 +56,8 @@ class Session:
         self.psks = [psks[start : start + 32] for start in range(0, len(psks), 32)]
         self.mode = Mode(mode)
         self.transport: Transport | None = None
+        self.storage = Storage()
+        self.is_near_last_nonce = "near-last-nonce" in options
         self.new_handshake = partial(
             Handshake,
             pattern_of(name, tokens),
@@ -54,7 +69,8 @@ class Session:
             remote_static=remote_static or None,
             remote_ephemeral=from_hex(options.get("remote-ephemeral", "-")) or None,
             survive_rejection="survive-rejection" in options,
-            refuse_low_order="refuse-low-order" in options,
+            trusts_peer=unsafe_trust_anyone,
+            unsafe=FOR_VECTORS if "defaults" in options else FOR_VECTORS | Unsafe.CLEARTEXT,
             psk_comes_later="late-psk" in options,
             psks=() if "late-psk" in options else self.psks,
         )
@@ -62,12 +78,13 @@ class Session:
 
     def shake_hands(self, verb: str, words: list[str]) -> bytes:
         if verb == "sleep":
-            saved, self.handshake = self.handshake.save(), self.new_handshake()
-            self.handshake.restore(saved)
+            self.handshake.save(self.storage)
+            self.handshake = self.new_handshake()
+            self.handshake.restore(self.storage)
             return b""
         try:
             if verb == "send":
-                return self.handshake.write_message(from_hex(words[0]), allow_cleartext=True)
+                return self.handshake.write_message(from_hex(words[0]))
             return self.handshake.read_message(from_hex(words[0]))
         except NeedsPskError:
             self.handshake.set_psk(*self.psks[-self.handshake.psks_to_come :])
@@ -78,9 +95,13 @@ class Session:
             return self.handshake.handshake_hash()
         if verb != "rekey" and not self.handshake.is_complete:
             return self.shake_hands(verb, words)
-        self.transport = self.transport or self.handshake.split(self.mode)
+        if self.transport is None:
+            self.transport = self.handshake.split(self.mode)
+            if self.is_near_last_nonce:
+                self.transport.unsafe_set_nonce(RESERVED_NONCE - 1)
         if verb == "sleep":
-            self.transport = Transport.restore(self.transport.save(), self.dialect)
+            self.transport.save(self.storage)
+            self.transport = Transport.restore(self.storage, self.dialect)
             return b""
         if verb == "rekey":
             self.transport.rekey(Role(words[0]))

@@ -4,6 +4,7 @@ from hashlib import sha512
 
 from .errors import RejectedError, UsageError
 from .ristretto255 import ORDER, D, Element, G, P, sqrt_ratio_m1
+from .unsafe import refuse_blank
 
 KEY_BYTES = 32
 SIGNATURE_BYTES = 64
@@ -54,6 +55,7 @@ def public_key(seed: bytes) -> bytes:
 
 def sign(seed: bytes, text: bytes) -> bytes:
     """The signature alone: the point R, and then the scalar S."""
+    refuse_blank(seed, "the seed")
     scalar, prefix = _expand(seed)
     nonce = _hash_to_scalar(prefix + text)
     r = _encode(nonce * G)

@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from . import ed25519, ristretto255, toolbox
-from .box import box, box_open
+from .box import box_open, unsafe_box_at
 from .errors import UsageError
 from .jka.parties import Initiator, PreHandshake, Responder
 from .jka.profile import KeyPair, handed_value
 from .jka.variants import VARIANTS, Variant
 from .strobe import KECCAK, KECCAK_256, META, XOODOO, Permutation, Strobe
 from .strobe_lite import StrobeLite
+from .unsafe import UnsafeKey
 from .x25519 import x25519
 
 MORE = 0x80  # a flag that Strobe itself does not use
@@ -49,6 +50,8 @@ def _strobe(
             raise UsageError("an operation starts with Strobe's flags")
         flags, data = operation[0], operation[1:]
         options = {"meta": bool(flags & META)}
+        if method == "recv_mac":
+            options["unsafe_short_tag"] = True
         if flags & more:
             if method == "recv_mac":
                 raise UsageError("a tag is checked whole")
@@ -99,7 +102,7 @@ FUNCTIONS: dict[str, Callable[..., bytes]] = {
     "strobe-xoodoo": partial(_strobe, Strobe, XOODOO),
     "strobe-lite": partial(_strobe, StrobeLite, XOODOO),
     "x25519": x25519,
-    "box": box,
+    "box": unsafe_box_at,
     "box-open": box_open,
     "ristretto255": _multiply,
     "ed25519-sign": ed25519.sign_attached,
@@ -108,7 +111,7 @@ FUNCTIONS: dict[str, Callable[..., bytes]] = {
     "derive-keys": lambda key, length: toolbox.derive_keys(key, _length(length)),
     "protect-integrity": toolbox.protect_integrity,
     "verify-integrity": toolbox.verify_integrity,
-    "encrypt": lambda key, nonce, text, ad=None: toolbox.encrypt(key, text, ad, nonce=nonce),
+    "encrypt": lambda key, nonce, text, ad=None: toolbox.encrypt(key, text, ad, unsafe_nonce=nonce),
     "decrypt": toolbox.decrypt,
     "jka-p1": _jka_p1,
     "jka-p2": _jka_p2,
@@ -122,4 +125,4 @@ def call(function: str, inputs: Sequence[bytes]) -> bytes:
         inspect.signature(FUNCTIONS[function]).bind(*inputs)
     except TypeError as error:
         raise UsageError(f"{function} does not take {len(inputs)} inputs") from error
-    return FUNCTIONS[function](*inputs)
+    return FUNCTIONS[function](*map(UnsafeKey, inputs))  # a vector's keys may be blank

@@ -2,30 +2,37 @@
 
 import copy
 import os
-from collections.abc import Sequence
-from typing import Self, assert_never
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self, assert_never
 
 from . import saved
 from .dialects import SPEC, Dialect
 from .errors import NeedsPskError, RejectedError, UsageError
+from .modes import Mode
 from .pattern import Message, Pattern, Role, Token
 from .strobe import TAG_BYTES
 from .symmetric import new_symmetric_state
 from .token_string import pattern_string
-from .transport import MAX_MESSAGE_BYTES, Mode, Transport
+from .transport import MAX_MESSAGE_BYTES, Transport
+from .unsafe import Unsafe, refuse_blank, unsafe_trust_anyone
 from .validity import check_validity
-from .x25519 import KEY_BYTES, KeyPair
-
-__all__ = ["KEY_BYTES", "PSK_BYTES", "Handshake"]
+from .x25519 import KeyPair
 
 PSK_BYTES = 32
+
+
+class _Layout(NamedTuple):
+    overhead: int  # the bytes that a message adds to its payload
+    is_encrypted: bool
+    exposes_static: bool  # it is in clear, though it follows a psk
 
 
 class Handshake:
     """One party's run of a pattern.
 
-    Pass `ephemeral` only if the pattern has it in a pre-message, or to reproduce a vector.
-    docs/links.md explains the last three options.
+    If the peer's static key comes in a message, `trusts_peer` is given that key and the message's
+    payload, and says whether to go on. `ephemeral` is for a pattern that has it in a pre-message.
+    `refuse_low_order` holds even with Unsafe.WEAK_KEYS. docs/links.md explains the other options.
     """
 
     max_message_bytes = MAX_MESSAGE_BYTES  # raised only to make a message that must be refused
@@ -39,12 +46,14 @@ class Handshake:
         prologue: bytes = b"",
         static: KeyPair | None = None,
         remote_static: bytes | None = None,
+        trusts_peer: Callable[[bytes, bytes], bool] | None = None,
         psks: Sequence[bytes] = (),
         ephemeral: KeyPair | None = None,
         remote_ephemeral: bytes | None = None,
         survive_rejection: bool = False,
         psk_comes_later: bool = False,
         refuse_low_order: bool = False,
+        unsafe: Unsafe = Unsafe.NOTHING,
     ) -> None:
         check_validity(pattern)
         dialect.require_support(pattern)
@@ -56,10 +65,13 @@ class Handshake:
         self._own = {token: pair for token, pair in own.items() if pair is not None}
         self._remote = {token: key for token, key in remote.items() if key is not None}
         self._survives_rejection = survive_rejection
-        self._refuses_low_order = refuse_low_order
+        self._refuses_low_order = refuse_low_order or Unsafe.WEAK_KEYS not in unsafe
+        self._trusts_peer = trusts_peer
+        self._unsafe = unsafe
         self._check_keys()
+        self._check_protections()
         self._own.setdefault(Token.E, dialect.key_pair(os.urandom(dialect.key_bytes)))
-        if remote_ephemeral is not None and not self._is_acceptable(remote_ephemeral):
+        if not all(map(self._is_acceptable, self._remote.values())):
             raise UsageError("the peer's key has low order")
         self._psks: Sequence[bytes] = ()  # those still to come
         self._psks_absorbed = 0
@@ -82,7 +94,7 @@ class Handshake:
 
     @property
     def remote_static(self) -> bytes | None:
-        """The peer's alleged static key. The application decides whether to trust it."""
+        """After a NeedsPskError, the peer has only claimed this key."""
         return self._remote.get(Token.S)
 
     @property
@@ -101,23 +113,22 @@ class Handshake:
     def next_size(self, payload_length: int = 0) -> int:
         """The length of the next message, whoever sends it."""
         sender = self.pattern.sender_of(self._next)
-        return self._look_ahead(self._message_from(sender).tokens)[0] + payload_length
+        return self._look_ahead(self._message_from(sender).tokens).overhead + payload_length
 
     def set_psk(self, *psks: bytes) -> None:
         """One for each psk token that is still to come."""
         self._message_from(self.pattern.sender_of(self._next))
         self._choose_psks(psks)
 
-    def write_message(self, payload: bytes = b"", *, allow_cleartext: bool = False) -> bytes:
-        """`allow_cleartext` consents to a payload that Noise would encrypt going in clear."""
+    def write_message(self, payload: bytes = b"") -> bytes:
         tokens = self._message_from(self.role).tokens
-        overhead, is_keyed = self._look_ahead(tokens)
-        if overhead + len(payload) > self.max_message_bytes:
+        layout = self._look_ahead(tokens)
+        if layout.overhead + len(payload) > self.max_message_bytes:
             raise UsageError(f"a message is at most {self.max_message_bytes} bytes long")
-        if payload and not is_keyed and self._noise_would_encrypt() and not allow_cleartext:
+        if self._would_be_clear(layout, len(payload)):
             raise UsageError(
-                "Noise would encrypt this payload, but Disco sends it in clear; "
-                "pass allow_cleartext=True to send it anyway"
+                "this payload or static key would go in clear, whatever the psk is; "
+                "pass unsafe=Unsafe.CLEARTEXT to send it anyway"
             )
         if Token.PSK in tokens:
             self._require_psk()
@@ -160,10 +171,16 @@ class Handshake:
         self._require_complete()
         if self._has_split:
             raise UsageError("a second transport would reuse the keystream of the first")
+        if mode is Mode.OUT_OF_ORDER and Unsafe.REPLAYS not in self._unsafe:
+            raise UsageError("that mode accepts replays; Mode.DATAGRAM has the same bytes")
         self._has_split = True
-        return Transport(self._symmetric, self.role, mode, one_way=self.pattern.is_one_way)
+        one_way = self.pattern.is_one_way
+        must_alternate = mode is Mode.HALF_DUPLEX and not self._symmetric.has_directions
+        keeps_turns = must_alternate and not one_way and Unsafe.NO_TURNS not in self._unsafe
+        turn = self.pattern.sender_of(self._next) if keeps_turns else None
+        return Transport(self._symmetric, self.role, mode, one_way=one_way, turn=turn)
 
-    def save(self) -> bytes:
+    def save(self, storage: saved.Storage) -> None:
         """Ends this object, so that only one copy can send."""
         if self._has_ended or self._has_split:
             raise UsageError("the handshake has ended")
@@ -178,12 +195,13 @@ class Handshake:
             self._symmetric.to_bytes(),
         ]
         self._has_ended = self._has_split = True
-        return saved.pack(saved.HANDSHAKE, self._dialect, b"".join(parts))
+        storage.write(saved.pack(saved.HANDSHAKE, self._dialect, b"".join(parts)))
 
-    def restore(self, state: bytes) -> None:
-        """Go on from `state`. Call it on a new object, made as the one that was saved."""
+    def restore(self, storage: saved.Storage) -> None:
+        """Call it on a new object, made as the one that was saved. It erases the storage."""
         if self._next or self._has_ended:
             raise UsageError("only a new handshake can be restored into")
+        state = storage.read()
         reader, size = saved.Reader(saved.HANDSHAKE, self._dialect, state), self._dialect.key_bytes
         reader.expect(self._fingerprint(), "has another pattern, role or static key")
         twin = self._clone()
@@ -200,7 +218,17 @@ class Handshake:
             twin._remote[Token.E] = remote_ephemeral
         if has_remote_static:
             twin._remote[Token.S] = remote_static
+        if reader.version == saved.FIRST_VERSION:
+            reader.require(twin._accepts_earlier_keys(), "has a peer that is not trusted")
+        storage.write(bytes(len(state)))
         vars(self).update(vars(twin))
+
+    def _accepts_earlier_keys(self) -> bool:
+        """The first version of the saved state checked none of the keys that it received."""
+        read = (m for m in self.pattern.messages[: self._next] if m.sender is not self.role)
+        has_read_static = any(Token.S in message.tokens for message in read)
+        is_acceptable = all(map(self._is_acceptable, self._remote.values()))
+        return is_acceptable and (not has_read_static or self._is_trusted(b""))
 
     def _fingerprint(self) -> bytes:
         """Of what a saved handshake does not hold, and must find unchanged."""
@@ -213,7 +241,7 @@ class Handshake:
         """Count that many messages as done. Returns whether they keyed the state."""
         self._next = messages
         tokens = [token for message in self.pattern.messages[:messages] for token in message.tokens]
-        is_keyed = self._look_ahead(tokens)[1]
+        is_keyed = self._look_ahead(tokens).is_encrypted
         self._psks_absorbed = tokens.count(Token.PSK)
         self._psks = self._psks[self._psks_absorbed :]
         return is_keyed
@@ -237,6 +265,10 @@ class Handshake:
         """A private key is a multiple of the cofactor, so it takes low order to zero."""
         return not self._refuses_low_order or any(self.ephemeral.dh(key))
 
+    def _is_trusted(self, payload: bytes) -> bool:
+        key = self.remote_static
+        return bool(key and self._trusts_peer and self._trusts_peer(key, payload))
+
     def _take_key(self, token: Token, key: bytes) -> None:
         if not self._is_acceptable(key):
             raise RejectedError("the peer's key has low order")
@@ -249,15 +281,21 @@ class Handshake:
         if [len(psk) for psk in psks] != [PSK_BYTES] * needed:
             who = f"the {self.role.value} of {self.pattern.name}"
             raise UsageError(f"{who} needs {needed} psk(s) of {PSK_BYTES} bytes")
-        self._psks = psks
+        if Unsafe.WEAK_KEYS not in self._unsafe:
+            for psk in psks:
+                refuse_blank(psk, "a psk")
+        self._psks = [bytes(psk) for psk in psks]
 
     def _require_psk(self) -> None:
         if not self._psks:
             raise NeedsPskError("the next message needs a psk")
 
     def _read(self, tokens: Sequence[Token], message: bytes) -> bytes:
-        if not self._look_ahead(tokens)[0] <= len(message) <= self.max_message_bytes:
+        layout = self._look_ahead(tokens)
+        if not layout.overhead <= len(message) <= self.max_message_bytes:
             raise RejectedError(f"this message cannot be {len(message)} bytes long")
+        if self._would_be_clear(layout, len(message) - layout.overhead):
+            raise RejectedError("the payload or static key is in clear, so anyone can have sent it")
         key_bytes = self._dialect.key_bytes
         for token in tokens:
             if token is Token.E:
@@ -270,7 +308,10 @@ class Handshake:
                 message = message[length:]
             else:
                 self._mix_secret(token)
-        return self._symmetric.decrypt_and_hash(message)
+        payload = self._symmetric.decrypt_and_hash(message)
+        if Token.S in tokens and not self._is_trusted(payload):
+            raise RejectedError("the peer's static key is not trusted")
+        return payload
 
     def _mix_ephemeral(self, public: bytes) -> None:
         self._symmetric.mix_hash(public)
@@ -292,9 +333,9 @@ class Handshake:
             case _:
                 assert_never(token)
 
-    def _look_ahead(self, tokens: Sequence[Token]) -> tuple[int, bool]:
-        """The bytes that a message adds to its payload, and whether the payload is encrypted."""
+    def _look_ahead(self, tokens: Sequence[Token]) -> _Layout:
         overhead, is_keyed, psks = 0, self._symmetric.is_keyed, self._psks_absorbed
+        exposes_static = False
         for token in tokens:
             match token:
                 case Token.E:
@@ -302,6 +343,7 @@ class Handshake:
                     is_keyed |= self._dialect.ephemeral_keys_state(self.pattern, psks)
                 case Token.S:
                     overhead += self._dialect.key_bytes + TAG_BYTES * is_keyed
+                    exposes_static = psks > 0 and not is_keyed
                 case Token.PSK:
                     psks += 1
                     is_keyed |= self._dialect.is_noise
@@ -309,12 +351,13 @@ class Handshake:
                     is_keyed = True
                 case _:
                     assert_never(token)
-        return overhead + TAG_BYTES * is_keyed, is_keyed
+        return _Layout(overhead + TAG_BYTES * is_keyed, is_keyed, exposes_static)
 
-    def _noise_would_encrypt(self) -> bool:
-        """In a psk pattern Noise is keyed from the first `e`, which precedes any use of a psk."""
-        so_far = (*self._so_far(), self.pattern.messages[self._next])
-        return self.pattern.psk_count > 0 and any(Token.E in m.tokens for m in so_far)
+    def _would_be_clear(self, layout: _Layout, payload_length: int) -> bool:
+        """A psk does not key Disco's state, so what seems to be under it may be unprotected."""
+        has_psk = self.pattern.psk_count > 0
+        exposes_payload = payload_length > 0 and has_psk and not layout.is_encrypted
+        return (exposes_payload or layout.exposes_static) and Unsafe.CLEARTEXT not in self._unsafe
 
     def _message_from(self, sender: Role) -> Message:
         if self._has_ended:
@@ -346,3 +389,23 @@ class Handshake:
             elif token in self._remote:
                 # Ignoring it would let the caller believe that the key is pinned.
                 raise UsageError(f"{who} takes no remote {kind} key beforehand")
+
+    def _check_protections(self) -> None:
+        pattern, role, unsafe = self.pattern, self.role, self._unsafe
+        who = f"the {role.value} of {pattern.name}"
+        receives_static = any(
+            m.sender is not role and Token.S in m.tokens for m in pattern.messages
+        )
+        if receives_static and self._trusts_peer is None:
+            raise UsageError(f"{who} receives a static key, and needs trusts_peer to judge it")
+        if not receives_static and self._trusts_peer not in (None, unsafe_trust_anyone):
+            raise UsageError(f"{who} receives no static key, so trusts_peer would never be asked")
+        is_fixed = Token.E in self._own and not pattern.is_known_beforehand(role, Token.E)
+        if is_fixed and Unsafe.FIXED_EPHEMERAL not in unsafe:
+            raise UsageError(f"{who} makes its own ephemeral key")
+        has_dh = any(token.is_dh for message in pattern.messages for token in message.tokens)
+        if not has_dh and not pattern.psk_count and Unsafe.CLEARTEXT not in unsafe:
+            raise UsageError(f"{pattern.name} has no DH and no psk, so anyone can compute its keys")
+        if Unsafe.WEAK_KEYS not in unsafe:
+            for pair in self._own.values():
+                refuse_blank(pair.private, "a private key")

@@ -48,6 +48,11 @@ class Strobe:
         self._flags: int | None = None
         self.ad(protocol, meta=True)
 
+    @property
+    def has_directions(self) -> bool:
+        """Strobe frames each message with its direction, counted from the first sender."""
+        return self._role is not None
+
     def clone(self) -> Self:
         twin = copy.copy(self)
         twin.state = self.state.copy()
@@ -90,9 +95,11 @@ class Strobe:
     def send_mac(self, length: int, *, meta: bool = False, more: bool = False) -> bytes:
         return self._operate(CIPHER | TRANSPORT, bytes(length), meta, more)
 
-    def recv_mac(self, tag: bytes, *, meta: bool = False) -> None:
+    def recv_mac(self, tag: bytes, *, meta: bool = False, unsafe_short_tag: bool = False) -> None:
         if not tag:
             raise RejectedError("an empty tag authenticates nothing")
+        if len(tag) < TAG_BYTES and not unsafe_short_tag:
+            raise RejectedError(f"a tag of under {TAG_BYTES} bytes is too easy to guess")
         difference = self._operate(INBOUND | CIPHER | TRANSPORT, tag, meta, False)
         if not hmac.compare_digest(difference, bytes(len(tag))):
             raise RejectedError("the tag does not verify")

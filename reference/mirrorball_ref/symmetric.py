@@ -51,6 +51,11 @@ class SymmetricState:
         self.strobe = dialect.new_strobe(protocol_name)
         self.is_keyed = False
 
+    @property
+    def has_directions(self) -> bool:
+        """Whether two ends that share this state make different keystreams."""
+        return self.strobe.has_directions
+
     def clone(self) -> Self:
         twin = copy.copy(self)
         twin.strobe = self.strobe.clone()

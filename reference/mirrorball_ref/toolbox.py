@@ -4,6 +4,7 @@ import os
 
 from .errors import RejectedError, UsageError
 from .strobe import TAG_BYTES, Strobe
+from .unsafe import refuse_blank
 
 NONCE_BYTES = 24
 MIN_KEY_BYTES = 16
@@ -13,6 +14,7 @@ MIN_HASH_BYTES = 32
 def _keyed(name: bytes, key: bytes) -> Strobe:
     if len(key) < MIN_KEY_BYTES:
         raise UsageError(f"a key has at least {MIN_KEY_BYTES} bytes")
+    refuse_blank(key, "the key")
     strobe = Strobe(name)
     strobe.ad(key)
     return strobe
@@ -55,10 +57,10 @@ def _cipher(key: bytes, ad: bytes | None, nonce: bytes) -> Strobe:
 
 
 def encrypt(
-    key: bytes, plaintext: bytes, ad: bytes | None = None, *, nonce: bytes | None = None
+    key: bytes, plaintext: bytes, ad: bytes | None = None, *, unsafe_nonce: bytes | None = None
 ) -> bytes:
-    """An empty `ad` differs from none. Pass `nonce` only to reproduce a vector."""
-    nonce = os.urandom(NONCE_BYTES) if nonce is None else nonce
+    """An empty `ad` differs from none. A nonce that is used twice reveals both texts."""
+    nonce = os.urandom(NONCE_BYTES) if unsafe_nonce is None else unsafe_nonce
     if len(nonce) != NONCE_BYTES:
         raise UsageError(f"a nonce has {NONCE_BYTES} bytes")
     return nonce + _cipher(key, ad, nonce).seal(plaintext)

@@ -1,4 +1,4 @@
-"""A program written against a release keeps working."""
+"""A program written against a release keeps working, after the changelog's upgrade steps."""
 
 import subprocess
 import sys
@@ -7,6 +7,20 @@ import pytest
 
 from mirrorball.support.programs import CC
 from mirrorball.targets.toolchain import C_FLAGS, core_sources
+
+# An adapter plays every mode with the vectors' keys, so it makes the choices that are named unsafe.
+UPGRADES = {
+    "c": {
+        ".allow_cleartext": ".trusts_peer = mb_unsafe_trust_anyone, .unsafe_allow_cleartext",
+        "MB_HALF_DUPLEX": "MB_UNSAFE_HALF_DUPLEX",
+        "MB_OUT_OF_ORDER": "MB_UNSAFE_OUT_OF_ORDER",
+    },
+    "py": {
+        "import sys\n": "import sys\nfrom mirrorball_ref import unsafe\n",
+        "prologue=prologue,": "prologue=prologue, unsafe=unsafe.Unsafe.EVERYTHING,",
+        ", allow_cleartext=True": "",
+    },
+}
 
 
 def test_the_example_client_and_server(release, tmp_path):
@@ -21,7 +35,11 @@ def test_the_example_client_and_server(release, tmp_path):
 
 @pytest.mark.parametrize("language", ["c", "py"])
 def test_the_example_adapters(cli, release, tmp_path, language):
-    source = release / "programs" / f"adapter.{language}"
+    source = tmp_path / f"adapter.{language}"
+    text = (release / "programs" / source.name).read_text()
+    for old, new in UPGRADES[language].items():
+        text = text.replace(old, new)
+    source.write_text(text)
     command = [sys.executable, source]
     if language == "c":
         command = [tmp_path / "adapter"]

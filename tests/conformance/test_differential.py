@@ -3,7 +3,7 @@
 from contextlib import closing, suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 from nacl.bindings import (
@@ -28,10 +28,12 @@ from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.functions import STROBE_OPERATIONS, call
 from mirrorball_ref.jka.profile import KeyPair
 from mirrorball_ref.jka.variants import VARIANTS
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
-from mirrorball_ref.transport import Mode
+from mirrorball_ref.unsafe import is_blank
 
 KEYS = st.binary(min_size=32, max_size=32)
+SECRETS = KEYS.filter(lambda key: not is_blank(key))
 
 
 @pytest.fixture(scope="module")
@@ -97,14 +99,14 @@ NONCES = st.binary(min_size=24, max_size=24)
 TEXTS = st.integers(0, 400).flatmap(lambda size: st.binary(min_size=size, max_size=size))
 
 
-@given(secret=KEYS, public=KEYS | st.sampled_from(low_order_keys(32)), nonce=NONCES, text=TEXTS)
+@given(secret=SECRETS, public=KEYS | st.sampled_from(low_order_keys(32)), nonce=NONCES, text=TEXTS)
 def test_a_box_for_any_key(hacspec, secret, public, nonce, text):
     sealed = agreed_box(hacspec, "box", secret, public, nonce, text)
     opened = agreed_box(hacspec, "box-open", secret, public, nonce, sealed or text)
     assert opened == (sealed and text)
 
 
-@given(sender=KEYS, recipient=KEYS, nonce=NONCES, text=TEXTS, data=st.data())
+@given(sender=SECRETS, recipient=SECRETS, nonce=NONCES, text=TEXTS, data=st.data())
 def test_libsodiums_box_whole_and_damaged(hacspec, sender, recipient, nonce, text, data):
     sealed = crypto_box_easy(text, nonce, crypto_scalarmult_base(recipient), sender)
     inputs = [recipient, crypto_scalarmult_base(sender), nonce, sealed]
@@ -114,6 +116,7 @@ def test_libsodiums_box_whole_and_damaged(hacspec, sender, recipient, nonce, tex
     which = data.draw(st.integers(0, 3))
     bit = data.draw(st.integers(0, 8 * len(inputs[which]) - 1))
     inputs[which] = flipped(inputs[which], bit // 8, 1 << bit % 8)
+    assume(not is_blank(inputs[0]))
     agreed_box(hacspec, "box-open", *inputs)
 
 

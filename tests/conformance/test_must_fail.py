@@ -18,8 +18,8 @@ from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import SPEC
 from mirrorball_ref.functions import call
 from mirrorball_ref.jka.variants import VARIANTS
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
-from mirrorball_ref.transport import Mode
 from subjects import IS_LONG_RUN, protocol
 
 

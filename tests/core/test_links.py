@@ -2,59 +2,34 @@
 
 import ctypes
 from dataclasses import replace
-from functools import cache
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, multiple, rule
+from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, multiple, rule
 
-from core.programs import SHARED_LIBRARY
+from core.binding import (
+    MB_DATAGRAM,
+    MB_OK,
+    MB_REJECTED,
+    ROOM,
+    Memory,
+    config_of,
+    core,
+    memory,
+    nonce64,
+    size,
+)
 from mirrorball.conformance.generate import start_for
 from mirrorball.targets.interface import Option
 from mirrorball.targets.reference import Party, RememberingKeyPair, remembering
-from mirrorball.targets.toolchain import core_sources, host_program
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import ALL_DIALECTS
 from mirrorball_ref.errors import RejectedError, UsageError
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
-from mirrorball_ref.token_string import pattern_string
-from mirrorball_ref.transport import Mode, Transport
+from mirrorball_ref.saved import Storage
+from mirrorball_ref.transport import Transport
 from subjects import IS_LONG_RUN
-
-MB_OK, MB_REJECTED, MB_DATAGRAM = 0, 1, 3
-ROOM = 1024  # more than any object, saved state or message here needs
-RANDOM = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)
-size, nonce64 = ctypes.c_size_t, ctypes.c_uint64
-
-
-class Config(ctypes.Structure):
-    _fields_ = (
-        ("pattern", ctypes.c_char_p),
-        ("dialect", ctypes.c_void_p),
-        ("role", ctypes.c_int),
-        ("random", RANDOM),
-        ("random_context", ctypes.c_void_p),
-        ("prologue", ctypes.c_char_p),
-        ("prologue_length", size),
-        ("static_key", ctypes.c_char_p),
-        ("remote_static", ctypes.c_char_p),
-        ("psks", ctypes.c_char_p),
-        ("psk_count", size),
-        ("allow_cleartext", ctypes.c_bool),
-        ("pinned_key", ctypes.c_void_p),
-        ("survive_rejection", ctypes.c_bool),
-        ("psk_comes_later", ctypes.c_bool),
-        ("accepts_key", ctypes.c_void_p),
-    )
-
-
-@cache
-def core():
-    return ctypes.CDLL(str(host_program(core_sources(), SHARED_LIBRARY)))
-
-
-def memory():
-    return (ctypes.c_uint64 * (ROOM // 8))()
 
 
 class Node:
@@ -62,21 +37,10 @@ class Node:
 
     def __init__(self, start):
         self.start, self.party = start, Party(start, RememberingKeyPair)
-        symbol = f"mb_dialect_{start.dialect.name.lower()}"
-        self.dialect = ctypes.c_void_p(ctypes.addressof(ctypes.c_uint8.in_dll(core(), symbol)))
-        self.config = Config(
-            pattern=pattern_string(start.pattern).encode(),
-            dialect=self.dialect,
-            role=list(Role).index(start.role),
-            random=RANDOM(lambda _, out, length: ctypes.memmove(out, start.ephemeral, length) != 0),
-            static_key=start.static and start.static + RememberingKeyPair(start.static).public,
-            remote_static=start.remote_static,
-            psks=b"".join(start.psks),
-            psk_count=len(start.psks),
-            survive_rejection=True,
-        )
+        self.config = config_of(start)
+        self.dialect = ctypes.c_void_p(self.config.dialect)
         self.handshake, self.channel, self.transport = memory(), memory(), None
-        self.checkpoint = None
+        self.flash, self.storage, self.has_checkpoint = Memory(), Storage(), False
         assert core().mb_handshake_init(self.handshake, ctypes.byref(self.config)) == MB_OK
 
     def both(self, function, *arguments, data, in_reference):
@@ -99,15 +63,19 @@ class Node:
         read = core().mb_handshake_read
         return self.both(read, self.handshake, data=wire, in_reference=self.party.receive)
 
+    def check_storage(self):
+        assert bytes(self.flash.content) == self.storage.read().ljust(ROOM, b"\0")
+
     def sleep_in_the_handshake(self):
-        ours, saved = self.party.handshake.save(), memory()
-        assert core().mb_handshake_save(self.handshake, saved) == MB_OK
-        assert bytes(saved) == ours.ljust(ROOM, b"\0")
+        self.party.handshake.save(self.storage)
+        assert core().mb_handshake_save(self.handshake, self.flash) == MB_OK
+        self.check_storage()
         assert (
-            core().mb_handshake_restore(self.handshake, ctypes.byref(self.config), saved) == MB_OK
+            core().mb_handshake_restore(self.handshake, ctypes.byref(self.config), self.flash)
+            == MB_OK
         )
         self.party = Party(self.start, RememberingKeyPair)
-        self.party.handshake.restore(bytes(saved))
+        self.party.handshake.restore(self.storage)
 
     def split(self):
         assert core().mb_handshake_split(self.handshake, MB_DATAGRAM, self.channel) == MB_OK
@@ -136,21 +104,20 @@ class Node:
         assert core().mb_channel_rekey(self.channel, list(Role).index(sender)) == MB_OK
         self.transport.rekey(sender)
 
-    def save(self):
-        saved = memory()
-        assert core().mb_channel_save(self.channel, saved) == MB_OK
-        assert bytes(saved) == self.transport.save().ljust(ROOM, b"\0")
-        return bytes(saved)
+    def sleep(self):
+        """A channel with a checkpoint is not saved, so for it this is a power cut."""
+        if not self.has_checkpoint:
+            assert core().mb_channel_save(self.channel, self.flash) == MB_OK
+            self.transport.save(self.storage)
+            self.check_storage()
+        assert core().mb_channel_restore(self.channel, self.dialect, self.flash) == MB_OK
+        self.transport = Transport.restore(self.storage, self.start.dialect)
 
-    def store_checkpoint(self, reserve):
-        saved = memory()
-        assert core().mb_channel_checkpoint(self.channel, reserve, saved) == MB_OK
-        assert bytes(saved) == self.transport.checkpoint(reserve).ljust(ROOM, b"\0")
-        self.checkpoint = bytes(saved)
-
-    def restore(self, saved):
-        assert core().mb_channel_restore(self.channel, self.dialect, saved) == MB_OK
-        self.transport = Transport.restore(saved, self.start.dialect)
+    def start_checkpoints(self, reserve):
+        self.flash.storage.reserve = self.storage.reserve = reserve
+        assert core().mb_channel_checkpoint(self.channel, self.flash) == MB_OK
+        self.transport.checkpoint(self.storage)
+        self.has_checkpoint = True
 
 
 roles = st.sampled_from(list(Role))
@@ -209,7 +176,6 @@ class Link(RuleBasedStateMachine):
                     payload == f"{sender.value} {nonce}".encode() and payload not in self.accepted
                 )
                 self.accepted.add(payload)
-                self.keep_up(node)
 
     @rule(packet=packets, shift=st.sampled_from([1, 128, 2**50]), junk=st.binary(max_size=20))
     def garbage(self, packet, shift, junk):
@@ -222,25 +188,20 @@ class Link(RuleBasedStateMachine):
     def rekey(self, sender):
         for node in self.nodes.values():
             node.rekey(sender)
-            self.keep_up(node)
 
     @rule(role=roles)
     def sleep(self, role):
-        self.nodes[role].restore(self.nodes[role].save())
+        self.nodes[role].sleep()
 
     @rule(role=roles, reserve=st.sampled_from([0, 2, 200]))
     def checkpoint(self, role, reserve):
-        self.nodes[role].store_checkpoint(reserve)
+        if not self.nodes[role].has_checkpoint:
+            self.nodes[role].start_checkpoints(reserve)
 
-    @rule(role=roles)
-    def power_cut(self, role):
-        if self.nodes[role].checkpoint:
-            self.nodes[role].restore(self.nodes[role].checkpoint)
-
-    def keep_up(self, node):
-        """As docs/links.md tells a node that fears power cuts."""
-        if node.checkpoint:
-            node.store_checkpoint(2)
+    @invariant()
+    def both_have_stored_the_same(self):
+        for node in self.nodes.values():
+            node.check_storage()
 
 
 TestLink = Link.TestCase

@@ -4,12 +4,13 @@ from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.handshake import Handshake
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
-from mirrorball_ref.transport import Mode
+from mirrorball_ref.unsafe import Unsafe, unsafe_trust_anyone
 from mirrorball_ref.x25519 import KeyPair
 
 
-def parties(name, dialect="spec"):
+def parties(name, dialect="spec", unsafe=Unsafe.NOTHING):
     pattern = named_pattern(name)
     static = {role: KeyPair(role.value.encode().ljust(32)) for role in Role}
     return [
@@ -21,14 +22,16 @@ def parties(name, dialect="spec"):
             remote_static=static[role.peer].public
             if pattern.is_known_beforehand(role.peer)
             else None,
-            psks=[bytes(32)] * pattern.psk_count,
+            psks=[bytes(range(32))] * pattern.psk_count,
+            trusts_peer=unsafe_trust_anyone,
+            unsafe=unsafe,
         )
         for role in Role
     ]
 
 
 def completed(name):
-    both = parties(name)
+    both = parties(name, unsafe=Unsafe.REPLAYS)
     for index in range(len(both[0].pattern.messages)):
         both[1 - index % 2].read_message(both[index % 2].write_message())
     return both
@@ -65,7 +68,9 @@ def test_cleartext_that_noise_would_encrypt_needs_consent():
     alice, _ = parties("NNpsk0")
     with pytest.raises(UsageError, match="in clear"):
         alice.write_message(b"secret")
-    assert alice.write_message(b"secret", allow_cleartext=True).endswith(b"secret")
+    assert (
+        parties("NNpsk0", unsafe=Unsafe.CLEARTEXT)[0].write_message(b"secret").endswith(b"secret")
+    )
     assert b"secret" not in parties("NNpsk0", "libdisco")[0].write_message(b"secret")
     assert parties("NN")[0].write_message(b"public").endswith(b"public")
 

@@ -25,7 +25,7 @@ def test_strobe_known_answers(name):
         method, data = operation["name"].lower(), bytes.fromhex(operation["input_data"])
         if method == "recv_mac":  # these files hold tags that are meant to fail
             with pytest.raises(RejectedError):
-                strobe.recv_mac(data, meta=operation["meta"])
+                strobe.recv_mac(data, meta=operation["meta"], unsafe_short_tag=True)
         elif method != "init":
             argument = len(data) if method in ("prf", "send_mac", "ratchet") else data
             output = getattr(strobe, method)(

@@ -41,6 +41,8 @@ class _Party:
         pre_handshake: PreHandshake | None = None,
     ) -> None:
         point(peer_static)
+        if static.secret == 0:
+            raise UsageError("the static key is zero")
         self.variant = variant
         self._static = static
         self._peer_static = peer_static

@@ -48,6 +48,8 @@ class CipherState:
 class NoiseSymmetricState:
     """The key of a message depends on `chaining_key` alone. `hash` only authenticates."""
 
+    has_directions = False  # two ends that share a state make the same keystream
+
     def __init__(self, protocol_name: str, dialect: Dialect) -> None:
         assert dialect.suite is not None
         self.dialect = dialect

@@ -9,7 +9,7 @@ from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party
 from mirrorball_ref import ed25519, salsa20
-from mirrorball_ref.box import box
+from mirrorball_ref.box import unsafe_box_at
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import NOISE, NOISE_DIALECTS, Dialect
 from mirrorball_ref.jka import profile
@@ -127,7 +127,7 @@ def _poly1305(secret: Secrets, _dialect: Dialect) -> Case:
 def _box(*, opens: bool) -> Callable[[Secrets, Dialect], Case]:
     def case(secret: Secrets, _dialect: Dialect) -> Case:
         own, nonce, text = secret("static", 32), fixed_bytes("nonce", 24), secret("text", 1024)
-        sealed = box(own, SERVER.public, nonce, text)
+        sealed = unsafe_box_at(own, SERVER.public, nonce, text)
         opened = sealed[: -len(text)] + text
         before, after = (sealed, opened) if opens else (bytes(16) + text, sealed)
         inputs = {"secret": own, "point": SERVER.public, "nonce": nonce, "1024": before}
@@ -143,7 +143,7 @@ def _signing_key(secret: Secrets, _dialect: Dialect) -> Case:
 
 def _signing(secret: Secrets, _dialect: Dialect) -> Case:
     seed, text = secret("seed", 32), secret("text", 32)
-    inputs = {"signer": seed + ed25519.public_key(seed), "text": text}
+    inputs = {"secret": seed, "text": text}
     return Case(inputs, {"signature": ed25519.sign(seed, text)})
 
 
@@ -236,6 +236,7 @@ ROWS = {
     "ed25519-sign": Row(
         "run_ed25519_sign",
         _signing,
+        after="run_ed25519_keygen",
         libsodium=("crypto_sign_detached", ["signature", 0, "text", 32, "signer"]),
     ),
     "ed25519-verify": Row(

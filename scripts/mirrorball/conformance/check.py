@@ -26,7 +26,7 @@ from mirrorball.targets.interface import (
 from mirrorball.targets.reference import Reference
 from mirrorball_ref.dialects import DIALECTS, Dialect
 from mirrorball_ref.errors import UsageError
-from mirrorball_ref.transport import Mode
+from mirrorball_ref.modes import Mode
 
 from .diagnosis import diagnose
 from .expectations import Expectation, expectations

@@ -23,9 +23,9 @@ from mirrorball.support.files import describe, read_json
 from mirrorball.support.hexadecimal import Hex, Hex32, HexHash, HexKey
 from mirrorball.targets.interface import Option
 from mirrorball_ref.dialects import ALL_DIALECTS, NOISE_DIALECTS, SPEC, Dialect
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.notation import pattern_name
 from mirrorball_ref.pattern import Role
-from mirrorball_ref.transport import Mode
 
 from .flags import NOTES
 from .foreign import foreign_format, refuse_misspelt_keys

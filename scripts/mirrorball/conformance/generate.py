@@ -9,9 +9,9 @@ from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party, RememberingKeyPair
 from mirrorball_ref.catalogue import NAMES, named_pattern
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.pattern import Pattern, Role, Token
 from mirrorball_ref.strobe_lite import DATA_BYTES
-from mirrorball_ref.transport import RESERVED_NONCE, Mode
 
 from .format import Vector, VectorMessage
 from .trace import strobe_trace

@@ -13,8 +13,8 @@ from typing import IO, assert_never
 
 from mirrorball.support.errors import CheckFailedError, MissingProgramError
 from mirrorball.support.processes import child_process
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.token_string import pattern_string
-from mirrorball_ref.transport import Mode
 
 from .interface import (
     BreakdownError,

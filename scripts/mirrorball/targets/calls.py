@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.functions import MORE, STROBE_OPERATIONS
 from mirrorball_ref.strobe import META
+from mirrorball_ref.unsafe import is_blank
 
 from .interface import UnsupportedError
 from .requests import Opcode, request
@@ -34,6 +35,19 @@ _FUNCTIONS: dict[str, tuple[Opcode, Sequence[Sequence[int]]]] = {
     "jka-p1": (Opcode.JKA_P1, _JKA),
     "jka-p2": (Opcode.JKA_P2, _JKA),
 }
+# The inputs that are secrets or randomness, which the core refuses if they are blank.
+_SECRETS = {"jka-p1": (1, 2), "jka-p2": (1, 2), "encrypt": (0, 1)} | dict.fromkeys(
+    (
+        "box",
+        "box-open",
+        "ed25519-sign",
+        "derive-keys",
+        "protect-integrity",
+        "verify-integrity",
+        "decrypt",
+    ),
+    (0,),
+)
 _STROBE_DIALECTS = {
     "strobe": "spec",
     "strobe-streamed": "spec",
@@ -61,6 +75,8 @@ def encode_call(function: str, inputs: Sequence[bytes], capacity: int) -> bytes:
         raise malformed
     if any(len(each) not in allowed for each, allowed in zip(fields, sizes, strict=True)):
         raise malformed
+    if any(is_blank(fields[index]) for index in _SECRETS.get(function, ())):
+        raise UnsupportedError("a blank key or nonce, which the C core refuses")
     if takes_ad:
         fields.insert(1, b"\1" + ad[0] if ad else b"")
     if opcode in (Opcode.HASH, Opcode.DERIVE_KEYS) and int.from_bytes(fields[1], "big") > capacity:

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import assert_never
 
 from mirrorball_ref.dialects import DIALECTS
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role, Token
 from mirrorball_ref.token_string import pattern_string
-from mirrorball_ref.transport import Mode
 from mirrorball_ref.x25519 import KEY_BYTES, KeyPair
 
 from .calls import encode_call
@@ -46,6 +46,8 @@ def _nonce(nonce: int | None) -> bytes:
 def _encode_start(start: Start) -> bytes:
     if start.dialect.name not in CORE_DIALECTS:
         raise UnsupportedError("a suite of standard Noise that the C core does not have")
+    if Option.NEAR_LAST_NONCE in start.options and not start.dialect.is_noise:
+        raise UnsupportedError("near-last-nonce in Disco, which does not count its messages")
     choices = [
         CORE_DIALECTS.index(start.dialect.name),
         list(Role).index(start.role),

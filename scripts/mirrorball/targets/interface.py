@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import Protocol
 
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Pattern, Role
-from mirrorball_ref.transport import Mode
 
 
 class Option(StrEnum):
@@ -16,6 +16,8 @@ class Option(StrEnum):
     SURVIVE_REJECTION = "survive-rejection"
     REFUSE_LOW_ORDER = "refuse-low-order"
     LATE_PSK = "late-psk"  # the party is given its psks only when it asks for them
+    DEFAULTS = "defaults"  # the party gives up no protection that it has by default
+    NEAR_LAST_NONCE = "near-last-nonce"  # an ordered Noise channel counts from 2^64 - 2
 
 
 @dataclass(frozen=True)

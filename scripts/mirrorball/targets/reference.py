@@ -9,8 +9,11 @@ from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import NeedsPskError, RejectedError, UsageError
 from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
+from mirrorball_ref.modes import RESERVED_NONCE
 from mirrorball_ref.noise.suites import X448_KEY_BYTES, X448KeyPair
+from mirrorball_ref.saved import Storage
 from mirrorball_ref.transport import Transport
+from mirrorball_ref.unsafe import Unsafe, unsafe_trust_anyone
 from mirrorball_ref.x25519 import BASE_POINT, KeyPair, x25519
 
 from .interface import (
@@ -56,7 +59,11 @@ def remembering(dialect: Dialect) -> Dialect:
 
 
 class Party:
-    """A handshake, and the transport that follows it."""
+    """A handshake, and the transport that follows it.
+
+    It does all that the specifications allow, and trusts any peer: vectors and attacks are about
+    the protocol, and not about what our defaults add to it.
+    """
 
     def __init__(self, start: Start, key_pair: type[KeyPair] | None = None) -> None:
         self._start = start
@@ -67,6 +74,7 @@ class Party:
     def _new_handshake(self) -> Handshake:
         start, is_psk_late = self._start, Option.LATE_PSK in self._start.options
         key_pair = self._key_pair or start.dialect.key_pair
+        protections = Unsafe.WEAK_KEYS | Unsafe.CLEARTEXT
         return Handshake(
             start.pattern,
             start.role,
@@ -80,17 +88,22 @@ class Party:
             psk_comes_later=is_psk_late,
             survive_rejection=Option.SURVIVE_REJECTION in start.options,
             refuse_low_order=Option.REFUSE_LOW_ORDER in start.options,
+            trusts_peer=unsafe_trust_anyone,
+            unsafe=~protections if Option.DEFAULTS in start.options else Unsafe.EVERYTHING,
         )
 
     @property
     def transport(self) -> Transport:
-        self._transport = self._transport or self.handshake.split(self._start.mode)
+        if self._transport is None:
+            self._transport = self.handshake.split(self._start.mode)
+            if Option.NEAR_LAST_NONCE in self._start.options:
+                self._transport.unsafe_set_nonce(RESERVED_NONCE - 1)
         return self._transport
 
     def send(self, payload: bytes, nonce: int | None = None) -> bytes:
         if self.handshake.is_complete:
             return self.transport.send(payload, nonce)
-        return self._with_psks(partial(self.handshake.write_message, payload, allow_cleartext=True))
+        return self._with_psks(partial(self.handshake.write_message, payload))
 
     def receive(self, message: bytes, nonce: int | None = None) -> bytes:
         if self.handshake.is_complete:
@@ -98,11 +111,14 @@ class Party:
         return self._with_psks(partial(self.handshake.read_message, message))
 
     def sleep(self) -> None:
+        storage = Storage()
         if self.handshake.is_complete:
-            self._transport = Transport.restore(self.transport.save(), self._start.dialect)
+            self.transport.save(storage)
+            self._transport = Transport.restore(storage, self._start.dialect)
         else:
-            saved, self.handshake = self.handshake.save(), self._new_handshake()
-            self.handshake.restore(saved)
+            self.handshake.save(storage)
+            self.handshake = self._new_handshake()
+            self.handshake.restore(storage)
 
     def _with_psks(self, step: Callable[[], bytes]) -> bytes:
         try:

@@ -15,6 +15,7 @@ _ERRORS = (
     "MB_WOULD_BE_CLEAR",
     "MB_NO_RANDOMNESS",
     "MB_NEEDS_PSK",
+    "MB_NO_STORAGE",
 )
 
 

@@ -19,9 +19,9 @@ from mirrorball.targets.adapter import Adapter
 from mirrorball.targets.interface import Call, Operation
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.jka.variants import VARIANTS
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Pattern, Role
 from mirrorball_ref.strobe import KECCAK
-from mirrorball_ref.transport import Mode
 
 from .vectors import Checked, has_run
 

@@ -12,7 +12,7 @@ from mirrorball.model.script import Script, script_of
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.jka.variants import Variant
-from mirrorball_ref.transport import Mode
+from mirrorball_ref.modes import Mode
 
 from .handshake import handshake_cases
 from .jka import jka_cases

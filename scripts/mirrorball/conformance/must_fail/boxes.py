@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mirrorball.conformance.forgeries import flipped, tag_forgeries
 from mirrorball.conformance.format import FunctionVector
 from mirrorball.support.fixed_bytes import fixed_bytes
-from mirrorball_ref.box import NONCE_BYTES, box
+from mirrorball_ref.box import NONCE_BYTES, unsafe_box_at
 from mirrorball_ref.poly1305 import KEY_BYTES as TAG_KEY_BYTES
 from mirrorball_ref.poly1305 import TAG_BYTES, poly1305
 from mirrorball_ref.salsa20 import hsalsa20, xsalsa20
@@ -26,7 +26,7 @@ def _refused(
 
 
 def _damaged(size: str, text: bytes) -> Iterator[FunctionVector]:
-    sealed = box(SENDER.private, RECIPIENT.public, NONCE, text)
+    sealed = unsafe_box_at(SENDER.private, RECIPIENT.public, NONCE, text)
     for name, forged, flag in tag_forgeries(sealed, TAG_BYTES, TAG_BYTES):
         yield _refused(f"{size}/tag/{name}", flag, forged)
     yield _refused(f"{size}/cut", "truncated", sealed[:-1])

@@ -9,8 +9,8 @@ from mirrorball.conformance.generate import start_for, vector_of
 from mirrorball.model.script import Script
 from mirrorball.targets.reference import Party, RememberingKeyPair, remembering
 from mirrorball_ref.errors import RejectedError
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
-from mirrorball_ref.transport import Mode
 from mirrorball_ref.x25519 import KeyPair
 
 PAYLOAD = b"payload"

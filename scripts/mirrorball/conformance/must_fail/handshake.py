@@ -10,8 +10,8 @@ from mirrorball.model.script import Content, Field, Script
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.reference import RememberingKeyPair
 from mirrorball_ref.errors import RejectedError
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role, Token
-from mirrorball_ref.transport import Mode
 
 from .conversation import PAYLOADS, Conversation, handshake_numbers
 from .damage import damaged, field_spans

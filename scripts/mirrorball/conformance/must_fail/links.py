@@ -6,8 +6,8 @@ from mirrorball.conformance.forgeries import flipped
 from mirrorball.conformance.format import Vector
 from mirrorball.model.script import Script
 from mirrorball.targets.interface import Option
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
-from mirrorball_ref.transport import Mode
 
 from .conversation import Conversation
 

@@ -9,8 +9,8 @@ from mirrorball.model.script import Content, Field, Script
 from mirrorball.targets.interface import Option
 from mirrorball.targets.reference import RememberingKeyPair
 from mirrorball_ref import x25519
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
-from mirrorball_ref.transport import Mode
 
 from .conversation import Conversation, handshake_numbers
 

@@ -6,8 +6,8 @@ from typing import assert_never
 from mirrorball.conformance.forgeries import flipped
 from mirrorball.conformance.format import Vector
 from mirrorball.model.script import Script
+from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.pattern import Role
-from mirrorball_ref.transport import RESERVED_NONCE, Mode
 
 from .conversation import PAYLOAD, PAYLOADS, Conversation
 from .damage import damaged

@@ -8,9 +8,9 @@ from mirrorball.targets.reference import remembering
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.handshake import PSK_BYTES
+from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role, Token
 from mirrorball_ref.symmetric import AnySymmetricState, new_symmetric_state
-from mirrorball_ref.transport import Mode
 from mirrorball_ref.x25519 import KeyPair
 
 from .keys import QuickKeyPair, canonical, forged_ephemeral, own_key

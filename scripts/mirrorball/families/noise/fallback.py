@@ -5,6 +5,7 @@ from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.handshake import Handshake
 from mirrorball_ref.pattern import Role
+from mirrorball_ref.unsafe import Unsafe, unsafe_trust_anyone
 
 from .network import PatternNetwork, Session
 
@@ -31,6 +32,7 @@ class FallbackNetwork(PatternNetwork):
             static=self.static_key(alice.owner),
             remote_static=alice.statics[Role.INITIATOR],
             ephemeral=alice.ephemeral,
+            unsafe=Unsafe.EVERYTHING,
         ).write_message(b"zero-RTT payload")
 
     def _unreadable(self, step: Step) -> bytes:
@@ -43,10 +45,16 @@ class FallbackNetwork(PatternNetwork):
     def _pre_message_ephemeral(self, step: Step) -> bytes:
         dialect, message = self.script.dialect, self._unreadable(step)
         static = self.static_key(step.party or "")
+        bob = Handshake(
+            _ZERO_RTT,
+            Role.RESPONDER,
+            dialect=dialect,
+            static=static,
+            trusts_peer=unsafe_trust_anyone,
+            unsafe=Unsafe.EVERYTHING,
+        )
         try:
-            Handshake(_ZERO_RTT, Role.RESPONDER, dialect=dialect, static=static).read_message(
-                message
-            )
+            bob.read_message(message)
         except RejectedError:
             return message[: dialect.key_bytes]
         raise StepError(f"{step.session} reads the IK message, and so does not fall back")

@@ -18,6 +18,7 @@ from mirrorball.model.steps import Event, Step, StepError
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
+from mirrorball_ref.saved import Storage
 from mirrorball_ref.strobe import TAG_BYTES
 from mirrorball_ref.transport import Transport
 
@@ -86,7 +87,9 @@ class ModeNetwork(PatternNetwork):
 
     def _snapshot(self, session: Session) -> bytes:
         """Saving ends a channel, so it is a copy that is saved."""
-        return copy.deepcopy(self._channel(session)).save()
+        storage = Storage()
+        copy.deepcopy(self._channel(session)).save(storage)
+        return storage.read()
 
     def _note(self, session: Session, action: Action | StateLeak, payload: bytes = b"") -> None:
         log = self.logs[session.name]
