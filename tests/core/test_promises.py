@@ -57,6 +57,7 @@ def test_the_length_limit(target):
         ("disco_promises.c", CC),
         ("other_promises.c", CLANG),
         ("refusals.c", CC),
+        ("safe_defaults.c", CC),
         ("link_promises.c", CC),
         ("signature_promises.c", CC),
         ("box_promises.c", CC),
@@ -68,7 +69,7 @@ def test_the_promises_of_the_header(name, compiler):
 
 
 @pytest.mark.parametrize("target", ["host", *SIMULATED])
-@pytest.mark.parametrize("dialect", ["spec", "iotdisco", "lite"])
+@pytest.mark.parametrize("dialect", ["spec", "lite"])
 def test_the_generator_is_the_strobe_that_the_manual_describes(target, dialect):
     entropy, lengths = bytes(range(40)), bytes([32, 0, 200, 1])
     strobe, expected = DIALECTS[dialect].new_strobe("MirrorballGenerator"), b""

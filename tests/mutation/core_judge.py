@@ -42,6 +42,7 @@ PROGRAMS = {
     "boxes": [HERE / "box_promises.c"],
     "signatures": [HERE / "signature_promises.c"],
     "refusals": [HERE / "refusals.c"],
+    "defaults": [HERE / "safe_defaults.c"],
     "links": [HERE / "link_promises.c"],
     "library": [wipes.SOURCE, extremes.SOURCE, signature_parts.SOURCE, HERE / "own_stack.c"],
 }
@@ -142,7 +143,7 @@ def _host_checks(build, with_library=True):
         requests, outcomes = RECORDED[name]
         assert build.exchange(requests) == outcomes
     yield "tests of the interface"
-    for name in ("disco", "other", "refusals", "links", "boxes", "batches", "signatures"):
+    for name in sorted(PROGRAMS.keys() - {"harness", "library"}):
         assert run([build.program(name)]) == b"all kept\n"
     if with_library:
         yield "extreme inputs"
