@@ -40,25 +40,16 @@ static __attribute__((constructor)) void bind_library(void) {
 
 #ifdef MB_HAS_RED_ZONE
 /* The C library's memcpy takes the widest registers that there are, whatever our flags. */
-static inline bool has_avx(void) {
-#ifdef __AVX__
-    return true;
-#elif defined(IS_ON_LINUX)
-    return __builtin_cpu_supports("avx") != 0;
+#ifdef IS_ON_LINUX
+#define HAS_AVX __builtin_cpu_supports("avx")
+#define HAS_AVX512 __builtin_cpu_supports("avx512f")
+#elif defined(__AVX512F__)
+enum { HAS_AVX = 1, HAS_AVX512 = 1 };
+#elif defined(__AVX__)
+enum { HAS_AVX = 1, HAS_AVX512 = 0 };
 #else
-    return false;
+enum { HAS_AVX = 0, HAS_AVX512 = 0 };
 #endif
-}
-
-static inline bool has_avx512(void) {
-#ifdef __AVX512F__
-    return true;
-#elif defined(IS_ON_LINUX)
-    return __builtin_cpu_supports("avx512f") != 0;
-#else
-    return false;
-#endif
-}
 
 #define FOR_EACH(numbers, instruction) __asm__ volatile(".irp n," numbers "\n" instruction "\n.endr")
 
@@ -68,12 +59,12 @@ __attribute__((noipa))
 #endif
 MB_NOINLINE void mb_clear_vectors(void) {
 #ifdef __SSE2__
-    if (has_avx()) {
+    if (HAS_AVX) {
         __asm__ volatile("vzeroall");
     } else {
         FOR_EACH("0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", "pxor %xmm\\n, %xmm\\n");
     }
-    if (has_avx512()) {
+    if (HAS_AVX512) {
         FOR_EACH("16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31", "vmovq %xmm0, %xmm\\n");
         FOR_EACH("0,1,2,3,4,5,6,7", "kxorw %k0, %k0, %k\\n");
     }

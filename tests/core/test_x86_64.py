@@ -95,6 +95,12 @@ def test_a_program_keeps_its_cet_marks(library, tmp_path):
         assert listing.partition(f"<{name}>:\n")[2].splitlines()[0].split()[-1] == "endbr64"
 
 
+def test_a_wipe_clears_every_vector_register(library, tmp_path):
+    CC.run([*C_FLAGS, HERE / "clear_vectors.c", library, "-o", tmp_path / "program"])
+    assert run([tmp_path / "program"]) == b"all kept\n"
+    assert run(["qemu-x86_64", "-cpu", "Haswell", tmp_path / "program"]) == b"all kept\n"
+
+
 @pytest.mark.parametrize("is_shared", [False, True])
 def test_lazy_binding_leaves_no_key_on_the_stack(library, tmp_path, is_shared):
     if is_shared:

@@ -44,6 +44,7 @@ PROGRAMS = {
     "refusals": [HERE / "refusals.c"],
     "defaults": [HERE / "safe_defaults.c"],
     "links": [HERE / "link_promises.c"],
+    "vector registers": [HERE / "clear_vectors.c"],
     "library": [wipes.SOURCE, extremes.SOURCE, signature_parts.SOURCE, HERE / "own_stack.c"],
 }
 # The portable C has code for each size of limb.
