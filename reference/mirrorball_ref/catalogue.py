@@ -1,7 +1,9 @@
 """The patterns named in Noise revision 34 (sections 7.4, 7.5, 9.4 and 18.1)."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from .errors import PatternError
 from .notation import parse_pattern, pattern_name
@@ -53,9 +55,11 @@ _PSK_PATTERNS = (
     "XKpsk3", "XXpsk3", "KNpsk0", "KNpsk2", "KKpsk0", "KKpsk2", "KXpsk2", "INpsk1", "INpsk2",
     "IKpsk1", "IKpsk2", "IXpsk2",
 )  # fmt: skip
-NAMES = (*_BASE_PATTERNS, *_PSK_PATTERNS)
+BASE_NAMES = tuple(_BASE_PATTERNS)
+NAMES = (*BASE_NAMES, *_PSK_PATTERNS)
+MODIFIERS = ("fallback", *(f"psk{position}" for position in range(10)))
 
-_MODIFIER = "(?:psk[0-9]|fallback)"
+_MODIFIER = f"(?:{'|'.join(MODIFIERS)})"
 _NAME = re.compile(rf"([A-Z1]+)({_MODIFIER}(?:\+{_MODIFIER})*)?")
 
 
@@ -66,12 +70,22 @@ def find_pattern(name: str) -> Pattern | None:
         return None
     base = parse_pattern(_BASE_PATTERNS[match[1]].replace(";", "\n"), match[1])
     pattern = replace(base, messages=tuple(replace(each, line=None) for each in base.messages))
-    for modifier in re.findall(_MODIFIER, match[2] or ""):
+    modifiers = re.findall(_MODIFIER, match[2] or "")
+    if modifiers != in_order(modifiers):
+        proper = match[1] + "+".join(in_order(modifiers))
+        raise PatternError(f"psk modifiers are sorted, so this pattern is {proper} (Noise 8.1)")
+    for modifier in modifiers:
         is_fallback = modifier == "fallback"
         pattern = _with_fallback(pattern) if is_fallback else with_psk(pattern, int(modifier[-1]))
     pattern = replace(pattern, name=match[0])
     check_validity(pattern)
     return pattern
+
+
+def in_order(modifiers: Sequence[str]) -> list[str]:
+    """Noise 8.1 sorts those whose order does not matter: psks with no fallback between them."""
+    runs = groupby(modifiers, lambda modifier: modifier == "fallback")
+    return [modifier for _, run in runs for modifier in sorted(run)]
 
 
 def with_psk(pattern: Pattern, position: int) -> Pattern:

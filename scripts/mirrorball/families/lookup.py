@@ -34,7 +34,8 @@ from mirrorball_ref.validity import UnsafePatternError, check_validity
 
 from .agreement.protocol import JkaProtocol
 from .noise import pipes
-from .noise.names import dialect_of, refuse_extensions, split_name
+from .noise.name_parts import PIPES_NAMES, read_name
+from .noise.names import dialect_of, noise_dialect, split_name
 from .noise.protocol import PatternProtocol
 from .noise.search import PatternSearch, searchable_claims
 from .noise.transport.protocol import ModeProtocol
@@ -48,7 +49,6 @@ RECORDED_IN_NOISE = (
     *("NNpsk0", "IKpsk2"),
 )
 _ALIASES = {"MTI/A0": "MTI-A0"}  # a name is also a file's, so it cannot have the slash
-_PIPES_NAMES = (pipes.NAME, "NoisePipes")
 # Between them these meet each difference that a dialect makes to a verdict.
 _DIALECT_SAMPLES = ("XX", "IX", "NNpsk0")
 
@@ -63,7 +63,8 @@ def _named(name: str, dialect: Dialect) -> AnyProtocol | None:
     short, suite = split_name(name)
     if variant := AGREEMENTS.get(_ALIASES.get(name, name)):
         return JkaProtocol(variant)
-    if short in _PIPES_NAMES:
+    read_name(name).require_no_fault()
+    if short in PIPES_NAMES:
         chosen = dialect_of(suite, NOISE if dialect is SPEC else dialect)
         if not chosen.is_noise:
             raise PatternError("Noise Pipes are analysed only in standard Noise")
@@ -93,10 +94,7 @@ def _protocol_from(name: str, dialect: Dialect, is_unsafe: bool) -> AnyProtocol:
         return JkaProtocol(variant_from(name))
     if re.search("->|→|<-|←", name):
         return _typed_pattern(name.replace(";", "\n"), "Custom", dialect, is_unsafe)
-    short, suite = split_name(name)
-    refuse_extensions(short)
-    dialect_of(suite, dialect)
-    hint = suggestion(short, (*CATALOGUE, pipes.NAME))
+    hint = suggestion(name, (*CATALOGUE, pipes.NAME))
     raise BadInputError(f"{name[:100]!r} is neither a protocol's name nor a file{hint}")
 
 
@@ -222,8 +220,7 @@ def attacks_on_invalid(
 
 def saved_protocol(name: str, dialect: str | None, notation: str | None) -> AnyProtocol:
     """The protocol that had this `name`, `dialect_name` and `notation`."""
-    if dialect is not None and (dialect in DIALECTS or "_" in dialect):
-        chosen = DIALECTS.get(dialect) or dialect_of(dialect, SPEC)
+    if chosen := dialect and (DIALECTS.get(dialect) or noise_dialect(dialect)):
         if notation is not None:
             return PatternProtocol(parse_pattern(notation, name), chosen)
         if name == pipes.NAME and chosen.is_noise:
