@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 enum { PC, SP, SR, CG };
-enum { CARRY = 1, ZERO = 2, NEGATIVE = 4, OVERFLOW = 0x100 };
+enum { CARRY = 1, ZERO = 2, NEGATIVE = 4, GIE = 8, OVERFLOW = 0x100 };
 /* The multiplier's registers, from its first. Those from MPY32L on are the 32-bit one's alone. */
 enum { MULTIPLIER_16 = 0x130, MULTIPLIER_32 = 0x4C0 };
 enum { MPY = 0, MPYS = 2, MAC = 4, MACS = 6, OP2 = 8, RESLO = 0xA, RESHI = 0xC, SUMEXT = 0xE };
@@ -16,6 +16,7 @@ enum { NARROW, LOW_HALF, WIDE };
 enum { RAM_START = 0x1100, FLASH_START = 0x3100 };
 enum { MOV = 4, ADD, ADDC, SUBC, SUB, CMP, DADD, BIT, BIC, BIS, XOR, AND };
 enum { RRC, SWPB, RRA, SXT, PUSH, CALL };
+enum { RETI = 0x1300 };
 /* Addressing modes. The constant generator costs what a register does. */
 enum { REGISTER, INDEXED, INDIRECT, INCREMENT, IMMEDIATE, MODES };
 enum { FINISHED, BAD_INSTRUCTION, BAD_ADDRESS, FLASH_WRITE, EARLY_RESULT, TOO_LONG, PORT_WRITE };
@@ -24,16 +25,16 @@ enum { PORT_SEND = 0x1F0, PORT_RECEIVE = 0x1F2 }; /* see docs/conform.md */
 /* The cycles of one CPU's instructions, by the source's addressing mode. */
 typedef struct {
     uint8_t to_pc[MODES], push[MODES], call[MODES];
-    uint8_t call_absolute;
+    uint8_t call_absolute, interrupt, reti;
     uint8_t saving; /* for mov, bit and cmp to memory */
 } prices;
 
 static const uint8_t to_register[MODES] = {1, 3, 2, 2, 2};
 /* In the order of `Cpu` in msp430.py. */
 static const prices cpus[] = {
-    {{2, 3, 2, 3, 3}, {3, 5, 4, 5, 4}, {4, 5, 4, 5, 5}, 5, 0},
-    {{2, 3, 2, 3, 2}, {3, 5, 3, 5, 3}, {4, 5, 4, 5, 4}, 5, 1},
-    {{3, 5, 4, 4, 3}, {3, 4, 3, 3, 3}, {4, 5, 4, 4, 4}, 6, 1},
+    {{2, 3, 2, 3, 3}, {3, 5, 4, 5, 4}, {4, 5, 4, 5, 5}, 5, 6, 5, 0},
+    {{2, 3, 2, 3, 2}, {3, 5, 3, 5, 3}, {4, 5, 4, 5, 4}, 5, 5, 3, 1},
+    {{3, 5, 4, 4, 3}, {3, 4, 3, 3, 3}, {4, 5, 4, 4, 4}, 6, 6, 5, 1},
 };
 
 typedef struct {
@@ -44,7 +45,12 @@ typedef struct {
     uint16_t cpu, multiplier; /* an index in `cpus`, and the multiplier's address */
     /* For a user's firmware: all but the multiplier is RAM, and a write to the port ends the run. */
     uint16_t has_port, written_port;
+    /* With a handler, an interrupt is requested `period` cycles after each reti. */
+    uint16_t handler;
+    uint64_t period, interrupts, longest_wait;
     /* The rest is private. */
+    uint64_t requested_at;
+    unsigned was_enabled; /* GIE before each of the last two instructions */
     uint64_t result;
     uint32_t first_factor;
     uint16_t second_factor, extension;
@@ -334,12 +340,43 @@ static unsigned jump(machine *m, unsigned word) {
     return 2;
 }
 
+static unsigned return_from_interrupt(machine *m) {
+    m->registers[SR] = load(m, m->registers[SP], false);
+    m->registers[PC] = load(m, (uint16_t)(m->registers[SP] + 2), false);
+    m->registers[SP] += 4;
+    m->requested_at = m->cycles + cpus[m->cpu].reti + m->period;
+    elapse(m, cpus[m->cpu].reti);
+    return cpus[m->cpu].reti;
+}
+
+/* GIE acts late: the instruction after eint always runs, and that after dint may be followed by
+ * an interrupt. */
+static void interrupt_if_due(machine *m) {
+    if (m->was_enabled != 0 && m->cycles >= m->requested_at) {
+        const uint64_t waited = m->cycles - m->requested_at;
+        m->longest_wait = waited > m->longest_wait ? waited : m->longest_wait;
+        m->interrupts++;
+        push(m, m->registers[PC], false);
+        push(m, m->registers[SR], false);
+        m->registers[SR] = 0;
+        m->registers[PC] = m->handler;
+        m->was_enabled = 0;
+        m->cycles += cpus[m->cpu].interrupt;
+        elapse(m, cpus[m->cpu].interrupt);
+    }
+    m->was_enabled = ((m->was_enabled << 1) & 2U) | ((m->registers[SR] & GIE) != 0);
+}
+
 uint64_t msp430_machine_bytes(void) { return sizeof(machine); }
 
 /* Runs until pc is `stop`. After a fault, pc is at the instruction that caused it. */
 int msp430_run(machine *m, uint16_t stop, uint64_t most_cycles) {
     m->fault = FINISHED;
+    m->requested_at = m->cycles + m->period;
     while (m->registers[PC] != stop) {
+        if (m->handler != 0) {
+            interrupt_if_due(m);
+        }
         const uint16_t at = m->registers[PC];
         const unsigned word = fetch(m);
         unsigned cycles = 0;
@@ -347,6 +384,8 @@ int msp430_run(machine *m, uint16_t stop, uint64_t most_cycles) {
             cycles = two_operands(m, word);
         } else if (word >= 0x2000) {
             cycles = jump(m, word);
+        } else if (word == RETI) {
+            cycles = return_from_interrupt(m);
         } else if (word >> 10 == 4) {
             cycles = one_operand(m, word);
         } else {

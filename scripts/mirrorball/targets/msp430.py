@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 from typing import NoReturn
@@ -19,6 +20,7 @@ BUILD = Build("msp430", ("--target=msp430", "-Os"), "msp430")
 MPY32_BUILD = Build("msp430-mpy32", (*BUILD.flags, "-DMB_MULTIPLIER=0x4C0"), "msp430")
 _MOST_CYCLES = 5_000_000_000
 _RETURN_ADDRESS = 0xFFFE
+_SR, _GIE = 2, 8
 _RESET_VECTOR, _PORT_SEND, _PORT_RECEIVE = 0xFFFE, 0x1F0, 0x1F2
 _PORT_WRITE = 6  # why a run ended, after those below
 _FAULTS = (
@@ -39,6 +41,13 @@ class Cpu(IntEnum):
     MSP430X_V2 = 2  # as in the F5xx and FR5xx
 
 
+@dataclass(frozen=True)
+class Interrupts:
+    are_enabled: bool
+    taken: int
+    longest_wait: int  # in cycles, from a request until the processor accepts it
+
+
 class _State(ctypes.Structure):
     """The start of `machine`."""
 
@@ -53,6 +62,10 @@ class _State(ctypes.Structure):
         ("multiplier", ctypes.c_uint16),
         ("has_port", ctypes.c_uint16),
         ("written_port", ctypes.c_uint16),
+        ("handler", ctypes.c_uint16),
+        ("period", ctypes.c_uint64),
+        ("interrupts", ctypes.c_uint64),
+        ("longest_wait", ctypes.c_uint64),
     )
 
 
@@ -96,6 +109,16 @@ class Msp430Machine(Machine):
 
     def call(self, function: str) -> None:
         self._run(function, _MOST_CYCLES)
+
+    def interrupt_with(self, handler: str, period: int, *, is_enabled: bool = True) -> None:
+        """From now on an interrupt is requested `period` cycles after the last has returned."""
+        self._state.handler, self._state.period = self.image.symbols[handler], period
+        self._state.registers[_SR] = _GIE * is_enabled
+
+    @property
+    def interrupts(self) -> Interrupts:
+        state = self._state
+        return Interrupts(bool(state.registers[_SR] & _GIE), state.interrupts, state.longest_wait)
 
     def pass_arguments(self, arguments: Sequence[int]) -> None:
         for number, argument in enumerate(arguments, 12):
