@@ -6,6 +6,11 @@
 
 #include "mirrorball.h"
 
+/* The assembly and the stack wipes take pointers and return addresses to be 16 bits. */
+#if defined(__MSP430X_LARGE__) || defined(__LARGE_CODE_MODEL__) || defined(__LARGE_DATA_MODEL__)
+#error "The core needs MSP430's small memory model: compile and link without -mlarge"
+#endif
+
 /* The widest operands that the processor is known to multiply in a fixed time. */
 #if defined(__x86_64__) || defined(__aarch64__) || defined(_M_X64) || defined(_M_ARM64)
 #define MB_MULTIPLIER_BITS 64
