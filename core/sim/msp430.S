@@ -14,7 +14,9 @@ served: jmp     served
         .global __mspabi_mpyi
         .type   __mspabi_mpyi, @function
 __mspabi_mpyi:
+        mask_interrupts
         mov     r12, &MPYS
         mov     r13, &OP2
         mov     &RESLO, r12
+        restore_interrupts
         ret

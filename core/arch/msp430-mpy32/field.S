@@ -18,6 +18,9 @@ mb_fe_mul:
         push    r8
         push    r9
         push    r10
+        push    r2
+        dint
+        nop
         push    r12
         sub     #64, r1
         mov     #0x4ec, r12
@@ -676,6 +679,9 @@ mb_fe_square:
         push    r8
         push    r9
         push    r10
+        push    r2
+        dint
+        nop
         push    r12
         sub     #64, r1
         mov     r13, r14
@@ -1299,6 +1305,9 @@ reduce:
         addc    r6, r4
         mov     r4, 30(r12)
         add     #66, r1
+        nop
+        pop     r2
+        nop
         pop     r10
         pop     r9
         pop     r8
@@ -1326,9 +1335,13 @@ mb_fe_add:
         rlc     r15
         rrc     r11
         mov     r11, 30(r12)
-        mov     #19, &0x4c0
-        mov     r15, &0x4c8
-        mov     &0x4ca, r15
+        mov     r15, r11
+        rla     r15
+        rla     r15
+        rla     r15
+        add     r11, r15
+        rla     r15
+        add     r11, r15
 /* The top word is below 2^15. r15 = 19 times what it lost enters word 0 */
         push    r10
         mov     #5, r10
@@ -1378,9 +1391,13 @@ mb_fe_sub:
         setc
         rrc     r11
         mov     r11, 30(r12)
-        mov     #19, &0x4c0
-        mov     r15, &0x4c8
-        mov     &0x4ca, r15
+        mov     r15, r11
+        rla     r15
+        rla     r15
+        rla     r15
+        add     r11, r15
+        rla     r15
+        add     r11, r15
 /* The top word is at least 2^15. r15 = 19 n, n <= 3, leaves word 0 */
         push    r10
         mov     #5, r10
@@ -1426,6 +1443,9 @@ mb_fe_sub:
 mb_fe_mul_a24_add:
         push    r9
         push    r10
+        push    r2
+        dint
+        nop
 /* Two words a pass. 121666 = 2^16 + 56130, and r10 is the word of a before */
         mov     #56130, &0x4c0
         clr     r15
@@ -1485,6 +1505,9 @@ mb_fe_mul_a24_add:
         adc     -6(r12)
         adc     -4(r12)
         adc     -2(r12)
+        nop
+        pop     r2
+        nop
         pop     r10
         pop     r9
         ret
@@ -1580,16 +1603,22 @@ mb_fe_lookup:
         .size   mb_fe_lookup, . - mb_fe_lookup
 
 /* mb_wide mb_multiply_limbs(mb_limb a, mb_limb b)
- * Registers: r12 = a, r13 = b; returns a b in r13:r12. Keeps all others.
+ * Registers: r12 = a, r13 = b; returns a b in r13:r12. Keeps r4 to r11.
  * Bounds: a and b may be any 16-bit numbers. */
         .section .text.mb_multiply_limbs,"ax"
         .balign 2
         .type   mb_multiply_limbs, %function
         .global mb_multiply_limbs
 mb_multiply_limbs:
+        mov     r2, r14
+        dint
+        nop
         mov     r12, &0x4c0
         mov     r13, &0x4c8
         mov     &0x4ca, r12
         mov     &0x4cc, r13
+        nop
+        mov     r14, r2
+        nop
         ret
         .size   mb_multiply_limbs, . - mb_multiply_limbs

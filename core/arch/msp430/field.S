@@ -16,7 +16,7 @@ multiply_half:
         mov     @r13+, r10
         mov     @r13, r11
 multiply_loaded_half:
-        mov     r11, 32(r1)
+        mov     r11, 28(r1)
         mov     #0x13e, r14
         clr     r11
         clr     r12
@@ -144,7 +144,7 @@ multiply_loaded_half:
 /* Column 7; r13:r12 is the carry into it */
         sub     #14, r15
         mov     r4, 30(r1)
-        mov     32(r1), r4
+        mov     28(r1), r4
         mov     r4, &0x130
         .word   0x4fb2, 0x138 /* mov @r15+, &0x138 */
         mov     r10, &0x134
@@ -615,43 +615,46 @@ mb_fe_mul:
         push    r8
         push    r9
         push    r10
+        push    r2
+        dint
+        nop
         push    r12
         push    r13
         push    r14
-        sub     #50, r1
+        sub     #48, r1
         mov     r14, r13
         call    #difference
         mov     r15, r12
 /* r11:r4 = |b0 - b1|, where b = b0 + 2^128 b1 */
-        mov     r4, 32(r1)
-        mov     r5, 34(r1)
-        mov     r6, 36(r1)
-        mov     r7, 38(r1)
-        mov     r8, 40(r1)
-        mov     r9, 42(r1)
-        mov     r10, 44(r1)
-        mov     r11, 46(r1)
-        mov     52(r1), r13
+        mov     r4, 30(r1)
+        mov     r5, 32(r1)
+        mov     r6, 34(r1)
+        mov     r7, 36(r1)
+        mov     r8, 38(r1)
+        mov     r9, 40(r1)
+        mov     r10, 42(r1)
+        mov     r11, 44(r1)
+        mov     50(r1), r13
         call    #difference
         xor     r15, r12
         inv     r12
 /* r11:r4 = |a0 - a1|; r12 = -1 if the signs agree. M is the product */
-        mov     r12, 48(r1)
+        mov     r12, 46(r1)
         mov     r1, r15
-        add     #32, r15
+        add     #30, r15
         call    #multiply_loaded_half
         sub     #32, r1
 /* H = a1 b1, and then L = a0 b0 */
-        mov     84(r1), r13
-        mov     82(r1), r15
+        mov     82(r1), r13
+        mov     80(r1), r15
         add     #16, r13
         add     #16, r15
         call    #multiply_half
         sub     #32, r1
-        mov     116(r1), r13
-        mov     114(r1), r15
+        mov     114(r1), r13
+        mov     112(r1), r15
         call    #multiply_half
-        mov     112(r1), r12
+        mov     110(r1), r12
         br      #combine
         .size   mb_fe_mul, . - mb_fe_mul
 
@@ -671,19 +674,22 @@ mb_fe_square:
         push    r8
         push    r9
         push    r10
+        push    r2
+        dint
+        nop
         push    r12
         push    r13
 /* M = (a0 - a1)^2, where a = a0 + 2^128 a1 */
-        sub     #52, r1
+        sub     #50, r1
         call    #difference
         call    #square_loaded_half
         sub     #32, r1
 /* H = a1^2, and then L = a0^2 */
-        mov     84(r1), r13
+        mov     82(r1), r13
         add     #16, r13
         call    #square_half
         sub     #32, r1
-        mov     116(r1), r13
+        mov     114(r1), r13
         call    #square_half
         mov     #-1, r12
         br      #combine
@@ -715,7 +721,7 @@ combine:
 /* The carry and r11:r4 are T = L1 + H0, where L = L0 + 2^128 L1 and so on */
         clr     r13
         adc     r13
-        mov     r13, 112(r1)
+        mov     r13, 110(r1)
         mov     r4, 32(r1)
         mov     r5, 34(r1)
         mov     r6, 36(r1)
@@ -797,7 +803,7 @@ combine:
         adc     r9
         adc     r10
         adc     r11
-        mov     112(r1), r13
+        mov     110(r1), r13
         addc    r12, r13
         mov     r1, r14
         add     #32, r14
@@ -844,7 +850,7 @@ combine:
         rrc     r4
         mov     #19, &0x130
         mov     r5, &0x138
-        mov     118(r1), r12
+        mov     116(r1), r12
         mov     @r10, r5
 /* r4, the top word, is below 2^15. r5 = 19 times what it lost enters word 0 */
         mov     #38, &0x130
@@ -945,7 +951,10 @@ combine:
 /* Words 0 to 14 are done, and the top word has room for their carry */
         addc    r6, r4
         mov     r4, 30(r12)
-        add     #120, r1
+        add     #118, r1
+        nop
+        pop     r2
+        nop
         pop     r10
         pop     r9
         pop     r8
@@ -973,9 +982,13 @@ mb_fe_add:
         rlc     r15
         rrc     r11
         mov     r11, 30(r12)
-        mov     #19, &0x130
-        mov     r15, &0x138
-        mov     &0x13a, r15
+        mov     r15, r11
+        rla     r15
+        rla     r15
+        rla     r15
+        add     r11, r15
+        rla     r15
+        add     r11, r15
 /* The top word is below 2^15. r15 = 19 times what it lost enters word 0 */
         push    r10
         mov     #5, r10
@@ -1025,9 +1038,13 @@ mb_fe_sub:
         setc
         rrc     r11
         mov     r11, 30(r12)
-        mov     #19, &0x130
-        mov     r15, &0x138
-        mov     &0x13a, r15
+        mov     r15, r11
+        rla     r15
+        rla     r15
+        rla     r15
+        add     r11, r15
+        rla     r15
+        add     r11, r15
 /* The top word is at least 2^15. r15 = 19 n, n <= 3, leaves word 0 */
         push    r10
         mov     #5, r10
@@ -1073,6 +1090,9 @@ mb_fe_sub:
 mb_fe_mul_a24_add:
         push    r9
         push    r10
+        push    r2
+        dint
+        nop
 /* Two words a pass. 121666 = 2^16 + 56130, and r10 is the word of a before */
         mov     #56130, &0x130
         clr     r15
@@ -1132,6 +1152,9 @@ mb_fe_mul_a24_add:
         adc     -6(r12)
         adc     -4(r12)
         adc     -2(r12)
+        nop
+        pop     r2
+        nop
         pop     r10
         pop     r9
         ret
@@ -1227,16 +1250,22 @@ mb_fe_lookup:
         .size   mb_fe_lookup, . - mb_fe_lookup
 
 /* mb_wide mb_multiply_limbs(mb_limb a, mb_limb b)
- * Registers: r12 = a, r13 = b; returns a b in r13:r12. Keeps all others.
+ * Registers: r12 = a, r13 = b; returns a b in r13:r12. Keeps r4 to r11.
  * Bounds: a and b may be any 16-bit numbers. */
         .section .text.mb_multiply_limbs,"ax"
         .balign 2
         .type   mb_multiply_limbs, %function
         .global mb_multiply_limbs
 mb_multiply_limbs:
+        mov     r2, r14
+        dint
+        nop
         mov     r12, &0x130
         mov     r13, &0x138
         mov     &0x13a, r12
         mov     &0x13c, r13
+        nop
+        mov     r14, r2
+        nop
         ret
         .size   mb_multiply_limbs, . - mb_multiply_limbs

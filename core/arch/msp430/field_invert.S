@@ -40,6 +40,7 @@
  * Then r4 and r5 trade places with r6 and r7, the other row. Keeps r13 and r14. */
         .type   apply_row, @function
 apply_row:
+        mask_interrupts
         dot
         mov     &RESLO, r10
         mov     &RESHI, r11
@@ -64,6 +65,7 @@ apply_row:
         incd    r12
         dec     r8
         jne     1b
+        restore_interrupts
 /* The last pair of digits has the weight 2^255. */
         add     r9, r10
         adc     r11
@@ -217,9 +219,11 @@ mb_fe_invert_first:
         add     #ELEMENT, r14
         mov     @r14, r9
         add     r11, r9
+        mask_interrupts
         mov     r9, &MPYS
         mov     #38, &OP2
         mov     &RESLO, 0(r14)
+        restore_interrupts
         mov     #14, r8
 8:      incd    r12
         mov     r11, 0(r12)

@@ -1,4 +1,5 @@
-/* The hardware multiplier's registers, for assembly that is written by hand. */
+/* The hardware multiplier's registers, and the rule for using them, for assembly that is written
+ * by hand. */
 #ifndef MB_MULTIPLIER
 #define MB_MULTIPLIER 0x130
 #endif
@@ -8,3 +9,18 @@
 #define OP2 MB_MULTIPLIER + 0x8
 #define RESLO MB_MULTIPLIER + 0xA
 #define RESHI MB_MULTIPLIER + 0xC
+
+/* A handler may multiply, and can neither save nor restore the multiplier's state. So these two
+ * surround every use of it. dint acts one instruction late, and the MSP430X needs a nop on each
+ * side of an instruction that may enable interrupts. */
+.macro mask_interrupts
+        push    r2
+        dint
+        nop
+.endm
+
+.macro restore_interrupts
+        nop
+        pop     r2
+        nop
+.endm

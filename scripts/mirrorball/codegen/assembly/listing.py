@@ -81,6 +81,15 @@ class Msp430(Listing):
     def save(self, saved: Sequence[str]) -> None:
         self(*(f"push {register}" for register in saved))
 
+    def mask_interrupts(self, keeper: str | None = None) -> None:
+        """Before any use of the multiplier, whose state a handler can neither save nor restore.
+        The caller's sr goes into `keeper`, or onto the stack. dint acts one instruction late."""
+        self(f"mov r2, {keeper}" if keeper else "push r2", "dint", "nop")
+
+    def restore_interrupts(self, keeper: str | None = None) -> None:
+        """The MSP430X needs a nop on each side of an instruction that may enable them."""
+        self("nop", f"mov {keeper}, r2" if keeper else "pop r2", "nop")
+
     def restore_and_return(self, saved: Sequence[str]) -> None:
         self(*(f"pop {register}" for register in reversed(saved)), "ret")
 

@@ -97,8 +97,9 @@ def _square_column(product: _Product, column: int) -> None:
 
 def _routine(asm: Msp430, name: str, add_column: Callable[[_Product, int], None]) -> None:
     with asm.function(*MSP430.opening(name)):
-        asm.save([*SAVED, "r12"])
-        asm(f"sub #{_OUT}, r1", *[f"mov {_A}, {_B}"] * (name == "square"))
+        asm.save(SAVED)
+        asm.mask_interrupts()
+        asm("push r12", f"sub #{_OUT}, r1", *[f"mov {_A}, {_B}"] * (name == "square"))
         asm(f"mov #{asm.at(_RES0 + 8)}, {_RESULT}", f"mov #{asm.at(SUMEXT)}, {_CARRY}")
         product = _Product(asm)
         asm(*(f"clr {word}" for word in product.sums[:3]))

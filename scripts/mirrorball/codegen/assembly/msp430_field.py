@@ -10,7 +10,8 @@ from .msp430_linear import MAC, MPY, OP2, SAVED, SUMEXT, point_at, reduce, write
 
 _HALF = registers(4, 11)  # 128 bits
 # The frame of a product, once L = a0 b0, H = a1 b1 and M = |a0 - a1| |b0 - b1| are in it.
-_L, _H, _M, _DIFFERENCE, _MASK, _B, _A, _OUT = 0, 32, 64, 96, 112, 114, 116, 118
+# |b0 - b1| begins in M's top word, which is written last.
+_L, _H, _M, _DIFFERENCE, _MASK, _B, _A, _OUT = 0, 32, 64, 94, 110, 112, 114, 116
 
 
 def write() -> str:
@@ -34,7 +35,7 @@ def _multiply_half(asm: Msp430) -> None:
     with asm.function("multiply_half", "32 bytes at 2(sp) = @r13 * @r15", is_global=False):
         asm(*(f"mov @r13+, {word}" for word in a[:7]), "mov @r13, r11")
         asm.label("multiply_loaded_half")
-        asm("mov r11, 32(r1)", f"mov #{asm.at(SUMEXT)}, r14", "clr r11", "clr r12")
+        asm("mov r11, 28(r1)", f"mov #{asm.at(SUMEXT)}, r14", "clr r11", "clr r12")
         next_b = 0
         for column in range(15):
             words_of_b = range(max(0, column - 7), min(column, 7) + 1)
@@ -42,7 +43,7 @@ def _multiply_half(asm: Msp430) -> None:
             if next_b != words_of_b[0]:
                 asm(f"sub #{2 * (next_b - words_of_b[0])}, r15")
             if column == 7:
-                asm("mov r4, 30(r1)", "mov 32(r1), r4")
+                asm("mov r4, 30(r1)", "mov 28(r1), r4")
             for count, j in enumerate(words_of_b):
                 word = "30(r1)" if (column, j) == (7, 7) else a[column - j]
                 asm(f"mov {word}, &{asm.at(MAC if count else MPY)}")
@@ -99,7 +100,9 @@ def _difference(asm: Msp430) -> None:
 def _products(asm: Msp430) -> None:
     """The frame grows by 32 bytes for each product, so each lands at the top of the stack."""
     with asm.function(*MSP430.opening("mul")):
-        asm.save([*SAVED, "r12", "r13", "r14"])
+        asm.save(SAVED)
+        asm.mask_interrupts()
+        asm.save(["r12", "r13", "r14"])
         asm(f"sub #{_B - _M}, r1", "mov r14, r13", "call #difference", "mov r15, r12")
         asm.comment("r11:r4 = |b0 - b1|, where b = b0 + 2^128 b1")
         asm(*(f"mov {w}, {_DIFFERENCE - _M + 2 * i}(r1)" for i, w in enumerate(_HALF)))
@@ -112,7 +115,9 @@ def _products(asm: Msp430) -> None:
         asm("call #multiply_half", "sub #32, r1", f"mov {_A}(r1), r13", f"mov {_B}(r1), r15")
         asm("call #multiply_half", f"mov {_MASK}(r1), r12", "br #combine")
     with asm.function(*MSP430.opening("square")):
-        asm.save([*SAVED, "r12", "r13"])
+        asm.save(SAVED)
+        asm.mask_interrupts()
+        asm.save(["r12", "r13"])
         asm.comment("M = (a0 - a1)^2, where a = a0 + 2^128 a1")
         asm(f"sub #{_A - _M}, r1", "call #difference", "call #square_loaded_half", "sub #32, r1")
         asm.comment("H = a1^2, and then L = a0^2")

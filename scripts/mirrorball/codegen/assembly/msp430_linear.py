@@ -23,8 +23,8 @@ def point_at(asm: Msp430, register: str, offset: int) -> None:
 
 
 def reduce(asm: Msp430, out: int, *, has_carry: bool) -> None:
-    """Stores low + 38 high through the pointer at `out`, the frame's last word, and returns.
-    If it `has_carry`, r13 (0 to 2) is still to be added to word 8 of high.
+    """Stores low + 38 high through the pointer at `out`, the frame's last word, restores
+    interrupts and returns. If it `has_carry`, r13 (0 to 2) is still to be added to word 8 of high.
 
     The top word goes first. What it has from bit 255 up enters word 0, times 19, so one pass does.
     """
@@ -54,15 +54,13 @@ def reduce(asm: Msp430, out: int, *, has_carry: bool) -> None:
         low, high = high, low
     asm.comment("Words 0 to 14 are done, and the top word has room for their carry")
     asm(f"addc {low}, r4", "mov r4, 30(r12)", f"add #{out + 2}, r1")
+    asm.restore_interrupts()
     asm.restore_and_return(SAVED)
 
 
-def _times_19(asm: Msp430, register: str) -> None:
-    asm(
-        f"mov #19, &{asm.at(MPY)}",
-        f"mov {register}, &{asm.at(OP2)}",
-        f"mov &{asm.at(RESLO)}, {register}",
-    )
+def _r15_times_19(asm: Msp430) -> None:
+    """As 2 (8 + 1) + 1, which is faster than the multiplier and leaves interrupts alone."""
+    asm("mov r15, r11", *["rla r15"] * 3, "add r11, r15", "rla r15", "add r11, r15")
 
 
 @contextmanager
@@ -79,7 +77,7 @@ def _add(asm: Msp430) -> None:
     with asm.function(*MSP430.opening("add")):
         asm("mov 30(r13), r11", "clr r15", "add 30(r14), r11", "adc r15")
         asm("rla r11", "rlc r15", "rrc r11", "mov r11, 30(r12)")
-        _times_19(asm, "r15")
+        _r15_times_19(asm)
         asm.comment("The top word is below 2^15. r15 = 19 times what it lost enters word 0")
         with _five_passes(asm):
             low, high = "r15", "r11"
@@ -98,7 +96,7 @@ def _sub(asm: Msp430) -> None:
     with asm.function(*MSP430.opening("sub")):
         asm("mov 30(r13), r11", "sub 30(r14), r11", "subc r15, r15", "rla r11", "rlc r15")
         asm("inv r15", "incd r15", "setc", "rrc r11", "mov r11, 30(r12)")
-        _times_19(asm, "r15")
+        _r15_times_19(asm)
         asm.comment("The top word is at least 2^15. r15 = 19 n, n <= 3, leaves word 0")
         with _five_passes(asm):
             for word in range(3):
@@ -114,6 +112,7 @@ def _mul_a24_add(asm: Msp430) -> None:
     with asm.function(*MSP430.opening("mul_a24_add")):
         saved = ["r9", "r10"]
         asm.save(saved)
+        asm.mask_interrupts()
         asm.comment("Two words a pass. 121666 = 2^16 + 56130, and r10 is the word of a before")
         asm(f"mov #56130, &{asm.at(MPY)}", "clr r15", "clr r10", "mov #8, r9")
         asm.label("1")
@@ -125,7 +124,7 @@ def _mul_a24_add(asm: Msp430) -> None:
         asm("add #4, r12", "dec r9", "jne 1b")
         asm.comment("r9:r15 = all from bit 255 up, below 2^18")
         asm("add r10, r15", "adc r9", "rla r11", "rlc r15", "rlc r9", "rrc r11", "mov r11, -2(r12)")
-        _times_19(asm, "r9")
+        asm(f"mov #19, &{asm.at(MPY)}", f"mov r9, &{asm.at(OP2)}", f"mov &{asm.at(RESLO)}, r9")
         asm.comment("The top word is below 2^15, so adding 19 times what it lost cannot overflow")
         asm(
             f"mov r15, &{asm.at(OP2)}",
@@ -133,6 +132,7 @@ def _mul_a24_add(asm: Msp430) -> None:
             f"add &{asm.at(RESLO)}, -32(r12)",
         )
         asm("addc r9, -30(r12)", *(f"adc {offset}(r12)" for offset in range(-28, 0, 2)))
+        asm.restore_interrupts()
         asm.restore_and_return(saved)
 
 
@@ -169,9 +169,12 @@ def _lookup(asm: Msp430) -> None:
 def _multiply_limbs(asm: Msp430) -> None:
     purpose = (
         "mb_wide mb_multiply_limbs(mb_limb a, mb_limb b)\n"
-        "Registers: r12 = a, r13 = b; returns a b in r13:r12. Keeps all others.\n"
+        "Registers: r12 = a, r13 = b; returns a b in r13:r12. Keeps r4 to r11.\n"
         "Bounds: a and b may be any 16-bit numbers."
     )
     with asm.function("mb_multiply_limbs", purpose):
+        asm.mask_interrupts("r14")
         asm(f"mov r12, &{asm.at(MPY)}", f"mov r13, &{asm.at(OP2)}")
-        asm(f"mov &{asm.at(RESLO)}, r12", f"mov &{asm.at(RESHI)}, r13", "ret")
+        asm(f"mov &{asm.at(RESLO)}, r12", f"mov &{asm.at(RESHI)}, r13")
+        asm.restore_interrupts("r14")
+        asm("ret")
