@@ -4,7 +4,8 @@ From Mirrorball.Machine Require Import Machine.
 Definition prime : Z := 2 ^ 255 - 19.
 
 (* Data lies in numbered regions, which may be placed anywhere apart from each other. A location
-   is a region and an offset in bytes. Region 0 stands for fixed addresses, and holds no data. *)
+   is a region and an offset in bytes. Region 0 stands for fixed addresses, and holds no data.
+   Region 1 is the stack. *)
 Definition location := (Z * Z)%type.
 Inductive place := Register (r : N) | Word (l : location).
 Inductive content := Address (l : location) | Number (z : Z) | ReturnAddress (plus : Z).
@@ -14,10 +15,15 @@ Inductive formula :=
 | Initial (words : list place) | Bit (word : place) (index : Z) | Constant (z : Z)
 | Plus (f g : formula) | Minus (f g : formula) | Times (f g : formula).
 
+(* Each of these numbers becomes congruent to its formula, modulo [prime]. *)
+Definition assignments := list (list place * formula).
+
 Inductive claim :=
 | Equal (words : list place) (f : formula)
 | Congruent (words : list place) (f : formula) (* modulo [prime] *)
-| Reduced (words : list place) (f : formula).  (* and less than [prime] *)
+| Reduced (words : list place) (f : formula)   (* and less than [prime] *)
+(* One step is taken for each of [bits], and is told whether that is odd. The last is listed first. *)
+| Stepped (bits : list formula) (one_step : bool -> assignments).
 
 (* A case fixes the secret arguments that are small numbers, and says what then results. *)
 Record case := { given : list (place * content); claims : list claim }.
@@ -32,7 +38,7 @@ Record contract := {
 }.
 
 Section Meaning.
-  Variables (cpu : processor) (image : code) (k : contract).
+  Variables (cpu : processor) (image : code) (h : handlers) (k : contract).
   (* Where each region begins, counted in words; and the return address, halved. *)
   Variables (start : Z -> Z) (caller : Z).
 
@@ -42,10 +48,14 @@ Section Meaning.
   Definition inside '((region, offset) : location) : Prop :=
     exists size, In (region, size) (regions k) /\ 0 <= offset < size.
 
+  (* The rest of the stack, which only handlers use. *)
+  Definition beneath (a : Z) : Prop := stack_limit h <= a < address (1, 0).
+
   Record placed : Prop := {
     in_memory : forall region size, In (region, size) (regions k) ->
       lowest cpu <= word_bytes cpu * start region <= highest cpu - size;
     apart : forall l l', inside l -> inside l' -> address l = address l' -> l = l';
+    none_beneath : forall l, inside l -> ~ beneath (address l);
     caller_in_memory : 0 <= 2 * caller < highest cpu
   }.
 
@@ -74,11 +84,21 @@ Section Meaning.
     | Times f g => meaning before f * meaning before g
     end.
 
+  Definition assigned (before after : state) '((words, f) : list place * formula) : Prop :=
+    (prime | number after words - meaning before f).
+
+  Fixpoint stepped (steps : list assignments) (before after : state) : Prop :=
+    match steps with
+    | [] => after = before
+    | last :: earlier => exists middle, stepped earlier before middle /\ Forall (assigned middle after) last
+    end.
+
   Definition is_true (before after : state) (c : claim) : Prop :=
     match c with
     | Equal words f => number after words = meaning before f
     | Congruent words f => (prime | number after words - meaning before f)
     | Reduced words f => (prime | number after words - meaning before f) /\ number after words < prime
+    | Stepped bits one_step => stepped (map (fun f => one_step (Z.odd (meaning before f))) bits) before after
     end.
 
   Definition well_formed (s : state) : Prop :=
@@ -88,7 +108,7 @@ Section Meaning.
     well_formed s /\ Forall (has s) (on_entry k ++ given c).
 
   Definition may_write (a : Z) : Prop :=
-    exists l, inside l /\ In (fst l) (writable k) /\ a = address l.
+    beneath a \/ exists l, inside l /\ In (fst l) (writable k) /\ a = address l.
 
   Record finished (c : case) (path : list location) (before after : state) : Prop := {
     still_well_formed : well_formed after;
@@ -100,13 +120,14 @@ Section Meaning.
   }.
 End Meaning.
 
-(* The path is chosen first, so no branch and no address depends on the case or on any data. *)
+(* The path is chosen first, so no branch and no address depends on the case or on any data.
+   [h] may have no room at all, so the routine itself writes nothing [beneath] its stack. *)
 Definition keeps (cpu : processor) (image : code) (k : contract) : Prop :=
-  exists path, forall start caller c before,
-    placed cpu k start caller -> In c (cases k) -> ready cpu k start caller c before ->
+  exists path, forall h start caller c before,
+    placed cpu h k start caller -> In c (cases k) -> ready cpu k start caller c before ->
     exists steps after,
-      run cpu image steps before = Some after /\ finished cpu k start caller c path before after.
+      run cpu image h steps before = Some after /\ finished cpu h k start caller c path before after.
 
 (* Without this, [keeps] could be true only because its premises never are. *)
 Definition can_be_called (cpu : processor) (k : contract) : Prop :=
-  forall c, In c (cases k) -> exists start caller s, placed cpu k start caller /\ ready cpu k start caller c s.
+  forall h c, In c (cases k) -> exists start caller s, placed cpu h k start caller /\ ready cpu k start caller c s.

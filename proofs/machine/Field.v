@@ -1,4 +1,4 @@
-(* The contract of each field routine (core/src/field.h) and of the ladder's steps.
+(* The contract of each field routine (core/src/field.h) and of the ladder (core/src/ladder.h).
 
    A field element is any 256-bit number, so no input is excluded and every output is an input. *)
 From Mirrorball.Machine Require Import Machine Contract.
@@ -16,7 +16,8 @@ Record convention := {
 }.
 
 Definition msp430 (chip : processor) (stack : Z) : convention :=
-  let idle := [(Register Msp430.WAIT, Number 0); (Register Msp430.HALFWAY, Number 0)] in
+  (* The multiplier is idle, and interrupts are as the caller had them. *)
+  let idle := map (fun r => (Register r, Number 0)) [Msp430.WAIT; Msp430.HALFWAY; Msp430.MASKED] in
   {| cpu := chip;
      argument_registers := [12; 13; 14; 15]%N;
      called top := (Register Msp430.SP, Address (1, top - 2)) :: (Word (1, top - 2), ReturnAddress 0) :: idle;
@@ -133,7 +134,7 @@ Section Routines.
   Definition multiply_limbs : list contract :=
     [routine 0 [] [] [] (always [Equal [argument 0; argument 1] (Initial [argument 0] * Initial [argument 1])])].
 
-  (* The ladder (core/src/ladder.h) is region 2. The formulas are those of RFC 7748, section 5. *)
+  (* The ladder is region 2. The formulas are those of RFC 7748, section 5. *)
 
   Let z2 := element (2, 32).
   Let x2 := element (2, 64).
@@ -142,31 +143,37 @@ Section Routines.
   Let x1 := element (2, 160).
   Definition unchanged (words : list place) : claim := Equal words (Initial words).
 
-  Definition doubling (x z : formula) : list claim :=
+  Definition doubling (x z : formula) : assignments :=
     let AA := ((x + z) * (x + z))%F in
     let BB := ((x - z) * (x - z))%F in
     let E := (AA - BB)%F in
-    [Congruent x2 (AA * BB); Congruent z2 (E * (AA + Constant 121665 * E)); unchanged x1].
+    [(x2, AA * BB); (z2, E * (AA + Constant 121665 * E))]%F.
 
-  Definition swap_and_step (swap : formula) : list claim :=
-    let cswap mine other := (Initial mine + swap * (Initial other - Initial mine))%F in
+  Definition swap_and_step (swap : bool) : assignments :=
+    let cswap mine other := Initial (if swap then other else mine) in
     let DA := ((cswap x3 x2 - cswap z3 z2) * (cswap x2 x3 + cswap z2 z3))%F in
     let CB := ((cswap x3 x2 + cswap z3 z2) * (cswap x2 x3 - cswap z2 z3))%F in
-    Congruent x3 ((DA + CB) * (DA + CB)) :: Congruent z3 (Initial x1 * ((DA - CB) * (DA - CB))) ::
+    [(x1, Initial x1); (x3, (DA + CB) * (DA + CB)); (z3, Initial x1 * ((DA - CB) * (DA - CB)))]%F ++
     doubling (cswap x2 x3) (cswap z2 z3).
 
   Definition ladder_double : list contract :=
     [routine 0 [(2, 192)] [2] [Address (2, 0)]
-       (always (unchanged x3 :: unchanged z3 :: doubling (Initial x2) (Initial z2)))].
+       (always (map unchanged [x1; x3; z3] ++
+                map (fun '(words, f) => Congruent words f) (doubling (Initial x2) (Initial z2))))].
 
-  (* mb_ladder_climb(l, scalar, position, position, previous): one step, which returns its bit.
-     The scalar is region 3. *)
-  Definition ladder_step_at (position : Z) : contract :=
-    let bit := Bit (Word (3, word * (position / (8 * word)))) (position mod (8 * word)) in
-    let returns_bit := Equal [argument 0] bit in
-    routine 1 [(2, 192); (3, 32)] [2] [Address (2, 0); Address (3, 0); Number position; Number position]
-      [when 4 0 (returns_bit :: swap_and_step bit); when 4 1 (returns_bit :: swap_and_step (Constant 1 - bit))].
+  (* mb_ladder_climb(l, scalar, first, last, previous) takes a step for each position from first down
+     to last, and returns the last bit. It swaps where a bit differs from the one before.
+     The scalar begins [skew] bytes into region 3, which is the whole words that hold it. *)
+  Definition climb (first last previous skew : Z) : contract :=
+    let bit position :=
+      let index := 8 * skew + position in Bit (Word (3, word * (index / (8 * word)))) (index mod (8 * word)) in
+    let swap position := Plus (bit position) (if position =? first then Constant previous else bit (position + 1)) in
+    routine 1 [(2, 192); (3, if skew =? 0 then 32 else 32 + word)] [2]
+      [Address (2, 0); Address (3, skew); Number first; Number last; Number previous]
+      (always [Stepped (map swap (count last (first - last + 1))) swap_and_step;
+               unchanged x1; Equal [argument 0] (bit last)]).
 
-  (* X25519 climbs from bit 253 to bit 3. *)
-  Definition ladder_step : list contract := map ladder_step_at (count 3 251).
+  (* The calls in x25519.c and edwards_ladder.c, with the scalar at any address. *)
+  Definition ladder_climb : list contract :=
+    map (climb 253 3 1) (count 0 word) ++ map (climb 252 0 0) (count 0 word).
 End Routines.

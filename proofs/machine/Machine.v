@@ -75,6 +75,8 @@ Definition linked (start : Z) (units : list Z) : code :=
 Record processor := {
   word_bytes : Z;
   pc : N;
+  sp : N;
+  status : N;                   (* the status register as a whole word, whose bits are not followed *)
   decode : code -> Z -> action; (* the instruction at an address, which also moves [pc] *)
   lowest : Z;                   (* data may lie from here ... *)
   highest : Z                   (* ... up to, and not including, here *)
@@ -85,10 +87,21 @@ Definition word_bits (cpu : processor) : Z := 8 * word_bytes cpu.
 Definition step (cpu : processor) (image : code) (s : state) : option state :=
   let here := reg s (pc cpu) in perform (word_bytes cpu) (decode cpu image here) (show here s).
 
-Fixpoint run (cpu : processor) (image : code) (steps : nat) (s : state) : option state :=
+(* An interrupt may come before any instruction, and leave anything at all between the stack's limit
+   and sp. The trace differs at each instruction, so what is left may too. *)
+Record handlers := { stack_limit : Z; left_in_memory : list Z -> Z -> Z; left_in_status : list Z -> Z }.
+
+Definition interrupted (cpu : processor) (h : handlers) (s : state) : state :=
+  let word z := z mod 2 ^ word_bits cpu in
+  {| reg := reg (put (status cpu) (word (left_in_status h (trace s))) s);
+     memory := fun a => if (stack_limit h <=? a) && (a <? reg s (sp cpu))
+                        then word (left_in_memory h (trace s) a) else memory s a;
+     trace := trace s |}.
+
+Fixpoint run (cpu : processor) (image : code) (h : handlers) (steps : nat) (s : state) : option state :=
   match steps with
   | O => Some s
-  | S n => match step cpu image s with Some s' => run cpu image n s' | None => None end
+  | S n => match step cpu image (interrupted cpu h s) with Some s' => run cpu image h n s' | None => None end
   end.
 
 (* What the decoders are written with. *)

@@ -2,12 +2,15 @@
    the 32-bit multiplier, which mspdebug lacks and which is tested against our own simulator.
 
    Refused: dadd, swpb, sxt, reti, jn, byte instructions that store or step a pointer, pc and sr as
-   operands (but for br, ret, setc and clrc), signed multiplication, factors of unlike sizes, the
-   multiplier's control register (which is taken to be as at reset), and all other peripherals. *)
+   operands (but for br, ret, setc, clrc and masking interrupts), signed multiplication, factors of
+   unlike sizes, the multiplier's control register (which is taken to be as at reset), and all other
+   peripherals. A handler may use the multiplier, so that is refused too unless interrupts are masked,
+   and it holds nothing when they have just been. *)
 From Mirrorball.Machine Require Import Machine.
 
 Definition PC := 0%N.
 Definition SP := 1%N.
+Definition SR := 2%N.
 Definition FACTOR := 22%N.
 Definition ACCUMULATES := 23%N.
 Definition RESLO := 24%N.
@@ -17,11 +20,14 @@ Definition WAIT := 27%N.    (* cycles until the whole result is ready *)
 Definition HALFWAY := 28%N. (* OP2L has been written, and OP2H has not *)
 (* For 32-bit factors. *)
 Definition FACTOR_HIGH := 32%N.
-Definition FACTOR_SIZE := 33%N. (* 0 for 16 bits, 1 for the low half of 32, 2 for both halves *)
+Definition FACTOR_SIZE := 33%N. (* 0 for 16 bits, 1 for the low half of 32, 2 for both halves, 3 for none *)
 Definition SECOND_LOW := 34%N.
 Definition RES2 := 35%N.
 Definition RES3 := 36%N.
-Definition IS_WIDE := 37%N. (* the result has four words *)
+Definition RESULT_WORDS := 37%N. (* 2 or 4, or 0 if there is no result *)
+(* For interrupts. *)
+Definition MASKED := 38%N.     (* 1 after dint, and 0 while they are as the caller had them *)
+Definition CALLERS_SR := 39%N. (* what sr held when it was last read, which is while MASKED is 0 *)
 
 Definition wrap (e : expr) : expr := Low e 16.
 Definition IfEqual (r : N) (z : Z) (yes no : action) : action := IfLess (Reg r) z no (IfLess z (Reg r) no yes).
@@ -30,6 +36,7 @@ Definition provided (r : N) (z : Z) : action := IfEqual r z Skip Refuse.
 (* No more cycles are counted than an instruction takes on any MSP430. *)
 Definition elapse (cycles : Z) : action := IfLess cycles (Reg WAIT) (Put WAIT (Reg WAIT [-] cycles)) (Put WAIT 0).
 Definition ready_within (cycles : Z) : action := provided HALFWAY 0 ;; IfLess cycles (Reg WAIT) Refuse Skip.
+Definition has_result : action := IfZero (Reg RESULT_WORDS) Refuse Skip.
 
 Definition split_result (low high : N) : action :=
   Put low (Low (Reg RESULT) 16) ;; Put RESULT (High (Reg RESULT) 16) ;;
@@ -40,8 +47,8 @@ Definition multiply (e : expr) : action :=
   provided FACTOR_SIZE 0 ;;
   IfZero (Reg ACCUMULATES)
     (Put RESULT (Reg FACTOR [*] e))
-    (Put RESULT (Reg FACTOR [*] e [+] pair (Reg RESLO) (Reg RESHI))) ;;
-  split_result RESLO RESHI ;; Put SUMEXT (Reg RESULT) ;; Put IS_WIDE 0 ;; Put WAIT 3.
+    (has_result ;; Put RESULT (Reg FACTOR [*] e [+] pair (Reg RESLO) (Reg RESHI))) ;;
+  split_result RESLO RESHI ;; Put SUMEXT (Reg RESULT) ;; Put RESULT_WORDS 2 ;; Put WAIT 3.
 
 (* Its four words are ready 3, 8, 10 and 11 cycles after OP2L is written, and no sooner than
    0, 3, 5 and 6 after OP2H (SLAU367, "Result Availability"). *)
@@ -50,10 +57,10 @@ Definition multiply_wide (e : expr) : action :=
   provided HALFWAY 1 ;;
   IfZero (Reg ACCUMULATES)
     (Put RESULT product)
-    (provided IS_WIDE 1 ;;
+    (provided RESULT_WORDS 4 ;;
      Put RESULT (product [+] pair (Reg RESLO) (pair (Reg RESHI) (pair (Reg RES2) (Reg RES3))))) ;;
   split_result RESLO RESHI ;; split_result RES2 RES3 ;; Put SUMEXT (Reg RESULT) ;;
-  Put IS_WIDE 1 ;; Put HALFWAY 0 ;; IfLess (Reg WAIT) 6 (Put WAIT 6) Skip.
+  Put RESULT_WORDS 4 ;; Put HALFWAY 0 ;; IfLess (Reg WAIT) 6 (Put WAIT 6) Skip.
 
 Section Chip.
 Variable has_mpy32 : bool.
@@ -63,10 +70,10 @@ Definition at_register (offset : Z) (yes no : action) : action :=
   else if offset <? 0x10 then IfEqual ADDRESS (0x130 + offset) yes no else no.
 
 Definition read (into : N) : action :=
-  let whole r := ready_within 0 ;; Put into (Reg r) in
-  let early cycles r := provided IS_WIDE 1 ;; ready_within cycles ;; Put into (Reg r) in
+  let whole r := has_result ;; ready_within 0 ;; Put into (Reg r) in
+  let early cycles r := provided RESULT_WORDS 4 ;; ready_within cycles ;; Put into (Reg r) in
   IfLess (Reg ADDRESS) peripherals_end
-    (Show (Reg ADDRESS) ;;
+    (provided MASKED 1 ;; Show (Reg ADDRESS) ;;
      at_register 0xA (whole RESLO) (at_register 0xC (whole RESHI) (at_register 0xE (whole SUMEXT)
     (at_register 0x24 (early 8 RESLO) (at_register 0x26 (early 3 RESHI)
     (at_register 0x28 (early 1 RES2) (at_register 0x2A (early 0 RES3) Refuse)))))))
@@ -79,7 +86,7 @@ Definition store (e : expr) : action :=
     provided FACTOR_SIZE 1 ;; provided ACCUMULATES accumulates ;; Put FACTOR_HIGH e ;; Put FACTOR_SIZE 2 in
   let second_low := provided FACTOR_SIZE 2 ;; Put SECOND_LOW e ;; Put HALFWAY 1 ;; Put WAIT 11 in
   IfLess (Reg ADDRESS) peripherals_end
-    (Show (Reg ADDRESS) ;;
+    (provided MASKED 1 ;; Show (Reg ADDRESS) ;;
      at_register 0x22 (multiply_wide e)
     (ready_within 0 ;;
      at_register 0x0 (first 0 0) (at_register 0x4 (first 0 1) (at_register 0x8 (multiply e)
@@ -198,11 +205,35 @@ Definition jump (next unit : Z) : action :=
   | _ => Refuse
   end.
 
+(* Masking interrupts: save sr, dint, and later put that very word back. dint acts one instruction
+   late, and the MSP430X needs a nop on each side of an instruction that may enable interrupts. *)
+Definition NOP := 0x4303.
+Definition nop_at (image : code) (address : Z) : action :=
+  fetch image address (fun unit => if unit =? NOP then Skip else Refuse).
+
+Definition read_sr : action := provided MASKED 0 ;; Put CALLERS_SR (Reg SR).
+
+Definition dint (image : code) (here : Z) : action :=
+  nop_at image (here + 2) ;; provided MASKED 0 ;; Put MASKED 1 ;; Put FACTOR_SIZE 3 ;; Put RESULT_WORDS 0.
+
+Definition restore_sr (image : code) (here : Z) : action :=
+  nop_at image (here - 2) ;; nop_at image (here + 2) ;; provided MASKED 1 ;; ready_within 0 ;;
+  IfLess (Reg SOURCE) (Reg CALLERS_SR) Refuse (IfLess (Reg CALLERS_SR) (Reg SOURCE) Refuse Skip) ;;
+  Put MASKED 0 ;; Put COMPARED 0 ;;
+  Put CARRY (Low (Reg SOURCE) 1) ;; Put NONZERO (1 [-] Low (High (Reg SOURCE) 1) 1).
+
 Definition instruction (image : code) (here : Z) : action :=
   let next := here + 2 in
   fetch image here (fun unit =>
     if unit =? 0xD312 (* setc *) then elapse 1 ;; Put CARRY 1 ;; Put PC next
     else if unit =? 0xC312 (* clrc *) then elapse 1 ;; Put CARRY 0 ;; Put PC next
+    else if unit =? NOP then elapse 1 ;; Put PC next
+    else if unit =? 0xC232 then elapse 1 ;; dint image here ;; Put PC next
+    else if unit =? 0x1202 (* push sr *) then elapse 1 ;; read_sr ;; push (Reg SR) ;; Put PC next
+    else if (0x4204 <=? unit) && (unit <=? 0x420F) (* mov sr, Rn *) then
+      elapse 1 ;; read_sr ;; put_register (field unit 0 4) (Reg SR) ;; Put PC next
+    else if (unit =? 0x4132 (* pop sr *)) || ((Z.land unit 0xF0FF =? 0x4002) && (0x4402 <=? unit) (* mov Rn, sr *)) then
+      source image false next (field unit 8 4) (field unit 4 2) (fun next => restore_sr image here ;; Put PC next)
     else if field unit 13 3 =? 1 then elapse 2 ;; jump next unit
     else if (field unit 10 6 =? 4) && negb (Z.testbit unit 6) then elapse 1 ;; one_operand image next unit
     else if 0x4000 <=? unit then two_operands image next unit
@@ -210,7 +241,8 @@ Definition instruction (image : code) (here : Z) : action :=
 
 (* The interrupt vectors begin at 0xFFC0. *)
 Definition chip : processor :=
-  {| word_bytes := 2; pc := PC; decode := instruction; lowest := peripherals_end; highest := 0xFFC0 |}.
+  {| word_bytes := 2; pc := PC; sp := SP; status := SR; decode := instruction;
+     lowest := peripherals_end; highest := 0xFFC0 |}.
 End Chip.
 
 Definition msp430 := chip false.

@@ -9,6 +9,7 @@ Definition SP := 13%N.
 Definition LR := 14%N.
 Definition PC := 15%N.
 Definition GE := 22%N. (* the four GE flags, each spread over its byte *)
+Definition XPSR := 23%N.
 
 Definition R (number : Z) : expr := Reg (Z.to_N number).
 Definition wrap (e : expr) : expr := Low e 32.
@@ -288,6 +289,7 @@ Definition instruction (has_wide : bool) (image : code) (here : Z) : action :=
 
 (* The system's own registers begin at 0xE0000000. *)
 Definition cortex (has_wide : bool) : processor :=
-  {| word_bytes := 4; pc := PC; decode := instruction has_wide; lowest := 0; highest := 0xE0000000 |}.
+  {| word_bytes := 4; pc := PC; sp := SP; status := XPSR; decode := instruction has_wide;
+     lowest := 0; highest := 0xE0000000 |}.
 Definition cortex_m0plus := cortex false.
 Definition cortex_m4 := cortex true.

@@ -27,7 +27,7 @@ def edited_core(folder, *edits):
 
 @pytest.mark.parametrize("target", PROCESSORS)
 def test_every_routine_in_the_assembly_holds(cli, target):
-    """The ladder's 251 steps are proved on one target, and on all in the long tests."""
+    """The ladder is proved on one target, and on all in the long tests."""
     with_ladder = target == "cortex-m4" or IS_LONG_RUN
     result = cli("verify", "--target", target, "--json", *["--field-only"] * (not with_ladder))
     assembly = (CORE / "arch" / target / "field.S").read_text()
@@ -101,8 +101,8 @@ def test_a_wrong_ladder_is_refused(cli, tmp_path):
     )
     result = cli("verify", "--target", "cortex-m4", "--core", core, "--json")
     unproved = {row["routine"]: row["reason"] for row in result.json if row["verdict"] != "holds"}
-    names = ["mb_ladder_double", "mb_ladder_climb"]
-    assert (result.status, unproved) == (1, dict.fromkeys(names, REASONS["WrongResult"]))
+    reasons = {"mb_ladder_double": REASONS["WrongResult"], "mb_ladder_climb": REASONS["WrongSteps"]}
+    assert (result.status, unproved) == (1, reasons)
 
 
 def test_a_contract_that_no_call_can_meet_is_refused():

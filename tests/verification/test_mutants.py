@@ -88,15 +88,18 @@ def test_each_mutant_is_refused_or_meets_the_contract(target):
     field = [routine for routine in processor.routines if not routine.is_compiled]
     cases = [(routine, *mutant) for routine in field for mutant in mutants(target, image, routine)]
     text = f"{HEADER}Definition image := {image_term(image)}.\n{PATCHED}"
-    for routine, address, units in cases:
+    mutated = {f"mutant{number}": case for number, case in enumerate(cases)}
+    for name, (routine, address, units) in mutated.items():
         text += (
-            f"Eval vm_compute in check_all (Field.cpu {processor.convention(routine)}) "
+            f"Definition {name}_verdict := Eval vm_compute in "
+            f"check_all (Field.cpu {processor.convention(routine)}) "
             f"(patched {address} {coq_list(units)}) [] "
-            f"({contracts_term(processor, routine, image)}).\n"
+            f"({contracts_term(processor, routine, image)}).\nPrint {name}_verdict.\n"
         )
-    refusals = read_verdicts(check_theorems(text, []), len(cases))
+    refusals = read_verdicts(check_theorems(text, []), list(mutated))
     tally = Counter()
-    for (routine, address, units), refusal in zip(cases, refusals, strict=True):
+    for name, refusal in refusals.items():
+        routine, address, units = mutated[name]
         patch = (address, b"".join(unit.to_bytes(2, "little") for unit in units))
         machine = SIMULATED[target].machine(replace(image, segments=[*image.segments, patch]))
         found = find_counterexample(machine, routine, tries=300)

@@ -25,7 +25,8 @@ from subjects import IS_LONG_RUN
 
 PROGRAMS = 10_000 if IS_LONG_RUN else 3000
 CODE, RAM, RAM_BYTES = 0x9000, 0x2000, 0x800
-CARRY, NONZERO, GE = 16, 17, 22
+SR, CARRY, NONZERO, GE, MASKED = 2, 16, 17, 22, 38
+GIE, NOP, DINT = 8, 0x4303, 0xC232
 MULTIPLIER = {*range(0x130, 0x140), *range(0x4C0, 0x4EC)}
 RUNNER = """
 From Mirrorball.Machine Require Import Machine.
@@ -36,7 +37,8 @@ Definition states := {states}.
 Definition outcome '(units, steps, index) :=
   let registers := nth (Z.to_nat index) states [] in
   let before := Build_state (fun r => nth (N.to_nat r) registers 0) noise [] in
-  match run cpu (linked {code} units) (Z.to_nat steps) before with
+  let nothing := Build_handlers (2 ^ 32) (fun _ _ => 0) (fun _ => reg before (status cpu)) in
+  match run cpu (linked {code} units) nothing (Z.to_nat steps) before with
   | None => []
   | Some after =>
       [flat_map (fun r => if reg after r =? reg before r then [] else [Z.of_N r; reg after r])
@@ -195,6 +197,23 @@ def test_thumb_agrees_with_unicorn(target):
     assert compared > PROGRAMS // 2
 
 
+def masked(chance, instructions):
+    """As units and steps. sr is kept in r7 or on the stack. One part in 60 is left out."""
+    save, restore = chance.choice([(0x4207, 0x4702), (0x1202, 0x4132)])
+    opening, closing = (
+        [[unit] for unit in units if chance.randrange(60)]
+        for units in ((save, DINT, NOP), (NOP, restore, NOP))
+    )
+    program = [*opening, *instructions, *closing[: chance.choice([0, 3, 3, 3])]]
+    return [unit for instruction in program for unit in instruction], len(program)
+
+
+def msp430_states(chance):
+    for state in random_states(chance, 16, pc=0, sp=1):
+        state[SR] = state[CARRY] | (1 - state[NONZERO]) << 1 | chance.choice([0, GIE])
+        yield [*state, *[0] * (MASKED + 1 - len(state))]
+
+
 def msp430_sequence(chance):
     def register():
         return chance.randrange(4, 16)
@@ -204,20 +223,20 @@ def msp430_sequence(chance):
         between = chance.choice([0x4000, chance.randrange(4, 16) << 12]) | register() << 8 | 4
         return [compare, between, 0x2000 | chance.getrandbits(13)], 3
     writes = [0x130, 0x138, *chance.choices([0x130, 0x134, 0x134, 0x138, 0x138], k=5)]
-    units = [unit for address in writes for unit in (0x4082 | register() << 8, address)]
-    units += [0x4214, 0x13A, 0x4215, 0x13C, 0x4216, 0x13E]
-    return units, len(units) // 2
+    program = [[0x4082 | register() << 8, address] for address in writes]
+    program += [[0x4214, 0x13A], [0x4215, 0x13C], [0x4216, 0x13E]]
+    return masked(chance, [*program, [0x5008 | register() << 8]])  # an add, to change the flags
 
 
 def test_msp430_agrees_with_mspdebug(tmp_path):
     chance = random.Random("msp430")
-    states = list(random_states(chance, 16, pc=0, sp=1))
+    states = list(msp430_states(chance))
     programs = list(random_programs(chance, "msp430", 3, msp430_sequence))
-    cases = list(in_coq("Msp430.msp430", states, programs, range(18)))
+    cases = list(in_coq("Msp430.msp430", states, programs, [*range(18), MASKED]))
     (tmp_path / "ram").write_bytes(initial := ram(16))
     script = ["simio add hwmult multiplier"]
     for index, (units, steps, state, _) in enumerate(cases):
-        values = [*state[:2], state[CARRY] | (1 - state[NONZERO]) << 1, 0, *state[4:16]]
+        values = [*state[:3], 0, *state[4:16]]
         script += [f"load_raw ram {RAM}", f"mw {CODE} {as_bytes(units).hex(' ')}"]
         script += [f"set {number} {value}" for number, value in enumerate(values)]
         script += [f"step {steps}", f"save_raw {RAM} {RAM_BYTES} {index}.out", "= 0xabcde"]
@@ -230,10 +249,12 @@ def test_msp430_agrees_with_mspdebug(tmp_path):
         theirs = [*(shown[name] for name in names), shown["SR"] & 1, 1 - (shown["SR"] >> 1 & 1)]
         case = ([*map(hex, units)], state)
         assert theirs == [*coq.registers[:2], *coq.registers[4:18]], case
+        assert shown["SR"] & GIE == (0 if coq.registers[MASKED] else state[SR] & GIE), case
         expected = ram(16, coq.written) if coq.written else initial
         assert (tmp_path / f"{index}.out").read_bytes() == expected, case
     print(f"msp430: {len(cases)} of {PROGRAMS} compared")
     assert len(cases) > PROGRAMS // 3
+    assert sum(steps > 3 for _, steps, _, _ in cases) > PROGRAMS // 20
 
 
 def mpy32_program(chance):
@@ -251,6 +272,7 @@ def mpy32_program(chance):
     reads = chance.sample([0xA, 0xC, 0xE, 0xE, 0x24, 0x26, 0x28, 0x2A], 4)
     program += pause()[: chance.randrange(9)]
     program += [[0x421C + number, 0x4C0 + offset] for number, offset in enumerate(reads)]
+    program = [[DINT], [NOP], *program]
     return [unit for instruction in program for unit in instruction], len(program)
 
 

@@ -1,10 +1,7 @@
 (* The checker: it runs a routine symbolically, from its contract's entry to its return. *)
 From Coq Require Import Lia FMapPositive.
 From Mirrorball.Machine Require Import Machine Contract.
-From Mirrorball.Machine.lemmas Require Import Polynomials Context Operations Algebra Reduction Symbolic Conditions Calls.
-
-Definition event_eq_dec (a b : event) : {a = b} + {a <> b}.
-Proof. repeat (apply Z.eq_dec || apply Pos.eq_dec || decide equality). Defined.
+From Mirrorball.Machine.lemmas Require Import Polynomials Context Operations Algebra Reduction Symbolic Conditions Steps Calls.
 
 Fixpoint same_events (a b : list event) : bool :=
   match a, b with
@@ -23,7 +20,8 @@ Fixpoint in_bits (count : nat) (c : context) (p : poly) : outcome (context * pol
   | S count' => do (c1, q, r) <- divmod c p 1; do (c2, higher) <- in_bits count' c1 q; Done (c2, add r (scale 2 higher))
   end.
 
-Definition most_instructions : nat := Z.to_nat 20000.
+(* A routine that calls others may loop over a whole scalar. *)
+Definition most_instructions (is_caller : bool) : nat := Z.to_nat (if is_caller then 100000 else 20000).
 Definition most_splits : nat := 5.
 
 Section Checker.
@@ -46,7 +44,7 @@ Section Checker.
 
   Definition is_caller : bool := match library with [] => false | _ => true end.
 
-  (* A caller's formulas are of high degree, so each of its field elements becomes one variable. *)
+  (* A word whose bits a claim names is taken apart. *)
   Definition prepare (f : formula) '((c, y) : context * symbolic) : option (context * symbolic) :=
     match f with
     | Bit word _ =>
@@ -58,27 +56,20 @@ Section Checker.
             end
         | _ => Some (c, y)
         end
-    | Initial words =>
-        match is_caller, number_poly cpu (look c (now y)) words with
-        | true, Some p =>
-            require same (abbreviate (names y) p) p else Some (c, y);
-            match divide c p 256 with
-            | Done (c', x) => Some (c', name p (simplify c' (add (variable x) (scale (power 256) (variable (Pos.succ x))))) y)
-            | _ => None
-            end
-        | _, _ => Some (c, y)
-        end
     | _ => Some (c, y)
     end.
 
+  Definition formulas_of (cl : claim) : list formula :=
+    match cl with Equal _ f | Congruent _ f | Reduced _ f => [f] | Stepped bits _ => bits end.
+
   Definition enter (cs : case) : option (context * symbolic) :=
-    let formulas := fold_right (fun '(Equal _ f | Congruent _ f | Reduced _ f) => inputs_of f) [] (claims cs) in
+    let formulas := flat_map inputs_of (flat_map formulas_of (claims cs)) in
     match each place_region (regions k) (fresh no_context 0 (highest cpu / 2)),
-          each (assume cpu k) (on_entry k ++ given cs) (Build_symbolic nothing nothing [] []) with
+          each (assume cpu k) (on_entry k ++ given cs) (Build_symbolic nothing nothing [] (Some [])) with
     | Some c, Some y =>
         match each (observe cpu k) inputs (c, y) with
         | Some cy => match each prepare formulas cy with
-                     | Some (c', y') => Some (c', Build_symbolic (now y') (now y') (events y') (names y'))
+                     | Some (c', y') => Some (c', Build_symbolic (now y') (now y') (events y') (calls y'))
                      | None => None
                      end
         | None => None
@@ -88,24 +79,30 @@ Section Checker.
 
   (* Return. *)
 
-  Definition difference (c : context) (y : symbolic) (table : list (poly * poly)) words f : outcome poly :=
+  Definition effect '((e, bit) : event * bool) : table -> option table :=
+    match e with
+    | Called index within => call_effect cpu k (nth index library k) within bit
+    | At _ => fun _ => None
+    end.
+
+  Definition difference (c : context) (y : symbolic) words f : outcome poly :=
     do p <- need c WrongResult (number_poly cpu (look c (now y)) words);
-    do q <- need c Unsupported (formula_poly cpu c (look c (entry y)) table f);
-    Done (sub (abbreviate table p) q).
+    do q <- need c Unsupported (formula_poly cpu c (look c (entry y)) f);
+    Done (sub p q).
 
   Definition check_claim (c : context) (y : symbolic) (cl : claim) : outcome unit :=
     match cl with
-    | Equal words f => do p <- difference c y [] words f; vanishes 200 most_splits c false p
+    | Equal words f => do p <- difference c y words f; vanishes 200 most_splits c false p
     | Congruent words f =>
-        do p <- difference c y (names y) words f;
-        if is_caller then if same (simplify c p) [] then Done tt else Stuck WrongResult (here c)
-        else vanishes 200 most_splits c true p
+        if is_caller then check_steps cpu k effect c y [Constant 0] (fun _ => [(words, f)])
+        else do p <- difference c y words f; vanishes 200 most_splits c true p
     | Reduced words f =>
-        do p <- difference c y [] words f;
-        do excess <- difference c y [] words (Constant prime);
+        do p <- difference c y words f;
+        do excess <- difference c y words (Constant prime);
         let c' := fix_last_carry c p excess in
         do _ <- vanishes 200 most_splits c' true p;
         require stays_negative c' excess else Stuck WrongResult (here c); Done tt
+    | Stepped bits one_step => check_steps cpu k effect c y bits one_step
     end.
 
   Definition is_preserved (c : context) (y : symbolic) (r : N) : bool :=
@@ -149,20 +146,10 @@ Section Checker.
         end
     end.
 
-  (* No case of the callee's applies, perhaps because an argument is a bit not yet fixed. *)
-  Definition unfixed_bit (c : context) (y : symbolic) : list positive :=
-    flat_map (fun r => match in_one_bit c (simplify c (snd r)) with Some (x, _, _) => [x] | None => [] end)
-             (flat_map (fun callee => flat_map (fun cs => flat_map (fun '(p, _) =>
-                match lookup (now y) p with Some v => [(p, v)] | None => [] end) (given cs)) (cases callee))
-                (filter (begins_at (here c)) library)).
-
   Definition advance (c : context) (y : symbolic) : outcome (context * symbolic) :=
-    if existsb (begins_at (here c)) library then
-      match call_any library 0 c y with
-      | Some cy => Done cy
-      | None => match unfixed_bit c y with x :: _ => Split x | [] => Stuck NoContract (here c) end
-      end
-    else execute cpu k (decode cpu image (here c)) c (record (At (0, here c)) y).
+    if existsb (begins_at (here c)) library then need c NoContract (call_any library 0 c y)
+    else require negb (pc cpu =? status cpu)%N else Stuck Unsupported (here c);
+         do (c', y') <- interrupt cpu k c y; execute cpu k (decode cpu image (here c)) c' (record (At (0, here c)) y').
 
   Fixpoint explore (cs : case) (fuel splits : nat) (c : context) (y : symbolic) : outcome (list event) :=
     match fuel with
@@ -187,7 +174,7 @@ Section Checker.
     end.
 
   Definition check_case (cs : case) : outcome (list event) :=
-    do (c, y) <- need no_context Unsupported (enter cs); explore cs most_instructions most_splits c y.
+    do (c, y) <- need no_context Unsupported (enter cs); explore cs (most_instructions is_caller) most_splits c y.
 
   Fixpoint check_others (path : list event) (others : list case) : outcome unit :=
     match others with

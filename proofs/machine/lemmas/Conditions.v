@@ -15,19 +15,6 @@ Lemma each_keeps {A S} (f : A -> S -> option S) (I : S -> Prop) items :
   forall s s', each f items s = Some s' -> I s -> I s'.
 Proof. induction items; simpl; intros K s s' H; succeeded; eauto 7. Qed.
 
-Definition abbreviate (table : list (poly * poly)) (p : poly) : poly :=
-  match find (fun name => same (fst name) p) table with Some (_, q) => q | None => p end.
-
-Lemma abbreviate_sound m rho table p : (forall p q, In (p, q) table -> (m | eval rho p - eval rho q)) ->
-  (m | eval rho p - eval rho (abbreviate table p)).
-Proof.
-  intros T. unfold abbreviate. destruct (find _ _) as [[p' q]|] eqn:F; [|exists 0; lia].
-  apply find_some in F as [I <-%same_eq]. auto.
-Qed.
-
-Definition name (p q : poly) (y : symbolic) : symbolic :=
-  Build_symbolic (now y) (entry y) (events y) ((p, q) :: names y).
-
 Definition same_place (p q : place) : bool :=
   match p, q with
   | Register r, Register r' => (r =? r')%N
@@ -48,34 +35,43 @@ Fixpoint same_words (a b : list place) : bool :=
   | _, _ => false
   end.
 
-Definition same_input (f g : formula) : bool :=
-  match f, g with
-  | Initial a, Initial b => same_words a b
-  | Bit p i, Bit q j => same_place p q && (i =? j)
-  | _, _ => false
-  end.
-
-Lemma same_input_eq f g : same_input f g = true -> f = g.
+Lemma same_words_eq a : forall b, same_words a b = true -> a = b.
 Proof.
-  destruct f as [a| | | | |], g as [b| | | | |]; try discriminate; simpl.
-  - intros H. f_equal. revert b H. induction a as [|p a IH]; intros [|q b]; simpl; try congruence.
-    destruct (same_place p q) eqn:E; [|discriminate]. intros ->%IH. now rewrite (same_place_eq _ _ E).
-  - now intros [->%same_place_eq ->%Z.eqb_eq]%andb_prop.
+  induction a as [|p a IH]; intros [|q b]; simpl; try congruence.
+  destruct (same_place p q) eqn:E; [|discriminate]. intros ->%IH. now rewrite (same_place_eq _ _ E).
 Qed.
 
-Fixpoint inputs_of (f : formula) (found : list formula) : list formula :=
+Fixpoint inputs_of (f : formula) : list formula :=
   match f with
-  | Plus f g | Minus f g | Times f g => inputs_of f (inputs_of g found)
-  | Constant _ => found
-  | _ => if existsb (same_input f) found then found else f :: found
+  | Plus f g | Minus f g | Times f g => inputs_of f ++ inputs_of g
+  | Constant _ => []
+  | _ => [f]
   end.
 
-(* A formula names the same input many times, and each is worked out once. *)
-Definition memoized {A} (f : formula -> A) (keys : list formula) : formula -> A :=
-  fold_right (fun key other => let v := f key in fun x => if same_input key x then v else other x) f keys.
+Fixpoint formula_with (input : formula -> option poly) (f : formula) : option poly :=
+  let both (op : poly -> poly -> poly) f g :=
+    match formula_with input f, formula_with input g with Some p, Some q => Some (op p q) | _, _ => None end in
+  match f with
+  | Initial _ | Bit _ _ => input f
+  | Constant z => Some (constant z)
+  | Plus f g => both add f g
+  | Minus f g => both sub f g
+  | Times f g => both mul f g
+  end.
 
-Lemma memoized_eq {A} (f : formula -> A) keys x : memoized f keys x = f x.
-Proof. induction keys as [|key keys IH]; simpl; [|destruct (same_input key x) eqn:E]; auto. now rewrite (same_input_eq _ _ E). Qed.
+Lemma formula_with_sound cpu start s rho m input :
+  (forall f p, input f = Some p -> (m | meaning cpu start s f - eval rho p)) ->
+  forall f p, formula_with input f = Some p -> (m | meaning cpu start s f - eval rho p).
+Proof.
+  intros I. induction f; cbn [formula_with]; intros p H; auto; succeeded; cbn [meaning];
+    autorewrite with eval; try destruct (IHf1 _ eq_refl) as [a A], (IHf2 _ eq_refl) as [b B].
+  - exists 0. lia.
+  - exists (a + b). lia.
+  - exists (a - b). lia.
+  - exists (a * meaning cpu start s f2 + eval rho p0 * b).
+    replace (meaning cpu start s f1) with (a * m + eval rho p0) by lia.
+    replace (eval rho p1) with (meaning cpu start s f2 - b * m) by lia. ring.
+Qed.
 
 Section Formulas.
   Variables (cpu : processor) (c : context) (reader : place -> option poly).
@@ -99,24 +95,12 @@ Section Formulas.
     | None => None
     end.
 
-  Fixpoint formula_with (input : formula -> option poly) (f : formula) : option poly :=
-    let both (op : poly -> poly -> poly) f g :=
-      match formula_with input f, formula_with input g with Some p, Some q => Some (op p q) | _, _ => None end in
-    match f with
-    | Initial _ | Bit _ _ => input f
-    | Constant z => Some (constant z)
-    | Plus f g => both add f g
-    | Minus f g => both sub f g
-    | Times f g => both mul f g
-    end.
-
-  Definition formula_poly (table : list (poly * poly)) (f : formula) : option poly :=
-    let input f := match f with
-                   | Initial words => match number_poly words with Some p => Some (abbreviate table p) | None => None end
-                   | Bit word index => bit_poly word index
-                   | _ => None
-                   end in
-    formula_with (memoized input (inputs_of f [])) f.
+  Definition formula_poly : formula -> option poly :=
+    formula_with (fun f => match f with
+                           | Initial words => number_poly words
+                           | Bit word index => bit_poly word index
+                           | _ => None
+                           end).
 
   Variables (start : Z -> Z) (s : state) (rho : env).
   Hypothesis reads : forall p v, reader p = Some v -> read cpu start s p = eval rho v.
@@ -127,23 +111,13 @@ Section Formulas.
     autorewrite with eval. now rewrite power_eq, <- (IH _ eq_refl), <- (reads _ _ Heqo).
   Qed.
 
-  Lemma formula_poly_sound m table f : sat c rho ->
-    (forall p q, In (p, q) table -> (m | eval rho p - eval rho q)) ->
-    forall p, formula_poly table f = Some p -> (m | meaning cpu start s f - eval rho p).
+  Lemma formula_poly_sound f p : sat c rho -> formula_poly f = Some p -> meaning cpu start s f = eval rho p.
   Proof.
-    intros S T. unfold formula_poly. generalize (inputs_of f []). intros keys.
-    induction f; cbn [formula_with meaning]; intros p H;
-      try (rewrite memoized_eq in H; unfold bit_poly in H); succeeded;
-      autorewrite with eval; try destruct (IHf1 _ eq_refl) as [a A], (IHf2 _ eq_refl) as [b B].
-    - erewrite number_poly_sound by eassumption. now apply abbreviate_sound.
-    - exists 0. rewrite (plain_quotient_sound _ _ _ _ rho Heqo1), (plain_quotient_sound _ _ _ _ rho Heqo0),
+    intros S H. apply Z.sub_move_0_r, Z.divide_0_l. revert f p H. apply formula_with_sound.
+    unfold bit_poly. intros f p H. exists 0. succeeded; cbn [meaning]; autorewrite with eval.
+    - erewrite number_poly_sound by eassumption. lia.
+    - rewrite (plain_quotient_sound _ _ _ _ rho Heqo1), (plain_quotient_sound _ _ _ _ rho Heqo0),
         (reads _ _ Heqo), Z.mod_eq by (assumption || lia). change (2 ^ 1) with 2. lia.
-    - exists 0. lia.
-    - exists (a + b). lia.
-    - exists (a - b). lia.
-    - exists (a * meaning cpu start s f2 + eval rho p0 * b).
-      replace (meaning cpu start s f1) with (a * m + eval rho p0) by lia.
-      replace (eval rho p1) with (meaning cpu start s f2 - b * m) by lia. ring.
   Qed.
 End Formulas.
 
@@ -183,8 +157,9 @@ Section Conditions.
               Some (fresh c 0 (power (word_bits cpu) - 1), update (bind_place p (variable (next c))) y)
     end.
 
-  Variables (start : Z -> Z) (caller : Z) (before : state) (expand : event -> list location).
-  Notation matches := (matches cpu k start caller before expand).
+  Variables (h : handlers) (start : Z -> Z) (caller : Z) (before : state).
+  Variables (expand : event -> list location) (acts : event * bool -> state -> state -> Prop).
+  Notation matches := (matches cpu k h start caller before expand acts).
   Notation describes := (describes cpu k start).
 
   Definition stands_for (s : state) (cy : context * symbolic) : Prop := possible (fst cy) (matches (snd cy) s).
@@ -220,9 +195,6 @@ Section Conditions.
     - intros l' p' [[= <- <-]|]; auto using is_inside_sound.
   Qed.
 
-  Lemma matches_name y s rho p q : matches y s rho -> (prime | eval rho p - eval rho q) -> matches (name p q y) s rho.
-  Proof. intros [] D. split; auto. intros p' q' [[= <- <-]|]; auto. Qed.
-
   Lemma assume_sound conditions y y' s rho : each assume conditions y = Some y' ->
     Forall (has cpu start caller s) conditions -> matches y s rho -> matches y' s rho.
   Proof.
@@ -231,17 +203,14 @@ Section Conditions.
     eapply content_poly_sound; [eassumption|apply M|exact I].
   Qed.
 
-  (* [R] carries along whatever else is known of the variables. *)
-  Lemma observe_sound (R : env -> Prop) s places cy cy' : each observe places cy = Some cy' ->
-    possible (fst cy) (fun rho => matches (snd cy) s rho /\ R rho) ->
-    possible (fst cy') (fun rho => matches (snd cy') s rho /\ R rho).
+  Lemma observe_sound s places cy cy' : each observe places cy = Some cy' -> stands_for s cy -> stands_for s cy'.
   Proof.
-    apply each_keeps with (I := fun cy => possible (fst cy) (fun rho => matches (snd cy) s rho /\ R rho)).
+    apply each_keeps. unfold stands_for.
     intros p [c y] cy2 _ O P. unfold observe in O. succeeded; [exact P|]. cbn [fst snd] in *.
     eapply possible_weaken; [eapply (possible_fresh _ _ _ _ (fun _ => read cpu start s p)); [exact P|auto|]|].
-    - intros rho _ [[_ [Rg _ W] _ _ _ _] _]. rewrite power_eq.
+    - intros rho _ [_ [Rg _ W] _ _ _ _]. rewrite power_eq.
       assert (is_word cpu (read cpu start s p)); [|unfold is_word in *; lia].
       destruct p as [r|l]; [|apply W]. specialize (Rg r). now rewrite Heqo in Rg.
-    - intros rho _ [[M HR] E]. split; [|exact HR]. apply matches_bind; auto. now rewrite eval_variable.
+    - intros rho _ [M E]. apply matches_bind; auto. now rewrite eval_variable.
   Qed.
 End Conditions.

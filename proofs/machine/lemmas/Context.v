@@ -208,7 +208,7 @@ Qed.
 
 Inductive reason :=
 | NotModelled | SecretBranch | BadAddress | ReadOnly | Undefined | Unsupported | TooLong
-| WrongReturn | RegisterLost | WrongResult | PathsDiffer | NoContract | CalleeUnproved | Impossible.
+| WrongReturn | RegisterLost | WrongResult | WrongSteps | PathsDiffer | NoContract | CalleeUnproved | Impossible.
 
 Inductive outcome (A : Type) := Done (a : A) | Split (x : positive) | Stuck (why : reason) (instruction : Z).
 Arguments Done {A}. Arguments Split {A}. Arguments Stuck {A}.

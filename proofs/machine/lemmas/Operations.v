@@ -285,7 +285,8 @@ Definition bit_xor (c : context) (bits : Z) (p q : poly) : outcome (context * po
   | Some a, Some b => Done (c, constant (Z.lxor a b))
   | _, _ => match plain_xor c p q, plain_xor c q p with
             | Some r, _ | _, Some r => Done (c, r)
-            | None, None => split_on c p q (fun _ => name_xor c bits p q)
+            | None, None => if below c p 2 && below c q 2 then name_xor c 1 p q
+                            else split_on c p q (fun _ => name_xor c bits p q)
             end
   end.
 
@@ -293,7 +294,19 @@ Lemma bit_xor_sound c bits p q c' r : bit_xor c bits p q = Done (c', r) ->
   yields c c' (fun rho => eval rho r = Z.lxor (eval rho p) (eval rho q)).
 Proof.
   unfold bit_xor. intros D.
-  succeeded; try (apply split_on_done in D; eapply name_xor_sound; exact D); apply yields_now; intros rho S;
+  succeeded; try (try apply split_on_done in D; eapply name_xor_sound; exact D); apply yields_now; intros rho S;
     try solve [eapply plain_xor_sound; eauto | rewrite Z.lxor_comm; eapply plain_xor_sound; eauto].
   rewrite eval_constant, (as_constant_eval _ _ Heqo), (as_constant_eval _ _ Heqo0). reflexivity.
+Qed.
+(* A polynomial with the same parity, and with no name for an xor. *)
+Definition parity (c : context) (p : poly) : poly :=
+  match Map.find (first_variable p) (roles c) with
+  | Some (XorOf a b) => if same p (variable (first_variable p)) then add a b else p
+  | _ => p
+  end.
+
+Lemma parity_sound c p rho : sat c rho -> Z.odd (eval rho (parity c p)) = Z.odd (eval rho p).
+Proof.
+  unfold parity. intros [_ R]. destruct (Map.find _ _) as [[|a b]|] eqn:F; auto. destruct (same _ _) eqn:E; auto.
+  apply same_eq in E as ->. apply R in F. rewrite eval_variable, F, eval_add, Z.odd_add, <- !Z.bit0_odd. now rewrite Z.lxor_spec.
 Qed.

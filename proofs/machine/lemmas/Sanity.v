@@ -31,13 +31,15 @@ Section Witness.
 
   Lemma has_witness_sound : has_witness = true -> can_be_called cpu k.
   Proof.
-    unfold has_witness. rewrite !andb_true_iff, !forallb_forall. intros [[[W H] R] C] c I%C.
+    unfold has_witness. rewrite !andb_true_iff, !forallb_forall. intros [[[W H] R] C] h c I%C.
     exists start, caller, (state_with (on_entry k ++ given c)). split; [split|].
     - intros r size F%R. unfold has_room in F. lia.
     - intros [r o] [r' o'] (size & F%R & O) (size' & F'%R & O'). unfold has_room in F, F'. unfold address, start.
       destruct (Z.eqb_spec r 0), (Z.eqb_spec r' 0); try lia. intros E.
       assert (size <= 1024 /\ size' <= 1024 /\ 0 < word_bytes cpu) as (? & ? & ?) by lia. clear F F' R C I H W.
       assert (r = r') as <- by nia. f_equal. lia.
+    - intros [r o] (size & F%R & O). unfold has_room in F. unfold beneath, address, start.
+      destruct (Z.eqb_spec r 0); [lia|]. assert (0 < r /\ 0 < word_bytes cpu) by lia. clear F R C I H W. cbn [Z.eqb]. nia.
     - unfold caller in *. lia.
     - apply andb_prop in I as [B Has]. split.
       + clear Has. induction (on_entry k ++ given c) as [|[p x] rest IH].

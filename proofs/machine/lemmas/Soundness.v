@@ -1,7 +1,7 @@
 (* What the checker accepts is true. *)
 From Coq Require Import Lia FMapPositive.
 From Mirrorball.Machine Require Import Machine Contract.
-From Mirrorball.Machine.lemmas Require Import Polynomials Context Operations Algebra Reduction Symbolic Conditions Calls Checker.
+From Mirrorball.Machine.lemmas Require Import Polynomials Context Operations Algebra Reduction Symbolic Conditions Steps Calls Checker.
 Local Opaque add sub mul scale constant variable power simplify vanishes fix_last_carry stays_negative prime most_instructions most_splits inputs.
 
 Lemma same_path_done i a b path : same_path i a b = Done path -> a = path /\ b = path.
@@ -11,8 +11,8 @@ Proof.
   destruct (event_eq_dec x y); [|discriminate]. intros ->%IH. congruence.
 Qed.
 
-Lemma run_then cpu image n : forall m s s' s'',
-  run cpu image n s = Some s' -> run cpu image m s' = Some s'' -> run cpu image (n + m) s = Some s''.
+Lemma run_then cpu image h n : forall m s s' s'',
+  run cpu image h n s = Some s' -> run cpu image h m s' = Some s'' -> run cpu image h (n + m) s = Some s''.
 Proof. induction n; simpl; intros m s s' s'' H; succeeded; eauto. Qed.
 
 Lemma in_bits_sound count : forall c p c' q, in_bits count c p = Done (c', q) ->
@@ -33,83 +33,76 @@ Section Soundness.
     match e with At l => [l] | Called index within => map (move cpu within) (nth index paths []) end.
 
   Section OneCall.
-    Variables (start : Z -> Z) (caller : Z) (before : state).
-    Hypothesis is_placed : placed cpu k start caller.
-    Notation matches := (matches cpu k start caller before expand).
+    Variables (h : handlers) (start : Z -> Z) (caller : Z) (before : state).
+    Hypothesis is_placed : placed cpu h k start caller.
+    Notation acts := (acts cpu k (effect cpu library k) start).
+    Notation matches := (matches cpu k h start caller before expand acts).
 
     Lemma place_regions_sound rs : incl rs (regions k) -> forall c c', each (place_region cpu) rs c = Some c' ->
       yields c c' (fun rho => forall r size, In (r, size) rs -> rho (region_variable r) = start r).
     Proof.
       induction rs as [|[r size] rs IH]; cbn [each]; intros I c c' H; [succeeded; now apply yields_now|].
-      apply incl_cons_inv in I as [I%(in_memory _ _ _ _ is_placed) Is]. unfold place_region at 1 in H. succeeded.
+      apply incl_cons_inv in I as [I%(in_memory _ _ _ _ _ is_placed) Is]. unfold place_region at 1 in H. succeeded.
       eapply yields_then with (R1 := fun rho => rho (next c) = start r); [|eapply IH; eassumption|].
       - intros Q P. apply (possible_fresh _ _ _ _ (fun _ => start r)); auto. intros _ _ _.
         repeat split; [apply Z.div_pos|apply Z.div_le_upper_bound|apply Z.div_le_lower_bound]; lia.
       - intros rho _ E R r' size' [[= <- <-]|]; [|eauto]. rewrite <- E. f_equal. now apply Pos.eqb_eq.
     Qed.
 
-    Lemma prepare_sound f cy cy' : prepare cpu library k f cy = Some cy' ->
+    Lemma prepare_sound f cy cy' : prepare cpu k f cy = Some cy' ->
       possible (fst cy) (matches (snd cy) before) -> possible (fst cy') (matches (snd cy') before).
     Proof.
       destruct cy as [c y]. unfold prepare. intros H P. succeeded; auto; cbn [fst snd] in *.
-      - eapply possible_weaken; [eapply divide_sound; [eassumption|lia|exact P]|].
-        intros rho S (M & R & Q). apply matches_name; [exact M|]. exists 0.
-        rewrite eval_simplify by exact S. autorewrite with eval. rewrite R, Q, power_eq.
-        match goal with |- ?v - _ = _ => pose proof (Z.div_mod v (2 ^ 256)) end. lia.
-      - eapply possible_weaken; [eapply in_bits_sound; [eassumption|exact P]|].
-        intros rho _ [M E]. apply matches_bind; auto. rewrite E. eapply lookup_sound; [apply M|assumption].
+      eapply possible_weaken; [eapply in_bits_sound; [eassumption|exact P]|].
+      intros rho _ [M E]. apply matches_bind; auto. rewrite E. eapply lookup_sound; [apply M|assumption].
     Qed.
 
-    Lemma enter_sound cs c y : enter cpu library k cs = Some (c, y) -> ready cpu k start caller cs before ->
+    Lemma enter_sound cs c y : enter cpu k cs = Some (c, y) -> ready cpu k start caller cs before ->
       possible c (matches y before).
     Proof.
       unfold enter. cbv zeta. intros H [[WR WM] Has]. succeeded.
       assert (P : possible no_context (fun _ => True)).
       { exists (fun _ => 0). intros rho _. repeat split; simpl in *; intros; rewrite Map.gempty in *; discriminate. }
       apply (possible_fresh _ _ 0 (highest cpu / 2) (fun _ => caller)) in P; auto.
-      2: { intros _ _ _. pose proof (caller_in_memory _ _ _ _ is_placed). split; [|apply Z.div_le_lower_bound]; lia. }
+      2: { intros _ _ _. pose proof (caller_in_memory _ _ _ _ _ is_placed). split; [|apply Z.div_le_lower_bound]; lia. }
       eapply place_regions_sound in P; [|apply incl_refl|eassumption].
       assert (D : forall rho, describes cpu k start rho nothing before).
       { split; simpl; [intros r; now rewrite Map.gempty|tauto|exact WM]. }
-      eapply (observe_sound _ _ start caller before expand (fun _ => True) before) in Heqo1.
-      - eapply (each_keeps _ (fun cy => possible (fst cy) (matches (snd cy) before))) in Heqo2.
+      eapply (observe_sound _ _ h start caller before expand acts before) in Heqo1.
+      - eapply (each_keeps _ (fun cy => possible (fst cy) (matches (snd cy) before))) in Heqo2; [| |exact Heqo1].
         + eapply possible_weaken; [exact Heqo2|]. intros rho _ []. split; auto.
         + intros f ? ? _. apply prepare_sound.
-        + eapply possible_weaken; [exact Heqo1|]. simpl. tauto.
-      - eapply possible_weaken; [exact P|]. intros rho _ [[_ C] R]. split; [|exact I].
-        eapply assume_sound; [eassumption|exact Has|]. split; simpl; auto; [split; auto|tauto].
+      - eapply possible_weaken; [exact P|]. intros rho _ [[_ C] R].
+        eapply assume_sound; [eassumption|exact Has|]. split; simpl; auto; [split; auto|].
+        intros ? [= <-]. now exists before.
     Qed.
 
-    Lemma difference_sound m c y table words f p s rho : difference cpu c y table words f = Done p ->
-      sat c rho -> matches y s rho -> (forall p q, In (p, q) table -> (m | eval rho p - eval rho q)) ->
-      (m | eval rho p) -> (m | number cpu start s words - meaning cpu start before f).
+    Lemma difference_sound c y words f p s rho : difference cpu c y words f = Done p ->
+      sat c rho -> matches y s rho -> number cpu start s words - meaning cpu start before f = eval rho p.
     Proof.
-      unfold difference. intros H S M T [d D]. succeeded. rewrite eval_sub in D.
-      erewrite number_poly_sound; [| |eassumption]; [|intros; eapply look_sound; [exact S|apply M|eassumption]].
-      edestruct (formula_poly_sound cpu c (look c (entry y)) start before) as [a A];
-        [intros; eapply look_sound; [exact S|apply M|eassumption]|exact S|exact T|eassumption|].
-      destruct (abbreviate_sound m rho table x T) as [b B]. exists (d + b - a). lia.
+      unfold difference. intros H S M. succeeded. rewrite eval_sub.
+      f_equal; [eapply number_poly_sound|eapply formula_poly_sound]; try eassumption;
+        intros; (eapply look_sound; [exact S| |eassumption]); apply M.
     Qed.
 
-    Lemma check_claim_sound c y cl u s rho : check_claim cpu library c y cl = Done u ->
+    Lemma check_claim_sound c y cl u s rho : check_claim cpu library k c y cl = Done u ->
       sat c rho -> matches y s rho -> is_true cpu start before s cl.
     Proof.
-      intros H S M. destruct cl; cbn [check_claim is_true] in *; apply bind_done in H as (p & D & H).
-      - apply Z.sub_move_0_r, Z.divide_0_l. eapply difference_sound; eauto; [simpl; tauto|].
+      intros H S M. destruct cl; cbn [check_claim] in H; [..|eapply check_steps_sound; eauto]; cbn [is_true].
+      - apply bind_done in H as (p & D & H). apply Z.sub_move_0_r, Z.divide_0_l. erewrite difference_sound by eauto.
         eapply (vanishes_sound rho false); eauto.
-      - eapply difference_sound; eauto; [apply M|]. succeeded; [|eapply (vanishes_sound rho true); eauto].
-        rewrite <- (eval_simplify c), Heqb0 by exact S. apply Z.divide_0_r.
-      - apply bind_done in H as (excess & E & (? & V & H)%bind_done).
+      - destruct (is_caller library).
+        + eapply check_steps_sound in H as (middle & -> & A); eauto. exact (Forall_inv A).
+        + apply bind_done in H as (p & D & H). erewrite difference_sound by eauto. eapply (vanishes_sound rho true); eauto.
+      - apply bind_done in H as (p & D & (excess & E & (? & V & H)%bind_done)%bind_done).
         assert (S' := fix_last_carry_sound c p excess rho S). split.
-        + eapply difference_sound; [exact D|exact S|exact M|simpl; tauto|]. eapply (vanishes_sound rho true); eauto.
+        + rewrite (difference_sound _ _ _ _ _ _ _ D S M). eapply (vanishes_sound rho true); eauto.
         + destruct (stays_negative _ excess) eqn:N; [|discriminate]. apply (stays_negative_sound _ _ rho) in N; [|exact S'].
-          unfold difference in E. apply bind_done in E as (n & Nn%need_done & (q & Q%need_done & [= <-])%bind_done).
-          erewrite number_poly_sound; [| |exact Nn]; [|intros; eapply look_sound; [exact S|apply M|eassumption]].
-          injection Q as <-. change (abbreviate [] n) with n in N. rewrite eval_sub, eval_constant in N. lia.
+          rewrite <- (difference_sound _ _ _ _ _ _ _ E S M) in N. cbn [meaning] in N. lia.
     Qed.
 
     Lemma finish_sound cs c y path s : finish cpu library k cs c y = Done path -> possible c (matches y s) ->
-      finished cpu k start caller cs (flat_map expand path) before s.
+      finished cpu h k start caller cs (flat_map expand path) before s.
     Proof.
       unfold finish. intros H (rho & S & M)%possible_witness. succeeded.
       assert (path = events y /\ Forall (is_true cpu start before s) (claims cs)) as [-> C].
@@ -122,30 +115,37 @@ Section Soundness.
 
     Lemma call_any_sound c y cy s : possible c (matches y s) ->
       forall callees later, Forall2 (keeps_along cpu image) callees later ->
-      forall earlier, paths = earlier ++ later -> call_any cpu k callees (length earlier) c y = Some cy ->
-      exists steps s', run cpu image steps s = Some s' /\ possible (fst cy) (matches (snd cy) s').
+      forall tried earlier, library = tried ++ callees -> paths = earlier ++ later -> length tried = length earlier ->
+      call_any cpu k callees (length earlier) c y = Some cy ->
+      exists steps s', run cpu image h steps s = Some s' /\ possible (fst cy) (matches (snd cy) s').
     Proof.
       intros P. induction 1 as [|callee path callees later K _ IH]; [discriminate|].
-      cbn [call_any]. intros earlier E H. destruct (if begins_at _ _ then _ else _) eqn:C.
-      - succeeded. eapply call_sound; eauto. simpl. now rewrite E, nth_middle.
-      - apply (IH (earlier ++ [path])); [now rewrite <- app_assoc|]. now rewrite app_length, Nat.add_1_r.
+      cbn [call_any]. intros tried earlier T E N H. destruct (if begins_at _ _ then _ else _) eqn:C.
+      - injection H as ->. destruct (begins_at _ _); [|discriminate]. eapply call_sound; eauto; simpl.
+        + now rewrite E, nth_middle.
+        + now rewrite T, <- N, nth_middle.
+      - apply (IH (tried ++ [callee]) (earlier ++ [path])); rewrite <- ?app_assoc, ?app_length, ?Nat.add_1_r; auto.
     Qed.
 
     Lemma advance_sound c y c' y' s : advance cpu image library k c y = Done (c', y') ->
       possible c (matches y s) -> reg s (pc cpu) = here c ->
-      exists steps s', run cpu image steps s = Some s' /\ possible c' (matches y' s').
+      exists steps s', run cpu image h steps s = Some s' /\ possible c' (matches y' s').
     Proof.
-      unfold advance. intros H P PC. succeeded.
-      - eapply (call_any_sound _ _ (c', y') _ P _ _ library_kept []); auto.
-      - eapply (execute_sound _ _ start caller before expand) with (s := show (here c) s) in H as (s' & E & P'); auto.
-        + exists 1%nat, s'. cbn [run]. unfold step. now rewrite PC, E.
-        + eapply possible_weaken; [exact P|]. intros rho _. now apply matches_show with (l := (0, here c)).
+      unfold advance. intros H P PC. destruct (existsb _ _).
+      - apply need_done in H. eapply (call_any_sound _ _ (c', y') _ P _ _ library_kept [] []); auto.
+      - destruct (pc cpu =? status cpu)%N eqn:N; [discriminate|]. apply bind_done in H as ([c1 y1] & I & H).
+        eapply interrupt_sound in I; eauto.
+        eapply (execute_sound _ _ h start caller before expand acts) with (s := show (here c) (interrupted cpu h s))
+          in H as (s' & E & P'); auto.
+        + exists 1%nat, s'. cbn [run]. unfold step.
+          replace (reg (interrupted cpu h s) (pc cpu)) with (here c) by (simpl; now rewrite N). now rewrite E.
+        + eapply possible_weaken; [exact I|]. intros rho _. now apply matches_show with (l := (0, here c)).
     Qed.
 
     Lemma explore_sound cs fuel : forall splits c y path s,
       explore cpu image library k cs fuel splits c y = Done path -> possible c (matches y s) ->
-      exists steps after, run cpu image steps s = Some after /\
-                          finished cpu k start caller cs (flat_map expand path) before after.
+      exists steps after, run cpu image h steps s = Some after /\
+                          finished cpu h k start caller cs (flat_map expand path) before after.
     Proof.
       induction fuel as [|fuel IH]; [discriminate|]. cbn [explore].
       intros splits c y path s (p & L%need_done & H)%bind_done P.
@@ -170,7 +170,7 @@ Section Soundness.
   Lemma check_sound u : check cpu image library k = Done u -> keeps cpu image k.
   Proof.
     unfold check. destruct (cases k) as [|first others] eqn:E; [discriminate|]. intros (path & C & H)%bind_done.
-    exists (flat_map expand path). intros start caller cs before Pl I Rd. rewrite E in I.
+    exists (flat_map expand path). intros h start caller cs before Pl I Rd. rewrite E in I.
     assert (G : check_case cpu image library k cs = Done path) by (destruct I as [<-|]; eauto using check_others_sound).
     apply bind_done in G as ([c y] & En%need_done & X). eauto using explore_sound, enter_sound.
   Qed.

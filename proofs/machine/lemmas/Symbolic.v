@@ -8,12 +8,18 @@ Local Opaque add sub mul scale constant variable power simplify.
 Definition embedding := list (Z * (positive * Z)).
 Inductive event := At (l : location) | Called (index : nat) (within : embedding).
 
+Definition event_eq_dec (a b : event) : {a = b} + {a <> b}.
+Proof. repeat (apply Z.eq_dec || apply Pos.eq_dec || decide equality). Defined.
+
+(* A call, and what its choice between two cases has the parity of, if it has a choice. *)
+Definition logged := (event * option poly)%type.
+
 Record store := { registers : Map.t poly; cells : list (location * poly) }.
 Record symbolic := {
   now : store;
   entry : store;
   events : list event;
-  names : list (poly * poly) (* field elements, each with a shorter polynomial that is congruent *)
+  calls : option (list logged) (* the latest first, while only they have written outside the stack *)
 }.
 
 Definition same_location (l l' : location) : bool := if snd l =? snd l' then fst l =? fst l' else false.
@@ -39,9 +45,11 @@ Definition keep_cells (kept : location -> bool) (st : store) : store :=
   Build_store (registers st) (filter (fun cell => kept (fst cell)) (cells st)).
 
 Definition update (f : store -> store) (y : symbolic) : symbolic :=
-  Build_symbolic (f (now y)) (entry y) (events y) (names y).
+  Build_symbolic (f (now y)) (entry y) (events y) (calls y).
 Definition record (e : event) (y : symbolic) : symbolic :=
-  Build_symbolic (now y) (entry y) (e :: events y) (names y).
+  Build_symbolic (now y) (entry y) (e :: events y) (calls y).
+Definition with_calls (log : option (list logged)) (y : symbolic) : symbolic :=
+  Build_symbolic (now y) (entry y) (events y) log.
 
 Lemma succ_pos_eqb r r' : (N.succ_pos r =? N.succ_pos r')%positive = (r =? r')%N.
 Proof.
@@ -97,6 +105,10 @@ Section Executor.
     do (lo, hi) <- need c Unsupported (range c' p);
     if hi <? 0 then Done (c', true) else if 0 <=? lo then Done (c', false) else Stuck SecretBranch (here c).
 
+  Definition written (l : location) (p : poly) (y : symbolic) : symbolic :=
+    with_calls (if fst l =? 1 then calls y else None)
+               (update (fun st => bind_place (Word l) p (keep_cells (fun l' => negb (same_location l' l)) st)) y).
+
   Fixpoint execute (act : action) (c : context) (y : symbolic) : outcome (context * symbolic) :=
     match act with
     | Skip => Done (c, y)
@@ -113,13 +125,25 @@ Section Executor.
         require is_aligned l && is_inside l else Stuck BadAddress (here c);
         require is_writable (fst l) else Stuck ReadOnly (here c);
         require fits_word c2 p else Stuck Unsupported (here c);
-        let others := keep_cells (fun l' => negb (same_location l' l)) in
-        Done (c2, update (fun st => bind_place (Word l) p (others st)) (record (At l) y))
+        Done (c2, written l p (record (At l) y))
     | Show a => do (c', l) <- evaluate_address (now y) c a; Done (c', record (At l) y)
     | IfLess a b yes no =>
         do (c', less) <- is_less (now y) c a b; if less then execute yes c' y else execute no c' y
     | Then first second => do (c', y') <- execute first c y; execute second c' y'
     end.
+
+  (* sp may point here. *)
+  Definition is_in_stack (top : Z) : bool :=
+    is_writable 1 && existsb (fun '(r, size) => (r =? 1) && (0 <=? top) && (top <=? size)) (regions k).
+
+  (* Forgets all that a handler may change. *)
+  Definition interrupt (c : context) (y : symbolic) : outcome (context * symbolic) :=
+    do p <- need c Undefined (look c (now y) (Register (sp cpu)));
+    do (region, top) <- need c BadAddress (locate p);
+    require (region =? 1) && is_in_stack top else Stuck BadAddress (here c);
+    let above := keep_cells (fun l => if fst l =? 1 then top <=? snd l else true) in
+    Done (fresh c 0 (power (word_bits cpu) - 1),
+          update (fun st => bind_place (Register (status cpu)) (variable (next c)) (above st)) y).
 
   Lemma is_inside_sound l : is_inside l = true -> inside k l.
   Proof.
@@ -130,8 +154,21 @@ Section Executor.
   Lemma is_writable_sound r : is_writable r = true -> In r (writable k).
   Proof. now intros (r' & I & ->%Z.eqb_eq)%existsb_exists. Qed.
 
-  Variables (start : Z -> Z) (caller : Z) (before : state) (expand : event -> list location).
+  Variables (h : handlers) (start : Z -> Z) (caller : Z) (before : state).
+  (* The addresses that an event uses, and what a call does in each case of its choice. *)
+  Variables (expand : event -> list location) (acts : event * bool -> state -> state -> Prop).
   Notation address := (address cpu start).
+
+  Definition same_data (m m' : Z -> Z) : Prop := forall l, inside k l -> fst l <> 1 -> m' (address l) = m (address l).
+
+  Definition chosen (rho : env) '((e, choice) : logged) : event * bool :=
+    (e, match choice with Some p => Z.odd (eval rho p) | None => false end).
+
+  Fixpoint history (log : list (event * bool)) (s s' : state) : Prop :=
+    match log with
+    | [] => s' = s
+    | last :: earlier => exists middle, history earlier s middle /\ acts last middle s'
+    end.
 
   Definition anchored (rho : env) : Prop :=
     rho 1%positive = caller /\ forall r size, In (r, size) (regions k) -> rho (region_variable r) = start r.
@@ -149,9 +186,10 @@ Section Executor.
     is_anchored : anchored rho;
     now_right : describes rho (now y) s;
     entry_right : describes rho (entry y) before;
-    frame : forall a, ~ may_write cpu k start a -> memory s a = memory before a;
+    frame : forall a, ~ may_write cpu h k start a -> memory s a = memory before a;
     events_right : trace s = map address (flat_map expand (events y)) ++ trace before;
-    names_right : forall p q, In (p, q) (names y) -> (prime | eval rho p - eval rho q)
+    calls_right : forall log, calls y = Some log ->
+      exists last, history (map (chosen rho) log) before last /\ same_data (memory last) (memory s)
   }.
 
   Lemma lookup_sound rho st s p v : describes rho st s -> lookup st p = Some v -> read cpu start s p = eval rho v.
@@ -245,19 +283,61 @@ Section Executor.
     cbn [record events flat_map show trace]. now rewrite expand_at, T.
   Qed.
 
-  Hypothesis is_placed : placed cpu k start caller.
+  Hypothesis is_placed : placed cpu h k start caller.
 
   Lemma matches_write y s rho l p : matches y s rho -> inside k l -> In (fst l) (writable k) ->
     is_word cpu (eval rho p) ->
-    matches (update (fun st => bind_place (Word l) p (keep_cells (fun l' => negb (same_location l' l)) st)) y)
-            (write (address l) (eval rho p) s) rho.
+    matches (written l p y) (write (address l) (eval rho p) s) rho.
   Proof.
-    intros [? [R C W] ? F ? ?] I Wr Wd. split; auto; [split; auto|]; simpl.
+    intros [? [R C W] ? F ? H] I Wr Wd. split; auto; [split; auto|..]; simpl.
     - intros l' p' [[= <- <-]|[[I' V]%C N]%filter_In]; [now rewrite Z.eqb_refl|]. split; [exact I'|].
       destruct (Z.eqb_spec (address l') (address l)) as [E|]; [|exact V].
-      apply (apart _ _ _ _ is_placed) in E; auto. simpl in N. now destruct (same_location_spec l' l).
+      apply (apart _ _ _ _ _ is_placed) in E; auto. simpl in N. now destruct (same_location_spec l' l).
     - intros a. destruct (a =? address l); auto.
-    - intros a N. destruct (Z.eqb_spec a (address l)); [|auto]. destruct N. exists l. auto.
+    - intros a N. destruct (Z.eqb_spec a (address l)); [|auto]. destruct N. right. exists l. auto.
+    - destruct (Z.eqb_spec (fst l) 1); [|discriminate]. intros log (last & ? & D)%H. exists last. split; [assumption|].
+      intros l' I' N. destruct (Z.eqb_spec (address l') (address l)) as [E|]; [|auto].
+      apply (apart _ _ _ _ _ is_placed) in E; congruence.
+  Qed.
+
+  Lemma below_sp top a : is_in_stack top = true -> stack_limit h <= a < address (1, top) ->
+    may_write cpu h k start a /\ forall l, inside k l -> address l = a -> fst l = 1 /\ 0 <= snd l < top.
+  Proof.
+    clear expand_at expand acts before. intros [W%is_writable_sound ([r size] & I & H)%existsb_exists]%andb_prop A.
+    assert (r = 1 /\ 0 <= top <= size) as [-> T] by lia. clear H.
+    destruct (Z.lt_ge_cases a (address (1, 0))) as [B|B].
+    - split; [left; split; tauto|]. intros l L%(none_beneath _ _ _ _ _ is_placed) <-. destruct L. split; tauto.
+    - set (o := a - address (1, 0)).
+      assert (a = address (1, o) /\ 0 <= o < top) as [E O] by (subst o; cbn [Contract.address Z.eqb] in *; lia).
+      assert (inside k (1, o)) by (exists size; split; [exact I|lia]).
+      split; [right; exists (1, o); auto|]. rewrite E. intros l L ->%(apart _ _ _ _ _ is_placed); auto.
+  Qed.
+
+  Lemma interrupt_sound c y c' y' s : interrupt c y = Done (c', y') -> possible c (matches y s) ->
+    possible c' (matches y' (interrupted cpu h s)).
+  Proof.
+    unfold interrupt. intros (p & L%need_done & ([region top] & At%need_done & H)%bind_done)%bind_done P.
+    destruct (_ && _) eqn:B; [|discriminate]. injection H as <- <-. apply andb_prop in B as [->%Z.eqb_eq B].
+    assert (reg s (sp cpu) = address (1, top) /\ forall z, is_word cpu (z mod 2 ^ word_bits cpu)) as [SP Any].
+    { apply possible_witness in P as (rho & S & M). split.
+      - rewrite <- (locate_sound _ _ rho At) by apply M. eapply (look_sound _ _ _ _ (Register _)); [exact S|apply M|exact L].
+      - intros z. apply Z.mod_pos_bound. destruct (memory_words _ _ _ (now_right _ _ _ M) 0). lia. }
+    assert (Kept : forall l, inside k l -> (fst l = 1 -> top <= snd l) ->
+                             memory (interrupted cpu h s) (address l) = memory s (address l)).
+    { intros l I A. cbn [interrupted memory]. rewrite SP. destruct (_ && _) eqn:E; [|reflexivity].
+      destruct (below_sp top (address l) B) as [_ X]; [lia|]. specialize (X l I eq_refl). lia. }
+    eapply possible_weaken.
+    { apply (possible_fresh _ _ _ _ (fun _ => left_in_status h (trace s) mod 2 ^ word_bits cpu) P); [auto|].
+      intros. rewrite power_eq. specialize (Any (left_in_status h (trace s))). unfold is_word in Any. lia. }
+    intros rho _ [[? [R C W] ? F ? H] V]. split; auto; [split|..].
+    - intros r. specialize (R r). simpl in *. rewrite find_add, succ_pos_eqb.
+      destruct (r =? status cpu)%N; [now rewrite eval_variable|exact R].
+    - intros l q [[I <-]%C A]%filter_In. split; [exact I|]. apply Kept; [exact I|]. cbn [fst] in A. intros E.
+      rewrite E in A. cbn [Z.eqb Pos.eqb] in A. lia.
+    - intros a. cbn [interrupted memory]. destruct (_ && _); auto.
+    - intros a N. cbn [interrupted memory]. rewrite SP. destruct (_ && _) eqn:E; [|auto].
+      destruct N. apply (below_sp top a B). lia.
+    - intros log (last & ? & D)%H. exists last. split; [assumption|]. intros l I N. rewrite Kept; [auto|exact I|tauto].
   Qed.
 
   Lemma execute_sound act : forall c y c' y' s, execute act c y = Done (c', y') -> possible c (matches y s) ->

@@ -17,22 +17,31 @@ From Mirrorball.Machine Require Field.
 """
 # Each constructor of `reason`, in proofs/machine/lemmas/Context.v.
 REASONS = {
-    "NotModelled": "this instruction is not modelled, or would fault",
+    "NotModelled": (
+        "this instruction is not modelled, would fault, or breaks the rules for the multiplier "
+        "and for masking interrupts"
+    ),
     "SecretBranch": "what this instruction does may depend on data",
-    "BadAddress": "this address may depend on data, be unaligned, or lie outside the arguments",
+    "BadAddress": "this address, or sp, may depend on data, be unaligned, or be out of bounds",
     "ReadOnly": "this writes to an input",
-    "Undefined": "this reads a register or a stack word that holds nothing",
+    "Undefined": (
+        "this reads a register or a word that holds nothing known, such as one that has lain "
+        "below sp, where an interrupt may overwrite it"
+    ),
     "Unsupported": "the checker cannot follow this operation",
     "TooLong": "the checker gave up: too many instructions or cases",
-    "WrongReturn": "this may not return to the caller, or sp is not restored",
+    "WrongReturn": "this may not return to the caller, or sp or the interrupt state is not restored",
     "RegisterLost": "a register that must be kept is not restored",
     "WrongResult": "the result is not shown to be right",
+    "WrongSteps": "it is not shown to take one step for each bit, in order, and to swap by that bit",
     "PathsDiffer": "the addresses used depend on a secret",
     "NoContract": "it is called with arguments that its contract does not allow",
     "Impossible": "no call could meet its contract, so a proof would say nothing",
     "CalleeUnproved": "it was not tried, because a field routine is not proved",
 }
-_VERDICT = re.compile(r"^ *= (?:Holds|Refused (\w+) \(?(-?\d+)\)?)\s+: verdict$", re.MULTILINE)
+_VERDICT = re.compile(
+    r"^(\w+)_verdict =\s+(?:Holds|Refused\s+(\w+)\s+\(?(-?\d+)\)?)\s+: verdict$", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -55,12 +64,12 @@ def contracts_term(processor: Processor, routine: Routine, image: Firmware) -> s
     return f"Field.{routine.contract} {arguments}"
 
 
-def read_verdicts(output: str, expected: int) -> list[Refusal | None]:
-    """None stands for Holds."""
+def read_verdicts(output: str, names: Sequence[str]) -> dict[str, Refusal | None]:
+    """From `Print <name>_verdict`, for each name. None stands for Holds."""
     printed = _VERDICT.findall(output)
-    if len(printed) != expected:
+    if sorted(name for name, *_ in printed) != sorted(names):
         raise CheckFailedError("Coq's verdicts do not match the routines", output[-500:])
-    return [Refusal(reason, int(address)) if reason else None for reason, address in printed]
+    return {name: Refusal(why, int(address)) if why else None for name, why, address in printed}
 
 
 def _theorem(name: str, contracts: str, callees: Sequence[str]) -> str:
@@ -82,7 +91,7 @@ Proof.
     {name}_decided {name}_verdict {library_kept} (@eq_refl verdict {name}_decided)
     (@eq_refl verdict {name}_verdict <: {name}_decided = {name}_verdict)).
 Qed.
-Eval vm_compute in {name}_verdict.
+Print {name}_verdict.
 """
 
 
@@ -99,6 +108,6 @@ def theorems(processor: Processor, routines: Sequence[Routine], image: Firmware)
 
 def prove(
     processor: Processor, routines: Sequence[Routine], image: Firmware
-) -> list[Refusal | None]:
+) -> dict[str, Refusal | None]:
     output = check_theorems(theorems(processor, routines, image), ["all_kept"])
-    return read_verdicts(output, len(routines))
+    return read_verdicts(output, [routine.symbol for routine in routines])

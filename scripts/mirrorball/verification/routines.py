@@ -30,7 +30,7 @@ def _field(prefix: str, *more: str) -> list[Routine]:
 _FUSED = ("add_twice", "add_sub", "butterfly", "sub_a24_add", "square_either")
 _LADDER = (
     Routine("mb_ladder_double", "ladder_double", is_compiled=True),
-    Routine("mb_ladder_climb", "ladder_step", is_compiled=True),
+    Routine("mb_ladder_climb", "ladder_climb", is_compiled=True),
 )
 _MSP430 = (*_field("mb_fe_"), Routine("mb_multiply_limbs", "multiply_limbs"), *_LADDER)
 PROCESSORS = {

@@ -65,13 +65,13 @@ def verify_target(
     COQC.require()
     processor, image = PROCESSORS[target], link(target, core)
     routines = [each for each in processor.routines if with_ladder or not each.is_compiled]
-    cache: ResultCache[list[Refusal | None]] = ResultCache([PROOFS / "machine"], [COQC])
+    cache: ResultCache[dict[str, Refusal | None]] = ResultCache([PROOFS / "machine"], [COQC])
     question = theorems(processor, routines, image)  # it holds the linked bytes
     reused = cache.find(question) if may_reuse else None
     refusals = reused or prove(processor, routines, image)
     if not reused:
         cache.keep(question, refusals)
-    results = [_explain(target, image, *pair) for pair in zip(routines, refusals, strict=True)]
+    results = [_explain(target, image, each, refusals[each.symbol]) for each in routines]
     skipped = [each.symbol for each in processor.routines if each not in routines]
     return Verification(target, results, skipped, is_reused=bool(reused))
 
