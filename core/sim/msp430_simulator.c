@@ -19,7 +19,8 @@ enum { RRC, SWPB, RRA, SXT, PUSH, CALL };
 enum { RETI = 0x1300 };
 /* Addressing modes. The constant generator costs what a register does. */
 enum { REGISTER, INDEXED, INDIRECT, INCREMENT, IMMEDIATE, MODES };
-enum { FINISHED, BAD_INSTRUCTION, BAD_ADDRESS, FLASH_WRITE, EARLY_RESULT, TOO_LONG, PORT_WRITE };
+enum { FINISHED, BAD_INSTRUCTION, BAD_ADDRESS, FLASH_WRITE, EARLY_RESULT, TOO_LONG };
+enum { PORT_WRITE = TOO_LONG + 1, WATCHED }; /* a run that these end can go on */
 enum { PORT_SEND = 0x1F0, PORT_RECEIVE = 0x1F2 }; /* see docs/conform.md */
 
 /* The cycles of one CPU's instructions, by the source's addressing mode. */
@@ -48,6 +49,7 @@ typedef struct {
     /* With a handler, an interrupt is requested `period` cycles after each reti. */
     uint16_t handler;
     uint64_t period, interrupts, longest_wait;
+    bool is_watched[0x8000]; /* a run ends on coming to one of these words */
     /* The rest is private. */
     uint64_t requested_at;
     unsigned was_enabled; /* GIE before each of the last two instructions */
@@ -397,6 +399,9 @@ int msp430_run(machine *m, uint16_t stop, uint64_t most_cycles) {
         if (m->fault != FINISHED || m->cycles > most_cycles) {
             m->registers[PC] = m->fault == PORT_WRITE ? m->registers[PC] : at;
             return m->fault != FINISHED ? m->fault : TOO_LONG;
+        }
+        if (m->is_watched[m->registers[PC] / 2]) {
+            return WATCHED;
         }
     }
     return FINISHED;

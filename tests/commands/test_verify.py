@@ -105,6 +105,36 @@ def test_a_wrong_ladder_is_refused(cli, tmp_path):
     assert (result.status, unproved) == (1, reasons)
 
 
+def not_held(cli, core, *flags):
+    result = cli("verify", "--target", "cortex-m4", "--core", core, "--json", *flags)
+    assert result.status == 1
+    return {row["routine"]: row for row in result.json if row["verdict"] != "holds"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("position--", "position -= 2", "WrongSteps"),
+        ("position >= last", "position > last", "WrongSteps"),
+        ("previous = bit;", "previous = position == 100 ? 0 : bit;", "WrongSteps"),
+        (r"&l->z3, &l->x1\)", "&l->z3, &l->t)", "WrongResult"),
+    ][: None if IS_LONG_RUN else 1],
+)
+def test_a_wrong_loop_is_refused(cli, tmp_path, old, new, reason):
+    core = edited_core(tmp_path, (M4_LADDER, "unsigned mb_ladder_climb", old, new))
+    reasons = {name: row["reason"] for name, row in not_held(cli, core).items()}
+    assert reasons == {"mb_ladder_climb": REASONS[reason]}
+
+
+def test_a_caller_outside_a_contract_is_shown(cli, tmp_path):
+    """It selects by a 2, and so X25519 is wrong too."""
+    core = edited_core(tmp_path, ("src/x25519.c", "take_lower", r"last_bit\);", "last_bit + 2);"))
+    rows = not_held(cli, core, "--field-only")
+    assert rows["mb_raw_select"]["reason"].startswith(REASONS["NoContract"])
+    assert rows["mb_raw_select"]["instruction"].startswith("take_lower+")
+    assert (rows["mb_raw_select"]["verdict"], rows["x25519"]["verdict"]) == ("unknown", "broken")
+
+
 def test_a_contract_that_no_call_can_meet_is_refused():
     output = check_theorems(
         f"""{HEADER}

@@ -18,9 +18,10 @@ from .options import core_option, fail_on, json_option
 @click.option("--no-cache", is_flag=True, help="Reuse no result of an earlier run.")
 @json_option
 def verify(target: str, core: Path, field_only: bool, no_cache: bool, as_json: bool) -> None:
-    """Prove the core's field arithmetic and ladder step in Coq.
+    """Prove the core's field arithmetic and ladder in Coq.
 
-    The proof is about the linked bytes, for all inputs. It fails unless every routine holds.
+    The proof is about the linked bytes, for all inputs that a routine's contract covers. It fails
+    unless every routine holds, and the core's own calls in a simulator keep to the contracts.
     """
     verification = verify_target(target, core, with_ladder=not field_only, may_reuse=not no_cache)
     if as_json:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from threading import Timer
@@ -15,7 +15,7 @@ from unicorn.unicorn_py3.unicorn import Uc, UcError
 from mirrorball.support.errors import CheckFailedError
 
 from .harness import FULL_SIZE_BUFFER, CoreTarget
-from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget
+from .machine import BRIEF_STEPS, Call, Machine, Run, SimulatedTarget
 from .qemu import Qemu
 from .thumb_strict import StrictPrices
 from .thumb_timing import Block, price_on_m0plus
@@ -69,6 +69,15 @@ class CortexMMachine(Machine):
         self.pass_arguments(arguments)
         self._run(function, BRIEF_STEPS)
         return [self._cpu.reg_read(register) for register in _ARGUMENTS]
+
+    def watch(self, function: str, on_call: Callable[[Call], None]) -> None:
+        def on_entry(cpu: Uc, *_rest: object) -> None:
+            sp, lr = map(cpu.reg_read, (arm_const.UC_ARM_REG_SP, arm_const.UC_ARM_REG_LR))
+            fifth = int.from_bytes(self.read(sp, 4), "little") if sp < top else 0
+            on_call(Call(lr & ~1, sp, (*map(cpu.reg_read, _ARGUMENTS), fifth)))
+
+        entry, top = self.image.symbols[function] & ~1, self.image.symbols["stack_top"]
+        self._cpu.hook_add(unicorn.UC_HOOK_CODE, on_entry, begin=entry, end=entry)
 
     def _entry(self, function: str) -> int:
         return self.image.symbols[function] | 1  # which selects Thumb

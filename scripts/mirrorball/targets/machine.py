@@ -2,7 +2,7 @@
 
 import io
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
@@ -36,6 +36,15 @@ class Run:
         return sum(self.cycles_at.values())
 
 
+@dataclass(frozen=True, order=True)
+class Call:
+    """What a function finds at its first instruction."""
+
+    return_address: int
+    stack_pointer: int
+    arguments: tuple[int, ...]  # four from registers, and one from the stack
+
+
 class Machine(ABC):
     """A processor with firmware loaded. Functions take no arguments and start on an empty stack."""
 
@@ -62,6 +71,10 @@ class Machine(ABC):
         """Passes up to four arguments, and returns what their registers then hold.
 
         It gives up after about BRIEF_STEPS instructions."""
+
+    @abstractmethod
+    def watch(self, function: str, on_call: Callable[[Call], None]) -> None:
+        """Reports each later call of it."""
 
     @abstractmethod
     def measure(self, function: str, *, traced: bool = False) -> Run:

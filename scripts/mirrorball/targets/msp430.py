@@ -1,7 +1,8 @@
 """The C core on an MSP430, in core/sim/msp430_simulator.c."""
 
 import ctypes
-from collections.abc import Sequence
+import struct
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
@@ -11,7 +12,7 @@ from typing import NoReturn
 from mirrorball.support.errors import BadInputError, CheckFailedError
 
 from .harness import CoreTarget
-from .machine import BRIEF_STEPS, Machine, Run, SimulatedTarget, TimingRules
+from .machine import BRIEF_STEPS, Call, Machine, Run, SimulatedTarget, TimingRules
 from .mspdebug import Mspdebug
 from .toolchain import SIM, Build, Firmware, host_program
 from .user_image import Console, UserImage
@@ -22,7 +23,7 @@ _MOST_CYCLES = 5_000_000_000
 _RETURN_ADDRESS = 0xFFFE
 _SR, _GIE = 2, 8
 _RESET_VECTOR, _PORT_SEND, _PORT_RECEIVE = 0xFFFE, 0x1F0, 0x1F2
-_PORT_WRITE = 6  # why a run ended, after those below
+_PORT_WRITE, _WATCHED = 6, 7  # why a run ended, after those below
 _FAULTS = (
     None,
     "an instruction that the processor lacks",
@@ -66,6 +67,7 @@ class _State(ctypes.Structure):
         ("period", ctypes.c_uint64),
         ("interrupts", ctypes.c_uint64),
         ("longest_wait", ctypes.c_uint64),
+        ("is_watched", ctypes.c_bool * 0x8000),
     )
 
 
@@ -99,6 +101,7 @@ class Msp430Machine(Machine):
         self._state = _State.from_buffer(bytearray(_simulator().msp430_machine_bytes()))
         self._state.cpu, self._state.multiplier = cpu, multiplier
         self._memory = memoryview(self._state.memory).cast("B")
+        self._watchers: dict[int, Callable[[Call], None]] = {}
         super().__init__(image)
 
     def write(self, address: int, data: bytes) -> None:
@@ -129,14 +132,25 @@ class Msp430Machine(Machine):
         self._run(function, 3 * BRIEF_STEPS)
         return list(self._state.registers[12:])
 
+    def watch(self, function: str, on_call: Callable[[Call], None]) -> None:
+        self._watchers[self.image.symbols[function]] = on_call
+        self._state.is_watched[self.image.symbols[function] // 2] = True
+
+    def _report_call(self) -> None:
+        pc, sp, *others = self._state.registers
+        return_address, fifth = struct.unpack_from("<2H", self._memory, sp)
+        self._watchers[pc](Call(return_address, sp, (*others[-4:], fifth)))
+
     def _run(self, function: str, most_cycles: int) -> None:
         state, at = self._state, self.image.symbols
         state.registers[0] = at[function]
         state.registers[1] = state.lowest_sp = at["stack_top"] - 2
         state.cycles = state.trace = 0
         self.write(state.lowest_sp, _RETURN_ADDRESS.to_bytes(2, "little"))
-        limit = ctypes.c_uint64(most_cycles)
-        fault = _FAULTS[_simulator().msp430_run(ctypes.byref(state), _RETURN_ADDRESS, limit)]
+        arguments = (ctypes.byref(state), _RETURN_ADDRESS, ctypes.c_uint64(most_cycles))
+        while (stop := _simulator().msp430_run(*arguments)) == _WATCHED:
+            self._report_call()
+        fault = _FAULTS[stop]
         if fault or state.lowest_sp < at["stack_limit"]:
             cause = f"{fault}, at {state.registers[0]:#x}" if fault else "the stack overflowed"
             raise CheckFailedError(f"the core faulted on msp430: {cause}")

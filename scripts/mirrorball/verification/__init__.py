@@ -1,1 +1,1 @@
-"""Proves the core's field arithmetic in Coq, from its linked bytes."""
+"""Proves the core's field arithmetic and ladder in Coq, from its linked bytes."""

@@ -7,22 +7,25 @@ from pathlib import Path
 from mirrorball.support.errors import BadInputError
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.debug_info import source_lines
-from mirrorball.targets.toolchain import Firmware, link_firmware
+from mirrorball.targets.toolchain import Build, Firmware, link_firmware
 
 from .routines import PROCESSORS
 
 _FREE_BYTES = 2048
 
 
+def build_of(target: str, core: Path) -> Build:
+    """As for every other command, but with line numbers."""
+    usual = SIMULATED[target].build
+    return replace(usual, flags=(*usual.flags, "-gdwarf-4"), core=core.resolve())
+
+
 def link(target: str, core: Path) -> Firmware:
-    """Built as for every other command, but with line numbers."""
     for needed in (Path("src", "field.h"), Path("arch", target, "field.S")):
         if not (core / needed).is_file():
             raise BadInputError(f"{core} is not a copy of core/: it has no {needed}")
-    usual = SIMULATED[target].build
-    build = replace(usual, flags=(*usual.flags, "-gdwarf-4"), core=core.resolve())
     symbols = tuple(routine.symbol for routine in PROCESSORS[target].routines)
-    image = link_firmware(build, (), symbols)
+    image = link_firmware(build_of(target, core), (), symbols)
     defined = set(image.functions.values())
     if missing := [symbol for symbol in symbols if symbol not in defined]:
         raise BadInputError(f"{core} has no function {missing[0]} for {target}")

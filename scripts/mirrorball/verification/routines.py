@@ -2,6 +2,21 @@
 
 from dataclasses import dataclass
 
+# For each contract: how many leading arguments it restricts, and in words the calls that it covers.
+_CONTRACTS = {
+    **dict.fromkeys(("add", "add_twice", "sub", "mul", "mul_a24_add"), (3, "any elements")),
+    "square": (2, "any elements"),
+    "reduce": (1, "any element"),
+    "add_sub": (4, "a sum that aliases nothing"),
+    **dict.fromkeys(("butterfly", "sub_a24_add"), (2, "two elements that do not alias")),
+    "square_either": (4, "a bit of 0 or 1, and a second input that aliases nothing"),
+    "select": (3, "a bit of 0 or 1"),
+    "lookup": (3, "an index from 0 to 7"),
+    "multiply_limbs": (0, "any limbs"),
+    "ladder_double": (1, "any ladder"),
+    "ladder_climb": (5, "bits 253 to 3 after a 1, and bits 252 to 0 after a 0"),
+}
+
 
 @dataclass(frozen=True)
 class Routine:
@@ -9,6 +24,14 @@ class Routine:
     contract: str
     is_compiled: bool = False  # from C. It calls the others, and its proof uses theirs.
     keeps_c_registers: bool = False  # as compiled code does too
+
+    @property
+    def restricted_arguments(self) -> int:
+        return _CONTRACTS[self.contract][0]
+
+    @property
+    def scope(self) -> str:
+        return _CONTRACTS[self.contract][1]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ def verification_json(verification: Verification) -> list[dict[str, object]]:
     rows = []
     for result in verification.results:
         row: dict[str, object] = {"routine": result.routine, "verdict": result.verdict.value}
+        if result.scope:
+            row["scope"] = result.scope
         if result.reason:
             row |= {"reason": result.reason, "instruction": result.instruction}
         if found := result.counterexample:

@@ -17,9 +17,9 @@ def verification_line(verification: Verification) -> str:
 
 
 def show_verification(verification: Verification) -> None:
-    table = new_table("Routine", "Verdict")
+    table = new_table("Routine", "Verdict", "For")
     for result in verification.results:
-        table.add_row(result.routine, result.verdict.value)
+        table.add_row(result.routine, result.verdict.value, result.scope or "")
     show(table)
     for result in verification.results:
         if result.reason:
@@ -33,3 +33,9 @@ def show_verification(verification: Verification) -> None:
                 say(f"    {name} = {value:#x}")
     say()
     say(verification_line(verification))
+    say(
+        "Not proved: mb_x25519 as a whole, inversion, and all other code that calls these routines."
+    )
+    if verification.callers:
+        rows = ", ".join(verification.callers)
+        say(f"Its calls were tested against the contracts, in one run of each of {rows}.")
