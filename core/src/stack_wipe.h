@@ -93,7 +93,7 @@ void mb_clear_vectors(void);
                      "sw zero, 0(sp)\n sw zero, 4(sp)\n sw zero, 8(sp)\n sw zero, 12(sp)\n"        \
                      "bltu t1, sp, 1b\n mv sp, t0"                                                 \
                      : : "r"((size_t)(bytes)) : "t0", "t1", "memory")
-#elif defined(__GNUC__) && defined(__MSP430__) && !defined(__MSP430X_LARGE__)
+#elif defined(__GNUC__) && defined(__MSP430__)
 #define MB_WIPE_STACK(bytes)                                                                       \
     do {                                                                                           \
         size_t mb_left = ((bytes) + 3) / 4;                                                        \

@@ -49,6 +49,8 @@ MSP430 = {
     "mov #1f, r5\n br r5\n1:": 2 + 2,
     "clrz\n jeq 1f\n1:": 1 + 2,
     "jmp 1f\n nop\n1:": 2,
+    "push r2\n dint\n nop\n nop\n pop r2\n nop": 3 + 1 + 1 + 1 + 2 + 1,
+    "mov r2, r5\n dint\n nop\n nop\n mov r5, r2\n nop": 6,
 }
 BOTH_CORTEXES = {
     "adds r1, r2": 1,

@@ -1250,7 +1250,7 @@ mb_fe_lookup:
         .size   mb_fe_lookup, . - mb_fe_lookup
 
 /* mb_wide mb_multiply_limbs(mb_limb a, mb_limb b)
- * Registers: r12 = a, r13 = b; returns a b in r13:r12. Keeps r4 to r11.
+ * Registers: r12 = a, r13 = b; returns a b in r13:r12. Keeps r4 to r10.
  * Bounds: a and b may be any 16-bit numbers. */
         .section .text.mb_multiply_limbs,"ax"
         .balign 2

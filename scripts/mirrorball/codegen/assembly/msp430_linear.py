@@ -169,7 +169,7 @@ def _lookup(asm: Msp430) -> None:
 def _multiply_limbs(asm: Msp430) -> None:
     purpose = (
         "mb_wide mb_multiply_limbs(mb_limb a, mb_limb b)\n"
-        "Registers: r12 = a, r13 = b; returns a b in r13:r12. Keeps r4 to r11.\n"
+        "Registers: r12 = a, r13 = b; returns a b in r13:r12. Keeps r4 to r10.\n"
         "Bounds: a and b may be any 16-bit numbers."
     )
     with asm.function("mb_multiply_limbs", purpose):
