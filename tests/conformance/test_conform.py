@@ -62,7 +62,7 @@ FAULTS = {
         "panic near that limit",
     ),
     "the reserved nonce": (
-        [("transport", "nonce < RESERVED_NONCE", "nonce <= RESERVED_NONCE")],
+        [("transport", "nonce < self.reserved_nonce", "nonce <= self.reserved_nonce")],
         "snow #150",
     ),
     "the nonce advances on failure": (
@@ -97,7 +97,7 @@ FAULTS = {
 }
 
 
-def conform_copy(cli, folder, edits, *options, pattern="NN"):
+def conform_copy(cli, folder, edits, *options, pattern="NN", extras=()):
     shutil.copytree(ROOT / "reference" / "mirrorball_ref", folder / "mirrorball_ref")
     shutil.copy(ROOT / "reference" / "adapter.py", folder)
     for module, old, new in edits:
@@ -108,7 +108,7 @@ def conform_copy(cli, folder, edits, *options, pattern="NN"):
         adapter = folder / "adapter.py"
         spoken = 'words[0] == "strobe"' if edits[0][0] == "strobe" else "False"
         text = adapter.read_text().replace("words[0] in FUNCTIONS", spoken)
-        adapter.write_text(text.replace("in EXTRAS", "in ()"))
+        adapter.write_text(text.replace("in EXTRAS", f"in {extras}"))
     command = ["--", sys.executable, folder / "adapter.py"]
     return cli("conform", "--pattern", pattern, "--timeout", 60, "--json", *options, *command)
 
@@ -124,17 +124,37 @@ def test_a_planted_fault_is_diagnosed(cli, tmp_path, fault):
 def test_the_unaltered_copy_passes_and_writes_junit(cli, tmp_path):
     result = conform_copy(cli, tmp_path, [], "--junit", tmp_path / "out.xml")
     policies = result.json["policies"]
-    assert (result.status, policies[0]) == (0, "low-order-key is accepted")
+    assert (result.status, policies[0]) == (0, "low-order-key is refused")
     assert {"mixed-order-key is accepted", "small-order-key is refused"} <= set(policies)
     cases = ElementTree.parse(tmp_path / "out.xml").findall("testcase")
     assert sum(len(case) == 0 for case in cases) == result.json["passed"]
 
 
-def test_refusing_low_order_keys_is_a_policy(cli, tmp_path):
-    check = "if not any(self._own[own].dh(self._remote[remote])): raise RejectedError('low order')"
-    mix = "self._symmetric.mix_key(self._own[own]"
-    result = conform_copy(cli, tmp_path, [("handshake", mix, f"{check}\n                {mix}")])
-    assert (result.status, result.json["policies"]) == (0, ["low-order-key is refused"])
+WEAK = ("low-order-key", "zero-remote-key", "zero-private-key", "zero-psk")
+CLEAR = ("unprotected-payload", "unprotected-static-key")
+UNSAFE_FROM = "        check_validity(pattern)\n"
+
+
+@pytest.mark.parametrize(
+    ("unsafe", "verb"),
+    [("Unsafe.EVERYTHING", "accepted"), ("unsafe & ~Unsafe.CLEARTEXT", "refused")],
+)
+def test_weak_keys_and_cleartext_are_policies(cli, tmp_path, unsafe, verb):
+    edit = ("handshake", UNSAFE_FROM, f"{UNSAFE_FROM}        unsafe = {unsafe}\n")
+    result = conform_copy(cli, tmp_path, [edit], "--pattern", "Npsk0", pattern="-> psk, e, s")
+    assert (result.status, result.json["failures"]) == (0, [])
+    assert set(result.json["policies"]) == {f"{flag} is {verb}" for flag in (*WEAK, *CLEAR)}
+    assert any("in clear" in skip["reason"] for skip in result.json["skips"]) == (verb == "refused")
+
+
+def test_an_ordered_noise_channel_that_counts_past_its_last_nonce_fails(cli, tmp_path):
+    edit = ("transport", "            nonce = cipher.nonce\n", "            pass\n")
+    options = {"pattern": "N", "extras": ("near-last-nonce",)}
+    result = conform_copy(cli, tmp_path, [edit], "--dialect", "noise", **options)
+    assert [failure["case"] for failure in result.json["failures"]] == [
+        "ordered/message-2/reserved-nonce",
+        "ordered/message-2/reserved-nonce-received",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,7 @@ class Result:
     scope: str = ""  # the function that it calls, or its pattern and any special mode
     flags: tuple[str, ...] = ()
     was_wrongly_accepted: bool = False
+    was_refused: bool = False
 
     def __str__(self) -> str:
         name = f"{self.protocol_name}, {self.case}" if self.case else self.protocol_name
@@ -192,6 +193,7 @@ def _compare(expected: list[Expectation], outcomes: list[Outcome], is_ours: bool
         first.message,
         found or _notes(first.flags),
         was_wrongly_accepted=was_wrongly_accepted,
+        was_refused=bool(outcome.error),
     )
 
 

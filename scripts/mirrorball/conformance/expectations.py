@@ -95,7 +95,11 @@ def _start(vector: Vector, pattern: Pattern, dialect: Dialect, role: Role) -> St
 def _side(vector: Vector, start: Start, first: int = 0) -> Iterator[Expectation]:
     """Plays the messages from index `first`."""
     who, pattern = f"the {start.role.value}", start.pattern
-    yield Expectation(who, None, start)
+    opening = vector.messages[0]
+    if opening.expect == "either":  # what may refuse it may refuse its keys too
+        yield Expectation(who, None, start, expect="either", flags=tuple(opening.flags))
+    else:
+        yield Expectation(who, None, start)
     done = 0  # a message that is refused takes no turn in the handshake
     for index, message in enumerate(vector.messages[first:]):
         number = first + index + 1

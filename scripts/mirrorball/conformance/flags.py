@@ -57,7 +57,24 @@ FLAGS = {
     "wrong-psk": Flag("ignores a psk", "The peer has another psk."),
     "low-order-key": Flag(
         "mishandles a low-order key",
-        "The peer's ephemeral has low order. Noise allows accepting or refusing it.",
+        "A key that the peer sends has low order. Noise allows accepting or refusing it.",
+    ),
+    "zero-remote-key": Flag(
+        "mishandles a remote key of zeros",
+        "The peer's key was never provisioned, so what is encrypted to it is no secret.",
+    ),
+    "zero-private-key": Flag(
+        "mishandles a private key of zeros",
+        "The party's static key was never provisioned, so anyone can take its place.",
+    ),
+    "zero-psk": Flag("mishandles a psk of zeros", "The psk was never provisioned."),
+    "unprotected-payload": Flag(
+        "mishandles a payload that a psk does not protect",
+        "A psk does not key Disco's state, so this payload has no tag. The peer has another psk.",
+    ),
+    "unprotected-static-key": Flag(
+        "mishandles a static key that a psk does not hide",
+        "A psk does not key Disco's state, so the static key after it is sent in clear.",
     ),
     "low-order-box": Flag(
         "accepts a low-order key for a box",

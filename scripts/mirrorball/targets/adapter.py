@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import IO, assert_never
 
 from mirrorball.support.errors import CheckFailedError, MissingProgramError
@@ -21,6 +22,7 @@ from .interface import (
     Call,
     HandshakeHash,
     Operation,
+    Option,
     Outcome,
     Receive,
     Rekey,
@@ -121,11 +123,16 @@ class Adapter:
         output = self._process and self._process.stdout
         if output and select.select([output], [], [], 0)[0]:
             self.close()
+        operations = list(map(self._as_understood, operations))
         for extra in (extra for operation in operations for extra in _extras(operation)):
             if not self._has(extra):
                 raise UnsupportedError(f"unsupported: {extra}")
         outcomes: list[Outcome] = []
+        refusal = None  # of a start, after which there is no session to ask about
         for operation in operations:
+            if refusal and not isinstance(operation, Start | Call):
+                outcomes.append(refusal)
+                continue
             try:
                 outcome = self._ask(request_line(operation))
             except (ChildProcessError, TimeoutError) as error:
@@ -133,12 +140,21 @@ class Adapter:
             if not outcome.was_offered and not isinstance(operation, HandshakeHash):
                 verb = request_line(operation).split()[0]
                 raise UnsupportedError(f"unsupported: {verb}", outcomes)
+            if isinstance(operation, Start):
+                refusal = outcome if outcome.error else None
             outcomes.append(outcome)
         return outcomes
 
     def close(self) -> None:
         self._process = self._errors = None
         self._cleanup.close()
+
+    def _as_understood(self, operation: Operation) -> Operation:
+        """An adapter that lacks the option `defaults` is taken to have no other settings."""
+        if not isinstance(operation, Start) or Option.DEFAULTS not in operation.options:
+            return operation
+        others = tuple(each for each in operation.options if each is not Option.DEFAULTS)
+        return operation if self._has(Option.DEFAULTS) else replace(operation, options=others)
 
     def _has(self, extra: str) -> bool:
         if extra not in self._has_extra:

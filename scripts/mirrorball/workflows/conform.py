@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 
 from mirrorball.conformance.accounting import with_comparisons_diagnosed
 from mirrorball.conformance.check import Result, check_vectors
@@ -9,10 +10,11 @@ from mirrorball.conformance.format import AnyVector, Vector, load_vectors
 from mirrorball.conformance.generate import generate_vectors, start_for
 from mirrorball.conformance.must_fail import pattern_cases
 from mirrorball.conformance.must_fail.boxes import box_cases
+from mirrorball.conformance.must_fail.defaults import CLEARTEXT_FLAGS, unprotected_messages
 from mirrorball.conformance.must_fail.functions import function_cases
 from mirrorball.conformance.must_fail.jka import jka_cases
 from mirrorball.families.lookup import patterns_from
-from mirrorball.model.script import script_of
+from mirrorball.model.script import Script, script_of
 from mirrorball.support.paths import VECTORS
 from mirrorball.support.progress import progress
 from mirrorball.targets.adapter import Adapter
@@ -87,12 +89,27 @@ class _Examination:
         if not any(roles.values()):
             self._check(sessions)
             return False
+        first = len(self.results)
         found = self._check(side for each in sessions for side in _sides(each, roles[each.mode]))
         mode = max(Mode, key=lambda mode: len(roles[mode]))
         script, with_lengths = script_of(pattern, dialect), not self._has_tried_lengths
         self._check(pattern_cases(script, mode, with_lengths=with_lengths))
         self._has_tried_lengths = True
+        self.results[first:] = _excusing_cleartext(self.results[first:], script)
         return has_run(found)
+
+
+def _excusing_cleartext(results: list[Result], script: Script) -> list[Result]:
+    """Code whose policy is to refuse what a psk leaves in clear cannot play a vector with any."""
+    if not any(each.reason == f"{flag} is refused" for each in results for flag in CLEARTEXT_FLAGS):
+        return results
+    numbers, reason = unprotected_messages(script), "it refuses what a psk leaves in clear"
+    return [
+        replace(each, status="skipped", reason=reason, diagnosis=None)
+        if each.was_refused and each.message in numbers
+        else each
+        for each in results
+    ]
 
 
 def _sides(session: Vector, offered: Sequence[Role]) -> Iterator[Vector]:

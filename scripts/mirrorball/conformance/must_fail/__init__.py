@@ -14,6 +14,7 @@ from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.modes import Mode
 
+from .defaults import default_cases
 from .handshake import handshake_cases
 from .jka import jka_cases
 from .lengths import length_cases
@@ -21,7 +22,7 @@ from .links import link_cases
 from .transport import transport_cases
 
 # Between them these have every kind of case.
-_SAMPLES = ("NK", "IK", "IX", "NKpsk0")
+_SAMPLES = ("NK", "IK", "IX", "NKpsk0", "IXpsk0")
 
 
 def pattern_cases(
@@ -29,6 +30,7 @@ def pattern_cases(
 ) -> Iterator[Vector]:
     """A handshake is the same in every mode, so its cases are made for one."""
     yield from handshake_cases(script, handshake_mode)
+    yield from default_cases(script, handshake_mode)
     for mode in Mode:
         yield from transport_cases(script, mode)
     yield from link_cases(script, handshake_mode)

@@ -7,6 +7,7 @@ from typing import Any, Self
 from mirrorball.conformance.format import Vector, VectorMessage
 from mirrorball.conformance.generate import start_for, vector_of
 from mirrorball.model.script import Script
+from mirrorball.targets.interface import Option
 from mirrorball.targets.reference import Party, RememberingKeyPair, remembering
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.modes import Mode
@@ -85,6 +86,11 @@ class Conversation:
 
     def vector(self, side: Role, case: str) -> Vector:
         return vector_of([self._starts[side]], case, self._seen[side], side=side)
+
+    def by_default(self, side: Role, case: str) -> Vector:
+        """For a party that gives up no protection, which the parties here do."""
+        start = replace(self._starts[side], options=(Option.DEFAULTS,))
+        return vector_of([start], case, self._seen[side], side=side)
 
     def refusal(self, recipient: Role, case: str, wire: bytes, flag: str, **options: Any) -> Vector:
         """The recipient's session so far, and then a message that it must refuse."""

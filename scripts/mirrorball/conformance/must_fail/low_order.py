@@ -30,7 +30,7 @@ def low_order_keys(key_bytes: int) -> list[bytes]:
     return [value.to_bytes(key_bytes, "little") for value in values]
 
 
-class _LowOrderKeyPair(RememberingKeyPair):
+class LowOrderKeyPair(RememberingKeyPair):
     """A private key with the bytes of such a point stands for that point."""
 
     def _is_low_order(self) -> bool:
@@ -48,8 +48,6 @@ def low_order_cases(script: Script, mode: Mode) -> Iterator[Vector]:
     keys = low_order_keys(script.dialect.key_bytes)
     for number in handshake_numbers(script):
         for field in script.fields(number):
-            if field.content is Content.E:
-                yield from (_as_a_policy(script, mode, field, key) for key in keys[:2])
             if field.content is not Content.PAYLOAD:
                 yield from (_refused(script, mode, field, index) for index in range(len(keys)))
     for role in Role:
@@ -59,23 +57,14 @@ def low_order_cases(script: Script, mode: Mode) -> Iterator[Vector]:
         yield careful.vector(role, f"handshake/{role.value}/large-order")
 
 
-def _with_key(script: Script, mode: Mode, field: Field, key: bytes) -> Conversation:
+def with_low_order_key(script: Script, mode: Mode, field: Field, key: bytes) -> Conversation:
     changes: dict[str, Any] = {"ephemeral" if field.content is Content.E else "static": key}
-    return Conversation(script, mode).change(field.sender, _LowOrderKeyPair, **changes)
-
-
-def _as_a_policy(script: Script, mode: Mode, field: Field, key: bytes) -> Vector:
-    conversation = _with_key(script, mode, field, key)
-    either: dict[str, Any] = {"expect": "either", "flags": ["low-order-key"]}
-    for number in handshake_numbers(script):
-        conversation.exchange(number, **either if number >= field.message else {})
-    case = f"handshake/message-{field.message}/low-order-{key[0]}"
-    return conversation.vector(field.sender.peer, case)
+    return Conversation(script, mode).change(field.sender, LowOrderKeyPair, **changes)
 
 
 def _refused(script: Script, mode: Mode, field: Field, index: int) -> Vector:
     key, recipient = low_order_keys(script.dialect.key_bytes)[index], field.sender.peer
-    conversation = _with_key(script, mode, field, key)
+    conversation = with_low_order_key(script, mode, field, key)
     conversation.change(recipient, options=(Option.REFUSE_LOW_ORDER,))
     for number in range(1, field.message):
         conversation.exchange(number)

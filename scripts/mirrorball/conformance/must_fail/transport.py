@@ -6,6 +6,7 @@ from typing import assert_never
 from mirrorball.conformance.forgeries import flipped
 from mirrorball.conformance.format import Vector
 from mirrorball.model.script import Script
+from mirrorball.targets.interface import Option
 from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.pattern import Role
 
@@ -28,6 +29,8 @@ def transport_cases(script: Script, mode: Mode) -> Iterator[Vector]:
             case Mode.ORDERED:
                 yield from _in_order(channel, sender, place)
                 yield _after_failure(channel, sender, place)
+                if script.dialect.is_noise:
+                    yield from _counting_to_the_end(script, sender, place)
             case Mode.HALF_DUPLEX:
                 yield from _in_order(channel, sender, place)
             case Mode.OUT_OF_ORDER:
@@ -76,11 +79,30 @@ def _both_sides(conversation: Conversation, sender: Role, case: str) -> Iterator
     yield conversation.vector(sender.peer, f"{case}-received")
 
 
-def _nonces_sent(channel: Conversation, sender: Role, place: str) -> Iterator[Vector]:
+def _reserved_nonce(
+    channel: Conversation, sender: Role, place: str, **marks: int
+) -> Iterator[Vector]:
     refused = channel.copy()
-    options = {"nonce": RESERVED_NONCE, "expect": "failure", "flags": ["reserved-nonce"]}
-    refused.note(sender, sender, PAYLOAD, b"", **options)
+    refused.note(sender, sender, PAYLOAD, b"", expect="failure", flags=["reserved-nonce"], **marks)
     yield refused.vector(sender, f"{place}/reserved-nonce")
+
+    careless = channel.copy().parties[sender]
+    careless.transport.reserved_nonce += 1
+    wire, case = careless.send(PAYLOAD, marks.get("nonce")), f"{place}/reserved-nonce-received"
+    yield channel.refusal(sender.peer, case, wire, "reserved-nonce", **marks)
+
+
+def _counting_to_the_end(script: Script, sender: Role, place: str) -> Iterator[Vector]:
+    """Standard Noise counts an ordered channel's nonces, and must stop before the reserved one."""
+    channel = Conversation(script, Mode.ORDERED)
+    for role in Role:
+        channel.change(role, options=(Option.NEAR_LAST_NONCE,))
+    channel.shake_hands().deliver(sender.peer, channel.send(sender))
+    yield from _reserved_nonce(channel, sender, place)
+
+
+def _nonces_sent(channel: Conversation, sender: Role, place: str) -> Iterator[Vector]:
+    yield from _reserved_nonce(channel, sender, place, nonce=RESERVED_NONCE)
 
     wide = channel.copy()
     for nonce in (2**32, RESERVED_NONCE - 1):

@@ -1,0 +1,108 @@
+"""What the specifications allow, and a careful implementation refuses. Each is a policy."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from mirrorball.conformance.forgeries import flipped
+from mirrorball.conformance.format import Vector
+from mirrorball.conformance.generate import start_for
+from mirrorball.model.script import Content, Script
+from mirrorball.targets.reference import RememberingKeyPair
+from mirrorball_ref.handshake import PSK_BYTES
+from mirrorball_ref.modes import Mode
+from mirrorball_ref.pattern import Role, Token
+
+from .conversation import PAYLOAD, Conversation, handshake_numbers
+from .low_order import LowOrderKeyPair, low_order_keys, with_low_order_key
+
+CLEARTEXT_FLAGS = ("unprotected-payload", "unprotected-static-key")
+
+
+def default_cases(script: Script, mode: Mode) -> Iterator[Vector]:
+    if _has_no_other_fault(script):
+        yield from _low_order_keys(script, mode)
+        yield from _unprovisioned_keys(script, mode)
+    yield from _cleartext(script, mode)
+
+
+def unprotected_messages(script: Script) -> list[int]:
+    """Those of a psk pattern with a field in clear that standard Noise would encrypt."""
+    return [
+        number
+        for number in handshake_numbers(script)
+        if _exposes_static(script, number) or _exposes_payload(script, number)
+    ]
+
+
+def _exposes_payload(script: Script, number: int) -> bool:
+    return script.pattern.psk_count > 0 and not script.field(number, Content.PAYLOAD).is_encrypted
+
+
+def _exposes_static(script: Script, number: int) -> bool:
+    *earlier, message = script.pattern.messages[:number]
+    if Token.S not in message.tokens or script.field(number, Content.S).is_encrypted:
+        return False
+    before = [token for each in earlier for token in each.tokens]
+    return Token.PSK in (*before, *message.tokens[: message.tokens.index(Token.S)])
+
+
+def _has_no_other_fault(script: Script) -> bool:
+    """Otherwise a refusal would not show that the key was its cause."""
+    tokens = [token for message in script.pattern.messages for token in message.tokens]
+    has_secret = any(token.is_dh or token is Token.PSK for token in tokens)
+    return has_secret and not any(_exposes_static(script, n) for n in handshake_numbers(script))
+
+
+def _policy(conversation: Conversation, side: Role, flag: str, payloads: list[bytes]) -> Vector:
+    """`side` may refuse to start, or refuse any of these first messages."""
+    for number, payload in enumerate(payloads, start=1):
+        conversation.exchange(number, payload, expect="either", flags=[flag])
+    return conversation.by_default(side, f"handshake/{side.value}/{flag}")
+
+
+def _low_order_keys(script: Script, mode: Mode) -> Iterator[Vector]:
+    fields = (field for number in handshake_numbers(script) for field in script.fields(number))
+    keys = low_order_keys(script.dialect.key_bytes)[:2]
+    for field, key in product(
+        (each for each in fields if each.content is not Content.PAYLOAD), keys
+    ):
+        conversation = with_low_order_key(script, mode, field, key)
+        for number in handshake_numbers(script):
+            marks = (
+                {"expect": "either", "flags": ["low-order-key"]} if number >= field.message else {}
+            )
+            conversation.exchange(number, b"", **marks)
+        case = f"handshake/message-{field.message}/{field.content}/low-order-{key[0]}"
+        yield conversation.by_default(field.sender.peer, case)
+
+
+def _unprovisioned_keys(script: Script, mode: Mode) -> Iterator[Vector]:
+    pattern, zeros = script.pattern, bytes(script.dialect.key_bytes)
+    empty = [b""] * len(pattern.messages)
+    for role in Role:
+        is_known = pattern.is_known_beforehand(role)
+        if is_known:
+            low = Conversation(script, mode).change(role, LowOrderKeyPair, static=zeros)
+            low.change(role.peer, remote_static=zeros)
+            yield _policy(low, role.peer, "zero-remote-key", empty)
+        if pattern.has_key(role, Token.S):
+            blank = Conversation(script, mode).change(role, static=zeros)
+            if is_known:
+                blank.change(role.peer, remote_static=RememberingKeyPair(zeros).public)
+            yield _policy(blank, role, "zero-private-key", empty)
+        if pattern.psk_count:
+            psks = (bytes(PSK_BYTES),) * pattern.psk_count
+            both = Conversation(script, mode).change(role, psks=psks).change(role.peer, psks=psks)
+            yield _policy(both, role, "zero-psk", empty)
+
+
+def _cleartext(script: Script, mode: Mode) -> Iterator[Vector]:
+    if _exposes_payload(script, 1):
+        psks = start_for(script.pattern, script.dialect, Role.INITIATOR).psks
+        wrong = tuple(flipped(psk, -1) for psk in psks)
+        stranger = Conversation(script, mode).change(Role.INITIATOR, psks=wrong)
+        yield _policy(stranger, Role.RESPONDER, "unprotected-payload", [PAYLOAD])
+    exposed = (number for number in handshake_numbers(script) if _exposes_static(script, number))
+    if number := next(exposed, None):
+        sender, empty = script.sender(number), [b""] * number
+        yield _policy(Conversation(script, mode), sender, "unprotected-static-key", empty)
