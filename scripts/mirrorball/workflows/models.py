@@ -7,7 +7,7 @@ from mirrorball.families.lookup import recorded_protocols
 from mirrorball.model.protocol import AnyProtocol
 from mirrorball.provers import DEFAULT_PROVER, language_of, optional_provers
 from mirrorball.provers.interface import AttackSearch
-from mirrorball.provers.own_lemmas import keeping_own_lemmas
+from mirrorball.provers.model_file import keeping_own_lemmas
 from mirrorball.provers.standalone import shipped_path, standalone_models
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import write_atomically
