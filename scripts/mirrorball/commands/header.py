@@ -34,6 +34,9 @@ def header(names: Sequence[str], pins: Sequence[str]) -> None:
     """Print the C core's constants for patterns or pinned keys."""
     patterns = list(map(pattern_from, names)) if names or pins else patterns_from([], SPEC)
     parts = [pattern_header(patterns)]
+    pinned = [pin.partition("=")[0] for pin in pins]
+    if twice := [name for name in pinned if pinned.count(name) > 1]:
+        raise BadInputError(f"--pin gives the name {twice[0]!r} twice")
     if pins:
         parts += ['#include "mirrorball.h"\n', *map(_pinned, pins)]
     click.echo("".join(parts), nl=False)
