@@ -1,5 +1,6 @@
 """The `mirrorball` command: its subcommands, and how a failure becomes an exit status."""
 
+import os
 import signal
 import sys
 from typing import NoReturn
@@ -29,7 +30,9 @@ from mirrorball.support.errors import BadInputError, MirrorballError
 from mirrorball.support.wording import printable
 from mirrorball_ref.errors import UsageError
 
-_INTERRUPTED = 130
+# As a shell reports a program that these signals have ended.
+_INTERRUPTED = 128 + signal.SIGINT.value
+_CLOSED_PIPE = 128 + signal.SIGPIPE.value
 
 
 @click.group(
@@ -62,6 +65,18 @@ def main(arguments: list[str] | None = None) -> None:
     for stop in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)  # so that provers are stopped too
     try:
+        _run(arguments)
+    except (BrokenPipeError, SystemExit) as stop:
+        # Click and Rich each turn a closed pipe into status 1, which is a failed check's.
+        if not any(isinstance(each, BrokenPipeError) for each in (stop, stop.__context__)):
+            raise
+        for stream in filter(None, (sys.__stdout__, sys.__stderr__)):  # Python flushes them at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        sys.exit(_CLOSED_PIPE)
+
+
+def _run(arguments: list[str] | None) -> None:
+    try:
         with checked_output(), writable_cache():
             mirrorball.main(arguments, "mirrorball", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -75,6 +90,8 @@ def main(arguments: list[str] | None = None) -> None:
         _fail(str(error), error.exit_status, error.detail)
     except UsageError as error:
         _fail(str(error), BadInputError.exit_status)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}", BadInputError.exit_status)
