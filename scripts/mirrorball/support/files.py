@@ -1,8 +1,11 @@
 """Reading what users give us, and writing so that no reader sees half a file."""
 
 import json
+import os
+import shutil
 import uuid
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -54,13 +57,46 @@ def describe(error: ValidationError, internal_names: Collection[str] = ()) -> st
 
 
 def write_atomically(path: Path, data: bytes) -> None:
+    """Writes through a symbolic link, and keeps the permissions of the file that it replaces."""
+    try:
+        if _is_stream(path):
+            with path.open("ab") as stream:
+                stream.write(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:  # which may name the draft, or no file
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe, or /dev/stdout and its kin wherever they lead."""
+    is_special = path.exists() and not path.is_file()
+    return is_special or path.absolute().parent in (Path("/dev"), Path("/dev/fd"))
+
+
+def _replace(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
+    is_there = os.path.lexists(path)
+    if is_there:
+        os.close(os.open(path, os.O_WRONLY))  # renaming alone would replace a read-only file
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
+        draft.touch(0o600 if is_there else 0o666, exist_ok=False)
         draft.write_bytes(data)
+        if is_there:
+            _copy_permissions(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    status = old.stat()
+    for owner in ((-1, status.st_gid), (status.st_uid, -1)):
+        with suppress(PermissionError):  # only root may give a file away
+            os.chown(new, *owner)
+    shutil.copystat(old, new)  # with any access control list
+    new.touch()
 
 
 def write_new(path: Path, data: bytes) -> None:

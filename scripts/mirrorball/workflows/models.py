@@ -7,7 +7,7 @@ from mirrorball.families.lookup import recorded_protocols
 from mirrorball.model.protocol import AnyProtocol
 from mirrorball.provers import DEFAULT_PROVER, language_of, optional_provers
 from mirrorball.provers.interface import AttackSearch
-from mirrorball.provers.model_file import keeping_own_lemmas
+from mirrorball.provers.model_file import keeping_own_lemmas, refuse_to_lose_text, with_checksum
 from mirrorball.provers.standalone import shipped_path, standalone_models
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import write_atomically
@@ -20,13 +20,15 @@ def model_text(protocol: AnyProtocol, prover: str, is_attack_search: bool) -> st
     attacked = () if prover == DEFAULT_PROVER else search_for_attacks(protocol).attacks
     for each in standalone_models(protocol, prover, attacked):
         if each.model.is_attack_search == is_attack_search:
-            return each.text
+            return with_checksum(each.text)
     kind = "attack search" if is_attack_search else "model"
     raise BadInputError(f"there is no {kind} of {protocol.name} for {prover}")
 
 
 def save_model(text: str, path: Path) -> None:
-    write_atomically(path, keeping_own_lemmas(text, path).encode())
+    merged = keeping_own_lemmas(text, path)
+    refuse_to_lose_text(text, path)
+    write_atomically(path, merged.encode())
 
 
 def shipped_models() -> Iterator[tuple[Path, str]]:

@@ -8,9 +8,10 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, StringConstraints, ValidationError
 
 from mirrorball.support.errors import BadInputError
-from mirrorball.support.files import write_atomically
+from mirrorball.support.files import read_text, write_atomically
 
 MANIFEST = "mirrorball-report.json"
+MAX_MANIFEST_BYTES = 4_000_000
 _Inside = Annotated[str, StringConstraints(pattern=r"^([a-z]+/)?[A-Za-z0-9][A-Za-z0-9+.-]*$")]
 
 
@@ -24,6 +25,11 @@ def _sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def _file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _refusal(path: Path) -> BadInputError:
     return BadInputError(
         f"{path} is not as `mirrorball report` left it, so nothing was written; "
@@ -34,12 +40,14 @@ def _refusal(path: Path) -> BadInputError:
 def _own_files(folder: Path) -> dict[str, str]:
     """The hashes of the files that an earlier report wrote, and that nobody has changed."""
     path = folder / MANIFEST
+    if not path.exists():
+        return {}
     try:
-        listed = _Manifest.model_validate_json(path.read_bytes()).files if path.exists() else {}
+        listed = _Manifest.model_validate_json(read_text(path, MAX_MANIFEST_BYTES)).files
     except ValidationError as error:
         raise _refusal(path) from error
     present = (name for name in listed if (folder / name).is_file())
-    hashes = {name: _sha256((folder / name).read_bytes()) for name in present}
+    hashes = {name: _file_sha256(folder / name) for name in present}
     return {name: found for name, found in hashes.items() if found in listed[name]}
 
 
