@@ -7,8 +7,9 @@ import subprocess
 
 import pytest
 
+from mirrorball.render.junit import junit
 from mirrorball.support.errors import BadInputError
-from mirrorball.support.files import write_atomically
+from mirrorball.support.files import require_replaceable, write_atomically
 from mirrorball.support.paths import MODELS
 from mirrorball.workflows.report.folder import MANIFEST, require_room
 from processes import COMMAND, WITHOUT_PRIVILEGES
@@ -75,6 +76,14 @@ def test_a_file_of_the_section_alone_gets_a_model_around_it(cli, tmp_path):
     path.write_text(f"// BEGIN your own lemmas\n{MINE}\n// END your own lemmas\n")
     assert cli(*MODEL, path).status == 0
     assert MINE in path.read_text() and "lemma sanity" in path.read_text()
+
+
+def test_junit_replaces_only_junit(cli, tmp_path):
+    command = ("conform", "--pattern", "N", "--junit", path := tmp_path / "adapter.c", "--", "true")
+    path.write_text(MINE)
+    assert (cli(*command).status, path.read_text()) == (2, MINE)
+    path.write_bytes(junit([]))
+    require_replaceable(path, b"<testsuite", "a JUnit file")
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o664, 0o755], ids=oct)

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from mirrorball.render.junit import junit
-from mirrorball.support.files import write_atomically
+from mirrorball.support.files import require_replaceable, write_atomically
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.firmware_adapter import adapter_command
 from mirrorball.workflows import conform as workflow
@@ -60,6 +60,8 @@ def conform(
         raise click.UsageError("Give either a COMMAND, or --elf FILE --target T.")
     if bool(elf) != bool(target):
         raise click.UsageError("--elf and --target go together.")
+    if junit_path:
+        require_replaceable(junit_path, b"<testsuite", "a JUnit file")
     if elf and target:
         command = adapter_command(elf, target)
     seconds = timeout or (_SIMULATED_SECONDS if elf else _SECONDS)

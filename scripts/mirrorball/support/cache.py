@@ -38,7 +38,7 @@ def writable_cache() -> Iterator[None]:
     """Within it, a temporary folder that links to a read-only cache's entries takes its place."""
     home = cache_home()
     nearest = next(folder for folder in (home, *home.parents) if os.access(folder, os.F_OK))
-    parts = [nearest, *nearest.glob("*/")] if nearest == home else [nearest]
+    parts = [home, *home.glob("*/"), *home.glob("values/*.db")] if nearest == home else [nearest]
     if not nearest.is_dir() or all(os.access(part, os.W_OK) for part in parts):
         yield
         return

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from .errors import BadInputError
 
 _PIECE_BYTES = 2**20
+_MARK_BYTES = 256
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -97,6 +98,15 @@ def _copy_permissions(old: Path, new: Path) -> None:
             os.chown(new, *owner)
     shutil.copystat(old, new)  # with any access control list
     new.touch()
+
+
+def require_replaceable(path: Path, mark: bytes, kind: str) -> None:
+    """A slip in a file's name must not cost the user that file. A `kind` has `mark` early on."""
+    if path.is_file() and not _is_stream(path):
+        with path.open("rb") as file:
+            start = file.read(_MARK_BYTES)
+        if start and mark not in start:
+            raise BadInputError(f"{path}: this is not {kind}, so it is not overwritten")
 
 
 def write_new(path: Path, data: bytes) -> None:
