@@ -1,6 +1,7 @@
 """Finished runs of the provers, in the cache. Their output is read afresh at each use."""
 
 import io
+from contextlib import suppress
 from typing import NamedTuple
 
 from mirrorball.model.results import Entry, ProverRun
@@ -30,36 +31,33 @@ def _inputs(job: Job, installation: str) -> Inputs:
     return Inputs(settings=(installation, job.protocol, job.dialect, model))
 
 
-def _runs(job: Job, installation: str) -> dict[tuple[str, ...], tuple[str, bytes]]:
-    """Earlier runs on the job's model, by their lemmas: each entry's JSON, and its archive."""
+def _code(job: Job) -> str:
+    """Stands for the text that is run, less its comments."""
+    return Inputs(settings=PROVERS[job.prover].language.comment.sub("", job.text)).key()
+
+
+def _runs(job: Job, installation: str) -> dict[tuple[tuple[str, ...], str], tuple[str, bytes]]:
+    """Earlier runs on the job's model, by lemmas and code: an entry's JSON, and an archive."""
     return cache.find(_inputs(job, installation)) or {}
 
 
 def find_run(job: Job, installation: str) -> SavedRun | None:
     """A run of this very text, or of more of its model's lemmas."""
-    comment = PROVERS[job.prover].language.comment
-    for lemmas, (entry, archive) in _runs(job, installation).items():
-        if not set(lemmas).issuperset(job.lemmas):
-            continue
-        files = unpack(io.BytesIO(archive))
-        texts = (job.text, files[model_file(job.prover)])
-        if lemmas == job.lemmas and len({comment.sub("", text) for text in texts}) > 1:
-            continue
-        try:
-            results = read_output(job, lemmas, files)
-            return SavedRun(
-                Entry.model_validate_json(entry).model_copy(update={"lemmas": results}), archive
-            )
-        except (UnusableOutputError, ValueError):  # we have become stricter since
-            continue
+    for (lemmas, code), (entry, archive) in _runs(job, installation).items():
+        if set(lemmas) > set(job.lemmas) or (lemmas, code) == (job.lemmas, _code(job)):
+            with suppress(UnusableOutputError, ValueError):  # we have become stricter since
+                results = {"lemmas": read_output(job, lemmas, unpack(io.BytesIO(archive)))}
+                return SavedRun(
+                    Entry.model_validate_json(entry).model_copy(update=results), archive
+                )
     return None
 
 
 def keep_run(job: Job, installation: str, run: SavedRun) -> None:
     # A user's lemmas may include files, and we cannot tell when those have changed.
     if not (run.entry.failure or job.own_lemmas):
-        runs = _runs(job, installation) | {job.lemmas: (run.entry.to_json(), run.archive)}
-        cache.keep(_inputs(job, installation), runs)
+        latest = {(job.lemmas, _code(job)): (run.entry.to_json(), run.archive)}
+        cache.keep(_inputs(job, installation), _runs(job, installation) | latest)
 
 
 def written_out(job: Job, installation: str, run: SavedRun) -> ProverRun:

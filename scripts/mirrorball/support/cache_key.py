@@ -10,6 +10,8 @@ from pathlib import Path
 
 from .programs import Program
 
+_PIECE_BYTES = 2**16
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -37,8 +39,11 @@ def _described(roots: Sequence[Path]) -> Iterator[tuple[str, bool, bytes]]:
     for root in list(paths):
         for folder, _, names in os.walk(root, followlinks=True):
             paths.update(f"{folder}/{name}" for name in names)
-    for name in sorted(paths):
-        if (path := Path(name)).is_file():
-            with path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").digest()
-            yield name.removeprefix(top), bool(path.stat().st_mode & stat.S_IXUSR), digest
+    # With no Path objects, which would cost more than the hashing.
+    for name in filter(os.path.isfile, sorted(paths)):
+        digest = hashlib.sha256()
+        with open(name, "rb", buffering=0) as file:  # noqa: PTH123
+            while piece := file.read(_PIECE_BYTES):
+                digest.update(piece)
+            can_run = bool(os.fstat(file.fileno()).st_mode & stat.S_IXUSR)
+        yield name.removeprefix(top), can_run, digest.digest()
