@@ -187,6 +187,7 @@ def tamarin_run():
 @result(
     RUN,
     *tool("proverif"),
+    edited("scripts/mirrorball/provers/saved_runs.py"),
     argument(flags=["-other"]),
     argument(model_sha256="other"),
     argument(text="other"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mirrorball.model.results import Entry, ProverRun
 from mirrorball.support import cache
-from mirrorball.support.cache_key import Inputs
+from mirrorball.support.cache_key import Inputs, source_file
 
 from . import PROVERS
 from .entries import store, unpack
@@ -28,7 +28,8 @@ def installation_key(name: str, version: str) -> str:
 
 def _inputs(job: Job, installation: str) -> Inputs:
     model = (job.model_sha256, job.is_attack_search, job.has_ephemeral_leaks)
-    return Inputs(settings=(installation, job.protocol, job.dialect, model))
+    layout = source_file(SavedRun)  # another version of this file may keep runs in another form
+    return Inputs(layout, settings=(installation, job.protocol, job.dialect, model))
 
 
 def _code(job: Job) -> str:
@@ -62,6 +63,6 @@ def keep_run(job: Job, installation: str, run: SavedRun) -> None:
 
 def written_out(job: Job, installation: str, run: SavedRun) -> ProverRun:
     """Files for the user to look at. They are written afresh, so no later run depends on them."""
-    settings = (_inputs(job, installation), *run.entry.lemmas, bool(run.entry.failure))
+    settings = (_inputs(job, installation).key(), *run.entry.lemmas, bool(run.entry.failure))
     name = f"{job.prover}-{job.protocol}-{Inputs(settings=settings).key()[:32]}.json"
     return store(cache.cache_folder("prover-runs") / name, *run)
