@@ -66,7 +66,12 @@ def test_text_just_outside_the_section_is_not_lost(cli, tmp_path):
 def test_a_model_that_nobody_edited_is_replaced(cli, tmp_path):
     path, wanted = tmp_path / "model", cli(*MODEL[:-1]).out
     others = [cli("model", "K", "--prover", prover).out for prover in ("coq", "proverif")]
-    for earlier in (*others, (MODELS / "tamarin" / "N.spthy").read_text(), ""):
+    for earlier in (
+        *others,
+        others[1].replace("\n", " \r\n"),
+        (MODELS / "tamarin" / "N.spthy").read_text(),
+        "",
+    ):
         path.write_text(earlier)
         assert (cli(*MODEL, path).status, path.read_text()) == (0, wanted)
 

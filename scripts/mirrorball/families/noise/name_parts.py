@@ -89,7 +89,7 @@ def _read_pattern(section: str) -> Reading:
         return Reading(_closest(section, BASE_NAMES) or "XX", [*faults, fault])
     if rest.startswith("+"):
         faults.append("the first modifier follows the pattern with no '+' (Noise 8.1)")
-    modifiers = []
+    modifiers: list[str] = []
     for word in rest.removeprefix("+").split("+") if rest else ():
         if word not in MODIFIERS:
             faults.append(
