@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.families.agreement.cancellation import compare_neighbours
-from mirrorball.families.agreement.claims import (
-    CROSS_CHECKED,
+from mirrorball.families.agreement.claims import CROSS_CHECKED
+from mirrorball.families.agreement.goals import (
     NOTHING,
     OTHER_KEYS,
     OWN_EPHEMERAL,

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.families.agreement import coq
-from mirrorball.families.agreement.claims import NOTHING, P1, Goal, Property
+from mirrorball.families.agreement.goals import NOTHING, P1, Goal, Property
 from mirrorball.provers.coq import check_theorems
 from mirrorball.provers.templates import render_model
 from mirrorball.support.paths import PROOFS

@@ -3,9 +3,10 @@
 import json
 import subprocess
 
-from mirrorball.families.agreement.claims import SIDES, jka_claims
+from mirrorball.families.agreement.claims import jka_claims
 from mirrorball.families.agreement.decision import Certificate, Solution, decide
 from mirrorball.families.agreement.formulas import known_secrets
+from mirrorball.families.agreement.goals import SIDES
 from mirrorball.families.agreement.obligations import scenarios_of
 from mirrorball.families.agreement.scenarios import cases_of
 from mirrorball_ref.jka.variants import AGREEMENTS

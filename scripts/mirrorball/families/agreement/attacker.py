@@ -13,9 +13,9 @@ from mirrorball_ref.ristretto255 import ELEMENT_BYTES, IDENTITY, Element, G
 from mirrorball_ref.symmetric import SymmetricState
 from mirrorball_ref.transport import Transport
 
-from .claims import P1, P2
 from .decision import Solution, forgery
 from .formulas import Sum, forged_point, known_secrets, written
+from .goals import P1, P2
 from .key_share import key_share
 from .scenarios import KEYS, Case, Scenario
 

@@ -9,7 +9,7 @@ from mirrorball_ref.jka.profile import hash_value
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 
 from .attacker import CANCEL
-from .claims import P1, Goal, Property, describe_goal, goal_name
+from .goals import P1, Goal, Property, describe_goal, goal_name
 from .judge import violation
 from .labels import message_label
 from .network import JkaNetwork

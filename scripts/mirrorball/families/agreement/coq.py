@@ -8,8 +8,8 @@ from typing import assert_never
 from mirrorball_ref.jka.description import Description
 from mirrorball_ref.jka.polynomial import Polynomial
 
-from .claims import SIDES, Goal, Property, Threat, describe_goal
 from .decision import Certificate
+from .goals import SIDES, Goal, Property, Threat, describe_goal
 from .linear import ONE
 from .obligations import certified_cases
 from .scenarios import KEYS

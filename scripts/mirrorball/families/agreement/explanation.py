@@ -11,8 +11,9 @@ from mirrorball.provers import DEFAULT_PROVER
 from mirrorball_ref.jka.description import Description
 from mirrorball_ref.jka.variants import Variant
 
-from .claims import CLAIMS, D_UNIQUENESS, SIDES, goal_name
+from .claims import CLAIMS, D_UNIQUENESS
 from .cost import Cost, cost_of
+from .goals import SIDES, goal_name
 from .leaks import LeastLeaks, leaked_names
 
 _OURS = (

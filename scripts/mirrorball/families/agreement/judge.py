@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from .claims import P1, Goal, Property
+from .goals import P1, Goal, Property
 from .network import APP1, APP2, JkaNetwork, Session
 
 

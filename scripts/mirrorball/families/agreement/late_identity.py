@@ -21,7 +21,7 @@ from mirrorball_ref.ristretto255 import ORDER, from_uniform_bytes
 from mirrorball_ref.transport import Transport
 
 from .attacker import FORGED_PAYLOAD, OWN
-from .claims import P1, P2
+from .goals import P1, P2
 
 NAME = "late-s1"
 # Nobody knows this point's scalar, so nobody knows the scalar of S1' either.

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from mirrorball_ref.pattern import Role
 
-from .claims import Goal, Property, Threat, goal_name
+from .goals import Goal, Property, Threat, goal_name
 from .scenarios import KEYS, Case, Scenario
 
 

@@ -12,7 +12,7 @@ from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role
 
 from .attacker import Attacker, Observed
-from .claims import P1, P2
+from .goals import P1, P2
 
 APP1, APP2 = 3, 4
 REGISTERED_KEY = "registered-key"  # a 'start' step's detail: the peer's key is Mallory's choice

@@ -5,8 +5,8 @@ from typing import assert_never
 
 from mirrorball_ref.jka.description import Description
 
-from .claims import P2, Goal, Property
 from .decision import Certificate, Solution, decide
+from .goals import P2, Goal, Property
 from .scenarios import KEYS, Case, Scenario, cases_of
 
 

@@ -7,8 +7,8 @@ from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role
 
 from .attacker import CANCEL, COPIES, SAME_SECRET
-from .claims import P1, P2, Goal, Property
 from .decision import Solution
+from .goals import P1, P2, Goal, Property
 from .key_share import key_share
 from .network import APP1, APP2, REGISTERED_KEY
 from .obligations import solved_cases

@@ -17,8 +17,9 @@ from mirrorball_ref.pattern import Role
 
 from . import coq, late_identity
 from .cancellation import NEIGHBOURS, cancellation_study
-from .claims import CROSS_CHECKED, D_UNIQUENESS, Goal, describe_goal, goal_name, jka_claims
+from .claims import CROSS_CHECKED, D_UNIQUENESS, jka_claims
 from .explanation import departures, explain_variant
+from .goals import Goal, describe_goal, goal_name
 from .judge import violation
 from .labels import message_label
 from .leaks import leak_goals, least_leaks
