@@ -57,7 +57,7 @@ def test_each_prover_decides_every_claim(name):
         expected = ("broken", "attack") if decision.claim.id in broken else ("holds", "coq")
         assert (decision.verdict, *(item.kind for item in decision.evidence)) == expected
 
-    modelled = [c for c in subject.named_claims if c.id in {each.id for each in CROSS_CHECKED}]
+    modelled = [c for c in subject.named_claims if c.id in CROSS_CHECKED]
     for prover in ("tamarin", "proverif"):
         analysis = from_ledger(subject, [prover], attacked=checked)
         decisions = [each for each in analysis.decisions if each.claim in modelled]
@@ -121,9 +121,13 @@ def test_s1_must_be_fixed_before_e2_is_sent(name):
     assert late_identity_attack(VARIANTS[name], is_late=False).violation is None
 
 
-def test_only_the_opening_can_be_replayed():
+def test_the_opening_can_be_replayed_and_no_replay_says_that_it_is_about_the_payloads():
     subject = protocol("P04")
     goal = Goal(P2, Property.NO_REPLAY)
     *_, opening, _, app1 = subject.execute(goal, next(subject.plans(goal))).events
     assert (opening.step.message, opening.outcome) == (1, "")
     assert app1.step.message == 3 and "refuses" in app1.outcome
+    (claim,) = (each for each in subject.claims if each.id == "no-replay")
+    assert "app1" in claim.statement and "message" not in claim.statement
+    caveats = subject.explain(from_ledger(subject)).caveats
+    assert any("no-replay" in each for each in caveats)

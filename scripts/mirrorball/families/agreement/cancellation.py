@@ -9,11 +9,12 @@ from mirrorball_ref.jka.profile import hash_value
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 
 from .attacker import CANCEL
-from .goals import P1, Goal, Property, describe_goal, goal_name
+from .goals import P1, Goal, Property, goal_name
 from .judge import violation
 from .labels import message_label
 from .network import JkaNetwork
 from .plans import honest_reply, impersonation
+from .sentences import sentence
 
 NEIGHBOURS = ("P05-unbound", "P04-unbound", "P05", "P04")
 GOAL = Goal(P1, Property.AGREEMENT)
@@ -99,6 +100,12 @@ def cancellation_study(seed: bytes) -> CaseStudy:
 def _case(attempt: Attempt) -> Case:
     variant, execution = attempt.variant, attempt.execution
     labels = tuple(each.label or message_label(variant, each.step) for each in execution.events)
-    attack = Attack((goal_name(GOAL),), describe_goal(GOAL), execution, labels, goal_name(GOAL))
+    attack = Attack(
+        (goal_name(GOAL),),
+        sentence([GOAL], variant.has_ephemerals),
+        execution,
+        labels,
+        goal_name(GOAL),
+    )
     title = f"{variant.name} (ours)" if variant.is_ours else variant.name
     return Case(variant.name, title, variant.summary, attack, attempt.reason)

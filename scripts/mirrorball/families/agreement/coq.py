@@ -9,19 +9,21 @@ from mirrorball_ref.jka.description import Description
 from mirrorball_ref.jka.polynomial import Polynomial
 
 from .decision import Certificate
-from .goals import SIDES, Goal, Property, Threat, describe_goal
+from .goals import SIDES, Goal, Premise, Property, Until
 from .linear import ONE
 from .obligations import certified_cases
 from .scenarios import KEYS
+from .sentences import sentence
 
 _KEYS = dict(zip(KEYS, ("OwnStatic", "OwnEphemeral", "PeerStatic", "PeerEphemeral"), strict=True))
+_TIMES = {Until.EVENT: "Afterwards", Until.FOREVER: "Never"}
 
 
 @dataclass(frozen=True)
 class Instance:
     agreement: str
     certificates: list[str]  # the tasks call them c0, c1 and so on
-    tasks: list[tuple[str, str, str]]  # each goal's name, its description, and its term
+    tasks: list[tuple[str, str, str]]  # each goal's name, its sentence, and its term
 
 
 def instance(description: Description, goals: Mapping[str, Goal]) -> Instance:
@@ -31,7 +33,7 @@ def instance(description: Description, goals: Mapping[str, Goal]) -> Instance:
         its_own = dict.fromkeys(each for _, each in certified_cases(description, goal))
         names = [f"c{numbers.setdefault(each, len(numbers))}" for each in its_own]
         term = f'("{name}", {goal_term(goal)}, {_list(names)})'
-        tasks.append((name, describe_goal(goal), term))
+        tasks.append((name, sentence([goal], description.has_ephemerals), term))
     certificates = [_certificate(description, each) for each in numbers]
     return Instance(agreement_term(description), certificates, tasks)
 
@@ -76,26 +78,27 @@ def agreement_term(description: Description) -> str:
     )
 
 
-def _threat(threat: Threat) -> str:
-    def time(key: str) -> str:
-        if key in threat.early or (key == "re" and not threat.guards_re):
-            return "Anytime"
-        return "Afterwards" if key in threat.late else "Never"
-
-    faults = ("exposed" in threat.early, "repeated" in threat.early)
-    flags = map(_bool, (*faults, threat.is_passive, threat.reveals))
-    return f"(Build_threat {' '.join([*map(time, KEYS), *flags])})"
+def _threat(goal: Goal) -> str:
+    kept, premises = goal.kept(), goal.premises()
+    times = [_TIMES[kept[key]] if key in kept else "Anytime" for key in KEYS]
+    flags = (
+        Premise.NOT_EXPOSED not in premises,
+        Premise.NOT_REPEATED not in premises,
+        Premise.HONEST_EPHEMERAL in premises,
+        Premise.NO_KEY_REVEALED not in premises,
+    )
+    return f"(Build_threat {' '.join([*times, *map(_bool, flags)])})"
 
 
 def goal_term(goal: Goal) -> str:
     victim = SIDES[goal.victim]
     match goal.property:
         case Property.KEY_SECRECY | Property.APP1_SECRECY:
-            return f"Secrecy {victim} {_threat(goal.threat)}"
+            return f"Secrecy {victim} {_threat(goal)}"
         case Property.AGREEMENT:
-            return f"Agreement {victim} {_threat(goal.threat)}"
+            return f"Agreement {victim} {_threat(goal)}"
         case Property.NO_REPLAY:
-            return f"NoReplay {victim} {_threat(goal.threat)}"
+            return f"NoReplay {victim} {_threat(goal)}"
         case Property.KEY_UNIQUENESS:
             return f"UniqueKey {victim}"
         case Property.NO_UNKNOWN_KEY_SHARE:

@@ -10,11 +10,13 @@ from mirrorball.model.results import LemmaStatus
 from mirrorball.provers import DEFAULT_PROVER
 from mirrorball_ref.jka.description import Description
 from mirrorball_ref.jka.variants import Variant
+from mirrorball_ref.pattern import Role
 
 from .claims import CLAIMS, D_UNIQUENESS
 from .cost import Cost, cost_of
 from .goals import SIDES, goal_name
-from .leaks import LeastLeaks, leaked_names
+from .leaks import LeastLeaks, leak_goals, leaked_names
+from .sentences import sentence
 
 _OURS = (
     "P04-unbound, P05-unbound and P06-uncommitted are Mirrorball's own, and are not in the paper."
@@ -31,6 +33,10 @@ _ONE_TRICK = (
     "The Tamarin and ProVerif models of a key agreement give the attacker at most one algebraic "
     "trick, cancelling t*S. Coq's attacker has all of the field's and the group's arithmetic."
 )
+_D_QUESTION = (
+    "Can a party have one D in two runs in one role, with the same other honest party and with "
+    "honest ephemerals or nonces, though its own differ?"
+)
 _THEOREM = {
     "theorem": "checker_is_sound",
     "statement": "the claim holds for any number of runs, against all field and group arithmetic, "
@@ -46,11 +52,12 @@ def explain_variant(
     sections = [Section("Cost", notes=_cost_notes(cost))]
     if leaks:
         notes = [phrase for each in leaks for phrase in _leak_notes(each)]
+        notes.append(Phrase(_leak_legend(variant.has_ephemerals)))
         sections.append(
             Section("Which secrets break each property, if they leak beforehand", notes=notes)
         )
     if d_repeats:
-        repeats = Phrase(f"Can two runs have the same D? {d_repeats.capitalize()}.")
+        repeats = Phrase(f"{_D_QUESTION} {d_repeats.capitalize()}, by Tamarin or ProVerif alone.")
         sections.append(Section("The shared secret", notes=[repeats]))
     json: dict[str, object] = {"notation": variant.text, "cost": asdict(cost)}
     if leaks:
@@ -61,7 +68,7 @@ def explain_variant(
         family="Key agreements",
         summary=variant.summary,
         comparison=_comparison(analysis, cost, d_repeats),
-        matrix=[MatrixRow({"Claim": {claim.id: claim.id for claim in CLAIMS}})],
+        matrix=[MatrixRow({"Claim": {name: name for name in CLAIMS}})],
         sections=sections,
         caveats=_caveats(variant, analysis),
         json=json,
@@ -139,6 +146,20 @@ def _property(leaks: LeastLeaks) -> str:
     return "passive-secrecy" if leaks.is_passive else "authentication"
 
 
+def _leak_legend(has_ephemerals: bool) -> str:
+    """From the goals with no leak, to which each set adds its secrets."""
+    active, passive = (
+        sentence(
+            [leak_goals(victim, is_passive, has_ephemerals)[0] for victim in Role], has_ephemerals
+        )
+        for is_passive in (False, True)
+    )
+    return (
+        f"Authentication means that {active}. Passive secrecy means that {passive}. "
+        "An attack runs if a listed set leaks after all."
+    )
+
+
 def _leak_notes(leaks: LeastLeaks) -> list[Phrase]:
     subject = f"{SIDES[leaks.victim]}'s {_property(leaks).replace('-', ' ')}"
     notes = [
@@ -173,13 +194,15 @@ def _d_repeats(analysis: Analysis) -> str | None:
 
 
 def _comparison(analysis: Analysis, cost: Cost, d_repeats: str | None) -> Comparison:
-    entries = {claim.id: Phrase("n/a") for claim in CLAIMS}
+    entries = {name: Phrase("n/a") for name in CLAIMS}
     entries |= {claim: Phrase(verdict, verdict) for claim, verdict in analysis.verdicts.items()}
     entries["(D repeats)"] = Phrase(d_repeats or "unknown")
     entries["(bytes)"] = Phrase(str(cost.bytes))
     dearer = max(cost.p1, cost.p2, key=lambda count: (count.during, count.before))
     entries["(multiplications)"] = Phrase(f"{dearer.before}+{dearer.during}")
     legend = [
+        "A key agreement's claims have premises, such as an honest peer. Analyse one to read them.",
+        "D repeats: in two runs of one party with one honest peer, by Tamarin or ProVerif alone.",
         "A key agreement's bytes go up to app2, with empty payloads.",
         "Multiplications are the busier party's: before the handshake + during it.",
     ]

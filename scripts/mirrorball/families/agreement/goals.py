@@ -1,6 +1,10 @@
-"""A goal: one statement about one party's run, under one threat."""
+"""A goal: one statement about one party's run, under one threat.
 
-from dataclasses import dataclass
+Its Coq term, its Tamarin and ProVerif lemmas, the judge's test and its sentence are all made from
+its `property`, its `kept` keys and its `premises`.
+"""
+
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from mirrorball_ref.pattern import Role
@@ -12,68 +16,72 @@ SIDES = {P1: "P1", P2: "P2"}
 class Property(StrEnum):
     # P1 holds its key once it sends app1, and P2 once it accepts app1.
     KEY_SECRECY = "key_secrecy"
+    APP1_SECRECY = "app1_secrecy"  # that of the key which seals it
     AGREEMENT = "agreement"  # app1 or app2 is accepted only from a matching run
-    NO_REPLAY = "no_replay"
-    APP1_SECRECY = "app1_secrecy"
+    NO_REPLAY = "no_replay"  # and by one run only
     KEY_UNIQUENESS = "key_uniqueness"
     NO_UNKNOWN_KEY_SHARE = "no_unknown_key_share"
+
+    @property
+    def is_secrecy(self) -> bool:
+        return self in (Property.KEY_SECRECY, Property.APP1_SECRECY)
+
+    @property
+    def is_acceptance(self) -> bool:
+        """Such a goal is settled when the victim accepts, whatever happens afterwards."""
+        return self in (Property.AGREEMENT, Property.NO_REPLAY)
+
+
+class Until(StrEnum):
+    """How long a secret must not leak."""
+
+    EVENT = "event"  # the victim takes its key, or accepts the message
+    FOREVER = "forever"
+
+
+class Premise(StrEnum):
+    """What a goal asks of the victim's run, besides the secrets that it keeps."""
+
+    HONEST_PEER = "honest_peer"
+    HONEST_EPHEMERAL = "honest_ephemeral"  # the one that it receives
+    NOT_EXPOSED = "not_exposed"  # its public ephemeral is not seen before its turn
+    NOT_REPEATED = "not_repeated"  # no other run uses its ephemeral
+    NO_KEY_REVEALED = "no_key_revealed"
+    NO_MATCHING_KEY_REVEALED = "no_matching_key_revealed"
 
 
 @dataclass(frozen=True)
 class Threat:
-    """What the attacker gets beyond the network. Other parties' keys may always leak.
+    """What the attacker gets beyond the network. Other parties' secrets may always leak.
 
     Keys go by their Noise names: s and e are the victim's own, and rs and re its peer's.
     """
 
     name: str
-    description: str
     # What may befall the victim at any time: a key leaks, its e is "exposed", or is "repeated".
     early: frozenset[str] = frozenset()
     late: frozenset[str] = frozenset()  # what may leak once the victim holds its key
     is_passive: bool = False
     reveals: bool = False  # the keys of sessions with other identities or ephemerals
 
-    @property
-    def guards_re(self) -> bool:
-        """An attacker who may forge the peer's ephemeral could have known it in any case."""
-        return "re" not in self.early and (self.is_passive or self == STATICS_AFTER_APP1)
+
+def active(name: str, *early: str) -> Threat:
+    """An attacker who may forge the peer's ephemeral is also given an honest one's secret."""
+    return Threat(name, frozenset({*early, "re"}))
 
 
 _STATICS = frozenset({"s", "rs"})
-_ACTIVE, _PASSIVE = "an active attacker", "a passive attacker"
-NOTHING = Threat("", _ACTIVE)
-OWN_STATIC = Threat("kci", f"{_ACTIVE} who has its static secret", frozenset({"s"}))
-STATICS_LATE = Threat(
-    "forward", f"{_PASSIVE} who later gets both static secrets", late=_STATICS, is_passive=True
-)
-STATICS_EARLY = Threat(
-    "backward", f"{_PASSIVE} who already has both static secrets", _STATICS, is_passive=True
-)
-PEER_STATIC_LATE = Threat(
-    "peer_static_late", f"{_ACTIVE} who later gets the peer's static secret", late=frozenset({"rs"})
-)
-OWN_EPHEMERAL = Threat(
-    "ephemeral_leak", f"{_ACTIVE} who has its ephemeral secret", frozenset({"e", "exposed"})
-)
-REPEATED_RANDOMNESS = Threat(
-    "ephemeral_reuse", f"{_ACTIVE}, when its randomness repeats", frozenset({"repeated"})
-)
-PUBLIC_EPHEMERAL = Threat(
-    "ephemeral_exposure",
-    f"{_ACTIVE} who sees its public ephemeral beforehand",
-    frozenset({"exposed"}),
-)
-STATICS_AFTER_APP1 = Threat(
-    "strong_forward", f"{_ACTIVE} who later gets both static secrets", late=_STATICS
-)
-BOTH_EPHEMERALS = Threat(
-    "both_ephemerals",
-    f"{_PASSIVE} who has both ephemeral secrets",
-    frozenset({"e", "exposed", "re"}),
-    is_passive=True,
-)
-OTHER_KEYS = Threat("key_reveal", f"{_ACTIVE} who gets other sessions' keys", reveals=True)
+NOTHING = active("")
+OWN_STATIC = active("kci", "s")
+OWN_EPHEMERAL = active("ephemeral_leak", "e", "exposed")
+REPEATED_RANDOMNESS = active("ephemeral_reuse", "repeated")
+PUBLIC_EPHEMERAL = active("ephemeral_exposure", "exposed")
+PEER_STATIC_LATE = replace(NOTHING, name="peer_static_late", late=frozenset({"rs"}))
+OTHER_KEYS = replace(NOTHING, name="key_reveal", reveals=True)
+STATICS_AFTER_APP1 = Threat("strong_forward", late=_STATICS)
+STATICS_LATE = Threat("forward", late=_STATICS, is_passive=True)
+STATICS_EARLY = Threat("backward", _STATICS, is_passive=True)
+BOTH_EPHEMERALS = Threat("both_ephemerals", frozenset({"e", "exposed", "re"}), is_passive=True)
 
 
 @dataclass(frozen=True)
@@ -82,11 +90,34 @@ class Goal:
     property: Property
     threat: Threat = NOTHING
 
+    def kept(self) -> dict[str, Until]:
+        """The secrets that must not leak."""
+        if not (self.property.is_secrecy or self.property.is_acceptance):
+            return {}
+        return {
+            key: Until.EVENT
+            if self.property.is_acceptance or key in self.threat.late
+            else Until.FOREVER
+            for key in ("s", "rs", "e", "re")
+            if key not in self.threat.early
+        }
+
+    def premises(self) -> list[Premise]:
+        if self.property is Property.NO_UNKNOWN_KEY_SHARE:
+            return []
+        if self.property is Property.KEY_UNIQUENESS:
+            return [Premise.NOT_REPEATED]
+        threat = self.threat
+        applies = {
+            Premise.HONEST_PEER: True,
+            Premise.HONEST_EPHEMERAL: threat.is_passive,
+            Premise.NOT_EXPOSED: "exposed" not in threat.early,
+            Premise.NOT_REPEATED: "repeated" not in threat.early,
+            Premise.NO_KEY_REVEALED: not threat.reveals,
+            Premise.NO_MATCHING_KEY_REVEALED: threat.reveals,
+        }
+        return [premise for premise in Premise if applies[premise]]
+
 
 def goal_name(goal: Goal) -> str:
     return "_".join(filter(None, (SIDES[goal.victim].lower(), goal.property, goal.threat.name)))
-
-
-def describe_goal(goal: Goal) -> str:
-    what = goal.property.replace("_", " ")
-    return f"{what} for {SIDES[goal.victim]}, against {goal.threat.description}"

@@ -2,52 +2,65 @@
 
 from typing import assert_never
 
-from .goals import P1, Goal, Property
+from .goals import P1, Goal, Premise, Property, Until
 from .network import APP1, APP2, JkaNetwork, Session
 
 
 def violation(network: JkaNetwork, goal: Goal) -> str | None:
-    accepts = goal.property in (Property.AGREEMENT, Property.NO_REPLAY)
-    number = APP2 if accepts and goal.victim is P1 else APP1
+    number = APP2 if goal.property.is_acceptance and goal.victim is P1 else APP1
+    is_symmetric = goal.property is Property.NO_UNKNOWN_KEY_SHARE
     for victim in network.sessions.values():
-        is_concerned = victim.role is goal.victim and number in victim.times
-        if is_concerned and _is_covered(network, goal, victim, number):
+        is_concerned = (is_symmetric or victim.role is goal.victim) and number in victim.times
+        if is_concerned and _is_covered(network, goal, victim, victim.times[number]):
             found = _harm(network, goal.property, victim, number)
             if found:
                 return found
     return None
 
 
-def _is_covered(network: JkaNetwork, goal: Goal, victim: Session, number: int) -> bool:
-    """Whether everything that befell the victim's keys is within the goal's threat."""
-    threat, ephemeral = goal.threat, victim.ephemeral.public
-    # E2 is message 2. E1 is message 1 or, if committed to, the start of message 3.
-    e1_index = 2 if network.variant.is_committed else 0
-    index = 1 if victim.role is P1 else e1_index
-    received = victim.messages[index][: len(ephemeral)]
+def _is_covered(network: JkaNetwork, goal: Goal, victim: Session, now: int) -> bool:
+    """Whether the victim's run meets the goal's premises. `now` is the time of its event."""
+    ends = {Until.EVENT: now, Until.FOREVER: len(network.events)}
     keys = {
         "s": victim.seen.statics[victim.role],
         "rs": victim.seen.statics[victim.role.peer],
-        "e": ephemeral,
-        "re": received,
+        "e": victim.ephemeral.public,
+        "re": _received(network, victim),
     }
-    if goal.property not in (Property.KEY_UNIQUENESS, Property.NO_UNKNOWN_KEY_SHARE):
-        views = [network.sessions[name].view for name in network.revealed]
-        if not victim.has_honest_peer or victim.view in views or (views and not threat.reveals):
+    for name, until in goal.kept().items():
+        if network.leak_times.get(keys[name], ends[until]) < ends[until]:
             return False
-    if not threat.guards_re:
-        keys = {name: key for name, key in keys.items() if name != "re"}
-    for name, key in keys.items():
-        if key in network.leak_times and name not in threat.early:
-            is_late = network.leak_times[key] > victim.times[number]
-            if not (is_late and name in threat.late):
-                return False
-    honest = [session.ephemeral.public for session in network.sessions.values()]
-    return (
-        (ephemeral not in network.exposed or "exposed" in threat.early)
-        and (honest.count(ephemeral) == 1 or "repeated" in threat.early)
-        and (received in honest or not threat.is_passive)
-    )
+    end = ends[Until.EVENT if goal.property.is_acceptance else Until.FOREVER]
+    return all(_meets(network, premise, victim, end) for premise in goal.premises())
+
+
+def _received(network: JkaNetwork, victim: Session) -> bytes:
+    """E2 is message 2. E1 is message 1 or, if committed to, the start of message 3."""
+    e1_index = 2 if network.variant.is_committed else 0
+    return victim.messages[1 if victim.role is P1 else e1_index][: len(victim.ephemeral.public)]
+
+
+def _meets(network: JkaNetwork, premise: Premise, victim: Session, end: int) -> bool:
+    """Only what happened before `end` counts."""
+    ephemeral = victim.ephemeral.public
+    sessions = [each for each in network.sessions.values() if each.started < end]
+    ephemerals = [each.ephemeral.public for each in sessions]
+    revealed = [each for each in sessions if network.reveal_times.get(each.name, end) < end]
+    match premise:
+        case Premise.HONEST_PEER:
+            return victim.has_honest_peer
+        case Premise.HONEST_EPHEMERAL:
+            return _received(network, victim) in ephemerals
+        case Premise.NOT_EXPOSED:
+            return network.exposure_times.get(ephemeral, end) >= end
+        case Premise.NOT_REPEATED:
+            return ephemerals.count(ephemeral) == 1
+        case Premise.NO_KEY_REVEALED:
+            return not revealed
+        case Premise.NO_MATCHING_KEY_REVEALED:
+            return all(each.view != victim.view for each in revealed)
+        case _:
+            assert_never(premise)
 
 
 def _harm(network: JkaNetwork, property: Property, victim: Session, number: int) -> str | None:
@@ -68,26 +81,22 @@ def _harm(network: JkaNetwork, property: Property, victim: Session, number: int)
         is_sent = any(each.payloads[number] == victim.payloads[number] for each in senders)
         return None if is_sent else f"{victim.name} accepted an {app} that no matching run sent"
 
-    def repeated() -> str | None:
-        return f"{victim.name} and {twins[0].name} share a key, and so an {app}" if twins else None
-
     def accepted_twice() -> str | None:
-        is_same = any(each.payloads[number] == victim.payloads[number] for each in twins)
-        return repeated() if is_same else None
+        again = [each for each in twins if each.payloads[number] == victim.payloads[number]]
+        return f"{victim.name} and {again[0].name} accepted the same {app}" if again else None
 
+    has_key = network.learned_keys.get(victim.name) == key
     match property:
         case Property.KEY_SECRECY:
-            has_key = network.learned.get((victim.name, "session-key")) == key
             return f"Mallory has {victim.name}'s session key" if has_key else None
         case Property.APP1_SECRECY:
-            has_app1 = network.learned.get((victim.name, "payload")) == victim.payloads[APP1]
-            return f"Mallory has {victim.name}'s app1" if has_app1 else None
+            return f"Mallory has the key that seals {victim.name}'s app1" if has_key else None
         case Property.AGREEMENT:
             return unmatched()
         case Property.NO_REPLAY:
             return unmatched() or accepted_twice()
         case Property.KEY_UNIQUENESS:
-            return repeated()
+            return f"{victim.name} and {twins[0].name} share a key" if twins else None
         case Property.NO_UNKNOWN_KEY_SHARE:
             harm = f"{victim.name} shares its key with a run between other parties"
             return harm if len(peers) < len(alike) else None

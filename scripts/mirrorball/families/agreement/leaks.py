@@ -6,7 +6,7 @@ from itertools import combinations
 
 from mirrorball_ref.pattern import Role
 
-from .goals import Goal, Property, Threat, goal_name
+from .goals import Goal, Property, Threat, active, goal_name
 from .scenarios import KEYS, Case, Scenario
 
 
@@ -18,27 +18,32 @@ class LeastLeaks:
     is_exact: bool  # every set that contains none of those is proved harmless
 
 
+def _varied(is_passive: bool) -> tuple[str, ...]:
+    """An active attacker always has re."""
+    return KEYS if is_passive else KEYS[:3]
+
+
 def leaked_names(goal: Goal) -> list[str]:
     """In the paper's notation."""
     apart = Case(Scenario(goal.victim, frozenset(), is_hidden=False, is_honest=True))
-    return sorted(apart.scalar(key) for key in KEYS if key in goal.threat.early)
+    return sorted(
+        apart.scalar(key) for key in _varied(goal.threat.is_passive) if key in goal.threat.early
+    )
 
 
 def leak_goals(victim: Role, is_passive: bool, has_ephemerals: bool) -> list[Goal]:
     """The smaller sets first."""
-    keys = [key for key in (KEYS if is_passive else KEYS[:3]) if has_ephemerals or "s" in key]
-    attacker = "a passive attacker" if is_passive else "an active attacker"
+    keys = [key for key in _varied(is_passive) if has_ephemerals or "s" in key]
     goals = []
     for size in range(len(keys) + 1):
         for leaked in combinations(keys, size):
-            threat = Threat(
-                "_".join(["given", *(leaked or ["nothing"])]),
-                f"{attacker} who has {' and '.join(leaked) or 'no secret'} beforehand",
-                frozenset([*leaked, "exposed"] if "e" in leaked else leaked),
-                is_passive=is_passive,
-            )
-            prop = Property.KEY_SECRECY if is_passive else Property.AGREEMENT
-            goals.append(Goal(victim, prop, threat))
+            name = "_".join(["given", *(leaked or ["nothing"])])
+            early = [*leaked, "exposed"] if "e" in leaked else leaked
+            if is_passive:
+                threat = Threat(name, frozenset(early), is_passive=True)
+                goals.append(Goal(victim, Property.KEY_SECRECY, threat))
+            else:
+                goals.append(Goal(victim, Property.AGREEMENT, active(name, *early)))
     return goals
 
 

@@ -26,6 +26,7 @@ class Session:
     party: Initiator | Responder
     seen: Observed
     has_honest_peer: bool
+    started: int
     times: dict[int, int] = field(default_factory=dict)  # when it sent or accepted each message
     payloads: dict[int, bytes] = field(default_factory=dict)
     pending: bytes = b""  # the reply that P2 has computed, or P1's app1 message
@@ -50,9 +51,9 @@ class JkaNetwork(Network[Session]):
         self.variant = variant
         self.attacker = Attacker(variant)
         self.leak_times: dict[bytes, int] = {}  # by public key
-        self.exposed: set[bytes] = set()
-        self.revealed: dict[str, bytes] = {}  # session keys, by session
-        self.learned: dict[tuple[str, str], bytes] = {}
+        self.exposure_times: dict[bytes, int] = {}
+        self.reveal_times: dict[str, int] = {}  # of session keys, by session
+        self.learned_keys: dict[str, bytes] = {}  # by session
         self._seed = seed
         self._latest_honest_e2: bytes | None = None
 
@@ -76,7 +77,9 @@ class JkaNetwork(Network[Session]):
             seen.ephemeral_seen_early = ephemeral.public if was_sent else None
         kind = Initiator if role is P1 else Responder
         party = kind(self.variant, static, peer, PreHandshake(ephemeral))
-        self.sessions[name] = Session(name, owner, ephemeral, party, seen, not is_registered)
+        self.sessions[name] = Session(
+            name, owner, ephemeral, party, seen, not is_registered, len(self.events)
+        )
         return Event(step, peer if is_registered else b"", outcome)
 
     def _send(self, step: Step) -> Event:
@@ -147,7 +150,8 @@ class JkaNetwork(Network[Session]):
         if step.detail == "session-key":
             session = self._session(step)
             required(session.times.get(APP1), step, "session")
-            return Event(step, self.revealed.setdefault(session.name, session.party.session_key))
+            self.reveal_times.setdefault(session.name, len(self.events))
+            return Event(step, session.party.session_key)
         if step.detail == "static":
             pair = self._key(f"static {required(step.party, step, 'party')}")
         elif step.detail in ("ephemeral", "public-ephemeral"):
@@ -155,7 +159,7 @@ class JkaNetwork(Network[Session]):
             pair = session.ephemeral
             session.seen.ephemeral_seen_early = pair.public
             if step.detail == "public-ephemeral":
-                self.exposed.add(pair.public)
+                self.exposure_times.setdefault(pair.public, len(self.events))
                 return Event(step, pair.public)
         else:
             raise StepError(
@@ -169,14 +173,15 @@ class JkaNetwork(Network[Session]):
         session = self._session(step)
         required(session.times.get(APP1), step, "message")
         if step.source:
-            key = required(self.revealed.get(step.source), step, "source")
-            self.learned[session.name, "session-key"] = key
+            required(self.reveal_times.get(step.source), step, "source")
+            key = self.sessions[step.source].party.session_key
+            self.learned_keys[session.name] = key
             return Event(step, key, f"she takes it to be {step.source}'s")
         opened = self.attacker.read_app1(session.seen)
         if opened is None:
             return Event(step, outcome="her key does not open app1")
         app1, key, formula = opened
-        self.learned |= {(session.name, "payload"): app1, (session.name, "session-key"): key}
+        self.learned_keys[session.name] = key
         data = key if step.detail == "session-key" else app1
         return Event(step, data, f"with {formula}, her key opens app1, {shown(app1)}")
 

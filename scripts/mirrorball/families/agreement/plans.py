@@ -17,7 +17,6 @@ from .scenarios import KEYS, Case
 _PARTIES = {P1: "Alice", P2: "Bob"}
 _SESSIONS = {P1: "A1", P2: "B1"}
 _SENDERS = {1: P1, 2: P2, APP1: P1, APP2: P2}
-_SECRECY = (Property.KEY_SECRECY, Property.APP1_SECRECY)
 _ABOUT_SHARED_KEYS = (Property.NO_REPLAY, Property.KEY_UNIQUENESS, Property.NO_UNKNOWN_KEY_SHARE)
 
 
@@ -61,7 +60,7 @@ def _shared_keys(variant: Variant, goal: Goal) -> Iterator[list[Step]]:
         runs.append((_unknown_key_share(), "B1"))
     target = _SESSIONS[goal.victim]
     for steps, other in runs:
-        if goal.property not in _SECRECY:
+        if not goal.property.is_secrecy:
             yield steps
         elif goal.threat.reveals and other != target:
             reveal = Step(action="leak", detail="session-key", session=other)
@@ -172,7 +171,7 @@ def impersonation(
             steps += honest_reply()
         steps += [forge(2), _send(session, APP1)]
     steps += [*leaks(goal.threat.late), _learn(goal, session)]
-    if victim is P1 and goal.property in (Property.AGREEMENT, Property.NO_REPLAY):
+    if victim is P1 and goal.property.is_acceptance:
         steps.append(forge(APP2))
     return steps
 

@@ -19,12 +19,13 @@ from . import coq, late_identity
 from .cancellation import NEIGHBOURS, cancellation_study
 from .claims import CROSS_CHECKED, D_UNIQUENESS, jka_claims
 from .explanation import departures, explain_variant
-from .goals import Goal, describe_goal, goal_name
+from .goals import Goal, goal_name
 from .judge import violation
 from .labels import message_label
 from .leaks import leak_goals, least_leaks
 from .network import JkaNetwork
 from .plans import plans
+from .sentences import sentence
 from .symbolic import symbolic
 from .topics import TOPICS, WITHOUT_LEAKS
 
@@ -49,7 +50,7 @@ class JkaProtocol(Protocol[Goal]):
         is_julia = variant.is_julia
         self.case_study = cancellation_study if is_julia and variant.name in NEIGHBOURS else None
         self.has_only_cross_checks = not is_julia
-        cross_checked = {goal for claim in CROSS_CHECKED for goal in claim.goals}
+        cross_checked = {goal for goals in CROSS_CHECKED.values() for goal in goals}
         self._cross_checked = {n: goal for n, goal in self.goals.items() if goal in cross_checked}
         self._leak_goals = {
             goal_name(goal): goal
@@ -76,7 +77,7 @@ class JkaProtocol(Protocol[Goal]):
         return goal_name(goal)
 
     def describe(self, goal: Goal) -> str:
-        return describe_goal(goal)
+        return sentence([goal], self.variant.has_ephemerals)
 
     def implies(self, stronger: Goal, weaker: Goal) -> bool:
         """No proof relates these goals, so the provers are given every one."""
@@ -127,7 +128,7 @@ class JkaProtocol(Protocol[Goal]):
             goals={name: goal for name, goal in self._cross_checked.items() if name in selected},
             failing=failing,
             attack_search=attack_search,
-            describe=describe_goal,
+            describe=self.describe,
         )
 
     def _instance(self, prover: str, selected: Collection[str]) -> str:

@@ -11,7 +11,8 @@ WITHOUT_LEAKS = {
         "A key agreement can be deceived about the peer with no secret leaked",
         "A party accepts a message, or shares a key, with someone other than it believes. The "
         "attack shows whether that party must be its own peer.",
-        "Use P04, which is proved to authenticate both parties.",
+        "Use P04, which is proved to authenticate both parties, with a key that takes their "
+        "static keys and the transcript.",
         spans_family=True,
     ): ["responder-auth", "initiator-auth", "no-unknown-key-share"]
 }
@@ -37,14 +38,15 @@ TOPICS = {
         Rank.MEDIUM,
         "A key agreement's first payload, app1, lacks strong forward secrecy",
         "Anyone can answer P1, record app1, and read it once P2's static secret leaks.",
-        "Put nothing in app1 that must outlive that key. Wait for P2's tag.",
+        "Let P1 send nothing that must outlive that secret until it has accepted app2.",
         spans_family=True,
     ): ["app1-strong-forward-secrecy"],
     Topic(
         Rank.LOW,
         "Some key agreements do not survive the leak of a key",
         "A leaked static or ephemeral secret opens sessions, or lets a peer be impersonated.",
-        "Use P04, which is proved to survive each of these leaks.",
+        "Use P04. It is proved to authenticate if a party's own static or ephemeral secret leaks, "
+        "and to keep its key from an eavesdropper who has both static secrets.",
         spans_family=True,
     ): ["kci", "forward-secrecy", "backward-secrecy", "ephemeral-leak"],
 }
