@@ -1,4 +1,5 @@
-/* The field operations for which there is also assembly. Below, w = 2^MB_LIMB_BITS. */
+/* The field operations for which there is also assembly. Below, w = 2^MB_LIMB_BITS.
+ * Inlined by link-time optimisation, their limbs would swell each caller's frame past the wipes. */
 #include "field.h"
 #include "secrecy.h"
 
@@ -20,7 +21,7 @@ static void fold(mb_fe *out, mb_limb limbs[MB_LIMBS], mb_wide overflow) {
     mb_store_limbs(out->words, limbs);
 }
 
-void mb_fe_add(mb_fe *out, const mb_fe *a, const mb_fe *b) {
+MB_NOINLINE void mb_fe_add(mb_fe *out, const mb_fe *a, const mb_fe *b) {
     mb_limb limbs[MB_LIMBS];
     mb_wide sum = 0;
     for (size_t i = 0; i < MB_LIMBS; i++) {
@@ -32,7 +33,7 @@ void mb_fe_add(mb_fe *out, const mb_fe *a, const mb_fe *b) {
 }
 
 /* The complement of b is 2^256 - 1 - b = 37 - b, so a - b = a + ~b + (2^256 - 75). */
-void mb_fe_sub(mb_fe *out, const mb_fe *a, const mb_fe *b) {
+MB_NOINLINE void mb_fe_sub(mb_fe *out, const mb_fe *a, const mb_fe *b) {
     mb_limb limbs[MB_LIMBS];
     mb_wide sum = 0;
     for (size_t i = 0; i < MB_LIMBS; i++) {
@@ -44,7 +45,7 @@ void mb_fe_sub(mb_fe *out, const mb_fe *a, const mb_fe *b) {
     fold(out, limbs, sum);
 }
 
-void mb_fe_mul(mb_fe *out, const mb_fe *a, const mb_fe *b) {
+MB_NOINLINE void mb_fe_mul(mb_fe *out, const mb_fe *a, const mb_fe *b) {
     mb_limb product[2 * MB_LIMBS] = {0};
     /* (w - 1)^2 + 2(w - 1) = w^2 - 1, so `sum` never overflows. */
     for (size_t i = 0; i < MB_LIMBS; i++) {
@@ -70,7 +71,7 @@ void mb_fe_mul(mb_fe *out, const mb_fe *a, const mb_fe *b) {
 void mb_fe_square(mb_fe *out, const mb_fe *a) { mb_fe_mul(out, a, a); }
 
 /* 121666 is twice 60833, which fits the narrowest limb. */
-void mb_fe_mul_a24_add(mb_fe *out, const mb_fe *a, const mb_fe *b) {
+MB_NOINLINE void mb_fe_mul_a24_add(mb_fe *out, const mb_fe *a, const mb_fe *b) {
     mb_fe twice;
     mb_fe_add(&twice, a, a);
     mb_limb limbs[MB_LIMBS];
@@ -83,7 +84,7 @@ void mb_fe_mul_a24_add(mb_fe *out, const mb_fe *a, const mb_fe *b) {
     fold(out, limbs, sum);
 }
 
-void mb_fe_select(mb_fe *out, const mb_fe *a, unsigned bit) {
+MB_NOINLINE void mb_fe_select(mb_fe *out, const mb_fe *a, unsigned bit) {
     const mb_limb mask = mb_mask_of(bit);
     mb_limb limbs[MB_LIMBS];
     for (size_t i = 0; i < MB_LIMBS; i++) {
