@@ -15,11 +15,7 @@ MB_NOINLINE void mb_copy(void *to, const void *from, size_t length) {
     for (size_t i = 0; i < length; i++) {
         out[i] = in[i];
     }
-#ifdef MB_HAS_RED_ZONE /* on x86-64 the next call may push a scratch register, to align the stack */
-    MB_WIPE_STACK(16);
-#else
-    mb_clear_vectors();
-#endif
+    mb_clear_registers(); /* the next call may push one, only to align the stack */
 }
 
 /* Only zero borrows, and so sets bit 8. */

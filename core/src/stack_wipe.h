@@ -116,6 +116,20 @@ void mb_clear_vectors(void);
     } while (0)
 #endif
 
+/* For a function that leaves secrets in the scratch registers, and none on the stack. */
+#ifdef MB_HAS_RED_ZONE
+#define mb_clear_registers() MB_WIPE_STACK(16)
+#elif defined(__GNUC__) && defined(__arm__)
+#define mb_clear_registers()                                                                       \
+    do {                                                                                           \
+        mb_clear_vectors();                                                                        \
+        __asm__ volatile(".syntax unified\n movs r0, #0\n movs r1, #0\n movs r2, #0\n movs r3, #0" \
+                         : : : "r0", "r1", "r2", "r3", "cc", "memory");                            \
+    } while (0)
+#else
+#define mb_clear_registers() mb_clear_vectors()
+#endif
+
 #ifdef MB_WIPE_STACK
 #define mb_wipe_bytes_stack() MB_WIPE_STACK(MB_BYTES_STACK)
 #define mb_wipe_block_stack() MB_WIPE_STACK(MB_BLOCK_STACK)
