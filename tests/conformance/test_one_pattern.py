@@ -24,7 +24,6 @@ SESSION_FAULTS = {
         OPEN,
         "(void)channel; mb_strobe *strobe = &state->strobe;"
         "if (mb_strobe_run(strobe, MB_STROBE_RECV_ENC, message, payload, length - 16)) {}"
-        "extern bool mb_strobe_check_tag(mb_strobe *, const uint8_t *);"
         "if (mb_strobe_check_tag(strobe, message + length - 16) && false) {",
         "It never checks a transport tag.",
     ),
