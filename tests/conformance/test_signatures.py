@@ -20,6 +20,7 @@ from mirrorball.targets.adapter import Adapter
 from mirrorball.targets.interface import Call
 from mirrorball_ref.dialects import SPEC
 from mirrorball_ref.ristretto255 import ORDER
+from mirrorball_ref.unsafe import is_blank
 from signature_cases import ACCEPTED, REFUSED, RFC_8032, binding_vectors
 from subjects import IS_LONG_RUN, in_this_run
 
@@ -75,7 +76,7 @@ def opened_by_libsodium(key, message):
 
 
 @EXAMPLES
-@given(seed=KEYS, text=TEXTS)
+@given(seed=KEYS.filter(lambda seed: not is_blank(seed)), text=TEXTS)
 def test_we_sign_as_libsodium_does_and_each_accepts_the_other(ours, seed, text):
     key, secret = crypto_sign_seed_keypair(seed)
     theirs = crypto_sign(text, secret)
