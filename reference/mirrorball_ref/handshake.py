@@ -2,10 +2,11 @@
 
 import copy
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Self, assert_never
 
 from . import saved
+from .configuration import Trust, check_keys, check_protections
 from .dialects import SPEC, Dialect
 from .errors import NeedsPskError, RejectedError, UsageError
 from .modes import Mode
@@ -14,7 +15,7 @@ from .strobe import TAG_BYTES
 from .symmetric import new_symmetric_state
 from .token_string import pattern_string
 from .transport import MAX_MESSAGE_BYTES, Transport
-from .unsafe import Unsafe, refuse_blank, unsafe_trust_anyone
+from .unsafe import Unsafe, refuse_blank
 from .validity import check_validity
 from .x25519 import KeyPair
 
@@ -46,7 +47,7 @@ class Handshake:
         prologue: bytes = b"",
         static: KeyPair | None = None,
         remote_static: bytes | None = None,
-        trusts_peer: Callable[[bytes, bytes], bool] | None = None,
+        trusts_peer: Trust | None = None,
         psks: Sequence[bytes] = (),
         ephemeral: KeyPair | None = None,
         remote_ephemeral: bytes | None = None,
@@ -68,8 +69,8 @@ class Handshake:
         self._refuses_low_order = refuse_low_order or Unsafe.WEAK_KEYS not in unsafe
         self._trusts_peer = trusts_peer
         self._unsafe = unsafe
-        self._check_keys()
-        self._check_protections()
+        check_keys(pattern, role, self._own, self._remote, dialect.key_bytes)
+        check_protections(pattern, role, self._own, trusts_peer, unsafe)
         self._own.setdefault(Token.E, dialect.key_pair(os.urandom(dialect.key_bytes)))
         if not all(map(self._is_acceptable, self._remote.values())):
             raise UsageError("the peer's key has low order")
@@ -372,40 +373,3 @@ class Handshake:
     def _require_complete(self) -> None:
         if not self.is_complete:
             raise UsageError("the handshake is not complete")
-
-    def _check_keys(self) -> None:
-        pattern, role, size = self.pattern, self.role, self._dialect.key_bytes
-        who = f"the {role.value} of {pattern.name}"
-        if Token.S not in self._own and pattern.has_key(role, Token.S):
-            raise UsageError(f"{who} needs a static key")
-        if Token.E not in self._own and pattern.is_known_beforehand(role, Token.E):
-            raise UsageError(f"{who} needs the ephemeral key that its peer already knows")
-        if any(len(pair.private) != size for pair in self._own.values()):
-            raise UsageError(f"{who} needs private keys of {size} bytes")
-        for token, kind in ((Token.S, "static"), (Token.E, "ephemeral")):
-            if pattern.is_known_beforehand(role.peer, token):
-                if len(self._remote.get(token, b"")) != size:
-                    raise UsageError(f"{who} needs its peer's {kind} public key, of {size} bytes")
-            elif token in self._remote:
-                # Ignoring it would let the caller believe that the key is pinned.
-                raise UsageError(f"{who} takes no remote {kind} key beforehand")
-
-    def _check_protections(self) -> None:
-        pattern, role, unsafe = self.pattern, self.role, self._unsafe
-        who = f"the {role.value} of {pattern.name}"
-        receives_static = any(
-            m.sender is not role and Token.S in m.tokens for m in pattern.messages
-        )
-        if receives_static and self._trusts_peer is None:
-            raise UsageError(f"{who} receives a static key, and needs trusts_peer to judge it")
-        if not receives_static and self._trusts_peer not in (None, unsafe_trust_anyone):
-            raise UsageError(f"{who} receives no static key, so trusts_peer would never be asked")
-        is_fixed = Token.E in self._own and not pattern.is_known_beforehand(role, Token.E)
-        if is_fixed and Unsafe.FIXED_EPHEMERAL not in unsafe:
-            raise UsageError(f"{who} makes its own ephemeral key")
-        has_dh = any(token.is_dh for message in pattern.messages for token in message.tokens)
-        if not has_dh and not pattern.psk_count and Unsafe.CLEARTEXT not in unsafe:
-            raise UsageError(f"{pattern.name} has no DH and no psk, so anyone can compute its keys")
-        if Unsafe.WEAK_KEYS not in unsafe:
-            for pair in self._own.values():
-                refuse_blank(pair.private, "a private key")
