@@ -21,6 +21,9 @@ static void event(int kind, const void *pointer, size_t number) {
 
 int main(int argc, char **argv) {
     choose_code(argc, argv);
+    for (size_t i = 0; i < sizeof audit_secret; i++) {
+        audit_secret[i] = (uint8_t)i; /* the core refuses a blank one */
+    }
     audit_calls();
     return 0;
 }
