@@ -116,7 +116,7 @@ def not_held(cli, core, *flags):
     [
         ("position--", "position -= 2", "WrongSteps"),
         ("position >= last", "position > last", "WrongSteps"),
-        ("previous = bit;", "previous = position == 100 ? 0 : bit;", "WrongSteps"),
+        ("previous = bit;", "previous = bit ^ 1U;", "WrongSteps"),
         (r"&l->z3, &l->x1\)", "&l->z3, &l->t)", "WrongResult"),
     ][: None if IS_LONG_RUN else 1],
 )
