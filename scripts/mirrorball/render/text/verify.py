@@ -10,10 +10,13 @@ def verification_line(verification: Verification) -> str:
     heading = f"Proofs on {verification.target}"
     if verification.absence:
         return f"{heading}: not checked. {verification.absence}."
-    held = sum(result.verdict is Verdict.HOLDS for result in verification.results)
+    routines = [each for each in verification.results if each.routine not in verification.callers]
+    held = sum(result.verdict is Verdict.HOLDS for result in routines)
+    wrong = [each.routine for each in verification.results if each not in routines]
     reused = " (reused)" if verification.is_reused else ""
     skipped = f"; not run: {', '.join(verification.skipped)}" if verification.skipped else ""
-    return f"{heading}: {held} of {len(verification.results)} routines hold{reused}{skipped}"
+    broken = f"; wrong in the simulator: {', '.join(wrong)}" if wrong else ""
+    return f"{heading}: {held} of {len(routines)} routines hold{reused}{skipped}{broken}"
 
 
 def show_verification(verification: Verification) -> None:
@@ -38,4 +41,4 @@ def show_verification(verification: Verification) -> None:
     )
     if verification.callers:
         rows = ", ".join(verification.callers)
-        say(f"Its calls were tested against the contracts, in one run of each of {rows}.")
+        say(f"Calls were tested against the contracts, in one run each of {rows}.")
