@@ -84,7 +84,7 @@ MB_NOINLINE void mb_fe_mul_a24_add(mb_fe *out, const mb_fe *a, const mb_fe *b) {
     fold(out, limbs, sum);
 }
 
-MB_NOINLINE void mb_fe_select(mb_fe *out, const mb_fe *a, unsigned bit) {
+void mb_fe_select(mb_fe *out, const mb_fe *a, unsigned bit) {
     const mb_limb mask = mb_mask_of(bit);
     mb_limb limbs[MB_LIMBS];
     for (size_t i = 0; i < MB_LIMBS; i++) {
