@@ -51,7 +51,10 @@ static MB_NOINLINE unsigned is_right_tag(mb_strobe *strobe, uint8_t flags, const
 
 static mb_status check_tag(mb_strobe *strobe, uint8_t flags, const uint8_t *tag, size_t length,
                            size_t shortest) {
-    unsigned is_right = length >= shortest ? is_right_tag(strobe, flags, tag, length) : 0;
+    unsigned is_right = 0;
+    if (length >= shortest) { /* unoptimised, ?: would keep a second copy of the verdict */
+        is_right = is_right_tag(strobe, flags, tag, length);
+    }
     mb_wipe_symmetric_stack();
     MB_DECLASSIFY(is_right);
     if (is_right == 0) {
