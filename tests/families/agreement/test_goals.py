@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.families.agreement.claims import CLAIMS
+from mirrorball.families.agreement.claims import CLAIMS, CROSS_CHECKED
 from mirrorball.families.agreement.coq import goal_term
 from mirrorball.families.agreement.goals import NOTHING, P1, P2, Goal, Property
 from mirrorball.families.agreement.sentences import sentence
@@ -42,6 +42,19 @@ def test_no_two_claims_have_one_statement():
     for name in ("P01", "P04"):
         claims = protocol(name).claims
         assert len({claim.statement for claim in claims}) == len(claims)
+
+
+@pytest.mark.parametrize("prover", ["tamarin", "proverif"])
+def test_a_lemma_excuses_just_what_its_goal_does(prover):
+    subject = protocol("P04")
+    model, *_ = subject.models(prover)
+    processes = model.code(model.render([]))
+    for goal in goals_of(CROSS_CHECKED):
+        code = model.code(model.render([subject.goal_name(goal)]))
+        excuses = {f"Revealed({key})": key in goal.kept() for key in FAULTS[:4]}
+        excuses["Exposed(e)"] = "not_exposed" in goal.premises()
+        excuses["Repeated(e)"] = "not_repeated" in goal.premises()
+        assert {each: code.count(each) > processes.count(each) for each in excuses} == excuses
 
 
 @pytest.mark.parametrize("victim", [P1, P2])
