@@ -64,12 +64,21 @@ static void use_keys(void) {
     RETURNS(true, mb_has_large_order, results[0]);
 }
 
+/* A box's nonce is sent in clear, so it is no secret. */
+static bool draw_nonce(void *context, uint8_t *out, size_t count) {
+    (void)context;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = (uint8_t)i;
+    }
+    return true;
+}
+
 static void use_boxes(void) {
     static mb_box_key key;
     static const uint8_t zeros[MB_KEY_BYTES];
     REJECTED(mb_box_prepare, &key, server.secret, zeros);
     OK(mb_box_prepare, &key, server.secret, server.public_key);
-    OK(mb_box_seal, &key, mb_generator_random, &generator, text, secret, 9, message, ROOM, &length);
+    OK(mb_box_seal, &key, draw_nonce, NULL, text, secret, 9, message, ROOM, &length);
     OK(mb_box_unsafe_seal_at, &key, zeros, secret, TEXT_BYTES, message, ROOM, &length);
     SENT(message, length);
     mb_wipe(text, sizeof text);
