@@ -1,7 +1,8 @@
 (** What it means for a goal to hold. *)
 From Mirrorball.Disco Require Export Semantics.
 
-(** When a key may leak, measured from the victim's step. [Early] means at any time. *)
+(** When a key may leak, measured from the victim's step: its sending of a secret, or its
+    accepting of a message. [Early] means at any time. *)
 Inductive when := Never | Late | Early.
 
 (** The keys of the victim's session. Every other key may leak at any time. *)
@@ -15,10 +16,14 @@ Definition psk (l : leaks) (index : nat) : when := nth index (psks l) Early.
 
 Inductive property := Secrecy | Authentication | NoReplay | NoReflection.
 
+(** The role that a property protects, for a field from [sender]. *)
+Definition victim_role (p : property) (sender : role) : role :=
+  match p with Secrecy => sender | _ => peer sender end.
+
 Record goal := Goal {
   asks : property;
   field : op;
-  (** Noise grades the second transport message only for a sender who has had the first. *)
+  (** Whether the goal covers only a victim that has received a transport message. *)
   after_transport : bool;
   passive : bool;
   permits : leaks
@@ -85,6 +90,14 @@ Section Meaning.
     | NoReflection => receives s o ->
         exists s', sent_by s' /\ (owner s' = owner s -> names_own_party)
     end.
+
+  (** The step is one of those that [satisfied] asks something of. *)
+  Definition is_at_stake (p : property) : Prop :=
+    match p, o with
+    | Secrecy, Field _ (Its _) _ => sends s o
+    | Secrecy, _ => sends s o /\ v = Secret s (length past)
+    | _, _ => receives s o
+    end.
 End Meaning.
 
 Definition holds {cs : construction} (sc : script) (g : goal) : Prop :=
@@ -92,6 +105,13 @@ Definition holds {cs : construction} (sc : script) (g : goal) : Prop :=
     run sc (after ++ Step s past (field g) v :: before) ->
     scenario after before s past (field g) v g ->
     satisfied after before s past (field g) v (asks g).
+
+(** Some run meets all of the goal's premises, so the goal does not hold for want of one. *)
+Definition can_arise {cs : construction} (sc : script) (g : goal) : Prop :=
+  exists after before s past v,
+    run sc (after ++ Step s past (field g) v :: before)
+    /\ scenario after before s past (field g) v g
+    /\ is_at_stake s past (field g) v (asks g).
 
 (** Strobe's ENC is a stream cipher, so [Seal] is a fair model of it only if this holds. *)
 Definition never_encrypts_twice (sc : script) : Prop :=

@@ -1,7 +1,7 @@
 (** The results, for every pattern and every dialect of Disco. Their terms are defined in Terms.v,
     Patterns.v, Semantics.v and Claims.v, and nothing else needs to be read to trust them. *)
 From Mirrorball.Disco Require Export Claims Checker Replay.
-From Mirrorball.Disco Require Import Keys Duplex SideConditions Weakening.
+From Mirrorball.Disco Require Import Keys Duplex SideConditions Victims Weakening.
 
 (** Here [holds] and [run] are about Strobe. *)
 #[export] Existing Instance strobe.
@@ -9,6 +9,10 @@ From Mirrorball.Disco Require Import Keys Duplex SideConditions Weakening.
 Theorem accepted_goals_hold : forall d p g,
   valid (script_of d p) = true -> check (script_of d p) g = true -> holds (script_of d p) g.
 Proof. auto using check_sound, strobe_hides_keys, strobe_binds_transcripts. Qed.
+
+Theorem accepted_goals_can_arise : forall d p g,
+  valid (script_of d p) = true -> check (script_of d p) g = true -> can_arise (script_of d p) g.
+Proof. auto using accepted_goal_can_arise. Qed.
 
 Theorem no_unknown_state_encrypts_twice : forall d p,
   valid (script_of d p) = true -> never_encrypts_twice (script_of d p).
@@ -29,10 +33,11 @@ Proof. exact dh_commutes. Qed.
 Theorem replayed_attacks_refute : forall sc g moves, refutes sc g moves = true -> ~ holds sc g.
 Proof. exact refutes_sound. Qed.
 
-(** What `mirrorball analyze` has the kernel check: each goal marked [true] holds. *)
+(** What `mirrorball analyze` has the kernel check: each goal marked [true] holds, and some run
+    meets its premises. *)
 Definition certified (sc : script) (goals : list goal) (marks : list bool) : Prop :=
   never_encrypts_twice sc /\ honest_runs_complete sc
-  /\ Forall2 (fun g mark => mark = true -> holds sc g) goals marks.
+  /\ Forall2 (fun g mark => mark = true -> holds sc g /\ can_arise sc g) goals marks.
 
 Theorem certify : forall d p goals marks,
   (valid (script_of d p), map (check (script_of d p)) goals) = (true, marks) ->
@@ -40,5 +45,5 @@ Theorem certify : forall d p goals marks,
 Proof.
   intros d p goals marks [Valid <-]%pair_equal_spec.
   split; [|split]; auto using no_unknown_state_encrypts_twice, every_honest_run_completes.
-  induction goals; constructor; auto using accepted_goals_hold.
+  induction goals; constructor; auto using accepted_goals_hold, accepted_goals_can_arise.
 Qed.

@@ -98,6 +98,16 @@ Section Holding.
       channel_run tl /\ channel_scenario after before s h past r n p g /\ plays s = victim
       /\ In (Does s h past' Exposure) tl /\ (victim = r -> p = Fresh s (length past)).
 
+  (** Some run meets all of the goal's premises. *)
+  Definition can_arise_in_mode (g : channel_goal) : Prop :=
+    let plain := about g in
+    match field plain with
+    | Field r Transport _ => has_a_victim g r (victim_role (asks plain) r)
+    | o => exists tl after before s past v,
+        channel_run tl /\ handshakes tl = after ++ Step s past o v :: before
+        /\ scenario after before s past o v plain /\ is_at_stake s past o v (asks plain)
+    end.
+
   (** * Honest runs *)
 
   Variables a b : nat.

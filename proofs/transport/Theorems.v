@@ -18,12 +18,10 @@ Proof. exact fresh_is_new. Qed.
 Theorem honest_parties_can_talk : forall ch a b, is_valid ch = true -> can_talk a b.
 Proof. intros ch a b Valid. now apply valid_can_talk. Qed.
 
-(** No goal about transport that the checker accepts holds for want of a victim, or of a leak. *)
-Theorem every_scenario_is_possible : forall ch g r victim,
-  is_valid ch = true -> may_send its_script r = true -> state_leaks g = After_a_rekey ->
-  (after_transport (about g) = true -> may_send its_script (peer victim) = true) ->
-  has_a_victim g r victim.
-Proof. intros. now apply scenario_is_possible. Qed.
+(** No goal that the checker accepts holds for want of a victim, or of a leak of its state. *)
+Theorem accepted_goals_can_arise : forall ch g,
+  is_valid ch = true -> check_in_mode g = true -> can_arise_in_mode g.
+Proof. intros ch g. apply accepted_goal_can_arise_in_mode. Qed.
 
 (** * What fails in every pattern. The attacker is strong enough for the executed attacks. *)
 
@@ -43,13 +41,15 @@ Theorem out_of_order_accepts_replays : forall ch e,
   is_valid ch = true -> its_mode = Out_of_order -> always_fails ch NoReplay e.
 Proof. intros ch e Valid Mode g r May Unprompted Asks _. now apply out_of_order_replays. Qed.
 
-(** What `mirrorball analyze --mode` has the kernel check: each goal marked [true] holds. *)
+(** What `mirrorball analyze --mode` has the kernel check: each goal marked [true] holds, and
+    some run meets its premises. *)
 Definition certified (ch : channel) (goals : list channel_goal) (marks : list bool) : Prop :=
-  (forall a b, can_talk a b) /\ Forall2 (fun g mark => mark = true -> holds_in_mode g) goals marks.
+  (forall a b, can_talk a b)
+  /\ Forall2 (fun g mark => mark = true -> holds_in_mode g /\ can_arise_in_mode g) goals marks.
 
 Theorem certify : forall ch goals marks,
   (is_valid ch, map (@check_in_mode ch) goals) = (true, marks) -> certified ch goals marks.
 Proof.
   intros ch goals marks [Valid <-]%pair_equal_spec. split; auto using honest_parties_can_talk.
-  induction goals; constructor; auto using accepted_goals_hold.
+  induction goals; constructor; auto using accepted_goals_hold, accepted_goals_can_arise.
 Qed.

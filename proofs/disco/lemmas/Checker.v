@@ -60,9 +60,20 @@ Definition check_after (g : goal) (sender : role) (before : list op) : bool :=
       authentic && (existsb (carries recipient S) before || existsb (carries sender S) before)
   end.
 
+(** Whether the script has the goal's field, and any message that its victim must receive first. *)
+Definition is_in_script (sc : script) (g : goal) : bool :=
+  match field g with
+  | Field r Transport Encrypted =>
+      may_send sc r && implb (after_transport g) (may_send sc (peer (victim_role (asks g) r)))
+  | Field _ _ _ =>
+      (if in_dec op_eq_dec (field g) (handshake sc) then true else false) && negb (after_transport g)
+  | _ => false
+  end.
+
 Definition check (sc : script) (g : goal) : bool :=
   let ops := rev (handshake sc) in
-  match field g, (if is_transport (field g) then Some ops else preceding (field g) ops) with
-  | Field sender _ _, Some before => check_after g sender before
-  | _, _ => false
-  end.
+  is_in_script sc g
+  && match field g, (if is_transport (field g) then Some ops else preceding (field g) ops) with
+     | Field sender _ _, Some before => check_after g sender before
+     | _, _ => false
+     end.

@@ -95,10 +95,9 @@ Section Valid.
     Lemma both_step tr past o v r :
       in_step tr past -> is_due sc past o -> may_use tr (at_role r) past o v ->
       may_use (Step (at_role r) past o v :: tr) (at_role (peer r)) past o v ->
-      exists tr', in_step tr' ((o, v) :: past).
+      in_step (Step (at_role (peer r)) past o v :: Step (at_role r) past o v :: tr) ((o, v) :: past).
     Proof.
       intros (Run & Quiet & Views) Due First Second.
-      exists (Step (at_role (peer r)) past o v :: Step (at_role r) past o v :: tr).
       assert (view_of (at_role (peer r)) (Step (at_role r) past o v :: tr) = past) as Other.
       { cbn [view_of]. destruct (session_eq_dec _ _); auto. now destruct r. }
       repeat split.
@@ -106,6 +105,24 @@ Section Valid.
         rewrite <- (Views r) in *. now apply steps.
       - now intros k [|[|I%Quiet]].
       - intros r'. cbn [view_of]. do 2 (destruct (session_eq_dec _ _); auto). now destruct r, r'.
+    Qed.
+
+    (** A key, or else a payload that nobody can guess. *)
+    Definition honest_value (r : role) (c : content) (past : view) : term :=
+      match c with
+      | Its k => public_key (own_key (at_role r) k)
+      | _ => Secret (at_role r) (length past)
+      end.
+
+    Lemma field_is_delivered tr past r c p :
+      let o := Field r c p in let v := honest_value r c past in
+      in_step tr past -> is_due sc past o ->
+      in_step (Step (at_role (peer r)) past o v :: Step (at_role r) past o v :: tr) ((o, v) :: past).
+    Proof.
+      intros o v Both Due. apply both_step; auto.
+      - destruct c; [apply (sends_key tr (at_role r))|..]; apply (sends_payload tr (at_role r)); auto; easy.
+      - apply accepts; [exists c, p; cbn; now rewrite peer_peer|].
+        eapply overhears; [now left|now exists c, p].
     Qed.
 
     Lemma due_is_possible tr past o :
@@ -116,22 +133,29 @@ Section Valid.
       intros Both Due Follows.
       enough (exists v tr', in_step tr' ((o, v) :: past)) as (? & ? & ?) by eauto.
       destruct o as [|r c p|i j|].
-      - exists (Public 0). apply (both_step tr _ _ _ Initiator); auto; repeat constructor.
-      - assert (exists v, may_use tr (at_role r) past (Field r c p) v) as [v Use].
-        { destruct c; [eexists; apply (sends_key tr (at_role r))|..];
-            exists (Public 0); apply (sends_payload tr (at_role r)); try easy; right; constructor. }
-        exists v. apply (both_step tr _ _ _ r); auto. apply accepts.
-        + exists c, p. cbn. now rewrite peer_peer.
-        + eapply overhears; [now left|now exists c, p].
+      - exists (Public 0). eexists. apply (both_step tr _ _ _ Initiator); auto; repeat constructor.
+      - do 2 eexists. apply field_is_delivered; eauto.
       - destruct (andb_prop _ _ (Follows eq_refl)) as [[[ti I]%key_of_some [tj J]%key_of_some]%andb_prop _].
         assert (forall r, sane sc (at_role r) past) as Sane.
         { intros r. destruct Both as (Run & _ & <-%(fun V => V r)). now apply sane_view. }
         pose proof (own_key_in _ Valid _ _ _ _ (Sane Initiator) I) as ->.
         pose proof (own_key_in _ Valid _ _ _ _ (Sane Responder) J) as ->.
-        eexists. apply (both_step tr _ _ _ Initiator); auto.
+        do 2 eexists. apply (both_step tr _ _ _ Initiator); auto.
         + apply (uses_dh _ (at_role Initiator) _ i j _ J).
         + rewrite dh_commutes. apply (uses_dh _ (at_role Responder) _ j i _ I).
-      - exists (Private (PreShared 0)). apply (both_step tr _ _ _ Initiator); auto; constructor.
+      - exists (Private (PreShared 0)). eexists. apply (both_step tr _ _ _ Initiator); auto; constructor.
+    Qed.
+
+    Lemma next_is_due senders past o rest : Forall (fun r => may_send sc r = true) senders ->
+      handshake sc ++ map transport senders = rev (map fst past) ++ o :: rest -> is_due sc past o.
+    Proof.
+      intros May Eq.
+      assert (nth_error (handshake sc ++ map transport senders) (length past) = Some o) as Next.
+      { rewrite Eq, nth_error_app2; rewrite rev_length, map_length; auto. now rewrite Nat.sub_diag. }
+      red. destruct (nth_error (handshake sc) _) eqn:N.
+      - rewrite nth_error_app1 in Next by (apply nth_error_Some; congruence). congruence.
+      - rewrite nth_error_app2 in Next by now apply nth_error_None.
+        apply nth_error_In, in_map_iff in Next as (r & <- & I). rewrite Forall_forall in May. eauto.
     Qed.
 
     Lemma prefix_is_possible senders : Forall (fun r => may_send sc r = true) senders ->
@@ -141,13 +165,7 @@ Section Valid.
       intros May. induction done as [|o done IH] using rev_ind; intros rest Eq.
       { exists [], []. repeat split; [constructor|easy]. }
       rewrite <- app_assoc in Eq. destruct (IH _ Eq) as (tr & past & Both & <-).
-      assert (nth_error (handshake sc ++ map transport senders) (length past) = Some o) as Next.
-      { rewrite Eq, nth_error_app2; rewrite rev_length, map_length; auto. now rewrite Nat.sub_diag. }
-      assert (is_due sc past o) as Due.
-      { red. destruct (nth_error (handshake sc) _) eqn:N.
-        - rewrite nth_error_app1 in Next by (apply nth_error_Some; congruence). congruence.
-        - rewrite nth_error_app2 in Next by now apply nth_error_None.
-          apply nth_error_In, in_map_iff in Next as (r & <- & I). rewrite Forall_forall in May. eauto. }
+      pose proof (next_is_due senders past o rest May Eq) as Due.
       destruct (due_is_possible tr past o Both Due) as (tr' & v & Both'); [|now exists tr', ((o, v) :: past)].
       intros Plain. red in Due. destruct (nth_error (handshake sc) _) eqn:N; [|now destruct Due as (? & _ & ->)].
       subst o0. apply nth_error_split in N as (first & last & Is & L).

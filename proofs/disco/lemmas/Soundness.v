@@ -290,7 +290,7 @@ Section Valid.
 
   Theorem check_sound g : check sc g = true -> holds sc g.
   Proof.
-    unfold check. intros Check after before s past v Run Scenario. fold ops in Check.
+    unfold check. intros [_ Check]%andb_prop after before s past v Run Scenario. fold ops in Check.
     destruct (if is_transport (field g) then _ else _) as [earlier|] eqn:After;
       destruct (field g) as [|sender c p| |] eqn:Is in Check; try easy.
     eapply check_after_sound; eauto.

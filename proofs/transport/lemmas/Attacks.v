@@ -1,6 +1,7 @@
 (** Runs that show a goal's scenario to be possible, and runs that refute goals. *)
 From Coq Require Import Lia.
-From Mirrorball.Transport Require Export HonestRuns.
+From Mirrorball.Disco Require Import Victims.
+From Mirrorball.Transport Require Export HonestRuns lemmas.Checker.
 
 Lemma only_exposure later past l rest :
   later ++ Exposure :: past = l ++ Exposure :: rest -> ~ In Exposure later -> ~ In Exposure past -> rest = past.
@@ -109,3 +110,20 @@ Section Attacks.
     - rewrite Asks in Met. apply Met; [now destruct r|]. exists (at_role (peer r)), []. split; auto. now left.
   Qed.
 End Attacks.
+
+Theorem accepted_goal_can_arise_in_mode {ch : channel} g :
+  is_valid = true -> check_in_mode g = true -> can_arise_in_mode g.
+Proof.
+  intros IsValid [[InScript _]%andb_prop Mode]%andb_prop.
+  assert (is_transport (field (about g)) = false -> can_arise handshake_only (about g)) as InHandshake.
+  { intros Plain. apply (goal_in_script_can_arise _ (handshake_only_is_valid IsValid)).
+    unfold is_in_script in *. now destruct (field (about g)) as [|? [] ?| |]. }
+  unfold can_arise_in_mode, can_arise, is_in_script in *.
+  destruct (field (about g)) as [|r [] how| |]; try easy.
+  1, 2: destruct InHandshake as (after & before & s & past & v & Run%handshakes_alone & Rest); auto;
+    eexists _, after, before, s, past, v; split; [exact Run|now rewrite handshakes_map].
+  destruct how; apply andb_prop in InScript as [Has Peer].
+  1, 2: destruct (in_dec _ _ _) as [I%in_rev|]; [|easy];
+    now apply (handshake_has_no_transport _ (script_is_valid IsValid)) in I.
+  apply scenario_is_possible; auto; [now destruct (state_leaks g)|now apply implb_true_iff].
+Qed.

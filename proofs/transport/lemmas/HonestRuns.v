@@ -1,6 +1,6 @@
 (** Honest parties can go through any orderly log, and such a run meets a goal's scenario. *)
 From Coq Require Import Lia.
-From Mirrorball.Disco Require Import SideConditions.
+From Mirrorball.Disco Require Import Victims.
 From Mirrorball.Transport Require Export Seeds.
 
 Lemma handshakes_map tr : handshakes (map Handshake tr) = tr.
@@ -39,11 +39,17 @@ Section Honest.
     rewrite None in More. unfold rekeys in More. cbn in More. unfold lane in More. now destruct is_half_duplex.
   Qed.
 
+  Lemma handshake_only_is_valid : valid handshake_only = true.
+  Proof. pose proof (script_is_valid IsValid) as [Formed _]%andb_prop. unfold valid. cbn. now rewrite Formed. Qed.
+
+  Lemma handshakes_alone tr : run handshake_only tr -> channel_run (map Handshake tr).
+  Proof.
+    induction tr as [|e tr IH]; constructor; [now apply IH, (run_earlier _ [e])|now rewrite handshakes_map].
+  Qed.
+
   Theorem valid_can_talk : can_talk a b.
   Proof.
-    assert (valid handshake_only = true) as Valid.
-    { pose proof (script_is_valid IsValid) as [Formed _]%andb_prop. unfold valid. cbn. now rewrite Formed. }
-    destruct (valid_honest_runs_complete _ Valid a b [] (Forall_nil _)) as (tr & Run & Quiet & Same & Ops).
+    destruct (valid_honest_runs_complete _ handshake_only_is_valid a b [] (Forall_nil _)) as (tr & Run & Quiet & Same & Ops).
     set (h := view_of (Session a Initiator 0) tr) in *.
     assert (forall r, view_of (at_role r) tr = h) as Views by now intros [].
     assert (is_finished h) as Done.
@@ -53,9 +59,7 @@ Section Honest.
               may_do tl (at_role r) h past act -> channel_run (Does (at_role r) h past act :: tl)) as Acts.
     { intros tl r past act R <- <-. revert Done. rewrite <- (Views r). now apply acts. }
     induction wanted as [|act past IH]; cbn [in_step_after].
-    - intros _. clear - Run. induction tr as [|e tr IH]; constructor.
-      + apply IH, (run_earlier _ [e] _ Run).
-      + now rewrite handshakes_map.
+    - intros _. now apply handshakes_alone.
     - intros Orderly. assert (is_orderly a b past) as Earlier%IH by (destruct act; apply Orderly).
       apply Acts; [apply Acts|..]; cbn [handshakes log_of]; auto using handshakes_in_step, log_in_step.
       + destruct act as [r n p|l|]; cbn in Orderly.
@@ -76,13 +80,9 @@ Section Honest.
     scenario [] tr (at_role r) h o (Public 0) (of_handshake g).
   Proof.
     intros Run Quiet Views.
-    assert (forall w k, guarded [] tr (at_role r) h o (Public 0) w k) as Guarded.
-    { intros [] k; cbn; auto. now intros [|I%Quiet]. }
-    pose proof (sane_view _ _ (at_role (peer r)) Run) as Sane. rewrite Views in Sane.
-    split; auto; try easy.
-    - intros t ->%(own_key_in _ (script_is_valid IsValid) _ _ _ _ Sane). eexists. split; auto. now exists 0.
-    - intros _ t ->%(own_key_in _ (script_is_valid IsValid) _ _ _ _ Sane). exists (at_role (peer r)).
-      split; auto. now exists 0.
+    apply (quiet_scenario _ (script_is_valid IsValid) _ _ _ _ _ _ _ (at_role (peer r))); try easy.
+    - now intros k [|I%Quiet].
+    - rewrite <- (Views (peer r)). now apply sane_view.
   Qed.
 
   Lemma all_act tr h later act past r :

@@ -200,7 +200,7 @@ Proof.
   assert (holds_in_handshake (about g)) as Handshake.
   { intros tl after before s past v Run%handshakes_run Is. rewrite Is in Run.
     apply (check_sound _ (script_is_valid IsValid)); auto using cipher_hides_keys, cipher_binds_transcripts. }
-  unfold holds_in_mode, check in *. destruct (field (about g)) as [|r [] how| |] eqn:Is; auto.
+  apply andb_prop in Check as [_ Check]. unfold holds_in_mode. destruct (field (about g)) as [|r [] how| |] eqn:Is; auto.
   cbn [is_transport implb] in *. apply andb_prop in Mode as [[Late Parts]%andb_prop Guarded].
   assert (how = Encrypted) as ->.
   { unfold check_after in Check. rewrite Is in Check. now destruct how, (asks (about g)). }
