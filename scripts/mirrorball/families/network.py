@@ -28,6 +28,11 @@ def required(value: T | None, step: Step, member: str) -> T:
     return value
 
 
+def out_of_turn(step: Step, is_sending: bool) -> StepError:
+    verb = "send" if is_sending else "receive"
+    return StepError(f"{step.session} is not about to {verb} message {step.message}")
+
+
 def derive(seed: bytes, label: str, length: int = 32) -> bytes:
     """The honest parties' secrets. The attacker's code is never given the seed."""
     return hashlib.shake_256(label.encode() + b"\0" + seed).digest(length)
@@ -107,8 +112,7 @@ class Network(ABC, Generic[SessionT]):
         number = len(session.messages) + 1
         sender = session.role if is_sending else session.role.peer
         if number != step.message or self._senders.get(number) is not sender:
-            verb = "send" if is_sending else "receive"
-            raise StepError(f"{step.session} is not about to {verb} message {step.message}")
+            raise out_of_turn(step, is_sending)
         return session, number
 
     def _sent_message(self, step: Step, number: int) -> bytes:

@@ -71,6 +71,18 @@ class Script:
     def is_transport(self, message: int) -> bool:
         return message > len(self.pattern.messages)
 
+    @property
+    def handshake_numbers(self) -> range:
+        return self.message_numbers[: len(self.pattern.messages)]
+
+    @property
+    def transport_numbers(self) -> range:
+        """The two directions are independent, so either message may be sent first."""
+        return self.message_numbers[len(self.pattern.messages) :]
+
+    def transport_from(self, sender: Role) -> int | None:
+        return next((n for n in self.transport_numbers if self.sender(n) is sender), None)
+
     def sender(self, message: int) -> Role:
         return self.pattern.sender_of(message - 1)
 

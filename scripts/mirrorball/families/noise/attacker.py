@@ -1,6 +1,6 @@
 """Mallory. She has the network, the parties' public keys and what leaks, and nothing else."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from mirrorball.model.script import Content, Field, Mix, Script
@@ -41,10 +41,15 @@ class Attacker:
             list(copy.read(number, message))
         return copy
 
-    def read(self, keys: PublicKeys, messages: Sequence[bytes]) -> dict[Field, bytes]:
+    def read(
+        self,
+        keys: PublicKeys,
+        messages: Sequence[bytes],
+        transport: Iterable[tuple[int, bytes]] = (),
+    ) -> dict[Field, bytes]:
         """The fields that she can read. All that follows a tag which fails is lost to her too."""
         copy = SessionCopy(self._script, self._private, self._psks, keys)
-        for number, message in enumerate(messages, start=1):
+        for number, message in (*enumerate(messages, start=1), *transport):
             if not all(copy.read(number, message)):
                 break
         return copy.plaintexts

@@ -94,7 +94,7 @@ def _first_taker(network: PatternNetwork, victim: Session, number: int) -> Sessi
     for session in network.sessions.values():
         is_earlier = session.times.get(number, len(network.events)) < victim.times[number]
         is_twin = is_earlier and session.role is victim.role
-        if is_twin and session.messages[number - 1] == victim.messages[number - 1]:
+        if is_twin and session.message(number) == victim.message(number):
             return session
     return None
 

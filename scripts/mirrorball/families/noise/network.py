@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mirrorball.families.network import Network, derive, required, shown
+from mirrorball.families.network import Network, derive, out_of_turn, required, shown
 from mirrorball.model.script import Content, Field, Script
 from mirrorball.model.steps import PSK_NAMES, Event, Step, StepError
 from mirrorball.targets.interface import Start
@@ -24,9 +24,13 @@ class Session:
     statics: dict[Role, bytes]  # its own public key, and that of the peer it expects
     ephemeral: QuickKeyPair
     party: Party
-    messages: list[bytes] = field(default_factory=list)  # sent and accepted, in order
+    messages: list[bytes] = field(default_factory=list)  # of the handshake, sent and accepted
+    transport: dict[int, bytes] = field(default_factory=dict)  # the same, by their numbers
     view: dict[Field, bytes] = field(default_factory=dict)  # each field's plaintext
     times: dict[int, int] = field(default_factory=dict)  # when it sent or accepted each message
+
+    def message(self, number: int) -> bytes:
+        return self.transport[number] if number in self.transport else self.messages[number - 1]
 
     @property
     def public_keys(self) -> dict[tuple[Role, Content], bytes]:
@@ -96,13 +100,33 @@ class PatternNetwork(Network[Session]):
         self.sessions[name] = session
         return Event(step)
 
+    def _is_transport(self, step: Step) -> bool:
+        return step.message in self.script.transport_numbers
+
+    def _turn(self, step: Step, is_sending: bool) -> tuple[Session, int]:
+        """A party that has finished the handshake need not wait for its peer's next message."""
+        session, number = self._session(step), step.message or 0
+        is_finished = len(session.messages) == len(self.script.handshake_numbers)
+        if not is_finished:
+            return super()._turn(step, is_sending)
+        if number in session.times or number != self.script.transport_from(
+            session.role if is_sending else session.role.peer
+        ):
+            raise out_of_turn(step, is_sending)
+        return session, number
+
+    def _sent_message(self, step: Step, number: int) -> bytes:
+        source = self._session(step, "source")
+        if number in source.transport and source.role is self.script.sender(number):
+            return source.transport[number]
+        return super()._sent_message(step, number)
+
     def _send(self, step: Step) -> Event:
         session, number = self._turn(step, is_sending=True)
         payload = self._payload(step, number)
         message = session.party.send(payload)
-        self._record(
-            session, message, payload, session.ephemeral.public, session.statics[session.role]
-        )
+        keys = session.ephemeral.public, session.statics[session.role]
+        self._record(step, message, payload, *keys)
         return Event(step, message, f"with payload {shown(payload)}")
 
     def _payload(self, step: Step, number: int) -> bytes:
@@ -131,14 +155,17 @@ class PatternNetwork(Network[Session]):
         except RejectedError as error:
             return self._refusal(step, message, error)
         handshake = session.party.handshake
-        self._record(session, message, payload, handshake.remote_ephemeral, handshake.remote_static)
+        self._record(step, message, payload, handshake.remote_ephemeral, handshake.remote_static)
         return Event(step, message, f"{session.name} accepts payload {shown(payload)}")
 
     def _record(
-        self, session: Session, message: bytes, payload: bytes, e: bytes | None, s: bytes | None
+        self, step: Step, message: bytes, payload: bytes, e: bytes | None, s: bytes | None
     ) -> None:
-        session.messages.append(message)
-        number = len(session.messages)
+        session, number = self._session(step), required(step.message, step, "message")
+        if self._is_transport(step):
+            session.transport[number] = message
+        else:
+            session.messages.append(message)
         session.times[number] = len(self.events)
         values = {Content.E: e, Content.S: s, Content.PAYLOAD: payload}
         session.view |= {f: values[f.content] or b"" for f in self.script.fields(number)}
@@ -165,10 +192,10 @@ class PatternNetwork(Network[Session]):
         number = required(step.message if step.message in session.times else None, step, "message")
         wanted = self.script.field(number, self._content(step, number))
         if step.source:
-            message, other = session.messages[number - 1], self._sent_message(step, number)
+            message, other = session.message(number), self._sent_message(step, number)
             return self._compare(step, session, wanted, message, other)
-        plaintext = self._attacker.read(session.public_keys, session.messages[:number]).get(wanted)
-        return self._reading(step, session, wanted, plaintext)
+        read = self._attacker.read(session.public_keys, session.messages, session.transport.items())
+        return self._reading(step, session, wanted, read.get(wanted))
 
     def _reading(
         self, step: Step, session: Session, wanted: Field, plaintext: bytes | None

@@ -31,10 +31,6 @@ _HAZARD_CLAIMS = (
 _AT_ONCE = HazardClaim(Property.SECRECY, Hazard.SENT_AT_ONCE, "Secret: both send at once")
 
 
-def transport_numbers(script: Script) -> list[int]:
-    return list(filter(script.is_transport, script.message_numbers))
-
-
 def can_send_at_once(script: Script, mode: Mode) -> bool:
     """With one state for both directions."""
     return mode is Mode.HALF_DUPLEX and not script.pattern.is_one_way
@@ -56,7 +52,7 @@ def mode_claims(script: Script, mode: Mode) -> Iterator[Claim[Goal]]:
 
 def _about_hazards(script: Script, mode: Mode) -> Iterator[Claim[Goal]]:
     """No key of the handshake leaks, so that a verdict is about the hazard alone."""
-    for number in transport_numbers(script):
+    for number in script.transport_numbers:
         field = script.field(number, Content.PAYLOAD)
         for each in hazard_claims(script, mode):
             is_secrecy = each.property is Property.SECRECY

@@ -11,7 +11,7 @@ from mirrorball.model.script import Script
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.strobe import SECURITY_BITS
 
-from .claims import can_send_at_once, hazard_claims, transport_numbers
+from .claims import can_send_at_once, hazard_claims
 from .goals import Hazard, absorbs_messages, needs_turns
 
 AT_ONCE = "both-send-at-once"  # the side attack that shows what becomes of the two messages
@@ -36,7 +36,7 @@ def explain_mode(usual: Explanation, script: Script, mode: Mode, analysis: Analy
         found = analysis.verdicts[claim]
         return Phrase(found, found, attack=claim if found is Verdict.BROKEN else None)
 
-    numbers = transport_numbers(script)
+    numbers = script.transport_numbers
     rows = [
         [*cells(f"Payload {number}"), *([verdict(number, name)] for name in columns.values())]
         for number in numbers

@@ -1,7 +1,6 @@
 """Runs an attack's steps against the reference's parties, with their transport in one mode.
 
-Each party sends one transport message, as in the ordered mode, but it need not wait for the
-other's. Mallory may deliver that message any number of times.
+Each party sends one transport message, which Mallory may deliver any number of times.
 """
 
 import copy
@@ -10,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from mirrorball.families.network import derive, required, shown
+from mirrorball.families.network import derive, out_of_turn, required, shown
 from mirrorball.families.noise.attacker import alter
 from mirrorball.families.noise.network import PatternNetwork, Session
 from mirrorball.model.script import Field, Script
@@ -77,9 +76,6 @@ class ModeNetwork(PatternNetwork):
         except UsageError as error:
             raise StepError(f"{step.session} cannot {step.action}: {error}") from error
 
-    def _is_transport(self, step: Step) -> bool:
-        return step.message in self._senders and self.script.is_transport(step.message or 0)
-
     def _channel(self, session: Session) -> Transport:
         if session.name not in self._channels:
             self._channels[session.name] = session.party.handshake.split(self.mode)
@@ -100,8 +96,7 @@ class ModeNetwork(PatternNetwork):
         session, number = self._session(step), required(step.message, step, "message")
         sender = self.script.sender(number)
         if (sender is session.role) != is_sending or (is_sending and number in session.times):
-            verb = "send" if is_sending else "receive"
-            raise StepError(f"{step.session} is not about to {verb} message {number}")
+            raise out_of_turn(step, is_sending)
         return session, number, sender
 
     def _nonce(self, session: Session, sender: Role) -> int:

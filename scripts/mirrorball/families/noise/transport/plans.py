@@ -10,7 +10,6 @@ from mirrorball.model.steps import Step
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
 
-from .claims import transport_numbers
 from .goals import Hazard, absorbs_messages, hazard_of
 
 
@@ -67,7 +66,7 @@ def _against(hazard: Hazard, script: Script, mode: Mode, goal: Goal) -> list[Ste
 
 def sending_at_once(script: Script, victim: Role) -> list[Step]:
     """Mallory XORs the two messages, one with a payload that she knows, and then delivers both."""
-    by_sender = {script.sender(n): _Moves(script, n) for n in transport_numbers(script)}
+    by_sender = {script.sender(n): _Moves(script, n) for n in script.transport_numbers}
     own, other = by_sender[victim], by_sender[victim.peer]
     learn = own.learn.model_copy(update={"source": other.send.session})
     return [*own.handshake, own.send, other.sending("chosen"), learn, own.deliver, other.deliver]

@@ -18,7 +18,7 @@ from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Pattern
 
-from .claims import can_send_at_once, mode_claims, transport_numbers
+from .claims import can_send_at_once, mode_claims
 from .explanation import AT_ONCE, explain_mode
 from .goals import describe_goal, goal_name
 from .instance import ModeInstance
@@ -81,7 +81,7 @@ class ModeProtocol(PatternProtocol):
         return {**super().side_attacks(seed), **at_once}
 
     def _at_once(self, seed: bytes) -> Iterator[Attack]:
-        field = self.script.field(transport_numbers(self.script)[0], Content.PAYLOAD)
+        field = self.script.field(self.script.transport_numbers[0], Content.PAYLOAD)
         goal = Goal(field, Property.SECRECY, Leaks())
         network = self.replay(goal, sending_at_once(self.script, field.sender), seed)
         execution = Execution(tuple(network.events), collision(network, goal))
