@@ -68,6 +68,9 @@ _PAYLOAD_CLAIMS = {
 }
 PAYLOAD_CLAIMS = tuple(_PAYLOAD_CLAIMS)
 WITH_PSK = "-with-psk"
+# Noise grades the second direction of transport only for a sender that has heard from its peer.
+AFTER_RECEIVING = "-after-receiving"
+REPLY_CLAIMS = tuple(f"destination-{grade}{AFTER_RECEIVING}" for grade in DESTINATION_GRADES)
 
 
 def payload_claim_id(message: int, name: str, with_psk: bool = False) -> str:
@@ -76,6 +79,11 @@ def payload_claim_id(message: int, name: str, with_psk: bool = False) -> str:
 
 def transport_claim_id(sender: Role, name: str, with_psk: bool = False) -> str:
     return f"{sender.value}-transport-{name}{WITH_PSK * with_psk}"
+
+
+def reply_number(script: Script) -> int | None:
+    """The transport payload that has the REPLY_CLAIMS. A one-way pattern has none."""
+    return script.transport_numbers[1] if script.transport_numbers[1:] else None
 
 
 def hiding_claim_id(role: Role, destination: int, with_psk: bool = False) -> str:
@@ -91,6 +99,7 @@ class _Outline:
     field: Field
     definition: tuple[str, list[_Condition]]
     with_psk: bool
+    after_receiving: bool = False
 
 
 def pattern_claims(script: Script) -> list[Claim[Goal]]:
@@ -114,6 +123,12 @@ def _outlines(script: Script) -> Iterator[_Outline]:
                     alias = by_role if script.is_transport(number) else None
                     claim_id = payload_claim_id(number, name, with_psk)
                     yield _Outline(claim_id, alias, field, definition, with_psk)
+            if number == reply_number(script):
+                for name, definition in zip(REPLY_CLAIMS, DESTINATION_GRADES.values(), strict=True):
+                    claim_id = payload_claim_id(number, name, with_psk)
+                    yield _Outline(
+                        claim_id, None, field, definition, with_psk, after_receiving=True
+                    )
     for with_psk in cases:
         for role in Role:
             key = script.key_field(role, Content.S)
@@ -132,11 +147,11 @@ def _claim(script: Script, outline: _Outline) -> Claim[Goal]:
     for property, leaks, is_passive in conditions:
         # A psk is a long-term key too, so it may leak wherever the peer's static key may.
         psk_times.append(leaks.peer_static if outline.with_psk else _EARLY)
-        goals.append(
-            make_goal(script, field, property, leaks._replace(psk=psk_times[-1]), is_passive)
-        )
+        leaks = leaks._replace(psk=psk_times[-1])
+        waits = outline.after_receiving
+        goals.append(make_goal(script, field, property, leaks, is_passive, after_receiving=waits))
     clause = _PSK_CLAUSES[tuple(dict.fromkeys(psk_times))] if script.psks_before(field) else ""
-    if goals[0].is_reply(script):
+    if outline.after_receiving:
         clause += ", once its sender has received a transport message"
     statement = f"{subject} {statement}{clause}."
     return Claim(outline.id, statement, tuple(dict.fromkeys(goals)), outline.alias)

@@ -92,7 +92,7 @@ def coq_goal(script: Script, goal: Goal) -> str:
     leaks = " ".join([*map(_when, times[:-1]), coq_list(map(_when, psks))])
     return (
         f"Goal {_PROPERTIES[goal.property]} {coq_operation(script, goal.field)} "
-        f"{coq_bool(goal.is_reply(script))} {coq_bool(goal.is_passive)} (Leaks {leaks})"
+        f"{coq_bool(goal.after_receiving)} {coq_bool(goal.is_passive)} (Leaks {leaks})"
     )
 
 

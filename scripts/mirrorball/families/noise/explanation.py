@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
@@ -20,7 +21,16 @@ from mirrorball.model.script import Content, Field, Mix, Script
 from mirrorball_ref.pattern import Role, Token
 
 from .caveats import caveats
-from .claims import HIDING_LEVELS, PAYLOAD_CLAIMS, WITH_PSK, hiding_claim_id, payload_claim_id
+from .claims import (
+    AFTER_RECEIVING,
+    HIDING_LEVELS,
+    PAYLOAD_CLAIMS,
+    REPLY_CLAIMS,
+    WITH_PSK,
+    hiding_claim_id,
+    payload_claim_id,
+    reply_number,
+)
 from .goals import Goal, Property, describe_leaks, goal_name, key_name
 from .grades import payload_grades
 from .hiding import Hiding
@@ -65,6 +75,8 @@ class PatternTables:
         self._hiding = hiding
         self._breaking_leaks = breaking_leaks
         self._has_psk = script.pattern.psk_count > 0
+        self._psk_cases = (False, True) if self._has_psk else (False,)
+        self._reply = reply_number(script)
 
     def explanation(self, unmodelled: str | None) -> Explanation:
         dialect = self._script.dialect
@@ -83,24 +95,25 @@ class PatternTables:
             cost=handshake_cost(self._script),
         )
 
+    def _gains_by_waiting(self, number: int) -> bool:
+        """Whether the payload is more secret if its sender has received a transport message."""
+        return number == self._reply and self._grades(number) != self._grades(number, True)
+
     def _waiting(self) -> Iterator[str]:
-        """Where the handshake's last sender gains secrecy from hearing its peer again."""
-        last, reply = len(self._script.pattern.messages), self._script.message_numbers[-1]
-        for with_psk in (False, True) if self._has_psk else (False,):
-            before, after = (payload_grades(self._verdicts, n, with_psk) for n in (last, reply))
-            if before.destination != after.destination:
-                yield (
-                    "The party that ends the handshake should wait for a transport message before "
-                    "it sends one. What it sends earlier is only as secret as its last handshake "
-                    "payload."
-                )
-                return
+        if self._reply and self._gains_by_waiting(self._reply):
+            yield (
+                "The party that ends the handshake should wait for a transport message before it "
+                "sends one. The grade 'after receiving', which is Noise's, covers only what it "
+                "sends from then on."
+            )
 
     def _overhead(self, number: int) -> int:
         return sum(field.overhead for field in self._script.fields(number))
 
-    def _grades(self, number: int, with_psk: bool = False) -> str:
-        return str(payload_grades(self._verdicts, number, with_psk))
+    def _grades(self, number: int, after_receiving: bool = False) -> list[str]:
+        """With any psk leaked, and then with it."""
+        grades = partial(payload_grades, self._verdicts, number, after_receiving=after_receiving)
+        return [str(grades(with_psk)) for with_psk in self._psk_cases]
 
     def _payloads(self) -> Section:
         script = self._script
@@ -113,14 +126,16 @@ class PatternTables:
                 script.heading(number) + (" (transport)" if script.is_transport(number) else ""),
                 f"+{self._overhead(number)}",
                 self._protection(number),
-                self._grades(number),
+                *self._grades(number),
             )
-            if self._has_psk:
-                row += cells(self._grades(number, with_psk=True))
             claim = payload_claim_id(number, "no-replay", self._has_psk)
             verdict = self._verdicts[claim]
             replay = Phrase("n/a: forgeable") if claim in self._forged else Phrase(verdict, verdict)
             rows.append([*row, [replay]])
+            if self._gains_by_waiting(number):
+                heading = f"{script.heading(number)} (after receiving)"
+                row = cells("", heading, "", "", *self._grades(number, after_receiving=True))
+                rows.append(row + cells("") * (len(headings) - len(row)))
         legend = [
             "Noise rates how well a payload is authenticated (source, 0 to 2) and kept secret "
             "(destination, 0 to 5)."
@@ -200,10 +215,9 @@ class PatternTables:
         if gained:
             yield Phrase(f"A secret psk hides it better. Proved: {', '.join(gained)}.")
 
-    def _grade_lines(self, numbers: Sequence[int]) -> Phrase:
-        cases = (False, True) if self._has_psk else (False,)
-        lines = ("  ".join(self._grades(number, case) for number in numbers) for case in cases)
-        return Phrase("\n".join(lines))
+    def _grade_lines(self, numbers: Sequence[int], after_receiving: bool = False) -> Phrase:
+        lines = zip(*(self._grades(number, after_receiving) for number in numbers), strict=True)
+        return Phrase("\n".join(map("  ".join, lines)) or "-")
 
     def _comparison(self) -> Comparison:
         script, cost = self._script, handshake_cost(self._script)
@@ -211,13 +225,16 @@ class PatternTables:
             "Messages": Phrase(str(cost.messages)),
             "Bytes": Phrase(str(cost.bytes)),
             "DHs": Phrase(str(cost.dhs)),
-            "Source/destination": self._grade_lines(script.message_numbers[: cost.messages]),
-            "Transport": self._grade_lines(script.message_numbers[cost.messages :]),
+            "Source/destination": self._grade_lines(script.handshake_numbers),
+            "Transport": self._grade_lines(script.transport_numbers),
+            "Reply": self._grade_lines(script.transport_numbers[1:], after_receiving=True),
             "Hiding": Phrase("/".join(map(_hiding_mark, self._hiding.values()))),
         }
         legend = [
             "Grades are those of Noise 7.7 and 7.8, with any psk leaked. DHs are for each party; "
             "bytes leave out payloads.",
+            "'Transport' covers every message in each direction. 'Reply' covers only what the "
+            "second direction's sender sends after receiving one, as Noise's own table does.",
             "'?' marks a lower bound and '*' a case that Noise does not number. "
             "Analyse one pattern for the details.",
         ]
@@ -241,6 +258,13 @@ class PatternTables:
             for number in self._script.message_numbers:
                 claims = {name: payload_claim_id(number, name, with_psk) for name in PAYLOAD_CLAIMS}
                 groups[f"Payload {number}"] = claims
+            if self._reply:
+                groups["After receiving"] = {
+                    name.removesuffix(AFTER_RECEIVING): payload_claim_id(
+                        self._reply, name, with_psk
+                    )
+                    for name in REPLY_CLAIMS
+                }
             groups["Identity"] = {
                 hiding_claim_id(role, level): hiding_claim_id(role, level, with_psk)
                 for role in Role
@@ -260,12 +284,16 @@ class PatternTables:
 
     def _payload_json(self, number: int) -> dict[str, object]:
         payload: dict[str, object] = {"message": number, "line": self._script.heading(number)}
-        payload |= asdict(payload_grades(self._verdicts, number))
-        if self._has_psk:
-            payload["with_psk"] = asdict(payload_grades(self._verdicts, number, with_psk=True))
+        payload |= self._grades_json(number, after_receiving=False)
+        if number == self._reply:
+            payload["after_receiving"] = self._grades_json(number, after_receiving=True)
         if self._breaking_leaks:
             payload["breaking_leaks"] = list(map(self._leak_set_json, self._breaking(number)))
         return payload
+
+    def _grades_json(self, number: int, after_receiving: bool) -> dict[str, object]:
+        grades = partial(payload_grades, self._verdicts, number, after_receiving=after_receiving)
+        return asdict(grades(False)) | ({"with_psk": asdict(grades(True))} if self._has_psk else {})
 
     def _leak_set_json(self, goal: Goal) -> dict[str, object]:
         leaked = goal.leaked()

@@ -1,7 +1,7 @@
 """One security statement about one field of one message, under one set of leaks.
 
-proofs/disco/Claims.v says precisely what each means; the Tamarin and ProVerif models and the
-judge of attacks render the same definitions.
+proofs/disco/Claims.v says precisely what each means. A goal's name, its sentence, its Coq term, its
+Tamarin and ProVerif lemmas and the judge's test are all made from the one value.
 """
 
 import re
@@ -56,13 +56,11 @@ class Goal:
     is_passive: bool = False
     # When each psk may leak, if they are not all alike. `leaks.psk` is then NEVER.
     psks: tuple[When, ...] = ()
+    # Whether it covers only what is sent after a transport message has been received.
+    after_receiving: bool = False
 
     def victim(self) -> Role:
         return self.field.sender if self.property is Property.SECRECY else self.field.sender.peer
-
-    def is_reply(self, script: Script) -> bool:
-        """Whether it promises secrecy only to a sender that has received a transport message."""
-        return self.property is Property.SECRECY and script.is_transport(self.field.message - 1)
 
     def psk_leak(self, index: int) -> When:
         """A psk that is mixed in after the field goes with none of those before it."""
@@ -101,6 +99,7 @@ def make_goal(
     leaks: Leaks,
     is_passive: bool = False,
     psks: Sequence[When] = (),
+    after_receiving: bool = False,
 ) -> Goal:
     """A key that is not in play cannot matter, so goals that differ only there are one.
 
@@ -114,7 +113,14 @@ def make_goal(
     victim = Goal(field, property, leaks).victim()
     in_play = set(keys_in_play(script, field, victim))
     kept = Leaks(**{key: when for key, when in leaks._asdict().items() if key in in_play})
-    return Goal(field, property, kept, is_passive and "peer_ephemeral" in in_play, own_psks)
+    is_passive = is_passive and "peer_ephemeral" in in_play
+    return Goal(field, property, kept, is_passive, own_psks, after_receiving)
+
+
+def can_wait(script: Script, field: Field, property: Property) -> bool:
+    """Whether a goal about this can be limited to what is sent after receiving."""
+    is_two_way = len(script.transport_numbers) == 2
+    return property is Property.SECRECY and script.is_transport(field.message) and is_two_way
 
 
 def key_name(key: str, victim: Role) -> str:
@@ -136,6 +142,7 @@ def describe_leaks(goal: Goal) -> str:
 def describe_goal(goal: Goal) -> str:
     what = "static key" if goal.field.content is Content.S else "payload"
     attacker = "a passive" if goal.is_passive else "an active"
+    what += " sent after receiving" * goal.after_receiving
     return (
         f"{goal.property} of the {what} in message {goal.field.message}, against {attacker} "
         f"attacker with {describe_leaks(goal)}"
@@ -163,6 +170,8 @@ def goal_name(goal: Goal) -> str:
         parts.append("passive")
     for key, when in goal.leaked().items():
         parts.append(f"{_SHORT_NAMES[key]}_late" if when is When.LATE else _SHORT_NAMES[key])
+    if goal.after_receiving:
+        parts.append("after_receiving")
     return "_".join(parts)
 
 
@@ -178,5 +187,8 @@ def named_goal(script: Script, name: str) -> Goal | None:
     listed = {short: When.LATE if late else When.EARLY for short, late in _LEAK.findall(match[5])}
     times = [listed.get(short, When.NEVER) for short in _SHORT_NAMES.values()]
     leaks, psks = Leaks(*times[: len(Leaks._fields)]), times[len(Leaks._fields) :]
-    goal = make_goal(script, field, property, leaks, bool(match[4]), psks if any(psks) else ())
+    waits = name.endswith("_after_receiving") and can_wait(script, field, property)
+    goal = make_goal(
+        script, field, property, leaks, bool(match[4]), psks if any(psks) else (), waits
+    )
     return goal if goal_name(goal) == name else None

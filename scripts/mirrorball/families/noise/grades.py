@@ -5,11 +5,7 @@ from dataclasses import dataclass
 
 from mirrorball.model.claims import Verdict
 
-from .claims import (
-    DESTINATION_GRADES,
-    SOURCE_GRADES,
-    payload_claim_id,
-)
+from .claims import AFTER_RECEIVING, DESTINATION_GRADES, SOURCE_GRADES, payload_claim_id
 
 
 @dataclass(frozen=True)
@@ -28,8 +24,17 @@ def _grade(verdicts: Mapping[int, Verdict]) -> tuple[int, bool]:
     return best, all(verdicts[grade] is Verdict.BROKEN for grade in verdicts if grade > best)
 
 
-def payload_grades(verdicts: Mapping[str, Verdict], message: int, with_psk: bool = False) -> Grades:
-    return grades_by(verdicts, lambda name: payload_claim_id(message, name, with_psk))
+def payload_grades(
+    verdicts: Mapping[str, Verdict],
+    message: int,
+    with_psk: bool = False,
+    after_receiving: bool = False,
+) -> Grades:
+    def claim_id(name: str) -> str:
+        is_limited = after_receiving and name.startswith("destination")
+        return payload_claim_id(message, name + AFTER_RECEIVING * is_limited, with_psk)
+
+    return grades_by(verdicts, claim_id)
 
 
 def grades_by(verdicts: Mapping[str, Verdict], claim_id: Callable[[str], str]) -> Grades:

@@ -37,6 +37,10 @@ def _harm(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
 
 def is_covered(network: PatternNetwork, goal: Goal, victim: Session, now: int) -> bool:
     """Whether the goal promises this session anything, given its peer and what leaked."""
+    if goal.after_receiving:
+        awaited = network.script.transport_from(victim.role.peer) or 0
+        if victim.times.get(awaited, now) >= now:
+            return False
     honest_statics = {key for s in network.sessions.values() for key in s.statics.values()}
     # In Noise an ephemeral from the victim's own role is no passive attacker's (Symmetric.v).
     honest_ephemerals = {

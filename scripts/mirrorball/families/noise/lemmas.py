@@ -43,7 +43,9 @@ def lemma_for(script: Script, goal: Goal) -> Lemma:
     when |= {f"psk{index}": goal.psk_leak(index) for index in range(script.pattern.psk_count)}
     timing = {key: when[key] for key in keys}
     if goal.property is Property.SECRECY:
-        event = sealed_event(goal.field)
+        event = (
+            f"MayReply{goal.field.message}" if goal.after_receiving else sealed_event(goal.field)
+        )
         never_leaked = [key for key in keys if timing[key] is When.NEVER]
         not_leaked_yet = [key for key in keys if timing[key] is When.LATE]
     else:  # a leak after a payload is accepted cannot change who sent it
@@ -59,8 +61,7 @@ def agreement_name(role: Role) -> str:
 
 def agreement_goals(script: Script) -> dict[str, Goal]:
     """A party commits when it accepts a transport message, so the lemma fails with this goal."""
-    numbers = filter(script.is_transport, script.message_numbers)
-    fields = (script.field(number, Content.PAYLOAD) for number in numbers)
+    fields = (script.field(number, Content.PAYLOAD) for number in script.transport_numbers)
     goals = (make_goal(script, field, Property.NO_REPLAY, Leaks()) for field in fields)
     return {agreement_name(goal.victim()): goal for goal in goals}
 

@@ -38,7 +38,7 @@ def _disclosures(script: Script, goal: Goal) -> Iterator[list[Step]]:
     learn = _step(
         action="learn", session=session_of(script, goal.victim()), message=last, detail=detail
     )
-    until_sent = relay(script, last)[:-1]
+    *until_sent, _ = relay(script, last, after_receiving=goal.after_receiving)
     yield [*until_sent, *_leaks(script, goal, When.LATE, When.EARLY, has_peer=True), learn]
     if not goal.is_passive:
         for impersonation in _impersonations(script, goal):
@@ -100,10 +100,17 @@ def _leaks(script: Script, goal: Goal, *times: When, has_peer: bool = False) -> 
     return [step for key, step in steps.items() if leaked.get(key) in times]
 
 
+def _numbers(script: Script, last: int, after_receiving: bool = False) -> list[int]:
+    """The messages of a run that ends with `last`, which is sent as early as it may be."""
+    handshake = [number for number in script.handshake_numbers if number < last]
+    awaited = [number for number in script.transport_numbers if number != last and after_receiving]
+    return [*handshake, *awaited, last]
+
+
 def _exchange(
-    script: Script, last: int, sessions: dict[Role, str], altered: Field | None = None
+    script: Script, numbers: list[int], sessions: dict[Role, str], altered: Field | None = None
 ) -> Iterator[Step]:
-    for number in range(1, last + 1):
+    for number in numbers:
         sender = script.sender(number)
         yield _step(action="send", session=sessions[sender], message=number)
         yield _step(
@@ -119,10 +126,12 @@ def _in_order(script: Script) -> list[Role]:
     return sorted(Role, key=partial(party_of, script))
 
 
-def relay(script: Script, last: int, altered: Field | None = None) -> list[Step]:
+def relay(
+    script: Script, last: int, altered: Field | None = None, after_receiving: bool = False
+) -> list[Step]:
     sessions = {role: session_of(script, role) for role in _in_order(script)}
     starts = [start(script, role) for role in sessions]
-    return [*starts, *_exchange(script, last, sessions, altered)]
+    return [*starts, *_exchange(script, _numbers(script, last, after_receiving), sessions, altered)]
 
 
 def _reflection(script: Script, last: int) -> list[Step]:
@@ -131,14 +140,14 @@ def _reflection(script: Script, last: int) -> list[Step]:
         start(script, role, session=name, party="Alice", peer="Alice", source=sessions[role.peer])
         for role, name in sessions.items()
     ]
-    return [*starts, *_exchange(script, last, sessions)]
+    return [*starts, *_exchange(script, _numbers(script, last), sessions)]
 
 
 def _alone(
-    script: Script, role: Role, session: str, last: int, **given: str | None
+    script: Script, role: Role, session: str, numbers: list[int], **given: str | None
 ) -> Iterator[Step]:
     """A session whose every input comes from a step with the `given` members."""
-    for number in range(1, last + 1):
+    for number in numbers:
         if script.sender(number) is role:
             yield _step(action="send", session=session, message=number)
         else:
@@ -148,17 +157,17 @@ def _alone(
 def replay(script: Script, victim: Role, last: int, **changes: str) -> list[Step]:
     """A second session of the victim, given the messages that `relay` gave the first."""
     again, source = session_of(script, victim, 2), session_of(script, victim.peer)
-    inputs = _alone(script, victim, again, last, action="deliver", source=source)
+    inputs = _alone(script, victim, again, _numbers(script, last), action="deliver", source=source)
     return [start(script, victim, session=again, **changes), *inputs]
 
 
 def _impersonations(script: Script, goal: Goal) -> Iterator[list[Step]]:
-    victim, last = goal.victim(), goal.field.message
+    victim, numbers = goal.victim(), _numbers(script, goal.field.message, goal.after_receiving)
     sends_ephemeral = (victim.peer, Content.E) in script.keys_before(goal.field)
     # Another DH function need have no point of low order.
     tries_low_order = sends_ephemeral and not is_stand_in(script.dialect)
     for detail in (None, "low-order") if tries_low_order else (None,):
         session = session_of(script, victim)
-        inputs = _alone(script, victim, session, last, action="forge", detail=detail)
+        inputs = _alone(script, victim, session, numbers, action="forge", detail=detail)
         begin = start(script, victim, detail=detail or "forged")
         yield [begin, *_leaks(script, goal, When.EARLY), *inputs]

@@ -124,6 +124,7 @@ class PatternProtocol(Protocol[Goal]):
             follows
             and stronger.field == weaker.field
             and stronger.is_passive <= weaker.is_passive
+            and stronger.after_receiving <= weaker.after_receiving
             and weaker.leaks_within(stronger)
         )
 

@@ -75,7 +75,10 @@ class PatternModels:
         script = self.script
         goals = {name: goal for name, goal in self._goals.items() if name in selected}
         # An attack on a message never needs the messages after it.
-        needed = (goal.field.message for goal in goals.values())
+        needed = (
+            script.message_numbers[-1] if goal.after_receiving else goal.field.message
+            for goal in goals.values()
+        )
         last_message = max(needed if attack_search else script.message_numbers, default=1)
         last = script.field(len(script.pattern.messages), Content.PAYLOAD)
         groups = ([name for name in group if name in selected] for group in self._groups)

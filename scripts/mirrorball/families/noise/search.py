@@ -19,6 +19,7 @@ from mirrorball_ref.pattern import Pattern, Role, Token
 from .claims import (
     HIDING_LEVELS,
     PAYLOAD_CLAIMS,
+    REPLY_CLAIMS,
     claims_called,
     hiding_claim_id,
     payload_claim_id,
@@ -41,6 +42,8 @@ def searchable_claims(bounds: Bounds) -> list[str]:
                 names += [
                     payload_claim_id(n + 1, name, with_psk) for n in range(bounds.messages + 2)
                 ]
+        replies = product(range(3, bounds.messages + 3), REPLY_CLAIMS)
+        names += [payload_claim_id(*each, with_psk) for each in replies]
         names += [hiding_claim_id(*each, with_psk) for each in product(Role, HIDING_LEVELS)]
     return names
 

@@ -144,7 +144,7 @@ _TOPICS = (
             Rank.LOW,
             "A payload to a known peer lacks strong forward secrecy",
             "A static key or a psk that leaks later can open it.",
-            "Send lasting secrets only at destination grade 5, as in the transport of IK or XX.",
+            "Send lasting secrets only at destination grade 5, as in the transport of XK or XX.",
         ),
     ),
     (

@@ -74,7 +74,7 @@ class Turn:
     before: State
     steps: list[ModelOperation]
     transcript_before: str
-    is_last: bool
+    may_reply: int | None  # the transport payload that, from now on, it sends after receiving
 
     @property
     def kept(self) -> list[str]:
@@ -153,9 +153,11 @@ def _steps(script: Script, role: Role) -> Iterator[ModelOperation]:
 
 
 def turns_of(script: Script, role: Role, last_message: int) -> Sequence[Turn]:
+    """In transport each party sends first. That loses no attack, since receiving shows nothing."""
     steps = list(_steps(script, role))
+    transport = sorted(script.transport_numbers, key=lambda n: script.sender(n) is not role)
     turns: list[Turn] = []
-    for number in range(last_message + 1):
+    for number in [n for n in (0, *script.handshake_numbers, *transport) if n <= last_message]:
         previous = turns[-1] if turns else None
         turn = Turn(
             role,
@@ -167,7 +169,7 @@ def turns_of(script: Script, role: Role, last_message: int) -> Sequence[Turn]:
             before=previous.after if previous else _first_state(script),
             steps=[step for step in steps if step.operation.message == number],
             transcript_before=previous.transcript_after if previous else "",
-            is_last=number == last_message,
+            may_reply=script.transport_from(role) if number in transport[1:] else None,
         )
         turns.append(turn)
     return turns

@@ -59,9 +59,6 @@ class Hazard(StrEnum):
 class HazardGoal(Goal):
     hazard: Hazard
 
-    def is_reply(self, script: Script) -> bool:
-        return False
-
 
 def hazard_of(goal: Goal) -> Hazard | None:
     return goal.hazard if isinstance(goal, HazardGoal) else None

@@ -52,8 +52,6 @@ def _messages(acts: Sequence[Act]) -> Iterator[tuple[Act, _Said]]:
 
 def _is_covered(network: ModeNetwork, goal: Goal, victim: Act) -> bool:
     """Every session counts here as one of the victim's channel, so too few runs are covered."""
-    if goal.is_reply(network.script) and not any(_messages(victim.past)):
-        return False
     if takes_turns(network.script, network.mode, goal) and _has_collision(network):
         return False
     leaks = (act for act in network.acts if isinstance(act.action, StateLeak))
