@@ -1,7 +1,8 @@
 (** When one goal follows from another by their definitions alone.
 
-    Tamarin and ProVerif are given only the strongest and the weakest goals about a field, and
-    this relation settles the rest. Theorems.v shows that it is sound. *)
+    Tamarin and ProVerif are given only the strongest and the weakest goals about a field, and Coq
+    reports only the largest harmless sets of leaks. This relation settles the rest.
+    Theorems.v shows that it is sound. *)
 From Mirrorball.Disco Require Export Claims.
 
 Definition at_most (a b : when) : bool :=
@@ -31,15 +32,3 @@ Definition implies (stronger weaker : goal) : bool :=
   && implb (after_transport stronger) (after_transport weaker)
   && implb (passive stronger) (passive weaker)
   && within (permits weaker) (permits stronger).
-
-(** The goal under every set of leaks: each key that it keeps from leaking takes each of [times],
-    the first key slowest, and the psks all the same. An instance lists thousands of goals so. *)
-Definition under_every_leak (times : list when) (g : goal) : list goal :=
-  let l := permits g in
-  let each {A} (w : when) (rest : when -> list A) :=
-    flat_map rest (match w with Never => times | _ => [w] end) in
-  each (own_static l) (fun s => each (own_ephemeral l) (fun e =>
-  each (peer_static l) (fun rs => each (peer_ephemeral l) (fun re =>
-  each (psk l 0) (fun k =>
-    [Goal (asks g) (field g) (after_transport g) (passive g)
-       (Leaks s e rs re (map (fun _ => k) (psks l)))]))))).

@@ -1,8 +1,8 @@
 (** The results about standard Noise, for every pattern. Their terms are defined in Symmetric.v
     and in the definitions of Mirrorball.Disco, and nothing else needs to be read to trust them. *)
-From Mirrorball.Disco Require Export Checker Replay.
+From Mirrorball.Disco Require Export Names Checker LeakSets Replay.
 From Mirrorball.Noise Require Export Symmetric.
-From Mirrorball.Disco Require Import Victims.
+From Mirrorball.Disco Require Import Victims Weakening.
 From Mirrorball.Noise Require Import Transcripts.
 
 Definition holds_in_noise (sc : script) (g : goal) : Prop := @holds (noise sc) sc g.
@@ -22,17 +22,9 @@ Theorem every_honest_run_completes : forall sc,
   valid_in_noise sc = true -> @honest_runs_complete (noise sc) sc.
 Proof. intros sc [Valid _]%andb_prop. now apply valid_honest_runs_complete. Qed.
 
-(** A session of a protocol with another name may have any view, and so use any static key,
-    ephemeral or psk of ours. The attacker can still write and read each field that it encrypts.
-    So a goal holds whatever runs beside it, as the other handshakes of Noise Pipes do. *)
-Theorem other_protocols_add_nothing : forall sc tr name has_psk o past v, name <> 0 ->
-  @knows (noise sc) tr (@wire (noise_protocol name has_psk) o past v) <-> @knows (noise sc) tr v.
-Proof.
-  intros sc tr name has_psk o past v Other. unfold wire. destruct (is_encrypted o); [|easy].
-  assert (@knows (noise sc) tr (cipher_key name has_psk o past))
-    by (destruct o as [|? [] ?| |]; now apply has_other_protocols).
-  split; intros K; [eapply opens|apply seals]; eauto.
-Qed.
+Theorem implied_goals_hold : forall sc stronger weaker,
+  implies stronger weaker = true -> holds_in_noise sc stronger -> holds_in_noise sc weaker.
+Proof. intros sc. apply implies_sound. Qed.
 
 (** The other direction: the attacker is strong enough to repeat the executed attacks. *)
 Theorem replayed_attacks_refute : forall sc g moves,

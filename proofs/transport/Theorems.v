@@ -1,7 +1,8 @@
 (** The results about the transport modes, for every pattern, in Disco and in standard Noise. Their
     terms are defined in Window.v, Channels.v and Claims.v, and in the definitions that those use. *)
-From Mirrorball.Transport Require Export Claims lemmas.Checker.
-From Mirrorball.Transport Require Import lemmas.Soundness Attacks.
+From Mirrorball.Disco Require Export LeakSets.
+From Mirrorball.Transport Require Export Claims Names lemmas.Checker.
+From Mirrorball.Transport Require Import lemmas.Soundness Attacks lemmas.Weakening.
 
 Definition is_valid (ch : channel) : bool :=
   match its_cipher with Strobe => valid its_script | Noise => valid_in_noise its_script end.
@@ -9,6 +10,12 @@ Definition is_valid (ch : channel) : bool :=
 Theorem accepted_goals_hold : forall ch g,
   is_valid ch = true -> check_in_mode g = true -> holds_in_mode g.
 Proof. intros ch g. apply check_in_mode_sound. Qed.
+
+Theorem fewer_leaks_are_harmless : forall (ch : channel) p o waits is_passive more fewer e turns,
+  within fewer more = true ->
+  holds_in_mode (ChannelGoal (Goal p o waits is_passive more) e turns) ->
+  holds_in_mode (ChannelGoal (Goal p o waits is_passive fewer) e turns).
+Proof. intros ch. apply fewer_leaks_sound. Qed.
 
 Theorem the_window_accepts_a_nonce_once : forall n accepted, is_fresh n accepted = true -> ~ In n accepted.
 Proof. exact fresh_is_new. Qed.

@@ -26,15 +26,22 @@ Proof.
   - apply All, in_seq. auto with arith.
 Qed.
 
+Lemma scenario_weakens {cs : construction} after before s past o v stronger weaker :
+  within (permits weaker) (permits stronger) = true ->
+  (passive stronger = true -> passive weaker = true) ->
+  (after_transport stronger = true -> after_transport weaker = true) ->
+  scenario after before s past o v weaker -> scenario after before s past o v stronger.
+Proof.
+  unfold within. rewrite !andb_true_iff. intros ((((? & ?) & ?) & ?) & Psks) ? ? [? ? PeerStatic ? ? ? ?].
+  pose proof (psks_within _ _ Psks). constructor; eauto using guarded_weakens.
+  intros t Remote. destruct (PeerStatic t Remote) as (a & ? & ?). eauto using guarded_weakens.
+Qed.
+
 Lemma implies_sound {cs : construction} sc stronger weaker :
   implies stronger weaker = true -> holds sc stronger -> holds sc weaker.
 Proof.
-  unfold implies, within, holds. rewrite !andb_true_iff, !implb_true_iff.
+  unfold implies, holds. rewrite !andb_true_iff, !implb_true_iff.
   destruct (op_eq_dec (field stronger) (field weaker)) as [->|]; [|intuition discriminate].
-  intros ((((_ & Entails) & Transport) & Passive) & (((? & ?) & ?) & ?) & Psks) Holds.
-  pose proof (psks_within _ _ Psks).
-  intros after before s past v Run [? ? PeerStatic ? ? ? ?].
-  apply (satisfied_weakens _ _ _ _ _ _ _ _ Entails), Holds; [exact Run|].
-  constructor; eauto using guarded_weakens.
-  intros t Remote. destruct (PeerStatic t Remote) as (a & ? & ?). eauto using guarded_weakens.
+  intros ((((_ & Entails) & Transport) & Passive) & Within) Holds after before s past v Run Scenario.
+  apply (satisfied_weakens _ _ _ _ _ _ _ _ Entails), Holds; eauto using scenario_weakens.
 Qed.
