@@ -1,13 +1,14 @@
 """The base class for a family of protocols."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Generic
 
 from .model.claims import Claim, GoalT
 from .model.protocol import AnyProtocol
 from .model.steps import DEFAULT_SEED, Attack, Execution, Step, StepError
+from .support.wording import as_sentence
 
 
 class Protocol(AnyProtocol, Generic[GoalT]):
@@ -19,7 +20,8 @@ class Protocol(AnyProtocol, Generic[GoalT]):
     def goal_name(self, goal: GoalT) -> str: ...
 
     @abstractmethod
-    def describe(self, goal: GoalT) -> str: ...
+    def describe(self, goal: GoalT) -> str:
+        """The goal's sentence, with every premise, and with no capital or full stop."""
 
     @abstractmethod
     def implies(self, stronger: GoalT, weaker: GoalT) -> bool:
@@ -33,6 +35,12 @@ class Protocol(AnyProtocol, Generic[GoalT]):
     def execute(self, goal: GoalT, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
         """Run the steps against the reference's parties, and judge them by the goal."""
 
+    def claim(self, name: str, goals: Iterable[GoalT], alias: str | None = None) -> Claim[GoalT]:
+        """A claim whose statement is the sentences of its goals, and nothing else."""
+        distinct = tuple(dict.fromkeys(goals))
+        statement = " ".join(as_sentence(self.describe(goal)) for goal in distinct)
+        return Claim(name, statement, distinct, alias)
+
     @cached_property
     def goals(self) -> dict[str, GoalT]:
         """Every goal of every claim, by the name of its lemma."""
@@ -43,6 +51,10 @@ class Protocol(AnyProtocol, Generic[GoalT]):
 
     def add_goal(self, goal: GoalT) -> None:
         self.goals[self.goal_name(goal)] = goal
+
+    def add_asked_goal(self, goal: GoalT) -> None:
+        """As `add_goal`, but the models that the ledger has must stay as they are."""
+        self.add_goal(goal)
 
     def attacks(self, goal: GoalT, seed: bytes = DEFAULT_SEED) -> Iterator[Execution]:
         executions = (self.execute(goal, plan, seed) for plan in self.plans(goal))
@@ -80,6 +92,12 @@ class Protocol(AnyProtocol, Generic[GoalT]):
     def include_goal(self, name: str) -> None:
         self.add_goal(self._goal(name))
 
+    def ask_goal(self, name: str) -> Claim[str]:
+        goal = self._goal(name)
+        self.add_asked_goal(goal)
+        name = self.goal_name(goal)
+        return Claim(name, as_sentence(self.describe(goal)), (name,))
+
     def implications(self) -> Mapping[str, Sequence[str]]:
         implications = {name: [name] for name in self.goals}
         for name, weaker in self.goals.items():
@@ -106,5 +124,5 @@ class Protocol(AnyProtocol, Generic[GoalT]):
         return goal
 
     def _attack(self, goal: str, execution: Execution) -> Attack:
-        description = self.describe(self._goal(goal))
+        description = f"the claim that {self.describe(self._goal(goal))}"
         return Attack((goal,), description, execution, self.labels(execution), goal)

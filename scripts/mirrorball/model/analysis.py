@@ -44,10 +44,11 @@ class Analysis:
     # As in AnyProtocol. A cross-check's attacks count, and its proofs only beside a checker's.
     has_only_cross_checks: bool = False
     checker_only_goals: Collection[str] = ()
+    model_bounds: str | None = None
 
     @cached_property
     def decisions(self) -> list[Decision]:
-        return [self._decide(claim) for claim in self.claims]
+        return [self.decide(claim) for claim in self.claims]
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict]:
@@ -104,13 +105,17 @@ class Analysis:
                     found.append(_cite(results, lemma))
         return refutations
 
+    @cached_property
+    def _checkers(self) -> set[str]:
+        return {results.prover for results in self.prover_results if not results.can_refute}
+
     def _is_cross_check(self, results: ProverResults) -> bool:
         return self.has_only_cross_checks and results.can_refute
 
     def _is_disputed(self, goal: str) -> bool:
         return bool(self._proofs[goal] and self._refutations[goal])
 
-    def _decide(self, claim: Claim[str]) -> Decision:
+    def decide(self, claim: Claim[str]) -> Decision:
         against = _merge([item for goal in claim.goals for item in self._refutations[goal]])
         proofs = [item for goal in claim.goals for item in self._proofs[goal]]
         # A prover is cited for a claim only if it proves every goal by itself.
@@ -124,6 +129,8 @@ class Analysis:
             verdict, evidence = Verdict.BROKEN if is_executed else Verdict.UNKNOWN, against
         else:
             verdict, evidence = Verdict.HOLDS if support else Verdict.UNKNOWN, support
+        if verdict is Verdict.HOLDS and self.model_bounds and not complete & self._checkers:
+            claim = replace(claim, statement=f"{claim.statement} {self.model_bounds}")
         heard = {item.kind for item in evidence}
         is_modelled = not any(goal in self.checker_only_goals for goal in claim.goals)
         asked = (each.prover for each in self.prover_results if each.can_refute and is_modelled)

@@ -33,3 +33,4 @@ class Question:
     leaks: tuple[str, ...] = ()
     late_leaks: tuple[str, ...] = ()
     is_passive: bool = False
+    after_receiving: bool = False

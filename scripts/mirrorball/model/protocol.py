@@ -34,6 +34,7 @@ class AnyProtocol(ABC):
     # Whether provers other than a checker have a weaker attacker, and so cannot give `holds`.
     has_only_cross_checks = False
     checker_only_goals: Collection[str] = ()  # those that the other provers' models leave out
+    model_bounds: str | None = None  # a sentence on what those models cover less than Coq's does
     unmodelled: str | None = None  # completes "there is no Tamarin or ProVerif model of ..."
     attack_caveats: Sequence[str] = ()  # shown wherever its attacks, or a prover's runs, are
     case_study: Callable[[bytes], CaseStudy] | None = None  # given a seed
@@ -90,6 +91,10 @@ class AnyProtocol(ABC):
 
     def add_ephemeral_leaks(self) -> None:  # noqa: B027 (a family need have no such goals)
         """Include the goals in which ephemeral keys leak, if no claim has them."""
+
+    @abstractmethod
+    def ask_goal(self, name: str) -> Claim[str]:
+        """A claim of that one goal, which is from now on among `goal_names`."""
 
     def ask(self, question: Question) -> Claim[str]:
         """The question as a claim, whose goals are from now on among `goal_names`."""

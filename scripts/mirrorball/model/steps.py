@@ -101,10 +101,19 @@ class Event:
 class Execution:
     events: tuple[Event, ...]
     violation: str | None  # what went wrong for the victim, if the attack worked
+    excuse: str | None = None  # or else what went wrong for a victim whom the goal does not cover
 
     @property
     def steps(self) -> list[Step]:
         return [event.step for event in self.events]
+
+    @property
+    def result(self) -> str:
+        if self.violation:
+            return f"The attack succeeds: {self.violation}."
+        if self.excuse:
+            return f"The run is outside the goal's premises: {self.excuse}."
+        return "The attack fails."
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Small rules for the text that people read."""
 
+from collections.abc import Sequence
+
 
 def printable(text: str) -> str:
     """One line, with each control code, line break and lone surrogate spelled as an escape."""
@@ -13,3 +15,12 @@ def agreeing(count: int, singular: str, plural: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return agreeing(count, noun, f"{noun}s")
+
+
+def listing(items: Sequence[str]) -> str:
+    """'A', 'A and B', or 'A, B and C'."""
+    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+
+
+def as_sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
