@@ -1,7 +1,7 @@
 """Coq: how to run it on a model, and how to read what it prints.
 
-A model proves one theorem, prints that theorem's assumptions, and then prints a boolean for each
-of its lemmas: true where the theorem shows that the lemma holds.
+A model proves one theorem and prints that theorem's assumptions. It then prints `answers`: the name
+of each lemma, with true where the theorem shows that it holds. It may add lemmas of its own choice.
 """
 
 import re
@@ -18,9 +18,10 @@ from .coq_libraries import coq_version, load_path
 from .interface import OUTPUT, Language, UnusableOutputError
 
 _CLOSED = "Closed under the global context"
-_MARKS = re.compile(r"^ *= (\[[^\]]*\])\s+: list bool$", re.MULTILINE)
+_ANSWERS = re.compile(r"^(\w+\.|)answers =\s*\[([^\]]*)\]\s+: list ", re.MULTILINE)
+_ANSWER = re.compile(r'\(\s*"([^"]*)",\s*(true|false)\)')
+_PRINTING = re.compile(r"^(Set Printing|Print) .*\n", re.MULTILINE)
 _IMPORT = re.compile(r"^From \S+ Require .*\n", re.MULTILINE)
-_AUDIT = "Print Assumptions verdicts.\n"
 _STATUSES = {"true": LemmaStatus.PROVED, "false": LemmaStatus.UNDECIDED}
 
 
@@ -47,25 +48,38 @@ class Coq:
     def parse(self, lemmas: Sequence[str], files: Mapping[str, str]) -> dict[str, LemmaResult]:
         if fault := _audit_fault(files[OUTPUT], theorems=1):
             raise UnusableOutputError(fault)
-        marks = re.findall("true|false", "".join(_MARKS.findall(files[OUTPUT])))
-        if len(marks) != len(lemmas):
-            raise UnusableOutputError("Coq's results do not match the model's lemmas")
-        statuses = (_STATUSES[mark] for mark in marks)
-        return {name: LemmaResult(finding=s) for name, s in zip(lemmas, statuses, strict=True)}
+        results: dict[str, LemmaResult] = {}
+        for module, answers in _ANSWERS.findall(files[OUTPUT]):
+            for name, mark in _ANSWER.findall(answers):
+                result = LemmaResult(finding=_STATUSES[mark])
+                if results.setdefault(module + name, result) != result:
+                    raise UnusableOutputError(f"Coq gave two answers for {name}")
+        if missing := [name for name in lemmas if name not in results]:
+            raise UnusableOutputError(f"Coq gave no answer for {missing[0]}")
+        return results
 
 
 def imports_of(text: str) -> str:
     return "".join(_IMPORT.findall(text))
 
 
+def module_name(index: int) -> str:
+    return f"M{index}"
+
+
 def as_one_model(texts: Sequence[str]) -> str:
     """Models with the same imports, each in a module, and one audit of all their theorems."""
-    modules = [
-        f"Module M{index}.\n{_IMPORT.sub('', text).replace(_AUDIT, '')}End M{index}.\n"
-        for index, text in enumerate(texts)
-    ]
-    theorems = ", ".join(f"M{index}.verdicts" for index in range(len(texts)))
-    return f"{imports_of(texts[0])}{''.join(modules)}Definition verdicts := ({theorems}).\n{_AUDIT}"
+    names = list(map(module_name, range(len(texts))))
+    modules = "".join(
+        f"Module {name}.\n{_PRINTING.sub('', _IMPORT.sub('', text))}End {name}.\n"
+        for name, text in zip(names, texts, strict=True)
+    )
+    theorems = ", ".join(f"{name}.verdicts" for name in names)
+    answers = "".join(f"Print {name}.answers.\n" for name in names)
+    return (
+        f"{imports_of(texts[0])}{modules}Definition verdicts := ({theorems}).\n"
+        f"Print Assumptions verdicts.\nSet Printing Depth 1000000.\n{answers}"
+    )
 
 
 def _audit_fault(output: str, theorems: int) -> str | None:

@@ -83,6 +83,6 @@ def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> JobOu
 
 def read_output(job: Job, lemmas: Sequence[str], files: dict[str, str]) -> dict[str, LemmaResult]:
     results = PROVERS[job.prover].parse(lemmas, files)
-    if not job.is_attack_search and results[SANITY].finding is not LemmaStatus.PROVED:
+    if SANITY in job.lemmas and results[SANITY].finding is not LemmaStatus.PROVED:
         raise ProverWarningError("no honest run of the model was shown to complete")
     return results

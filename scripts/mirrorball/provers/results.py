@@ -10,7 +10,7 @@ from mirrorball.model.results import LemmaStatus, Origin, ProverResults, ProverR
 from mirrorball.support.errors import CheckFailedError
 
 from . import DEFAULT_PROVER, PROVERS, language_of
-from .coq import as_one_model, imports_of
+from .coq import as_one_model, imports_of, module_name
 from .entries import Ledger
 from .interface import OUTPUT
 from .jobs import Job, run_job
@@ -53,20 +53,21 @@ def default_results_of_each(protocols: Sequence[AnyProtocol]) -> list[list[Prove
 
 
 def _run_together(jobs: Sequence[Job]) -> Iterator[tuple[Job, ProverRun]]:
-    def label(index: int, lemma: str) -> str:
-        return f"{lemma} {index}" if index else lemma
-
+    prefixes = [f"{module_name(index)}." for index in range(len(jobs))]
     joint = replace(
         jobs[0],
         protocol=", ".join(job.protocol for job in jobs),
-        lemmas=tuple(label(index, lemma) for index, job in enumerate(jobs) for lemma in job.lemmas),
-        text=as_one_model([job.text for job in jobs]) if jobs[1:] else jobs[0].text,
+        lemmas=tuple(
+            prefix + each for prefix, job in zip(prefixes, jobs, strict=True) for each in job.lemmas
+        ),
+        text=as_one_model([job.text for job in jobs]),
     )
     output = run_job(joint, Limits(), is_cancelled=lambda: False)
     if output.entry.failure:
         raise CheckFailedError(ProverRun(output.entry).trouble, output.files[OUTPUT][-500:])
-    for index, job in enumerate(jobs):
-        lemmas = {lemma: output.entry.lemmas[label(index, lemma)] for lemma in job.lemmas}
+    for prefix, job in zip(prefixes, jobs, strict=True):
+        answers = output.entry.lemmas.items()
+        lemmas = {name[len(prefix) :]: its for name, its in answers if name.startswith(prefix)}
         if lemmas[SANITY].finding is not LemmaStatus.PROVED:
             raise CheckFailedError(f"no honest run of {job.protocol} was shown to complete")
         own = {name: getattr(job, name) for name in _OWN_MEMBERS} | {"lemmas": lemmas}

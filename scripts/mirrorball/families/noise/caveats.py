@@ -8,10 +8,16 @@ from mirrorball_ref.pattern import Role, Token
 
 from .names import is_stand_in, named_dh
 from .plans import party_of
+from .sentences import IGNORES_TAGS
 
 
 def caveats(script: Script, unmodelled: str | None) -> Iterator[str]:
     pattern, dialect = script.pattern, script.dialect
+    if culprit := IGNORES_TAGS.get(dialect.name):
+        yield (
+            f"{culprit}'s own code accepts a transport message whatever its tag, so anyone can "
+            "forge one to it. The verdicts are about code that has its bytes, and checks each tag."
+        )
     keys = (script.key_field(role, Content.S) for role in Role)
     if any(field and field.message for field in keys):
         yield (

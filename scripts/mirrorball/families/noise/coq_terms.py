@@ -8,7 +8,6 @@ from mirrorball_ref.dialects import Dialect, EphemeralKeying
 from mirrorball_ref.pattern import Role, Token
 
 from .goals import Goal, Property, When, keys_in_play
-from .leak_sets import leak_times
 
 _KEYING = {
     EphemeralKeying.NEVER: "Never_keys",
@@ -94,9 +93,3 @@ def coq_goal(script: Script, goal: Goal) -> str:
         f"Goal {_PROPERTIES[goal.property]} {coq_operation(script, goal.field)} "
         f"{coq_bool(goal.after_receiving)} {coq_bool(goal.is_passive)} (Leaks {leaks})"
     )
-
-
-def coq_under_every_leak(script: Script, goal: Goal) -> str:
-    """The goals that `every_leak_goal` gives from this one on, in the same order."""
-    times = coq_list(map(_when, leak_times(goal.property)))
-    return f"under_every_leak {times} ({coq_goal(script, goal)})"

@@ -31,12 +31,13 @@ from .claims import (
     payload_claim_id,
     reply_number,
 )
-from .goals import Goal, Property, describe_leaks, goal_name, key_name
+from .goals import Goal, Property
 from .grades import payload_grades
 from .hiding import Hiding
 from .leak_sets import PROPERTIES
 from .names import named_dh
 from .plans import is_replay
+from .sentences import describe_leaks, key_name
 
 _FORGED = "a forgery breaks it, since it includes source-1; no replay was found"
 
@@ -119,6 +120,7 @@ class PatternTables:
         script = self._script
         grade_headings = ["psk leaked", "With psk"] if self._has_psk else ["Source/destination"]
         headings = ["", "Message", "Bytes", "Payload", *grade_headings, "No replay"]
+        headings += ["No reflection"] * self._has_psk
         rows = [cells("", str(each), "", "pre-message") for each in script.pattern.pre_messages]
         for number in script.message_numbers:
             row = cells(
@@ -128,10 +130,10 @@ class PatternTables:
                 self._protection(number),
                 *self._grades(number),
             )
-            claim = payload_claim_id(number, "no-replay", self._has_psk)
-            verdict = self._verdicts[claim]
-            replay = Phrase("n/a: forgeable") if claim in self._forged else Phrase(verdict, verdict)
-            rows.append([*row, [replay]])
+            row.append([self._verdict(payload_claim_id(number, "no-replay", self._has_psk))])
+            if self._has_psk:
+                row.append([self._verdict(payload_claim_id(number, "no-reflection", True))])
+            rows.append(row)
             if self._gains_by_waiting(number):
                 heading = f"{script.heading(number)} (after receiving)"
                 row = cells("", heading, "", "", *self._grades(number, after_receiving=True))
@@ -142,10 +144,17 @@ class PatternTables:
         ]
         if self._has_psk:
             legend.append(
-                "'With psk' and 'No replay' keep the psk secret, except where the recipient's "
-                "static key may leak: late, or to a passive attacker."
+                "The last three columns keep the psk secret, except where the recipient's static "
+                "key may leak: late, or to a passive attacker. Where 'No reflection' is broken, a "
+                "party that plays both roles can be made to accept its own payload."
             )
         return Section("Payloads", Table(headings, rows), list(map(Phrase, legend)))
+
+    def _verdict(self, claim: str) -> Phrase:
+        if claim not in self._verdicts:
+            return Phrase("n/a")
+        verdict = self._verdicts[claim]
+        return Phrase("n/a: forgeable") if claim in self._forged else Phrase(verdict, verdict)
 
     def _protection(self, number: int) -> str:
         field = self._script.field(number, Content.PAYLOAD)
@@ -165,7 +174,7 @@ class PatternTables:
     def _leak_set(self, goal: Goal) -> Phrase:
         text = describe_leaks(goal) if any(goal.leaks) else "needs no leak"
         if self._breaking_leaks[goal] is Verdict.BROKEN:
-            return Phrase(text, attack=goal_name(goal))
+            return Phrase(text, attack=goal.name())
         return Phrase(f"{text} (unknown: no attack was found)")
 
     def _leaks(self) -> Iterator[Section]:
@@ -299,7 +308,7 @@ class PatternTables:
         leaked = goal.leaked()
         return {
             "property": goal.property,
-            "goal": goal_name(goal),
+            "goal": goal.name(),
             "verdict": self._breaking_leaks[goal],
             "is_only_forged": self._is_only_forged(goal),
             "leaks": {key_name(key, goal.victim()): leaked[key].name.lower() for key in leaked},

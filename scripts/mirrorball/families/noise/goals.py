@@ -4,7 +4,6 @@ proofs/disco/Claims.v says precisely what each means. A goal's name, its sentenc
 Tamarin and ProVerif lemmas and the judge's test are all made from the one value.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
@@ -23,7 +22,7 @@ class Property(StrEnum):
 
 
 class When(IntEnum):
-    """When a key may leak, measured from the victim's sending or accepting of the field."""
+    """When a key may leak. A late leak comes after the victim has sent the secret."""
 
     NEVER = 0
     LATE = 1
@@ -47,6 +46,11 @@ class Leaks(NamedTuple):
         return all(mine <= theirs for mine, theirs in zip(self, other, strict=True))
 
 
+# In a goal's name, each key of `Goal.leaked` goes by its name in Noise, at the victim.
+SHORT_NAMES = dict(zip(Leaks._fields, ("s", "e", "rs", "re", "psk"), strict=True))
+SHORT_NAMES |= {name: name.replace("-", "_") for name in PSK_NAMES}
+
+
 @dataclass(frozen=True)
 class Goal:
     field: Field
@@ -58,6 +62,20 @@ class Goal:
     psks: tuple[When, ...] = ()
     # Whether it covers only what is sent after a transport message has been received.
     after_receiving: bool = False
+
+    def name(self) -> str:
+        """Such as m2_secrecy_passive_s_rs_late. Coq works it out too, in proofs/disco/Names.v."""
+        parts = [f"m{self.field.message}"]
+        if self.field.content is Content.S:
+            parts.append("static")
+        parts.append(self.property.replace("-", "_"))
+        if self.is_passive:
+            parts.append("passive")
+        for key, when in self.leaked().items():
+            parts.append(f"{SHORT_NAMES[key]}_late" if when is When.LATE else SHORT_NAMES[key])
+        if self.after_receiving:
+            parts.append("after_receiving")
+        return "_".join(parts)
 
     def victim(self) -> Role:
         return self.field.sender if self.property is Property.SECRECY else self.field.sender.peer
@@ -121,74 +139,3 @@ def can_wait(script: Script, field: Field, property: Property) -> bool:
     """Whether a goal about this can be limited to what is sent after receiving."""
     is_two_way = len(script.transport_numbers) == 2
     return property is Property.SECRECY and script.is_transport(field.message) and is_two_way
-
-
-def key_name(key: str, victim: Role) -> str:
-    """A key of `Goal.leaked`, as a reader of the pattern would call it."""
-    if key.endswith("psk"):
-        return key.replace("-", " ")
-    side, kind = key.split("_")
-    return f"{(victim if side == 'own' else victim.peer).value}'s {kind[0]}"
-
-
-def describe_leaks(goal: Goal) -> str:
-    named = [
-        f"{key_name(key, goal.victim())}{' (late)' if when is When.LATE else ''}"
-        for key, when in goal.leaked().items()
-    ]
-    return " + ".join(named) or "no leak"
-
-
-def describe_goal(goal: Goal) -> str:
-    what = "static key" if goal.field.content is Content.S else "payload"
-    attacker = "a passive" if goal.is_passive else "an active"
-    what += " sent after receiving" * goal.after_receiving
-    return (
-        f"{goal.property} of the {what} in message {goal.field.message}, against {attacker} "
-        f"attacker with {describe_leaks(goal)}"
-    )
-
-
-_SHORT_NAMES = dict(zip(Leaks._fields, ("s", "e", "rs", "re", "psk"), strict=True))
-_SHORT_NAMES |= {name: name.replace("-", "_") for name in PSK_NAMES}
-_PROPERTIES = {each.replace("-", "_"): each for each in Property}
-_GOAL_NAME = re.compile(rf"m(\d\d?)(_static)?_({'|'.join(_PROPERTIES)})(_passive)?(\w*)", re.ASCII)
-_LEAK = re.compile(rf"_({'|'.join(_SHORT_NAMES.values())})(_late)?(?![a-z])")
-
-
-def goal_name(goal: Goal) -> str:
-    """An identifier for the provers, such as m2_secrecy_passive_s_rs.
-
-    It lists the keys that may leak by their Noise names at the victim; `late` follows a key
-    that may leak only afterwards.
-    """
-    parts = [f"m{goal.field.message}"]
-    if goal.field.content is Content.S:
-        parts.append("static")
-    parts.append(goal.property.replace("-", "_"))
-    if goal.is_passive:
-        parts.append("passive")
-    for key, when in goal.leaked().items():
-        parts.append(f"{_SHORT_NAMES[key]}_late" if when is When.LATE else _SHORT_NAMES[key])
-    if goal.after_receiving:
-        parts.append("after_receiving")
-    return "_".join(parts)
-
-
-def named_goal(script: Script, name: str) -> Goal | None:
-    """The goal to which `goal_name` gives this name."""
-    match = _GOAL_NAME.fullmatch(name)
-    if not match or int(match[1]) not in script.message_numbers:
-        return None
-    content, property = Content.S if match[2] else Content.PAYLOAD, _PROPERTIES[match[3]]
-    field = next((f for f in script.fields(int(match[1])) if f.content is content), None)
-    if field is None or ((match[2] or match[4]) and property is not Property.SECRECY):
-        return None
-    listed = {short: When.LATE if late else When.EARLY for short, late in _LEAK.findall(match[5])}
-    times = [listed.get(short, When.NEVER) for short in _SHORT_NAMES.values()]
-    leaks, psks = Leaks(*times[: len(Leaks._fields)]), times[len(Leaks._fields) :]
-    waits = name.endswith("_after_receiving") and can_wait(script, field, property)
-    goal = make_goal(
-        script, field, property, leaks, bool(match[4]), psks if any(psks) else (), waits
-    )
-    return goal if goal_name(goal) == name else None

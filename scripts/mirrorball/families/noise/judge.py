@@ -3,26 +3,39 @@
 The judge knows nothing of how the attack was planned. It follows proofs/disco/Claims.v.
 """
 
-from collections.abc import Sequence
-from typing import assert_never
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, assert_never
 
 from mirrorball.model.script import Content, Field
+from mirrorball.model.steps import Execution
 from mirrorball_ref.pattern import Role
 
 from .attacker import CHOSEN_PAYLOAD
 from .goals import Goal, Property, When, keys_in_play
 from .keys import canonical
 from .network import PatternNetwork, Session
+from .sentences import key_in_words
 
 
-def violation(network: PatternNetwork, goal: Goal) -> str | None:
+class Harm(NamedTuple):
+    what: str
+    unmet_premise: str | None  # then the goal promised that victim nothing
+
+
+def judged(network: PatternNetwork, harms: Iterable[Harm]) -> Execution:
+    excuse = None
+    for what, unmet_premise in harms:
+        if not unmet_premise:
+            return Execution(tuple(network.events), what)
+        excuse = excuse or f"{what}, but {unmet_premise}"
+    return Execution(tuple(network.events), None, excuse)
+
+
+def harms(network: PatternNetwork, goal: Goal) -> Iterator[Harm]:
     for victim in network.sessions.values():
         now = victim.times.get(goal.field.message)
-        if victim.role is not goal.victim() or now is None:
-            continue
-        if is_covered(network, goal, victim, now) and (harm := _harm(network, goal, victim)):
-            return harm
-    return None
+        if victim.role is goal.victim() and now and (what := _harm(network, goal, victim)):
+            yield Harm(what, next(unmet_premises(network, goal, victim, now), None))
 
 
 def _harm(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
@@ -35,33 +48,32 @@ def _harm(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
             assert_never(goal.property)
 
 
-def is_covered(network: PatternNetwork, goal: Goal, victim: Session, now: int) -> bool:
-    """Whether the goal promises this session anything, given its peer and what leaked."""
+def unmet_premises(network: PatternNetwork, goal: Goal, victim: Session, now: int) -> Iterator[str]:
+    script = network.script
     if goal.after_receiving:
-        awaited = network.script.transport_from(victim.role.peer) or 0
+        awaited = script.transport_from(victim.role.peer) or 0
         if victim.times.get(awaited, now) >= now:
-            return False
+            yield f"{victim.name} had not received a transport message"
     honest_statics = {key for s in network.sessions.values() for key in s.statics.values()}
     # In Noise an ephemeral from the victim's own role is no passive attacker's (Symmetric.v).
     honest_ephemerals = {
         session.ephemeral.public
         for session in network.sessions.values()
-        if session.role is not victim.role or not network.script.dialect.is_noise
+        if session.role is not victim.role or not script.dialect.is_noise
     }
-    psks = range(network.script.psks_before(goal.field))
-    permitted: list[tuple[bytes | int, When]] = [(index, goal.psk_leak(index)) for index in psks]
-    for name in set(keys_in_play(network.script, goal.field, victim.role)) - {"psk"}:
+    psks = range(script.psks_before(goal.field))
+    guarded: list[tuple[str, bytes | int, When]] = [("psk", i, goal.psk_leak(i)) for i in psks]
+    for name in sorted(set(keys_in_play(script, goal.field, victim.role)) - {"psk"}):
         key = _key(network, victim, name)
         if name == "peer_static" and key not in honest_statics:
-            return False
+            yield f"{victim.name}'s peer is no honest party"
         if name == "peer_ephemeral" and goal.is_passive and key not in honest_ephemerals:
-            return False
-        permitted.append((key, getattr(goal.leaks, name)))
-    return all(
-        when >= (When.EARLY if network.leak_times[key] < now else When.LATE)
-        for key, when in permitted
-        if key in network.leak_times
-    )
+            yield "the attacker was not passive"
+        guarded.append((name, key, getattr(goal.leaks, name)))
+    for name, secret, when in guarded:
+        time = network.leak_times.get(secret)
+        if time is not None and when < (When.EARLY if time < now else When.LATE):
+            yield f"{key_in_words(name, victim.role)} leaked{' too early' if when else ''}"
 
 
 def _key(network: PatternNetwork, victim: Session, name: str) -> bytes:

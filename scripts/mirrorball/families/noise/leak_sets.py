@@ -1,6 +1,7 @@
 """Every set of leaks for a payload, and the smallest that are not proved harmless."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import product
 
 from mirrorball.model.script import Content, Script
@@ -10,35 +11,29 @@ from .goals import Goal, Leaks, Property, When, keys_in_play
 PROPERTIES = (Property.SECRECY, Property.AUTHENTICATION, Property.NO_REPLAY)
 
 
-def leak_times(property: Property) -> tuple[When, ...]:
-    """A leak after a payload is accepted cannot change who sent it."""
-    return tuple(When) if property is Property.SECRECY else (When.NEVER, When.EARLY)
+def leakless_goals(script: Script) -> Iterator[Goal]:
+    """One for each cell of the table of leaks."""
+    for number, property in product(script.message_numbers, PROPERTIES):
+        yield Goal(script.field(number, Content.PAYLOAD), property, Leaks())
+
+
+def _leak_sets(script: Script, goal: Goal) -> Iterator[Leaks]:
+    """A set comes after every set that it contains."""
+    keys = set(keys_in_play(script, goal.field, goal.victim()))
+    times = tuple(When) if goal.property is Property.SECRECY else (When.NEVER, When.EARLY)
+    choices = (times if key in keys else [When.NEVER] for key in Leaks._fields)
+    return map(Leaks._make, product(*choices))
 
 
 def every_leak_goal(script: Script) -> Iterator[Goal]:
-    for number, property in product(script.message_numbers, PROPERTIES):
-        field = script.field(number, Content.PAYLOAD)
-        keys = list(keys_in_play(script, field, Goal(field, property, Leaks()).victim()))
-        for times in product(leak_times(property), repeat=len(keys)):
-            yield Goal(field, property, Leaks(**dict(zip(keys, times, strict=True))))
+    for goal in leakless_goals(script):
+        yield from (replace(goal, leaks=leaks) for leaks in _leak_sets(script, goal))
 
 
-def _slightly_fewer_leaks(goal: Goal) -> Iterator[Goal]:
-    times = leak_times(goal.property)
-    for key, when in goal.leaks._asdict().items():
-        if when:
-            leaks = goal.leaks._replace(**{key: times[times.index(when) - 1]})
-            yield Goal(goal.field, goal.property, leaks)
-
-
-def leak_families(goals: Iterable[Goal]) -> list[Goal]:
-    """The goal with no leak, of each run that `every_leak_goal` gives for a payload's property."""
-    return [goal for goal in goals if not any(goal.leaks)]
-
-
-def minimal_unproved(goals: Collection[Goal], proved: Collection[Goal]) -> list[Goal]:
-    return [
-        goal
-        for goal in goals
-        if goal not in proved and all(fewer in proved for fewer in _slightly_fewer_leaks(goal))
-    ]
+def least_unproved(script: Script, goal: Goal, harmless: Collection[Leaks]) -> list[Goal]:
+    """The goal under each smallest set of leaks that none of the harmless sets contains."""
+    least: list[Leaks] = []
+    for leaks in _leak_sets(script, goal):
+        if not any(map(leaks.within, harmless)) and not any(each.within(leaks) for each in least):
+            least.append(leaks)
+    return [replace(goal, leaks=leaks) for leaks in least]

@@ -4,9 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from mirrorball.model.script import Content, Field, Mix, Protection, Script
+from mirrorball.support.wording import as_sentence
 from mirrorball_ref.pattern import Role, Token
 
-from .goals import Goal, Leaks, Property, When, describe_goal, goal_name, keys_in_play, make_goal
+from .goals import Goal, Leaks, Property, When, keys_in_play, make_goal
+from .sentences import sentence_of
 
 PRIVATE_KEY_SECRECY = "private_key_secrecy"
 STATIC_KEY_SECRECY = "static_key_secrecy"
@@ -51,8 +53,8 @@ def lemma_for(script: Script, goal: Goal) -> Lemma:
     else:  # a leak after a payload is accepted cannot change who sent it
         event, never_leaked = f"Accepted{goal.field.message}", []
         not_leaked_yet = [key for key in keys if timing[key] is not When.EARLY]
-    sentence = f"{describe_goal(goal).capitalize()}."
-    return Lemma(goal, goal_name(goal), sentence, event, keys, never_leaked, not_leaked_yet)
+    sentence = as_sentence(str(sentence_of(script, goal)))
+    return Lemma(goal, goal.name(), sentence, event, keys, never_leaked, not_leaked_yet)
 
 
 def agreement_name(role: Role) -> str:
@@ -74,9 +76,7 @@ def session_lemmas(script: Script) -> list[str]:
 def failing_lemmas(script: Script, attacked: Collection[str]) -> set[str]:
     """The attacked goals, and the lemmas of no claim that cannot hold either."""
     failing = set(attacked)
-    failing |= {
-        name for name, goal in agreement_goals(script).items() if goal_name(goal) in failing
-    }
+    failing |= {name for name, goal in agreement_goals(script).items() if goal.name() in failing}
     fields = (operation for operation in script.operations if isinstance(operation, Field))
     if any(field.protection is Protection.UNABSORBED for field in fields):
         failing.add(CHANNEL_BINDING)

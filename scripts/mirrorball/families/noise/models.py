@@ -7,9 +7,9 @@ from typing import ClassVar
 from mirrorball.model.script import Script
 from mirrorball.provers.templates import render_model
 
-from .coq_terms import coq_goal, coq_header, coq_script, coq_under_every_leak
-from .goals import Goal, describe_goal
-from .leak_sets import leak_families
+from .coq_terms import coq_goal, coq_header, coq_script
+from .goals import Goal
+from .sentences import sentence_of
 
 
 @dataclass(frozen=True)
@@ -18,17 +18,18 @@ class Instance:
 
     script: Script
     goals: Mapping[str, Goal]
-    leak_goals: Mapping[str, Goal]  # all of `every_leak_goal`, which may repeat some of `goals`
+    leakless_goals: Sequence[Goal]  # for each, Coq finds the largest harmless sets of leaks
     prefix: str = ""
 
-    # What the library calls its checker, its test of validity and its type of goals.
+    # What the library calls its checker, its test of validity, its goals and their names.
     checker: ClassVar[str] = "check"
     validity: ClassVar[str] = "valid"
     goal_type: ClassVar[str] = "goal"
+    namer: ClassVar[str] = "name_of"
 
     @property
     def lemmas(self) -> list[str]:
-        return [self.prefix + name for name in (*self.goals, *self.leak_goals)]
+        return [self.prefix + name for name in self.goals]
 
     @property
     def header(self) -> str:
@@ -40,28 +41,24 @@ class Instance:
 
     def stated(self, goal: Goal) -> tuple[str, str]:
         """In words, and in Coq."""
-        return describe_goal(goal), coq_goal(self.script, goal)
+        return str(sentence_of(self.script, goal)), coq_goal(self.script, goal)
 
-    def under_every_leak(self, goal: Goal) -> str:
-        return coq_under_every_leak(self.script, goal)
+    def with_most_leaks(self, goal: Goal) -> str:
+        return f"with_most_leaks (check {self.prefix}protocol) ({coq_goal(self.script, goal)})"
 
 
 def _stated(instance: Instance, selected: set[str]) -> dict[str, object]:
-    """Reading a goal takes Coq longer than checking it, so it lists the sets of leaks itself."""
-    prefix = instance.prefix
-    is_whole = selected.issuperset(instance.lemmas)
-    listed = [*instance.goals.items(), *(() if is_whole else instance.leak_goals.items())]
-    families = leak_families(instance.leak_goals.values()) if is_whole else []
+    prefix, is_whole = instance.prefix, selected.issuperset(instance.lemmas)
     return {
         "script": instance.script,
         "prefix": prefix,
         "term": instance.term,
         "goals": [
             (prefix + name, *instance.stated(goal))
-            for name, goal in listed
+            for name, goal in instance.goals.items()
             if prefix + name in selected
         ],
-        "families": list(map(instance.under_every_leak, families)),
+        "leak_searches": [instance.with_most_leaks(g) for g in instance.leakless_goals if is_whole],
     }
 
 

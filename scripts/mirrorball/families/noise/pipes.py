@@ -1,8 +1,8 @@
 """Noise Pipes (Noise 10.4): XX, IK and XXfallback as one protocol.
 
 The three handshakes share their static keys, and XXfallback takes over the ephemeral of an IK
-message that Bob could not read. Coq's attacker has every key of every protocol with another name
-(`other_protocols_add_nothing`), so what it proves of one handshake holds beside the other two.
+message that Bob could not read. Coq proves each handshake by itself. No theorem is about runs
+that mix them, and each sentence says so.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,6 +27,7 @@ from .goals import Goal
 from .models import Instance, checker_model
 from .names import full_name
 from .pipes_explanation import explain_pipes
+from .plans import party_of
 from .protocol import PatternProtocol
 
 T = TypeVar("T")
@@ -76,10 +77,10 @@ class PipesProtocol(Protocol[PipesGoal]):
     def _claims_of_the_parts(self) -> Iterator[Claim[PipesGoal]]:
         for part, protocol in self.parts.items():
             for claim in protocol.claims:
-                goals = tuple(PipesGoal(part, goal) for goal in claim.goals)
-                alias = claim.alias and f"{part}-{claim.alias}"
-                statement = f"In {protocol.name}: {claim.statement}"
-                yield Claim(f"{part}-{claim.id}", statement, goals, alias)
+                goals = (PipesGoal(part, goal) for goal in claim.goals)
+                yield self.claim(
+                    f"{part}-{claim.id}", goals, claim.alias and f"{part}-{claim.alias}"
+                )
 
     def _claims_of_the_whole(self) -> Iterator[Claim[PipesGoal]]:
         """The attacker picks the handshake, so a claim by role must hold in each of them."""
@@ -91,11 +92,7 @@ class PipesProtocol(Protocol[PipesGoal]):
                     party = Role(role).peer if part == "switch" else Role(role)
                     goals = found.setdefault(f"{party.value}-{rest}", [])
                     goals += (PipesGoal(part, goal) for goal in claim.goals)
-        for name, goals in found.items():
-            role, _, rest = name.partition("-")
-            who = "Alice" if role == Role.INITIATOR.value else "Bob"
-            scope = "that sends the key" if rest.startswith("hidden") else "that may run"
-            yield Claim(name, f"{who} has {rest} in every handshake {scope}.", tuple(goals))
+        return (self.claim(name, goals) for name, goals in found.items())
 
     def goal_name(self, goal: PipesGoal) -> str:
         return _goal_prefix(goal.part) + self.parts[goal.part].goal_name(goal.goal)
@@ -107,9 +104,15 @@ class PipesProtocol(Protocol[PipesGoal]):
                 return PipesGoal(part, goal)
         return None
 
+    def add_goal(self, goal: PipesGoal) -> None:
+        super().add_goal(goal)
+        self.parts[goal.part].add_goal(goal.goal)
+
     def describe(self, goal: PipesGoal) -> str:
         protocol = self.parts[goal.part]
-        return f"in {protocol.name}, {protocol.describe(goal.goal)}"
+        initiator = party_of(protocol.script, Role.INITIATOR)
+        context = f"in {protocol.name} run by itself, where {initiator} is the initiator"
+        return f"{context}, {protocol.describe(goal.goal)}"
 
     def implies(self, stronger: PipesGoal, weaker: PipesGoal) -> bool:
         protocol = self.parts[weaker.part]
@@ -120,7 +123,7 @@ class PipesProtocol(Protocol[PipesGoal]):
         if not language.runs_a_checker or not language.has_template("disco.j2"):
             return []
         instances = [
-            Instance(protocol.script, protocol.goals, protocol.leak_goals, _goal_prefix(part))
+            Instance(protocol.script, protocol.goals, protocol.leakless_goals, _goal_prefix(part))
             for part, protocol in self.parts.items()
         ]
         lemmas = (lemma for each in instances for lemma in each.lemmas)

@@ -1,4 +1,4 @@
-"""Tabulates Noise Pipes: what holds whichever handshake runs, and then each handshake."""
+"""Tabulates Noise Pipes: what holds in all of its handshakes, and then each one."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -25,6 +25,10 @@ _FORCED_SWITCH = (
     "In Noise Pipes an attacker can force the switch, by damaging IK's first message. Alice must "
     "then check the key that Bob sends as she would a new one, and fall back only once from each "
     "IK message. That message has already carried her key and her zero-RTT payload."
+)
+_ONE_AT_A_TIME = (
+    "Each handshake of Noise Pipes is proved by itself. That the three, which share their keys, do "
+    "not weaken each other is assumed: their protocol names differ, and so do their cipher keys."
 )
 
 
@@ -60,7 +64,7 @@ def explain_pipes(
         comparison=Comparison("Pattern", entries, legend),
         matrix=matrix,
         sections=sections,
-        caveats=[_FORCED_SWITCH, *dict.fromkeys(caveats)],
+        caveats=[_ONE_AT_A_TIME, _FORCED_SWITCH, *dict.fromkeys(caveats)],
         claim_notes=notes,
         part_costs=[own.cost for own in parts.values() if own.cost],
         json={
@@ -81,7 +85,7 @@ def _whole(verdicts: Mapping[str, Verdict]) -> Section:
         ]
         rows.append([*cells(party, str(grades)), *hidden])
     headings = ["", "Transport", *(f"Hidden: {level}" for level in HIDING_LEVELS.values())]
-    return Section("Whichever handshake runs", Table(headings, rows))
+    return Section("The weakest of the three handshakes", Table(headings, rows))
 
 
 def _whole_row() -> MatrixRow:

@@ -1,7 +1,9 @@
 """A pattern, in one of Disco's dialects or in standard Noise, as the analysis sees it."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 
 from mirrorball.model.analysis import Analysis
@@ -19,18 +21,19 @@ from mirrorball_ref.notation import on_one_line
 from mirrorball_ref.pattern import Pattern, Role, Token
 
 from .caveats import stand_in_caveats
-from .claims import pattern_claims
+from .claims import outlines
 from .explanation import PatternTables
-from .goals import Goal, Property, describe_goal, goal_name, named_goal
+from .goals import Goal, Leaks, Property
 from .hiding import attacks_on_known_keys, identity_hiding
-from .judge import violation
-from .leak_sets import every_leak_goal, minimal_unproved
+from .judge import harms, judged
+from .leak_sets import every_leak_goal, leakless_goals, least_unproved
 from .models import Instance, checker_model
 from .names import full_name, is_stand_in
 from .network import PatternNetwork
 from .plans import plans
 from .prover_models import PatternModels
-from .questions import goal_for
+from .questions import goal_for, named_goal
+from .sentences import sentence_of
 from .topics import weaknesses
 
 
@@ -43,6 +46,8 @@ class PatternProtocol(Protocol[Goal]):
         "initiator's e with the responder's s. Each message ends with a payload."
     )
 
+    model_bounds = "Tamarin and ProVerif cover only sessions with one transport message each way."
+
     def __init__(self, pattern: Pattern, dialect: Dialect) -> None:
         self.script = script_of(pattern, dialect)
         # Vectors made on a stand-in would be another protocol's.
@@ -51,7 +56,10 @@ class PatternProtocol(Protocol[Goal]):
         self.name = pattern.name
         self.dialect_name = dialect.name
         self.attack_caveats = stand_in_caveats(dialect)
-        self.claims = pattern_claims(self.script)
+        self.claims = [
+            self.claim(each.id, map(self.in_context, each.goals(self.script)), each.alias)
+            for each in outlines(self.script)
+        ]
         if any(pattern.is_known_beforehand(role, Token.E) for role in Role):
             self.unmodelled = "a pattern with an ephemeral in a pre-message"
         # Their models do not lose a key that encrypts twice with one nonce, as Coq's does.
@@ -73,47 +81,41 @@ class PatternProtocol(Protocol[Goal]):
         return [self.argument] if self.script.dialect.is_noise else super().arguments
 
     def goal_name(self, goal: Goal) -> str:
-        return goal_name(goal)
+        return goal.name()
 
-    @cached_property
-    def leak_goals(self) -> dict[str, Goal]:
-        """Beyond the named claims, any set of leaks for any payload."""
-        return {goal_name(goal): goal for goal in every_leak_goal(self.script)}
+    def in_context(self, goal: Goal) -> Goal:
+        """A goal of the pattern, with what a transport mode adds to it."""
+        return goal
 
-    def __getstate__(self) -> dict[str, object]:
-        """A worker's result is sent back without the thousands of goals that it can make again."""
-        return {name: value for name, value in vars(self).items() if name != "leak_goals"}
+    @property
+    def leakless_goals(self) -> list[Goal]:
+        return list(map(self.in_context, leakless_goals(self.script)))
 
     def find_goal(self, name: str) -> Goal | None:
         return self.goals.get(name) or named_goal(self.script, name)
 
-    def has_goal(self, name: str) -> bool:
-        """Coq names thousands of goals, and finding each by its name is slow."""
-        return name in vars(self).get("leak_goals", ()) or super().has_goal(name)
-
     def add_goal(self, goal: Goal) -> None:
-        name = goal_name(goal)
+        name = goal.name()
         self.goals[name] = self._modelled[name] = goal
         self._checker_only.discard(name)
 
-    def ask(self, question: Question) -> Claim[str]:
-        """The other provers' models stay as they are, so that the ledger's entries still count."""
-        goal = goal_for(self.script, question)
-        name = goal_name(goal)
-        if name not in self.goals:
+    def add_asked_goal(self, goal: Goal) -> None:
+        if (name := goal.name()) not in self.goals:
             self.goals[name] = goal
             self._checker_only.add(name)
-        return Claim(name, f"{self.describe(goal).capitalize()}.", (name,))
+
+    def ask(self, question: Question) -> Claim[str]:
+        return self.ask_goal(self.in_context(goal_for(self.script, question)).name())
 
     def add_ephemeral_leaks(self) -> None:
         """Every secrecy and authentication goal: any set of leaks, ephemerals included."""
         self.has_ephemeral_leaks = True
-        for goal in self.leak_goals.values():
+        for goal in every_leak_goal(self.script):
             if goal.property is not Property.NO_REPLAY:
-                self.add_goal(goal)
+                self.add_goal(self.in_context(goal))
 
     def describe(self, goal: Goal) -> str:
-        return describe_goal(goal)
+        return str(sentence_of(self.script, goal))
 
     def implies(self, stronger: Goal, weaker: Goal) -> bool:
         """As `implies` in proofs/disco/Implication.v, which is proved sound."""
@@ -134,7 +136,7 @@ class PatternProtocol(Protocol[Goal]):
             return []
         model = partial(Model, prover, comment=language.comment)
         if language.runs_a_checker:
-            instance = Instance(self.script, dict(self.goals), self.leak_goals)
+            instance = Instance(self.script, dict(self.goals), self.leakless_goals)
             name = full_name(self.name, self.script.dialect)
             render = partial(checker_model, name, [instance], prover)
             return [model((SANITY, *instance.lemmas), render)]
@@ -155,7 +157,7 @@ class PatternProtocol(Protocol[Goal]):
 
     def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
         network = self.replay(goal, steps, seed)
-        return Execution(tuple(network.events), violation(network, goal))
+        return judged(network, harms(network, goal))
 
     def side_attacks(self, seed: bytes) -> Mapping[str, Iterator[Attack]]:
         def named(name: str, found: Iterator[tuple[str, Execution]]) -> Iterator[Attack]:
@@ -179,12 +181,14 @@ class PatternProtocol(Protocol[Goal]):
         results = analysis.results_from(DEFAULT_PROVER)
         if results is None:
             return {}
-        lemmas = results.lemmas(LemmaStatus.PROVED)
-        proved = {goal for name, goal in self.leak_goals.items() if name in lemmas}
+        harmless: dict[Goal, list[Leaks]] = defaultdict(list)
+        for goal in filter(None, map(self.find_goal, results.lemmas(LemmaStatus.PROVED))):
+            harmless[replace(goal, leaks=Leaks())].append(goal.leaks)
         verdicts = {}
-        for goal in minimal_unproved(self.leak_goals.values(), proved):
-            is_attacked = goal_name(goal) in analysis.attacks or self.find_attack(goal)
-            verdicts[goal] = Verdict.BROKEN if is_attacked else Verdict.UNKNOWN
+        for leakless in self.leakless_goals:
+            for goal in least_unproved(self.script, leakless, harmless[leakless]):
+                is_attacked = goal.name() in analysis.attacks or self.find_attack(goal)
+                verdicts[goal] = Verdict.BROKEN if is_attacked else Verdict.UNKNOWN
         return verdicts
 
     def weaknesses(

@@ -1,4 +1,6 @@
-"""Turns an analyst's own question about a pattern into a goal."""
+"""Turns an analyst's own question about a pattern, or the name of one, into a goal."""
+
+import re
 
 from mirrorball.model.claims import Question
 from mirrorball.model.script import Content, Script
@@ -6,7 +8,16 @@ from mirrorball.model.steps import PSK_NAMES
 from mirrorball.support.errors import BadInputError
 from mirrorball_ref.pattern import Role, Token
 
-from .goals import Goal, Leaks, Property, When, make_goal
+from .goals import SHORT_NAMES, Goal, Leaks, Property, When, can_wait, make_goal
+
+_PROPERTIES = {each.replace("-", "_"): each for each in Property}
+_KEY = "|".join(SHORT_NAMES.values())
+_LEAK = re.compile(rf"_({_KEY})(_late)?(?![a-z])")
+GOAL_NAME = re.compile(
+    rf"(m\d\d?|(?:initiator|responder)_transport)(_static)?_({'|'.join(_PROPERTIES)})"
+    rf"(_passive)?((?:_(?:{_KEY})(?:_late)?)*)(_after_receiving)?",
+    re.ASCII,
+)
 
 
 def goal_for(script: Script, question: Question) -> Goal:
@@ -19,6 +30,10 @@ def goal_for(script: Script, question: Question) -> Goal:
     if question.payload not in payloads:
         raise _refusal("payload", question.payload, list(payloads))
     field = script.field(payloads[question.payload], Content.PAYLOAD)
+    if question.after_receiving and not can_wait(script, field, property):
+        raise BadInputError(
+            "--after-receiving is for the secrecy of a transport payload, where both parties send"
+        )
 
     # A key that may leak at any time may also leak late.
     times = dict.fromkeys(question.late_leaks, When.LATE) | dict.fromkeys(
@@ -31,12 +46,41 @@ def goal_for(script: Script, question: Question) -> Goal:
     names = (f"{role.value}-{key}" for role in (victim, victim.peer) for key in (Token.S, Token.E))
     leaks = Leaks(*(times.get(name, When.NEVER) for name in names))
     psks = [max(times.get(key, When.NEVER) for key in (name, "psk")) for name in PSK_NAMES]
-    return make_goal(script, field, property, leaks, question.is_passive, psks)
+    is_passive, waits = question.is_passive, question.after_receiving
+    return _as_decided(script, make_goal(script, field, property, leaks, is_passive, psks, waits))
+
+
+def named_goal(script: Script, name: str) -> Goal | None:
+    """The goal with this name. A transport payload may go by its sender, in place of its number."""
+    match = GOAL_NAME.fullmatch(name)
+    number = match and _payloads(script).get(match[1].removeprefix("m").replace("_", "-"))
+    if not match or not number:
+        return None
+    content, property = Content.S if match[2] else Content.PAYLOAD, _PROPERTIES[match[3]]
+    field = next((f for f in script.fields(number) if f.content is content), None)
+    if field is None or ((match[2] or match[4]) and property is not Property.SECRECY):
+        return None
+    listed = {short: When.LATE if late else When.EARLY for short, late in _LEAK.findall(match[5])}
+    times = [listed.get(short, When.NEVER) for short in SHORT_NAMES.values()]
+    leaks, psks = Leaks(*times[: len(Leaks._fields)]), times[len(Leaks._fields) :]
+    waits = bool(match[6]) and can_wait(script, field, property)
+    goal = make_goal(script, field, property, leaks, bool(match[4]), psks * any(psks), waits)
+    is_exact = goal.name() == f"m{number}{name[match.end(1) :]}"
+    return _as_decided(script, goal) if is_exact else None
+
+
+def _as_decided(script: Script, goal: Goal) -> Goal:
+    """A key that leaks after one payload can forge the next, so only secrecy has late leaks."""
+    if goal.property is Property.SECRECY:
+        return goal
+    leaks, psks = (
+        [When.EARLY if when else when for when in its] for its in (goal.leaks, goal.psks)
+    )
+    return make_goal(script, goal.field, goal.property, Leaks(*leaks), psks=psks)
 
 
 def _payloads(script: Script) -> dict[str, int]:
-    transport = filter(script.is_transport, script.message_numbers)
-    by_role = {f"{script.sender(number).value}-transport": number for number in transport}
+    by_role = {f"{script.sender(n).value}-transport": n for n in script.transport_numbers}
     return {str(number): number for number in script.message_numbers} | by_role
 
 

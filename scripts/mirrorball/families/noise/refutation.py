@@ -74,10 +74,14 @@ class _Translation:
             else:
                 fresh = f"Public {len(self._payloads)}"
                 if operation == self._secret and operation.sender is session.role:
-                    position = 1 + len(script.before(operation))
-                    fresh = f"Secret {self._session(session)} {position}"
+                    fresh = f"Secret {self._session(session)} {self._position(session, message)}"
                 value = self._payloads.setdefault(session.view[operation], fresh)
             yield f"Act {self._session(session)} {coq_operation(script, operation)} ({value})"
+
+    def _position(self, session: Session, message: int) -> int:
+        """Of that message's payload, among the session's operations. The prologue is at 0."""
+        done = [number for number, time in session.times.items() if time <= session.times[message]]
+        return sum(len(self._network.script.message(number)) for number in (0, *done))
 
     def _point(self, public: bytes) -> str:
         if not any(public):

@@ -20,15 +20,17 @@ from .claims import (
     HIDING_LEVELS,
     PAYLOAD_CLAIMS,
     REPLY_CLAIMS,
-    claims_called,
     hiding_claim_id,
+    outlines,
     payload_claim_id,
     transport_claim_id,
 )
 from .coq_terms import coq_goal, coq_header, coq_list, coq_script
 from .enumeration import valid_patterns
 from .explanation import handshake_cost
+from .goals import Goal
 from .protocol import PatternProtocol
+from .questions import named_goal
 
 _LINES_IN_A_LIST = 200  # Coq reads one long list far more slowly than several short ones
 
@@ -104,13 +106,22 @@ def _named(scripts: Sequence[Script]) -> Iterator[Pattern]:
         yield replace(pattern, name=catalogue.get(pattern) or f"Found{next(numbers)}")
 
 
+def _required_goals(script: Script, required: Sequence[str]) -> Iterator[tuple[str, list[Goal]]]:
+    """For each of the claims or goals that the script has."""
+    claims = {name: each for each in outlines(script) for name in (each.id, each.alias)}
+    for name in required:
+        if name in claims:
+            yield name, list(claims[name].goals(script))
+        elif goal := named_goal(script, name):
+            yield name, [goal]
+
+
 def _accepted(scripts: Sequence[Script], required: Sequence[str]) -> list[frozenset[str]]:
     """For each script, the required claims that it has and that the checker accepts."""
     names: dict[str, str] = {}  # most patterns ask the same goals, which are then written once
     lines, asked = [], []
     for script in scripts:
-        claims = zip(required, claims_called(script, required), strict=True)
-        goals = {name: claim.goals for name, claim in claims if claim}
+        goals = dict(_required_goals(script, required))
         terms = coq_list(coq_list(coq_goal(script, goal) for goal in its) for its in goals.values())
         lines.append(f"screen ({coq_script(script)}) {names.setdefault(terms, f'g{len(names)}')}")
         asked.append(list(goals))

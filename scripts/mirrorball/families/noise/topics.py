@@ -164,7 +164,7 @@ _TOPICS = (
             "A static public key can be learned",
             "An eavesdropper or an active attacker can identify the device, and so track it.",
             "Use XK, whose initiator shows its key only to an authenticated peer, or KK, which "
-            "sends neither.",
+            "sends neither. A replay still recognises their responders, which answer it.",
         ),
     ),
 )

@@ -26,13 +26,16 @@ def prevented_attacks(
             goal = Goal(each, Property.SECRECY, Leaks())
             execution = protocol.execute(goal, _reuse(script, each), seed)
             if execution.violation:
-                description = f"{protocol.describe(goal)}, as two sessions share a key and a nonce"
+                description = (
+                    f"the claim that {protocol.describe(goal)}. "
+                    "Two sessions share a key and a nonce"
+                )
                 yield Attack(names, description, execution, protocol.labels(execution))
                 break
     if fault.missing is not Token.E:
         goal = _lost_goal(script, field, fault.missing)
         if attack := next(protocol.attacks_on(protocol.goal_name(goal), seed), None):
-            description = f"{attack.description}, which '{fault.missing}' would give"
+            description = f"{attack.description}. The missing '{fault.missing}' would give that"
             yield replace(attack, names=names, description=description, goal=None)
 
 

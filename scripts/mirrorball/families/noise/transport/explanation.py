@@ -11,8 +11,8 @@ from mirrorball.model.script import Script
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.strobe import SECURITY_BITS
 
-from .claims import can_send_at_once, hazard_claims
-from .goals import Hazard, absorbs_messages, needs_turns
+from .claims import REKEY_PROTECTS, hazard_claims
+from .goals import absorbs_messages, can_send_at_once, needs_turns
 
 AT_ONCE = "both-send-at-once"  # the side attack that shows what becomes of the two messages
 _LEGEND = (
@@ -27,7 +27,7 @@ _BY_GUESSING = (
 
 def explain_mode(usual: Explanation, script: Script, mode: Mode, analysis: Analysis) -> Explanation:
     columns = {"No replay": "no-replay"} | {
-        each.heading: each.name() for each in hazard_claims(script, mode)
+        each.heading: each.name for each in hazard_claims(script, mode)
     }
 
     def verdict(number: int, name: str) -> Phrase:
@@ -43,7 +43,7 @@ def explain_mode(usual: Explanation, script: Script, mode: Mode, analysis: Analy
     ]
     table = Table(["", *columns], rows)
     section = Section(f"Transport in {mode} mode", table, list(_notes(script, mode)))
-    compared = {"No replay": "no-replay", "Rekey protects": f"secret-{Hazard.LEAK_AFTER_REKEY}"}
+    compared = {"No replay": "no-replay", "Rekey protects": REKEY_PROTECTS.name}
     entries = {
         heading: Phrase("  ".join(verdict(number, name).text for number in numbers))
         for heading, name in compared.items()
@@ -77,7 +77,7 @@ def _notes(script: Script, mode: Mode) -> Iterator[Phrase]:
 
 
 def _caveats(script: Script, mode: Mode) -> Iterator[str]:
-    if needs_turns(script, mode):
+    if needs_turns(script, mode) and can_send_at_once(script, mode):
         yield (
             "The verdicts on transport assume that the application never lets both parties send "
             "at once, except for the claims that end in sent-at-once."
@@ -100,6 +100,6 @@ def _caveats(script: Script, mode: Mode) -> Iterator[str]:
         )
     if mode.has_nonces:
         yield (
-            "A restored checkpoint has forgotten later nonces and rekeys, and no verdict covers "
-            "that. The bytes leave out the nonce, which travels beside each transport message."
+            "No verdict covers saving a channel and restoring it. "
+            "The bytes leave out the nonce, which travels beside each transport message."
         )

@@ -1,71 +1,36 @@
-"""The goals about rekeying and about sending at once. proofs/transport/Claims.v defines them.
+"""The goals in a transport mode. proofs/transport/Claims.v defines them."""
 
-In a mode, every goal about a transport payload lets a state leak once it has been rekeyed beyond
-that payload. A goal with a hazard may allow more.
-"""
-
-from dataclasses import dataclass
-from enum import Enum, StrEnum
+from dataclasses import dataclass, replace
+from enum import Enum
 from typing import assert_never
 
-from mirrorball.families.noise import goals
+from mirrorball.families.noise import questions, sentences
 from mirrorball.families.noise.goals import Goal
 from mirrorball.model.script import Content, Protection, Script
 from mirrorball_ref.modes import Mode
 
+_TAKING_TURNS = "_taking_turns"
+# Saved attacks may have these endings too, which add nothing to a goal.
+_PLAIN_ENDINGS = ("_leak_after_rekey", "_sent_at_once")
+
 
 class Exposure(Enum):
-    """When a state of the victim's channel may leak. The values are Coq's names."""
+    """When a state of the victim's channel may leak. The values end a goal's name."""
 
-    AFTER_A_REKEY = "After_a_rekey"
-    AFTERWARDS = "Afterwards"
-    BEFORE_A_REKEY = "Before_a_rekey"
-
-
-class Hazard(StrEnum):
-    LEAK_AFTER_REKEY = "leak-after-rekey"
-    LEAK_WITHOUT_REKEY = "leak-without-rekey"
-    LEAK_BEFORE_REKEY = "leak-before-rekey"
-    SENT_AT_ONCE = "sent-at-once"
-
-    @property
-    def exposure(self) -> Exposure:
-        match self:
-            case Hazard.LEAK_AFTER_REKEY | Hazard.SENT_AT_ONCE:
-                return Exposure.AFTER_A_REKEY
-            case Hazard.LEAK_WITHOUT_REKEY:
-                return Exposure.AFTERWARDS
-            case Hazard.LEAK_BEFORE_REKEY:
-                return Exposure.BEFORE_A_REKEY
-            case _:
-                assert_never(self)
-
-    @property
-    def clause(self) -> str:
-        match self:
-            case Hazard.LEAK_AFTER_REKEY:
-                return "a party then rekeys that direction, and its state leaks"
-            case Hazard.LEAK_WITHOUT_REKEY:
-                return "a party's state then leaks, with no rekey between"
-            case Hazard.LEAK_BEFORE_REKEY:
-                return "a party's state had leaked, and was rekeyed before the payload"
-            case Hazard.SENT_AT_ONCE:
-                return "both parties send at once"
-            case _:
-                assert_never(self)
+    AFTER_A_REKEY = ""
+    AFTERWARDS = "_leak_without_rekey"
+    BEFORE_A_REKEY = "_leak_before_rekey"
 
 
 @dataclass(frozen=True, kw_only=True)
-class HazardGoal(Goal):
-    hazard: Hazard
+class TransportGoal(Goal):
+    """A goal about a transport payload. Those about the handshake are the same in every mode."""
 
+    exposure: Exposure = Exposure.AFTER_A_REKEY
+    takes_turns: bool = False  # whether it assumes that the parties never send at once
 
-def hazard_of(goal: Goal) -> Hazard | None:
-    return goal.hazard if isinstance(goal, HazardGoal) else None
-
-
-def exposure_of(goal: Goal) -> Exposure:
-    return (hazard_of(goal) or Hazard.LEAK_AFTER_REKEY).exposure
+    def name(self) -> str:
+        return super().name() + self.exposure.value + _TAKING_TURNS * self.takes_turns
 
 
 def absorbs_messages(script: Script, mode: Mode) -> bool:
@@ -78,25 +43,47 @@ def needs_turns(script: Script, mode: Mode) -> bool:
 
     Strobe tells the directions apart, once it has sent or received any field.
     """
-    handshake = range(1, len(script.pattern.messages) + 1)
-    protections = {script.field(number, Content.PAYLOAD).protection for number in handshake}
+    protections = {script.field(n, Content.PAYLOAD).protection for n in script.handshake_numbers}
     has_directions = absorbs_messages(script, mode) and protections != {Protection.UNABSORBED}
-    return mode is Mode.HALF_DUPLEX and not script.pattern.is_one_way and not has_directions
+    return mode is Mode.HALF_DUPLEX and not has_directions
 
 
-def takes_turns(script: Script, mode: Mode, goal: Goal) -> bool:
-    """Whether the goal assumes that the parties never send at once, as in a one-way pattern."""
-    is_assumed = needs_turns(script, mode) and hazard_of(goal) is not Hazard.SENT_AT_ONCE
-    return is_assumed or script.pattern.is_one_way
+def can_send_at_once(script: Script, mode: Mode) -> bool:
+    """With one state for both directions."""
+    return mode is Mode.HALF_DUPLEX and not script.pattern.is_one_way
 
 
-def goal_name(goal: Goal) -> str:
-    hazard = hazard_of(goal)
-    return goals.goal_name(goal) + (f"_{hazard.name.lower()}" if hazard else "")
+def named_goal(script: Script, name: str) -> Goal | None:
+    rest = name.removesuffix(_TAKING_TURNS)
+    endings = {each.value: each for each in Exposure if each.value}
+    ending = next(filter(rest.endswith, (*endings, *_PLAIN_ENDINGS)), "")
+    goal = questions.named_goal(script, rest.removesuffix(ending))
+    if goal and script.is_transport(goal.field.message):
+        exposure = endings.get(ending, Exposure.AFTER_A_REKEY)
+        return TransportGoal(**vars(goal), exposure=exposure, takes_turns=rest != name)
+    return goal if rest == name and not ending else None
 
 
-def describe_goal(goal: Goal, mode: Mode) -> str:
-    if hazard := hazard_of(goal):
-        plain = goals.describe_goal(goal).removesuffix(" with no leak")
-        return f"{plain}, in {mode} mode, if {hazard.clause}"
-    return f"{goals.describe_goal(goal)}, in {mode} mode"
+def sentence_of(script: Script, mode: Mode, goal: Goal) -> str:
+    sentence = sentences.sentence_of(script, goal)
+    if isinstance(goal, TransportGoal):
+        despite = [*sentence.despite, _state_leak(goal.exposure)]
+        premises = [*sentence.premises[:-1], "no key or state of the session leaks otherwise"]
+        if goal.takes_turns:
+            premises.insert(0, "the parties take turns to send")
+        elif can_send_at_once(script, mode):
+            despite.append("both parties send at once")
+        sentence = replace(sentence, despite=despite, premises=premises)
+    return f"in {mode} mode, {sentence}"
+
+
+def _state_leak(exposure: Exposure) -> str:
+    match exposure:
+        case Exposure.AFTER_A_REKEY:
+            return "a party's state leaks once it has been rekeyed beyond that payload"
+        case Exposure.AFTERWARDS:
+            return "a party's state leaks once it has handled that payload"
+        case Exposure.BEFORE_A_REKEY:
+            return "a party's state leaks and is rekeyed before that payload"
+        case _:
+            assert_never(exposure)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from mirrorball.families.noise.coq_terms import coq_bool
+from mirrorball.families.noise.coq_terms import coq_bool, coq_goal
 from mirrorball.families.noise.goals import Goal
 from mirrorball.families.noise.models import Instance
 from mirrorball_ref.modes import Mode
 
-from .goals import describe_goal, exposure_of, takes_turns
+from .goals import TransportGoal, sentence_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +17,7 @@ class ModeInstance(Instance):
     checker = "@check_in_mode"
     validity = "is_valid"
     goal_type = "channel_goal"
+    namer = "@name_in_mode"
 
     @property
     def header(self) -> str:
@@ -28,12 +29,19 @@ class ModeInstance(Instance):
         return f"Channel ({super().term}) {cipher} {self.mode.name.capitalize()}"
 
     def stated(self, goal: Goal) -> tuple[str, str]:
-        _, plain = super().stated(goal)
-        return describe_goal(goal, self.mode), f"ChannelGoal ({plain}) {self._premises(goal)}"
+        term = f"ChannelGoal ({coq_goal(self.script, goal)}) {_premises(goal)}"
+        return sentence_of(self.script, self.mode, goal), term
 
-    def under_every_leak(self, goal: Goal) -> str:
-        plain = super().under_every_leak(goal)
-        return f"map (fun g => ChannelGoal g {self._premises(goal)}) ({plain})"
+    def with_most_leaks(self, goal: Goal) -> str:
+        lifted = f"(ChannelGoal g {_premises(goal)})"
+        accepts = f"(fun g => @check_in_mode protocol {lifted})"
+        return (
+            f"map (fun g => {lifted}) (with_most_leaks {accepts} ({coq_goal(self.script, goal)}))"
+        )
 
-    def _premises(self, goal: Goal) -> str:
-        return f"{exposure_of(goal).value} {coq_bool(takes_turns(self.script, self.mode, goal))}"
+
+def _premises(goal: Goal) -> str:
+    """Coq's record has these members for a goal about the handshake too, and ignores them."""
+    if isinstance(goal, TransportGoal):
+        return f"{goal.exposure.name.capitalize()} {coq_bool(goal.takes_turns)}"
+    return "After_a_rekey false"

@@ -11,37 +11,36 @@ from mirrorball.model.script import Field
 from mirrorball_ref.pattern import Role
 
 from .attacker import Message, Rekey
-from .goals import Exposure, exposure_of, takes_turns
+from .goals import Exposure, TransportGoal
 from .network import Act, ModeNetwork, StateLeak
 
 _Said = tuple[Role, int, bytes]  # a message's sender, nonce and payload
 
 
-def violation(network: ModeNetwork, goal: Goal) -> str | None:
-    if not network.script.is_transport(goal.field.message):
-        return judge.violation(network, goal)
+def harms(network: ModeNetwork, goal: Goal) -> Iterator[judge.Harm]:
+    if not isinstance(goal, TransportGoal):
+        yield from judge.harms(network, goal)
+        return
     for act, (sender, _, _) in _messages(network.acts):
-        is_concerned = sender is goal.field.sender and act.session.role is goal.victim()
-        if is_concerned and _is_covered(network, goal, act):
+        if sender is goal.field.sender and act.session.role is goal.victim():
             if goal.property is Property.SECRECY:
-                harm = judge.disclosure(network, goal, act.session)
+                what = judge.disclosure(network, goal, act.session)
             else:
-                harm = _deception(network, goal, act)
-            if harm:
-                return harm
-    return None
+                what = _deception(network, goal, act)
+            if what:
+                yield judge.Harm(what, next(_unmet_premises(network, goal, act), None))
 
 
 def collision(network: ModeNetwork, goal: Goal) -> str | None:
     """What has gone wrong for two parties that sent at once."""
-    refusers, harms = network.refusers, []
+    refusers, found = network.refusers, []
     if refusers:
-        harms.append(f"{' and '.join(each.name for each in refusers)} refuse an honest message")
+        found.append(f"{' and '.join(each.name for each in refusers)} refuse an honest message")
     if refusers and all(map(network.has_ended, refusers)):
-        harms.append("their channels have ended")
+        found.append("their channels have ended")
     senders = (each for each in network.sessions.values() if each.role is goal.field.sender)
-    harms += filter(None, (judge.disclosure(network, goal, each) for each in senders))
-    return ", and ".join(harms) or None
+    found += filter(None, (judge.disclosure(network, goal, each) for each in senders))
+    return ", and ".join(found) or None
 
 
 def _messages(acts: Sequence[Act]) -> Iterator[tuple[Act, _Said]]:
@@ -50,13 +49,14 @@ def _messages(acts: Sequence[Act]) -> Iterator[tuple[Act, _Said]]:
             yield act, (act.action.sender, act.action.nonce, act.payload)
 
 
-def _is_covered(network: ModeNetwork, goal: Goal, victim: Act) -> bool:
+def _unmet_premises(network: ModeNetwork, goal: TransportGoal, victim: Act) -> Iterator[str]:
     """Every session counts here as one of the victim's channel, so too few runs are covered."""
-    if takes_turns(network.script, network.mode, goal) and _has_collision(network):
-        return False
-    leaks = (act for act in network.acts if isinstance(act.action, StateLeak))
-    are_permitted = all(_may_leak(network, goal, victim, leak) for leak in leaks)
-    return are_permitted and judge.is_covered(network, goal, victim.session, victim.time)
+    if goal.takes_turns and _has_collision(network):
+        yield "the parties sent at once"
+    for act in network.acts:
+        if isinstance(act.action, StateLeak) and not _may_leak(network, goal, victim, act):
+            yield f"{act.session.name}'s state leaked at a time that the goal does not allow"
+    yield from judge.unmet_premises(network, goal, victim.session, victim.time)
 
 
 def _has_collision(network: ModeNetwork) -> bool:
@@ -68,12 +68,12 @@ def _has_collision(network: ModeNetwork) -> bool:
     )
 
 
-def _may_leak(network: ModeNetwork, goal: Goal, victim: Act, leak: Act) -> bool:
+def _may_leak(network: ModeNetwork, goal: TransportGoal, victim: Act, leak: Act) -> bool:
     def rekeys(act: Act) -> int:
         senders = (each.action.sender for each in act.past if isinstance(each.action, Rekey))
         return sum(network.share_a_state(goal.field.sender, sender) for sender in senders)
 
-    match exposure := exposure_of(goal):
+    match goal.exposure:
         case Exposure.AFTER_A_REKEY:
             return rekeys(leak) > rekeys(victim)
         case Exposure.AFTERWARDS:
@@ -81,7 +81,7 @@ def _may_leak(network: ModeNetwork, goal: Goal, victim: Act, leak: Act) -> bool:
         case Exposure.BEFORE_A_REKEY:
             return rekeys(leak) < rekeys(victim)
         case _:
-            assert_never(exposure)
+            assert_never(goal.exposure)
 
 
 def _handshake(network: ModeNetwork, session: Session) -> dict[Field, bytes]:

@@ -10,7 +10,7 @@ from mirrorball.model.steps import Step
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
 
-from .goals import Hazard, absorbs_messages, hazard_of
+from .goals import Exposure, TransportGoal, absorbs_messages, can_send_at_once
 
 
 class _Moves:
@@ -32,36 +32,38 @@ class _Moves:
 
 
 def plans(script: Script, mode: Mode, goal: Goal) -> Iterator[list[Step]]:
-    number = goal.field.message
-    if hazard := hazard_of(goal):
-        yield _against(hazard, script, mode, goal)
-    elif goal.property is Property.NO_REPLAY and script.is_transport(number):
-        honest = usual.relay(script, number)
-        yield [*honest, honest[-1]]
+    if isinstance(goal, TransportGoal):
+        yield from _on_transport(script, mode, goal)
     yield from usual.plans(script, goal)
 
 
-def _against(hazard: Hazard, script: Script, mode: Mode, goal: Goal) -> list[Step]:
+def _on_transport(script: Script, mode: Mode, goal: TransportGoal) -> Iterator[list[Step]]:
     moves = _Moves(script, goal.field.message)
+    if goal.property is Property.SECRECY:
+        yield [*moves.handshake, *_with_a_leak(moves, goal.exposure, script, mode), moves.learn]
+        if can_send_at_once(script, mode) and not goal.takes_turns:
+            yield sending_at_once(script, goal.field.sender)[:-2]
+        return
+    if goal.property is Property.NO_REPLAY:
+        yield [*moves.handshake, moves.send, moves.deliver, moves.deliver]
+    if goal.exposure is Exposure.BEFORE_A_REKEY:
+        yield [*moves.handshake, moves.leak, *moves.rekeys, moves.forge]
+
+
+def _with_a_leak(moves: _Moves, exposure: Exposure, script: Script, mode: Mode) -> list[Step]:
     # A state that has absorbed a payload gives it up only to a guess.
     send = moves.sending("short") if absorbs_messages(script, mode) else moves.send
-    match hazard:
-        case Hazard.LEAK_AFTER_REKEY:
-            rest = [send, moves.deliver, *moves.rekeys, moves.leak, moves.learn]
-        case Hazard.LEAK_WITHOUT_REKEY:
+    match exposure:
+        case Exposure.AFTER_A_REKEY:
+            return [send, moves.deliver, *moves.rekeys, moves.leak]
+        case Exposure.AFTERWARDS:
             # The guess is tested against a ratchet, and in half-duplex Disco need not have split.
             lacks_ratchet = mode is Mode.HALF_DUPLEX and absorbs_messages(script, mode)
-            first = moves.rekeys if lacks_ratchet else []
-            rest = [*first, send, moves.deliver, moves.leak, moves.learn]
-        case Hazard.LEAK_BEFORE_REKEY if goal.property is Property.SECRECY:
-            rest = [moves.leak, *moves.rekeys, moves.send, moves.learn]
-        case Hazard.LEAK_BEFORE_REKEY:
-            rest = [moves.leak, *moves.rekeys, moves.forge]
-        case Hazard.SENT_AT_ONCE:
-            return sending_at_once(script, goal.field.sender)[:-2]
+            return [*(moves.rekeys if lacks_ratchet else []), send, moves.deliver, moves.leak]
+        case Exposure.BEFORE_A_REKEY:
+            return [moves.leak, *moves.rekeys, moves.send]
         case _:
-            assert_never(hazard)
-    return [*moves.handshake, *rest]
+            assert_never(exposure)
 
 
 def sending_at_once(script: Script, victim: Role) -> list[Step]:

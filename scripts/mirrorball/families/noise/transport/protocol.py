@@ -4,11 +4,14 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 
+from mirrorball.families.noise.claims import payload_claim_id, transport_claim_id
 from mirrorball.families.noise.goals import Goal, Leaks, Property
+from mirrorball.families.noise.judge import judged
 from mirrorball.families.noise.models import checker_model
 from mirrorball.families.noise.names import full_name
 from mirrorball.families.noise.protocol import PatternProtocol
 from mirrorball.model.analysis import Analysis
+from mirrorball.model.claims import Claim
 from mirrorball.model.explanation import Explanation
 from mirrorball.model.prover_model import SANITY, Model
 from mirrorball.model.script import Content, Field, Script
@@ -18,11 +21,11 @@ from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Pattern
 
-from .claims import can_send_at_once, mode_claims
+from .claims import hazard_claims
 from .explanation import AT_ONCE, explain_mode
-from .goals import describe_goal, goal_name
+from .goals import TransportGoal, can_send_at_once, named_goal, needs_turns, sentence_of
 from .instance import ModeInstance
-from .judge import collision, violation
+from .judge import collision, harms
 from .network import ModeNetwork
 from .plans import plans, sending_at_once
 
@@ -31,11 +34,21 @@ class ModeProtocol(PatternProtocol):
     mode: Mode
 
     def __init__(self, pattern: Pattern, dialect: Dialect, mode: Mode) -> None:
-        super().__init__(pattern, dialect)
         self.mode = mode
-        self.claims = list(mode_claims(self.script, mode))
-        self.goals = {goal_name(goal): goal for claim in self.claims for goal in claim.goals}
+        super().__init__(pattern, dialect)
+        self.claims = [*self.claims, *self._about_hazards()]
+        self.goals = {goal.name(): goal for claim in self.claims for goal in claim.goals}
         self.unmodelled = "rekeying" if mode is Mode.ORDERED else f"the {mode} mode"
+
+    def _about_hazards(self) -> Iterator[Claim[Goal]]:
+        for number in self.script.transport_numbers:
+            field = self.script.field(number, Content.PAYLOAD)
+            for each in hazard_claims(self.script, self.mode):
+                yield self.claim(
+                    payload_claim_id(number, each.name),
+                    [each.goal(self.script, self.mode, field)],
+                    transport_claim_id(field.sender, each.name),
+                )
 
     @property
     def _options(self) -> list[str]:
@@ -45,11 +58,16 @@ class ModeProtocol(PatternProtocol):
     def arguments(self) -> list[str]:
         return [*super().arguments, *self._options]
 
-    def goal_name(self, goal: Goal) -> str:
-        return goal_name(goal)
+    def in_context(self, goal: Goal) -> Goal:
+        if self.script.is_transport(goal.field.message):
+            return TransportGoal(**vars(goal), takes_turns=needs_turns(self.script, self.mode))
+        return goal
+
+    def find_goal(self, name: str) -> Goal | None:
+        return self.goals.get(name) or named_goal(self.script, name)
 
     def describe(self, goal: Goal) -> str:
-        return describe_goal(goal, self.mode)
+        return sentence_of(self.script, self.mode, goal)
 
     def implies(self, stronger: Goal, weaker: Goal) -> bool:
         """Coq checks each goal itself, so no implication has had to be proved."""
@@ -60,7 +78,7 @@ class ModeProtocol(PatternProtocol):
         language = language_of(prover)
         if not language.runs_a_checker or not language.has_template("disco.j2"):
             return []
-        instance = ModeInstance(self.script, dict(self.goals), self.leak_goals, mode=self.mode)
+        instance = ModeInstance(self.script, dict(self.goals), self.leakless_goals, mode=self.mode)
         name = shlex.join([full_name(self.name, self.script.dialect), *self._options])
         render = partial(checker_model, name, [instance], prover)
         return [Model(prover, (SANITY, *instance.lemmas), render, comment=language.comment)]
@@ -74,7 +92,7 @@ class ModeProtocol(PatternProtocol):
 
     def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
         network = self.replay(goal, steps, seed)
-        return Execution(tuple(network.events), violation(network, goal))
+        return judged(network, harms(network, goal))
 
     def side_attacks(self, seed: bytes) -> Mapping[str, Iterator[Attack]]:
         at_once = {AT_ONCE: self._at_once(seed)} if can_send_at_once(self.script, self.mode) else {}
