@@ -127,8 +127,7 @@ def picture(attack: Attack) -> str:
 
 def captioned_picture(attack: Attack, protocol: AnyProtocol) -> str:
     """The same, with all that a reader of that file alone must be told."""
-    violation = attack.execution.violation
-    result = f"The attack succeeds: {violation}." if violation else "The attack fails."
+    result = attack.execution.result
     title = f"{protocol.title(protocol.dialect_name)}: {', '.join(attack.names)}"
     lines = [title, f"Against: {attack.description}.", result, *protocol.attack_caveats]
     chart = sequence_chart(attack)

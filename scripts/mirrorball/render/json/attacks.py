@@ -28,6 +28,7 @@ def _execution(execution: Execution) -> dict[str, object]:
     return {
         "succeeded": execution.violation is not None,
         "violation": execution.violation,
+        "excuse": execution.excuse,
         "events": [
             {
                 "step": event.step.model_dump(mode="json", exclude_none=True),

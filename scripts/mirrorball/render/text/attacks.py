@@ -43,10 +43,8 @@ def _show_execution(execution: Execution) -> None:
             say(f"       {event.data[start : start + _BYTES_IN_A_LINE].hex()}", "dim")
         if event.outcome:
             say(f"     {event.outcome}")
-    if execution.violation:
-        say(f"The attack succeeds: {execution.violation}.", "bold red")
-    else:
-        say("The attack fails.", "bold green")
+    colour = "red" if execution.violation else "yellow" if execution.excuse else "green"
+    say(execution.result, f"bold {colour}")
     say()
 
 
