@@ -7,7 +7,12 @@ from mirrorball.provers.runner import RunOptions
 from mirrorball.render.csv import analyses_csv, differences_csv
 from mirrorball.render.json.analysis import analysis_json, differences_json
 from mirrorball.render.latex import analyses_latex, differences_latex
-from mirrorball.render.text.analysis import show_analyses, show_differences, show_requirement
+from mirrorball.render.text.analysis import (
+    show_analyses,
+    show_differences,
+    show_required_claims,
+    show_requirement,
+)
 from mirrorball.render.text.console import show_json
 from mirrorball.support.errors import BadInputError
 from mirrorball.workflows import analyze as workflow
@@ -36,7 +41,9 @@ from .options import (
 )
 @dialect_option()
 @mode_options
-@click.option("--require", metavar="CLAIM", multiple=True, help="Exit 1 unless this claim holds.")
+@click.option(
+    "--require", metavar="CLAIM", multiple=True, help="Exit 1 unless this claim, or goal, holds."
+)
 @click.option("--claims", "lists_claims", is_flag=True, help="List every claim with its evidence.")
 @click.option(
     "--against",
@@ -92,7 +99,9 @@ def analyze(
         click.echo((analyses_csv if as_csv else analyses_latex)(analysed, lists_claims), nl=False)
     else:
         show_analyses(analysed, lists_claims)
+    is_beside_data = as_json or as_csv or as_latex
+    if len(analysed) == 1 and not is_beside_data:
+        show_required_claims(analysed[0], require)
     if require and len(analysed) > 1:
-        is_beside_data = as_json or as_csv or as_latex
         show_requirement(compare.meeting(analysed, require), is_beside_data)
     fail_on(workflow.faults_of(analysed, require))

@@ -16,8 +16,16 @@ from .options import dialect_option, fail_on, json_option, mode_options
 @click.argument("property")
 @click.argument("payload")
 @click.option("--leak", metavar="KEY", multiple=True, help="It may leak at any time.")
-@click.option("--leak-late", metavar="KEY", multiple=True, help="It may leak after the payload.")
+@click.option(
+    "--leak-late", metavar="KEY", multiple=True, help="It may leak once the payload is sent."
+)
 @click.option("--passive", is_flag=True, help="The attacker forges no ephemeral.")
+@click.option(
+    "--after-receiving",
+    is_flag=True,
+    help="Only what is sent after a transport message has been received.",
+)
+@click.option("--require", "must_hold", is_flag=True, help="Exit 1 unless the answer is holds.")
 @dialect_option()
 @mode_options
 @json_option
@@ -28,6 +36,8 @@ def ask(
     leak: tuple[str, ...],
     leak_late: tuple[str, ...],
     passive: bool,
+    after_receiving: bool,
+    must_hold: bool,
     dialect: Dialect,
     mode: Mode | None,
     as_json: bool,
@@ -40,11 +50,10 @@ def ask(
     KEY       initiator-s, initiator-e, responder-s, responder-e,
               psk for all of them, or first-psk, second-psk and so on
     """
-    answer = workflow.ask(
-        name, dialect, Question(property, payload, leak, leak_late, passive), mode
-    )
+    question = Question(property, payload, leak, leak_late, passive, after_receiving)
+    answer = workflow.ask(name, dialect, question, mode)
     if as_json:
         show_json(answer_json(answer))
     else:
         show_answer(answer)
-    fail_on(answer.analysed.analysis.faults)
+    fail_on(answer.faults(must_hold))

@@ -49,11 +49,11 @@ def search(
 ) -> None:
     """Find the cheapest patterns that are proved to have some claims.
 
-    Patterns with a psk are tried if a claim ends in -with-psk. If no pattern has all the claims,
-    it says which conflict, and exits 1.
+    A CLAIM may also be a goal's name, from `ask`. Patterns with a psk are tried if a CLAIM names
+    one. If no pattern has all the claims, it says which conflict, and exits 1.
     """
     required = [*require, *more]
-    allows_psk = any(claim.endswith("-with-psk") for claim in required)
+    allows_psk = any("psk" in claim for claim in required)
     result = workflow.search(required, Bounds(max_messages, _KNOWN[known], allows_psk), dialect)
     if as_json:
         show_json(search_json(result))

@@ -37,6 +37,7 @@ from .noise import pipes
 from .noise.name_parts import PIPES_NAMES, read_name
 from .noise.names import dialect_of, noise_dialect, split_name
 from .noise.protocol import PatternProtocol
+from .noise.questions import GOAL_NAME
 from .noise.search import PatternSearch, searchable_claims
 from .noise.transport.protocol import ModeProtocol
 from .noise.unsafe import prevented_attacks
@@ -178,7 +179,7 @@ def in_mode(protocol: AnyProtocol, mode: Mode | None) -> AnyProtocol:
 def search_patterns(required: Sequence[str], bounds: Bounds, dialect: Dialect) -> PatternSearch:
     known = searchable_claims(bounds)
     for name in required:
-        if name not in known:
+        if name not in known and not GOAL_NAME.fullmatch(name):
             hint = suggestion(name, known) or "; one is initiator-transport-source-2"
             raise BadInputError(f"no pattern within the bounds has a claim {name[:100]!r}{hint}")
     if bounds.allows_psk and not dialect.has_psk:

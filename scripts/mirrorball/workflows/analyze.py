@@ -10,8 +10,6 @@ from itertools import chain, pairwise, zip_longest
 from typing import TypeVar
 
 from mirrorball.families.lookup import (
-    claim_from,
-    claims_by_name,
     in_dialect,
     in_mode,
     protocols_from,
@@ -32,6 +30,8 @@ from mirrorball.support.parallel import in_parallel
 from mirrorball.support.progress import progress
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.modes import Mode
+
+from .requirements import add_requirements, decisions_on
 
 ItemT = TypeVar("ItemT")
 ResultT = TypeVar("ResultT")
@@ -89,6 +89,7 @@ def search_for_attacks(protocol: AnyProtocol) -> Analysis:
         attacks,
         has_only_cross_checks=protocol.has_only_cross_checks,
         checker_only_goals=protocol.checker_only_goals,
+        model_bounds=protocol.model_bounds,
     )
 
 
@@ -114,6 +115,8 @@ def analyse_locally(
 
 def _explained(protocol: AnyProtocol, analysis: Analysis) -> AnalysedProtocol:
     explanation = protocol.explain(analysis)
+    if protocol.model_bounds and not analysis.results_from(DEFAULT_PROVER):
+        explanation = replace(explanation, caveats=[protocol.model_bounds, *explanation.caveats])
     supporting = [
         SupportingLemma(name, results, status)
         for results in analysis.prover_results
@@ -157,11 +160,8 @@ def chosen_protocols(
     if mode and not names:
         protocols = list(filter(takes_a_mode, protocols))
     protocols = [in_mode(protocol, mode) for protocol in protocols]
-    for claim in required:
-        # The catalogue is of every length and family, so no claim belongs to all of it.
-        if names or not any(claim in claims_by_name(protocol) for protocol in protocols):
-            for protocol in protocols:
-                claim_from(protocol, claim)
+    # The catalogue is of every length and family, so no claim belongs to all of it.
+    add_requirements(protocols, required, each_has_all=bool(names))
     return protocols
 
 
@@ -177,7 +177,7 @@ def analyze(
     program = PROVERS[prover].program
     if options.scheduler or program.find():
         for protocol in protocols:  # no entry of the ledger has to fit these models
-            for goal in [goal for claim in protocol.named_claims for goal in claim.goals]:
+            for goal in protocol.goal_names:
                 protocol.include_goal(goal)
         attacked = analyse_locally(protocols, [])
         return with_fresh_runs(attacked, prover, options)
@@ -194,9 +194,9 @@ def analyze(
 def faults_of(analysed: Sequence[AnalysedProtocol], required: Sequence[str]) -> list[str]:
     faults = [fault for each in analysed for fault in each.analysis.faults]
     for each in analysed:
-        claims = claims_by_name(each.protocol)
-        for claim in filter(claims.__contains__, required):
-            verdict = each.analysis.verdicts[claims[claim].id]
-            if verdict is not Verdict.HOLDS:
-                faults.append(f"{each.protocol.title()}: {claim} is required but is {verdict}")
+        for name, decision in decisions_on(each.protocol, each.analysis, required):
+            if decision.verdict is not Verdict.HOLDS:
+                faults.append(
+                    f"{each.protocol.title()}: {name} is required but is {decision.verdict}"
+                )
     return faults

@@ -1,6 +1,7 @@
 """Decides an analyst's own question by the same evidence rule as any claim."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from mirrorball.families.lookup import in_mode, protocol_from
 from mirrorball.model.analysis import Decision
@@ -10,8 +11,13 @@ from mirrorball.provers import PROVERS
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.modes import Mode
 
-from .analyze import AnalysedProtocol, analyse_together
+from .analyze import AnalysedProtocol, analyse_together, faults_of
 from .attack import FoundAttacks, find_attacks
+
+_LATE_IS_EARLY = (
+    "A key that leaks after one payload is sent can forge the next. So for any property but "
+    "secrecy, --leak-late asks the same as --leak."
+)
 
 
 @dataclass(frozen=True)
@@ -19,12 +25,18 @@ class Answer:
     analysed: AnalysedProtocol
     decision: Decision
     attacks: FoundAttacks
+    caveats: Sequence[str]  # about the question, besides those about the protocol
+
+    def faults(self, must_hold: bool) -> list[str]:
+        required = [self.decision.claim.id] if must_hold else []
+        return faults_of([self.analysed], required)
 
 
 def ask(name: str, dialect: Dialect, question: Question, mode: Mode | None = None) -> Answer:
     protocol = in_mode(protocol_from(name, dialect), mode)
     claim = protocol.ask(question)
     (analysed,) = analyse_together([protocol], list(PROVERS))
-    (decision,) = replace(analysed.analysis, claims=[claim]).decisions
+    decision = analysed.analysis.decide(claim)
     attacks = find_attacks(protocol, claim.id, DEFAULT_SEED, every_way=False)
-    return Answer(analysed, decision, FoundAttacks(protocol, attacks))
+    caveats = [_LATE_IS_EARLY] if question.late_leaks and question.property != "secrecy" else []
+    return Answer(analysed, decision, FoundAttacks(protocol, attacks), caveats)

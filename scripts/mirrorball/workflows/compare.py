@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mirrorball.bench.record import Figures, recorded
-from mirrorball.families.lookup import claims_by_name
 from mirrorball.model.explanation import Cost, Phrase
 from mirrorball.support.errors import BadInputError
 
 from .analyze import AnalysedProtocol, faults_of
+from .requirements import requirement
 
 ABSENT = Phrase("n/a")
 
@@ -101,7 +101,7 @@ def meeting(analysed: Sequence[AnalysedProtocol], required: Sequence[str]) -> Me
     found = Meeting([], [])
     for members in by_family(analysed):
         for title, each in zip(titles(members), members, strict=True):
-            if not claims_by_name(each.protocol).keys() >= set(required):
+            if not all(requirement(each.protocol, name) for name in required):
                 found.unchecked.append(title)
             elif not faults_of([each], required):
                 found.proved.append(title)

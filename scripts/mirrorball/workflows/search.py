@@ -10,6 +10,7 @@ from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball_ref.dialects import Dialect
 
 from .analyze import AnalysedProtocol, analyse_together, faults_of
+from .requirements import add_requirements
 
 MAX_REQUIRED = 12  # the conflicts are sought among all their subsets
 
@@ -34,6 +35,7 @@ def search(required: Sequence[str], bounds: Bounds, dialect: Dialect) -> SearchR
     if len(required) > MAX_REQUIRED:
         raise BadInputError(f"the limit is {MAX_REQUIRED} required claims")
     selection = search_patterns(required, bounds, dialect)
+    add_requirements(selection.protocols, required, each_has_all=True)
     found = analyse_together(selection.protocols, [DEFAULT_PROVER])
     if faults := faults_of(found, required):
         raise CheckFailedError(faults[0])

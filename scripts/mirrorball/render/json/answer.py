@@ -9,4 +9,5 @@ from .attacks import attacks_json
 def answer_json(answer: Answer) -> dict[str, object]:
     attacks = attacks_json(answer.attacks)
     del attacks["cancellation"]
-    return attacks | claim_json(answer.decision) | {"caveats": answer.analysed.explanation.caveats}
+    caveats = [*answer.caveats, *answer.analysed.explanation.caveats]
+    return attacks | claim_json(answer.decision) | {"caveats": caveats}

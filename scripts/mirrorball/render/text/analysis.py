@@ -13,6 +13,7 @@ from mirrorball.render.verdicts import (
 from mirrorball.support.warnings import warn
 from mirrorball.workflows.analyze import AnalysedProtocol
 from mirrorball.workflows.compare import Differences, Meeting, by_family
+from mirrorball.workflows.requirements import decisions_on
 
 from .console import say
 from .tables import show_section, show_table
@@ -40,6 +41,11 @@ def show_differences(groups: Sequence[Differences]) -> None:
     analysed = [member for group in groups for member in group.members]
     _show_legends(analysed)
     _show_footing(analysed)
+
+
+def show_required_claims(analysed: AnalysedProtocol, required: Sequence[str]) -> None:
+    for name, decision in decisions_on(analysed.protocol, analysed.analysis, required):
+        say(f"Required: {name} ({decision.verdict}). {decision.claim.statement}")
 
 
 def show_requirement(meeting: Meeting, is_beside_data: bool) -> None:

@@ -14,6 +14,8 @@ def show_answer(answer: Answer) -> None:
     say(f"{decision.claim.id}: {decision.claim.statement}")
     evidence = evidence_of(analysed.analysis, decision) or "none"
     say(f"Verdict: {decision.verdict}. Evidence: {evidence}.", "bold")
+    for caveat in answer.caveats:
+        say(caveat)
     say()
     if answer.attacks.attacks:
         show_attacks(answer.attacks)
