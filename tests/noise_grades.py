@@ -78,3 +78,9 @@ def noise_grades(name):
     while len(rows) < len(pattern.messages) + 2:
         rows.append(rows[-2])  # unlisted: as the same party's previous payload
     return rows
+
+
+def graded_as_noise_does(result):
+    """From `analyze --json`. Noise grades the last payload for a sender that has received one."""
+    rows = (payload.get("after_receiving", payload) for payload in result["payloads"])
+    return [(row["source"], row["destination"]) for row in rows]

@@ -2,13 +2,9 @@ import pytest
 
 from mirrorball.bench.record import recorded
 from mirrorball.cli import mirrorball
-from noise_grades import noise_grades
+from noise_grades import graded_as_noise_does, noise_grades
 
 NK = "NK:\n  <- s\n  ...\n  -> e, es\n  <- e, ee\n"
-
-
-def grades(result):
-    return [(payload["source"], payload["destination"]) for payload in result["payloads"]]
 
 
 def test_by_default_coq_and_the_attacks_are_run_and_the_ledger_is_added(cli, only_programs):
@@ -25,14 +21,14 @@ def test_an_absent_prover_is_shown_as_recorded(cli, only_programs, prover):
     only_programs()
     assert "recorded in the ledger, not run" in cli("analyze", "NK", "--prover", prover).out
     for result in cli("analyze", "NK", "XX", "IK", "--prover", prover, "--json").json:
-        assert grades(result) == noise_grades(result["protocol"])
+        assert graded_as_noise_does(result) == noise_grades(result["protocol"])
 
 
 def test_a_file_as_windows_saves_it(cli, tmp_path):
     path = tmp_path / "my [bold] pattern.txt"
     path.write_bytes(NK[4:].replace("\n", "\r\n").replace("->", "→").encode("utf-8-sig"))
     (result,) = cli("analyze", path, "--json").json
-    assert (result["protocol"], grades(result)) == (
+    assert (result["protocol"], graded_as_noise_does(result)) == (
         "myboldpattern",
         [(0, 2), (2, 1), (0, 5), (2, 1)],
     )
@@ -48,11 +44,11 @@ def test_patterns_side_by_side(cli):
     rows = [line.split() for line in cli("analyze", "NK", "XX", "NKpsk0").out.splitlines()]
     figures = recorded()["cortex-m4"]
     cycles = f"{2 * figures['x25519'].cycles + figures['x25519-base'].cycles:,}"
-    assert ["NK", "2", "96", "2", "0/2", "2/1", "0/5", "2/1", "-/3", cycles] in rows
-    assert ["XX", "3", "192", "3", "0/0", "2/1", "2/5", "2/5", "2/5", "8/1"] in [
+    assert ["NK", "2", "96", "2", "0/2", "2/1", "0/5", "2/1", "2/1", "-/3", cycles] in rows
+    assert ["XX", "3", "192", "3", "0/0", "2/1", "2/5", "2/5", "2/5", "2/5", "8/1"] in [
         r[:-1] for r in rows
     ]
-    assert ["2/2", "2/5", "2/5", "2/5"] in rows  # NKpsk0 with its psk
+    assert ["2/2", "2/5", "2/5", "2/5", "2/5"] in rows  # NKpsk0 with its psk
 
 
 def test_jka_results_carry_their_caveats(cli):
@@ -107,6 +103,10 @@ def test_require(cli):
         ("ask NN secrecy 1 --leak psk", "choose from initiator-e, responder-e"),
         ("ask NN secret 1", "no property"),
         ("ask NN no-replay 1 --passive", "for secrecy"),
+        ("ask NN secrecy 2 --after-receiving", "transport payload"),
+        ("ask N secrecy 2 --after-receiving", "both parties send"),
+        ("analyze NN --require m2_secrecy_rs", "no claim"),
+        ("search --require m2_secrecy_everything", "no pattern within the bounds"),
         ("ask P04 secrecy 1", "takes no question"),
         ("search --require initiator-transport-source2", "did you mean"),
         ("vectors generate Noise_XK_secp256k1_ChaChaPoly_SHA256", "no vectors"),

@@ -2,13 +2,9 @@
 
 import pytest
 
-from noise_grades import noise_grades
+from noise_grades import graded_as_noise_does, noise_grades
 
 LIGHTNING = "Noise_XK_secp256k1_ChaChaPoly_SHA256"
-
-
-def grades(result):
-    return [(payload["source"], payload["destination"]) for payload in result["payloads"]]
 
 
 def verdicts(result):
@@ -29,7 +25,7 @@ def test_a_full_name_selects_standard_noise(cli, tmp_path, monkeypatch):
         ("NN", "448_AESGCM_SHA512"),
         ("XXfallback", "25519_ChaChaPoly_SHA256"),
     ]
-    assert list(map(grades, found)) == [
+    assert list(map(graded_as_noise_does, found)) == [
         *map(noise_grades, ("IK", "XK", "NN")),
         noise_grades("XX")[1:],
     ]
@@ -72,7 +68,7 @@ def test_noise_pipes_are_as_weak_as_the_handshake_that_the_attacker_picks(cli):
         assert found[f"{role}-transport-destination-5"] == "holds"
     assert found["full-initiator-hidden-forward"] == "holds"
     assert found["initiator-hidden-forward"] == found["responder-hidden-active"] == "broken"
-    assert grades(pipes["parts"]["zero-rtt"]) == noise_grades("IK")
+    assert graded_as_noise_does(pipes["parts"]["zero-rtt"]) == noise_grades("IK")
 
 
 def test_the_switch_follows_a_real_ik_message_with_the_same_ephemeral(cli):

@@ -79,5 +79,5 @@ def test_the_search_covers_the_catalogue():
 )
 def test_the_attack_that_a_rule_prevents(cli, pattern, dialect, expected):
     found = cli("attack", f"Bad: {pattern}", "--invalid", "--dialect", dialect, "--json").json
-    for attack, ending in zip(found["attacks"], expected, strict=True):
-        assert attack["succeeded"] and attack["description"].endswith(ending)
+    for attack, reason in zip(found["attacks"], expected, strict=True):
+        assert attack["succeeded"] and reason in attack["description"]

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -21,9 +22,10 @@ def test_vectors(cli, release, name, target):
     assert target == "host" or result.json["skipped"] == 0
 
 
-@pytest.mark.parametrize("name", ["disco", "custom", "jka", "cancellation"])
-def test_attack_files(cli, release, name):
-    path = release / "attacks" / f"{name}.json"
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parent.glob("*/attacks/*.json")), ids=lambda path: path.stem
+)
+def test_attack_files(cli, path):
     (attack,) = cli("attack", "--rerun", path, "--json").json["attacks"]
     saved = json.loads(path.read_bytes())
     assert attack["succeeded"] and attack["claims"] == [saved["goal"]]

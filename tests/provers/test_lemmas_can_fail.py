@@ -78,6 +78,12 @@ CASES = {
         ["initiator_injective_agreement", "m4_no_replay"],
         ["m2_no_replay"],
     ),
+    "a reply follows an unchecked tag": (
+        "KK",
+        tag_unchecked(3),
+        ["m4_secrecy_s_rs_late_after_receiving"],
+        ["m4_secrecy_s_late_rs_late"],
+    ),
     "a tag with a psk is unchecked": ("NKpsk0", tag_unchecked(2), ["m2_no_reflection"], []),
     "an ephemeral is reused": (
         "NK",

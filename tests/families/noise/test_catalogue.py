@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.families.lookup import RECORDED_IN_NOISE
+from mirrorball.families.noise.claims import reply_number
 from mirrorball.families.noise.grades import payload_grades
 from mirrorball.families.noise.hiding import identity_hiding
 from mirrorball.model.claims import Verdict
@@ -20,8 +21,9 @@ SHARDS = 4
 
 
 def grades(subject, analysis, with_psk=False):
-    numbers = subject.script.message_numbers
-    found = [payload_grades(analysis.verdicts, number, with_psk) for number in numbers]
+    """As Noise has them: the last payload's sender has received the one before it."""
+    numbers, reply = subject.script.message_numbers, reply_number(subject.script)
+    found = [payload_grades(analysis.verdicts, n, with_psk, n == reply) for n in numbers]
     assert all(each.is_exact for each in found)
     return [(each.source, each.destination) for each in found]
 
@@ -55,6 +57,10 @@ def test_patterns(shard, dialect):
         # A psk that has leaked adds nothing, so Noise's grades for the base pattern apply.
         base = subject.name.partition("psk")[0]
         assert grades(subject, coq) == noise_grades(base), subject.name
+        if reply := reply_number(subject.script):
+            # What is sent at once is exactly as secret as its sender's last handshake payload.
+            at_once = payload_grades(coq.verdicts, reply)
+            assert at_once.destination == noise_grades(base)[-3][1], subject.name
         expected = dict(zip(Role, HIDING.get(base, ()), strict=False))
         if dialect == "noise" and subject.name in ("KNpsk0", "KNpsk2", "KXpsk2"):
             # The first payload's tag covers the initiator's key, under a key with no DH in it.

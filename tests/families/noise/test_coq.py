@@ -8,11 +8,14 @@ from mirrorball.families.noise.coq_terms import (
     coq_header,
     coq_list,
     coq_script,
-    coq_under_every_leak,
 )
-from mirrorball.families.noise.leak_sets import every_leak_goal, leak_families
+from mirrorball.families.noise.goals import Leaks, Property, When
+from mirrorball.families.noise.leak_sets import every_leak_goal
 from mirrorball.families.noise.refutation import refute_in_coq
 from mirrorball.provers.coq import as_one_model, check_theorems
+from mirrorball.provers.jobs import run_job
+from mirrorball.provers.selection import jobs_for
+from mirrorball.provers.supervision import Limits
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import PROOFS
 from mirrorball_ref.catalogue import NAMES
@@ -50,8 +53,9 @@ def test_noises_keys_leave_out_what_its_tags_cover():
 
 
 def test_an_assumption_in_one_of_several_models_would_be_noticed():
-    sound = "Theorem verdicts : True. Proof. exact I. Qed.\nPrint Assumptions verdicts.\n"
-    assumed = "Parameter verdicts : False.\nPrint Assumptions verdicts.\n"
+    ending = "Print Assumptions verdicts.\nDefinition answers := tt.\nPrint answers.\n"
+    sound = f"Theorem verdicts : True. Proof. exact I. Qed.\n{ending}"
+    assumed = f"Parameter verdicts : False.\n{ending}"
     with pytest.raises(CheckFailedError, match="assumption"):
         check_theorems(as_one_model([sound, assumed, sound]), [])
 
@@ -66,10 +70,10 @@ def test_the_kernel_refuses_a_false_mark():
     text = subject.models("coq")[0].render(
         [subject.goal_name(goal_of(subject, "payload-1-source-2"))]
     )
-    assert "= [true; false; false]" in check_theorems(
+    assert '("m1_authentication_s", false)' in check_theorems(
         text.replace("Print Assumptions verdicts.", ""), []
     )
-    forged = re.sub(r"Definition marks := .*", "Definition marks := [true; true].", text)
+    forged = re.sub(r"Definition marks := .*", "Definition marks := [true].", text)
     with pytest.raises(CheckFailedError, match="coqc failed"):
         check_theorems(forged, [])
 
@@ -110,14 +114,60 @@ def test_an_attack_does_not_refute_a_goal_that_holds():
         refute_in_coq(subject, {goal_of(subject, "payload-1-source-1"): steps})
 
 
-@pytest.mark.parametrize("name", ["KXpsk0+psk2", "N", "XXfallback"])
-def test_coq_lists_the_sets_of_leaks_in_the_order_that_python_names_them(name):
-    script = protocol(name).script
-    goals = list(every_leak_goal(script))
-    ours = coq_list(coq_goal(script, goal) for goal in goals)
-    its = " ++ ".join(coq_under_every_leak(script, goal) for goal in leak_families(goals))
-    text = f"{HEADER}Theorem same : {its} = {ours}.\nProof. vm_compute. reflexivity. Qed.\n"
-    assert "Closed" in check_theorems(text, ["same"])
+@pytest.mark.parametrize("name", ["KXpsk0+psk2" if IS_LONG_RUN else "KN", "N", "XXfallback"])
+def test_the_largest_harmless_sets_of_leaks_stand_for_all_that_coq_proves(name):
+    subject = protocol(name)
+    least = subject.breaking_leaks(by_coq(subject))
+    goals = list(every_leak_goal(subject.script))
+    for goal in goals:
+        subject.add_goal(goal)
+    proved = proved_in_coq(subject)
+    for goal in goals:
+        is_above = any(g.property is goal.property and subject.implies(goal, g) for g in least)
+        assert (goal.name() in proved) != is_above, goal.name()
+
+
+def run_in_coq(subject, old, new):
+    (job,) = jobs_for(subject, "coq", ())
+    assert old in job.text
+    return run_job(replace(job, text=job.text.replace(old, new)), Limits(), lambda: False).entry
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        {"after_receiving": True},
+        {"is_passive": True},
+        {"leaks": Leaks(peer_static=When.LATE, peer_ephemeral=When.LATE)},
+        {"property": Property.NO_REPLAY},
+    ],
+)
+def test_a_term_that_is_not_the_goal_gives_no_answer_for_it(slip):
+    subject = protocol("NX1")
+    goal = goal_of(subject, "payload-5-destination-5")
+    right, wrong = (coq_goal(subject.script, each) for each in (goal, replace(goal, **slip)))
+    assert goal.name() in run_in_coq(subject, right, wrong).failure
+
+
+def test_answers_go_by_their_names_and_not_by_their_order():
+    subject = protocol("IK")
+    (job,) = jobs_for(subject, "coq", ())
+    listed = re.search(r"(?s)Definition goals :=(.*@nil goal)", job.text)[1]
+    in_order = run_in_coq(subject, listed, listed).lemmas
+    backwards = run_in_coq(subject, listed, f" rev ({listed})").lemmas
+    assert list(backwards) != list(in_order) and backwards == in_order
+
+
+def test_a_goal_whose_premise_cannot_be_met_does_not_hold():
+    """Nobody sends to the initiator of K, so the first two hold only for want of a victim."""
+    goals = (
+        "Goal Authentication (transport Responder) false false",
+        "Goal Secrecy (transport Initiator) true false",
+        "Goal Secrecy (transport Initiator) false false",
+    )
+    checks = (f"check sc ({goal} (Leaks Never Never Never Never []))" for goal in goals)
+    text = f"{HEADER}Definition sc := {coq_script(protocol('K').script)}.\n"
+    assert "= [false; false; true]" in check_theorems(f"{text}Compute {coq_list(checks)}.\n", [])
 
 
 def test_a_key_not_yet_used_is_not_assumed_secret():

@@ -187,9 +187,9 @@ def test_the_kernel_refuses_a_mark_that_the_checker_did_not_give():
     text = subject("KK", "spec", OUT_OF_ORDER).models("coq")[0].render(["m3_no_replay"])
     marks = "Eval vm_compute in map (@check_in_mode protocol) goals"
     text = text.replace("Print Assumptions", "Check")
-    assert "= [true; false; false]" in check_theorems(text, [])
+    assert '("m3_no_replay", false)' in check_theorems(text, [])
     with pytest.raises(CheckFailedError):
-        check_theorems(text.replace(marks, "[true; true]"), [])
+        check_theorems(text.replace(marks, "[true]"), [])
 
 
 def test_coqs_window_is_the_references_and_no_theorem_has_an_assumption():
@@ -209,7 +209,8 @@ def test_coqs_window_is_the_references_and_no_theorem_has_an_assumption():
         "  else false :: answers accepted rest end.\n"
         "Example same : answers [] (nonces ++ nonces)\n"
         f"  = {coq_list(map(coq_bool, answers))}. Proof. vm_compute. reflexivity. Qed.\n"
-        "Definition all := (same, every_scenario_is_possible, out_of_order_accepts_replays,\n"
+        "Definition all := (same, accepted_goals_can_arise, fewer_leaks_are_harmless,\n"
+        "  out_of_order_accepts_replays,\n"
         "  a_rekey_does_not_heal_a_leak, a_state_reveals_all_since_its_last_rekey).\n",
         ["all"],
     )

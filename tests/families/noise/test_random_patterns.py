@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 
 from mirrorball.conformance.check import check_vectors
 from mirrorball.conformance.generate import generate_vectors
+from mirrorball.families.noise.goals import Property, can_wait
 from mirrorball.families.noise.protocol import PatternProtocol
 from mirrorball.model.claims import Question
 from mirrorball.model.results import LemmaStatus
+from mirrorball.model.script import Content
 from mirrorball.model.steps import PSK_NAMES
 from mirrorball.provers.results import default_results_of_each
 from mirrorball.targets import TARGETS
@@ -62,7 +64,9 @@ def ask_at_random(subject, choose):
     property = choose(["secrecy", "secrecy", "authentication", "no-replay", "no-reflection"])
     payload = str(choose(subject.script.message_numbers))
     is_passive = property == "secrecy" and choose([False, True])
-    subject.ask(Question(property, payload, early, late, is_passive))
+    field = subject.script.field(int(payload), Content.PAYLOAD)
+    waits = can_wait(subject.script, field, Property(property)) and choose([False, True])
+    subject.ask(Question(property, payload, early, late, is_passive, waits))
 
 
 @pytest.mark.parametrize("shard", range(SHARDS))
@@ -78,7 +82,6 @@ def test_each_goal_is_either_proved_or_attacked(shard):
 
     collect()
     for subject in subjects:
-        subject.leak_goals = {}  # Coq is spared the thousands that no attack is tried on
         for _ in range(10):
             ask_at_random(subject, choose)
     for subject, (results,) in zip(subjects, default_results_of_each(subjects), strict=True):
