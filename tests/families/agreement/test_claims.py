@@ -100,7 +100,8 @@ def test_the_judge_discounts_what_the_threat_does_not_grant(victim):
     for threat in (OWN_EPHEMERAL, REPEATED_RANDOMNESS, PUBLIC_EPHEMERAL):
         goal = Goal(victim, Property.AGREEMENT, threat)
         steps = subject.find_attack(goal).steps
-        assert subject.execute(replace(goal, threat=NOTHING), steps).violation is None
+        outside = subject.execute(replace(goal, threat=NOTHING), steps)
+        assert outside.violation is None and outside.excuse
 
 
 def test_the_key_of_a_matching_run_is_no_attack():

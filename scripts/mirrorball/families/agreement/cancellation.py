@@ -10,7 +10,7 @@ from mirrorball_ref.jka.variants import VARIANTS, Variant
 
 from .attacker import CANCEL
 from .goals import P1, Goal, Property, goal_name
-from .judge import violation
+from .judge import judged
 from .labels import message_label
 from .network import JkaNetwork
 from .plans import honest_reply, impersonation
@@ -61,7 +61,7 @@ def try_cancellation(variant: Variant, seed: bytes = DEFAULT_SEED) -> Attempt:
     used_t2 = alice.seen.handed_t2 or hash_value(t2, {"E2": alice.messages[1]})
     return Attempt(
         variant,
-        Execution(tuple(network.events), violation(network, GOAL)),
+        judged(network, GOAL),
         knew_t1=network.attacker.victim_ephemeral(alice.seen) == alice.ephemeral.public,
         knew_t2=used_t2 == hash_value(t2, {"E2": bob.messages[1]}),
     )

@@ -1,25 +1,31 @@
 """Decides, from what the honest parties really saw, whether a run breaks a goal."""
 
+from collections.abc import Iterator
 from typing import assert_never
+
+from mirrorball.model.steps import Execution
 
 from .goals import P1, Goal, Premise, Property, Until
 from .network import APP1, APP2, JkaNetwork, Session
+from .sentences import SECRETS, fresh_word, premise_words
 
 
-def violation(network: JkaNetwork, goal: Goal) -> str | None:
+def judged(network: JkaNetwork, goal: Goal) -> Execution:
     number = APP2 if goal.property.is_acceptance and goal.victim is P1 else APP1
     is_symmetric = goal.property is Property.NO_UNKNOWN_KEY_SHARE
+    excuse = None
     for victim in network.sessions.values():
         is_concerned = (is_symmetric or victim.role is goal.victim) and number in victim.times
-        if is_concerned and _is_covered(network, goal, victim, victim.times[number]):
-            found = _harm(network, goal.property, victim, number)
-            if found:
-                return found
-    return None
+        if is_concerned and (harm := _harm(network, goal.property, victim, number)):
+            unmet = next(_unmet_premises(network, goal, victim, victim.times[number]), None)
+            if not unmet:
+                return Execution(tuple(network.events), harm)
+            excuse = excuse or f"{harm}, but the goal assumes of {victim.name} that {unmet}"
+    return Execution(tuple(network.events), None, excuse)
 
 
-def _is_covered(network: JkaNetwork, goal: Goal, victim: Session, now: int) -> bool:
-    """Whether the victim's run meets the goal's premises. `now` is the time of its event."""
+def _unmet_premises(network: JkaNetwork, goal: Goal, victim: Session, now: int) -> Iterator[str]:
+    """`now` is the time of the victim's event."""
     ends = {Until.EVENT: now, Until.FOREVER: len(network.events)}
     keys = {
         "s": victim.seen.statics[victim.role],
@@ -29,9 +35,11 @@ def _is_covered(network: JkaNetwork, goal: Goal, victim: Session, now: int) -> b
     }
     for name, until in goal.kept().items():
         if network.leak_times.get(keys[name], ends[until]) < ends[until]:
-            return False
+            yield f"{SECRETS[name]} does not leak{' so early' if until is Until.EVENT else ''}"
     end = ends[Until.EVENT if goal.property.is_acceptance else Until.FOREVER]
-    return all(_meets(network, premise, victim, end) for premise in goal.premises())
+    for premise in goal.premises():
+        if not _meets(network, premise, victim, end):
+            yield premise_words(premise, fresh_word(network.variant.has_ephemerals))
 
 
 def _received(network: JkaNetwork, victim: Session) -> bytes:

@@ -20,7 +20,7 @@ from .cancellation import NEIGHBOURS, cancellation_study
 from .claims import CROSS_CHECKED, D_UNIQUENESS, jka_claims
 from .explanation import departures, explain_variant
 from .goals import Goal, goal_name
-from .judge import violation
+from .judge import judged
 from .labels import message_label
 from .leaks import leak_goals, least_leaks
 from .network import JkaNetwork
@@ -146,8 +146,7 @@ class JkaProtocol(Protocol[Goal]):
         return _replay(self.variant, tuple(steps), seed)
 
     def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
-        network = self.replay(steps, seed)
-        return Execution(tuple(network.events), violation(network, goal))
+        return judged(self.replay(steps, seed), goal)
 
     def side_attacks(self, seed: bytes) -> Mapping[str, Iterator[Attack]]:
         def late_s1() -> Iterator[Attack]:
