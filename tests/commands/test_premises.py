@@ -77,15 +77,19 @@ def test_the_default_table_shows_that_a_psk_alone_allows_reflection(cli):
     assert heading.endswith("No reflection") and rows == [["holds", "broken"]] * 2
 
 
-def test_a_proof_of_a_bounded_model_alone_says_so(cli, only_programs):
+@pytest.mark.parametrize(
+    ("name", "claim", "bound"),
+    [("NK", "payload-4-source-2", "one transport message"), ("P04", "kci", "one algebraic trick")],
+)
+def test_a_proof_of_a_bounded_model_alone_says_so(cli, only_programs, name, claim, bound):
     def statement(prover):
-        (result,) = cli("analyze", "NK", "--prover", prover, "--json").json
-        return claims_of(result)["responder-transport-source-2"]["statement"], result["caveats"]
+        (result,) = cli("analyze", name, "--prover", prover, "--json").json
+        return claims_of(result)[claim]["statement"], result["caveats"]
 
     whole, _ = statement("coq")
     only_programs()
     bounded, caveats = statement("tamarin")
-    assert bounded == f"{whole} {caveats[0]}" and "one transport message" in caveats[0]
+    assert bounded == f"{whole} {caveats[0]}" and bound in caveats[0]
 
 
 def test_each_claim_about_pipes_says_that_it_is_of_one_handshake(cli):

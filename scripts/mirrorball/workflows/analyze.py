@@ -116,7 +116,8 @@ def analyse_locally(
 def _explained(protocol: AnyProtocol, analysis: Analysis) -> AnalysedProtocol:
     explanation = protocol.explain(analysis)
     if protocol.model_bounds and not analysis.results_from(DEFAULT_PROVER):
-        explanation = replace(explanation, caveats=[protocol.model_bounds, *explanation.caveats])
+        caveats = dict.fromkeys([protocol.model_bounds, *explanation.caveats])
+        explanation = replace(explanation, caveats=list(caveats))
     supporting = [
         SupportingLemma(name, results, status)
         for results in analysis.prover_results

@@ -29,7 +29,7 @@ _REPLAYABLE = (
     "A key agreement's no-replay is about app1 and app2. The first two messages carry no tag, and "
     "can be replayed."
 )
-_ONE_TRICK = (
+ONE_TRICK = (
     "The Tamarin and ProVerif models of a key agreement give the attacker at most one algebraic "
     "trick, cancelling t*S. Coq's attacker has all of the field's and the group's arithmetic."
 )
@@ -102,7 +102,7 @@ def _caveats(variant: Variant, analysis: Analysis) -> list[str]:
     if analysis.verdicts.get("no-replay") is Verdict.HOLDS:
         caveats.append(_REPLAYABLE)
     if any(results.can_refute for results in analysis.prover_results):
-        caveats.append(_ONE_TRICK)
+        caveats.append(ONE_TRICK)
     if not variant.description.binds_everything:
         caveats.append(
             f"{variant.name}'s key omits an identity or the transcript, so runs that do not match "

@@ -18,7 +18,7 @@ from mirrorball_ref.pattern import Role
 from . import coq, late_identity
 from .cancellation import NEIGHBOURS, cancellation_study
 from .claims import CROSS_CHECKED, D_UNIQUENESS, jka_claims
-from .explanation import departures, explain_variant
+from .explanation import ONE_TRICK, departures, explain_variant
 from .goals import Goal, goal_name
 from .judge import judged
 from .labels import message_label
@@ -37,6 +37,7 @@ class JkaProtocol(Protocol[Goal]):
         "the other's S beforehand. D is a shared secret. The payloads app1, from P1, and app2, "
         "from P2, follow under the key."
     )
+    model_bounds = ONE_TRICK
 
     def __init__(self, variant: Variant) -> None:
         self.variant = self.description = variant
