@@ -65,7 +65,11 @@ def test_noise_pipes_are_as_weak_as_the_handshake_that_the_attacker_picks(cli):
     assert "unknown" not in found.values()
     for role in ("initiator", "responder"):
         assert found[f"{role}-transport-source-2"] == "holds"
-        assert found[f"{role}-transport-destination-5"] == "holds"
+        assert found[f"{role}-transport-destination-4"] == "holds"
+    # In IK, Bob may send before he has heard from Alice again.
+    assert found["initiator-transport-destination-5"] == "holds"
+    assert found["responder-transport-destination-5"] == "broken"
+    assert found["zero-rtt-payload-4-destination-5-after-receiving"] == "holds"
     assert found["full-initiator-hidden-forward"] == "holds"
     assert found["initiator-hidden-forward"] == found["responder-hidden-active"] == "broken"
     assert graded_as_noise_does(pipes["parts"]["zero-rtt"]) == noise_grades("IK")

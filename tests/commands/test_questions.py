@@ -33,13 +33,18 @@ def test_an_answer_has_the_ledgers_evidence_only_where_that_decides_it(cli):
 
 
 @pytest.mark.parametrize(
-    ("more", "cost", "named"), [([], (2, 3), "IX"), (["initiator-hidden-forward"], (3, 3), "XX")]
+    ("claims", "cost", "named"),
+    [
+        # With two messages, a responder that sends at once has not yet authenticated its peer.
+        (MUTUAL, (3, 3), "XX"),
+        ([*MUTUAL[:-1], "payload-4-destination-5-after-receiving"], (2, 3), "IX"),
+    ],
 )
-def test_the_cheapest_patterns_for_mutual_authentication(cli, more, cost, named):
-    found = cli("search", "--require", *MUTUAL, *more, "--json").json
+def test_the_cheapest_patterns_for_mutual_authentication(cli, claims, cost, named):
+    found = cli("search", "--require", *claims, "--json").json
     assert {(each["messages"], each["dhs"]) for each in found} == {cost}
     assert named in [each["pattern"] for each in found]
-    required = [word for claim in [*MUTUAL, *more] for word in ("--require", claim)]
+    required = [word for claim in claims for word in ("--require", claim)]
     assert cli("analyze", found[0]["pattern"], *required).status == 0
 
 

@@ -37,7 +37,8 @@ def test_a_chart_says_that_its_attack_fails(cli, tmp_path):
     cli("attack", "KK", "payload-3-no-replay", "--mode", "out-of-order", "--save", saved)
     saved.write_text(saved.read_text().replace("out-of-order", "datagram"))
     result = cli("attack", "--rerun", saved, "--svg")
-    assert result.status == 1 and words_in(result.out).endswith("datagram mode. The attack fails.")
+    caption = words_in(result.out)
+    assert result.status == 1 and "datagram mode" in caption and caption.endswith("attack fails.")
 
 
 def test_a_chart_says_which_payload_the_attacker_chose(cli):

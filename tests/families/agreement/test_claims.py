@@ -57,10 +57,9 @@ def test_each_prover_decides_every_claim(name):
         expected = ("broken", "attack") if decision.claim.id in broken else ("holds", "coq")
         assert (decision.verdict, *(item.kind for item in decision.evidence)) == expected
 
-    modelled = [c for c in subject.named_claims if c.id in CROSS_CHECKED]
     for prover in ("tamarin", "proverif"):
         analysis = from_ledger(subject, [prover], attacked=checked)
-        decisions = [each for each in analysis.decisions if each.claim in modelled]
+        decisions = [each for each in analysis.decisions if each.claim.id in CROSS_CHECKED]
         assert len(decisions) == (9 if name == "P01" else 12)
         for decision in decisions:
             is_broken = decision.claim.id in BROKEN[name]
