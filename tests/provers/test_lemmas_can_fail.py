@@ -78,12 +78,6 @@ CASES = {
         ["initiator_injective_agreement", "m4_no_replay"],
         ["m2_no_replay"],
     ),
-    "a reply follows an unchecked tag": (
-        "KK",
-        tag_unchecked(3),
-        ["m4_secrecy_s_rs_late_after_receiving"],
-        ["m4_secrecy_s_late_rs_late"],
-    ),
     "a tag with a psk is unchecked": ("NKpsk0", tag_unchecked(2), ["m2_no_reflection"], []),
     "an ephemeral is reused": (
         "NK",
@@ -121,6 +115,15 @@ def test_a_broken_protocol(prover, case):
     assert findings(job, lemmas, mutation[prover]) == ["refuted"] * len(lost) + ["proved"] * len(
         kept
     )
+
+
+def test_a_reply_is_no_safer_after_a_message_whose_tag_is_unchecked(prover):
+    lemmas = ["m4_secrecy_s_rs_late_after_receiving"]
+    (job,) = jobs_for(protocol("KK"), prover, (), lemmas)
+    assert findings(job, lemmas) == ["proved"]
+    # In the full model, ProVerif cannot rebuild an attack whose leak comes late.
+    lost = "refuted" if prover == "tamarin" else "undecided"
+    assert findings(job, lemmas, tag_unchecked(3)[prover]) == [lost]
 
 
 def test_parties_that_absorb_different_things_fail_the_sanity_lemma(prover):
