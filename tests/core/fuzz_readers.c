@@ -71,8 +71,8 @@ static void prepare_disco(reader *r, size_t pattern, size_t dialect, mb_mode mod
     size_t length = 0;
     const mb_config configs[2] = {start_side(&sides[0], pattern, dialect, 0),
                                   start_side(&sides[1], pattern, dialect, 1)};
-    r->config = configs[1];
-    for (size_t i = 0; !mb_handshake_is_complete(&sides[0]); i++) {
+    size_t i = 0;
+    for (; !mb_handshake_is_complete(&sides[0]); i++) {
         EXPECT(mb_handshake_write(&sides[i % 2], text, sizeof text, r->message, LONGEST,
                                   &r->length) == MB_OK);
         if (i == step) {
@@ -85,9 +85,12 @@ static void prepare_disco(reader *r, size_t pattern, size_t dialect, mb_mode mod
         EXPECT(mb_handshake_read(&sides[1 - (i % 2)], r->message, r->length, scratch, LONGEST,
                                  &length) == MB_OK);
     }
+    /* Half-duplex Noise lets only the party whose turn it is send. */
+    const size_t turn = sides[0].is_one_way ? 0 : i % 2;
     r->kind = CHANNEL;
-    EXPECT(mb_handshake_split(&sides[0], mode, &sender) == MB_OK);
-    EXPECT(mb_handshake_split(&sides[1], mode, &r->channel) == MB_OK);
+    r->config = configs[1 - turn];
+    EXPECT(mb_handshake_split(&sides[turn], mode, &sender) == MB_OK);
+    EXPECT(mb_handshake_split(&sides[1 - turn], mode, &r->channel) == MB_OK);
     EXPECT(mb_channel_seal(&sender, text, sizeof text, r->message, LONGEST, &r->length) == MB_OK);
 }
 
@@ -300,5 +303,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     EXPECT(status == MB_OK || capacity == 0 || is_zero(out, capacity));
     free(in);
     free(out);
+    return 0;
+}
+
+/* A short run reaches only some readers, and not always the same ones. So each first reads its
+ * honest message, and is then saved and restored. */
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    (void)argc;
+    (void)argv;
+    static const uint8_t counts[] = {PATTERNS, DIALECTS, MODES, STEPS};
+    for (unsigned n = 0; n < PATTERNS * DIALECTS * MODES * STEPS; n++) {
+        uint8_t choice[HEADER] = {0};
+        for (unsigned i = 0, rest = n; i < sizeof counts; rest /= counts[i++]) {
+            choice[i] = (uint8_t)(rest % counts[i]);
+        }
+        (void)LLVMFuzzerTestOneInput(choice, sizeof choice);
+        choice[0] += 128;
+        (void)LLVMFuzzerTestOneInput(choice, sizeof choice);
+    }
     return 0;
 }
