@@ -14,11 +14,11 @@ from nacl.bindings import (
 )
 from nacl.exceptions import CryptoError
 
-from mirrorball.conformance.forgeries import flipped
+from mirrorball.cases.forgeries import flipped
 from mirrorball.conformance.format import load_vectors
-from mirrorball.conformance.generate import start_for
 from mirrorball.conformance.must_fail.boxes import box_cases
-from mirrorball.conformance.must_fail.low_order import low_order_keys
+from mirrorball.families.noise.vectors.must_fail.low_order import low_order_keys
+from mirrorball.families.noise.vectors.sessions import start_for
 from mirrorball.support.paths import VECTORS
 from mirrorball.targets import TARGETS
 from mirrorball.targets.adapter import Adapter

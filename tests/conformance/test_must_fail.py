@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mirrorball.cases.forgeries import forgeries
 from mirrorball.conformance.check import check_vectors
 from mirrorball.conformance.flags import FLAGS
-from mirrorball.conformance.forgeries import forgeries
 from mirrorball.conformance.format import load_vectors
 from mirrorball.conformance.must_fail import must_fail_sample, must_fail_vectors, pattern_cases
 from mirrorball.conformance.must_fail.functions import function_cases
-from mirrorball.conformance.must_fail.jka import honest_run
+from mirrorball.families.agreement.vectors.must_fail import honest_run
 from mirrorball.support.paths import VECTORS
 from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import SPEC

@@ -19,7 +19,7 @@ from core.test_constant_time import valgrind
 from core.test_promises import SANITIZERS
 from core.test_wipes import scan
 from mirrorball.conformance.format import load_vectors
-from mirrorball.conformance.must_fail.low_order import low_order_keys
+from mirrorball.families.noise.vectors.must_fail.low_order import low_order_keys
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.programs import CC, CLANG, run
 from mirrorball.targets.toolchain import (

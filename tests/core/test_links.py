@@ -19,7 +19,7 @@ from core.binding import (
     nonce64,
     size,
 )
-from mirrorball.conformance.generate import start_for
+from mirrorball.families.noise.vectors.sessions import start_for
 from mirrorball.targets.interface import Option
 from mirrorball.targets.reference import Party, RememberingKeyPair, remembering
 from mirrorball_ref.catalogue import named_pattern

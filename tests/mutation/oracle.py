@@ -6,7 +6,7 @@ from mirrorball.conformance.format import load_vectors
 from mirrorball.conformance.must_fail import pattern_cases
 from mirrorball.conformance.must_fail.boxes import box_cases
 from mirrorball.conformance.must_fail.functions import function_cases
-from mirrorball.conformance.must_fail.jka import jka_cases
+from mirrorball.families.agreement.vectors.must_fail import jka_cases
 from mirrorball.model.script import script_of
 from mirrorball.support.paths import VECTORS
 from mirrorball_ref.catalogue import named_pattern

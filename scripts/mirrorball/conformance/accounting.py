@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from mirrorball.cases.forgeries import comparison_fault
+
 from .check import Result, with_status
 from .flags import FLAGS
-from .forgeries import comparison_fault
 
 _FORGERY = re.compile(
     r"(?P<place>.*/(?P<field>payload-tag|static-tag|tag|commitment))/(?P<name>.+)"

@@ -7,6 +7,10 @@ from itertools import zip_longest
 from os import cpu_count
 from typing import Literal
 
+from mirrorball.families.agreement.vectors.sessions import is_agreement, jka_expectations, jka_fault
+from mirrorball.families.noise.vectors.diagnosis import diagnose
+from mirrorball.families.noise.vectors.expectations import Expectation, expectations
+from mirrorball.families.noise.vectors.trace import strobe_trace
 from mirrorball.support.wording import printable
 from mirrorball.targets.harness import CoreTarget
 from mirrorball.targets.interface import (
@@ -28,12 +32,8 @@ from mirrorball_ref.dialects import DIALECTS, Dialect
 from mirrorball_ref.errors import UsageError
 from mirrorball_ref.modes import Mode
 
-from .diagnosis import diagnose
-from .expectations import Expectation, expectations
 from .flags import FLAGS
 from .format import AnyVector, FunctionVector, Vector
-from .jka import is_agreement, jka_expectations, jka_fault
-from .trace import strobe_trace
 
 STATUSES = ("passed", "failed", "skipped")
 _OTHER_NOISE = "not a session of Noise revision 34 in one of its 16 suites"

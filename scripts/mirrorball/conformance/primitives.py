@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from mirrorball.families.agreement.vectors.must_fail import honest_run, identity_secret_cases
+from mirrorball.families.agreement.vectors.sessions import generate_jka_vector
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.functions import MORE, STROBE_OPERATIONS, call
@@ -12,9 +14,7 @@ from mirrorball_ref.strobe_lite import DATA_BYTES
 from mirrorball_ref.toolbox import MIN_KEY_BYTES
 
 from .format import FunctionVector
-from .jka import generate_jka_vector
 from .must_fail.boxes import NONCE, RECIPIENT, SENDER, box_cases
-from .must_fail.jka import honest_run, identity_secret_cases
 
 _RECV_MAC, _SEND_MAC, _PRF, _RATCHET = 0x0D, 0x0C, 0x07, 0x04
 

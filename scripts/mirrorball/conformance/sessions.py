@@ -2,13 +2,13 @@
 
 from typing import assert_never
 
+from mirrorball.families.agreement.vectors.sessions import generate_jka_vector
+from mirrorball.families.noise.vectors.sessions import generate_vectors
 from mirrorball.model.protocol import Description
 from mirrorball.model.script import Script
 from mirrorball_ref.jka.variants import Variant
 
 from .format import Vector
-from .generate import generate_vectors
-from .jka import generate_jka_vector
 
 
 def sessions_of(description: Description) -> list[Vector]:

@@ -7,13 +7,16 @@ from dataclasses import replace
 from mirrorball.conformance.accounting import with_comparisons_diagnosed
 from mirrorball.conformance.check import Result, check_vectors
 from mirrorball.conformance.format import AnyVector, Vector, load_vectors
-from mirrorball.conformance.generate import generate_vectors, start_for
 from mirrorball.conformance.must_fail import pattern_cases
 from mirrorball.conformance.must_fail.boxes import box_cases
-from mirrorball.conformance.must_fail.defaults import CLEARTEXT_FLAGS, unprotected_messages
 from mirrorball.conformance.must_fail.functions import function_cases
-from mirrorball.conformance.must_fail.jka import jka_cases
+from mirrorball.families.agreement.vectors.must_fail import jka_cases
 from mirrorball.families.lookup import patterns_from
+from mirrorball.families.noise.vectors.must_fail.defaults import (
+    CLEARTEXT_FLAGS,
+    unprotected_messages,
+)
+from mirrorball.families.noise.vectors.sessions import generate_vectors, start_for
 from mirrorball.model.script import Script, script_of
 from mirrorball.support.paths import VECTORS
 from mirrorball.support.progress import progress

@@ -12,10 +12,10 @@ from mirrorball.codegen.c_tables import (
     word_tables_source,
 )
 from mirrorball.conformance.format import dump_vectors, json_schema
-from mirrorball.conformance.generate import generate_vectors
 from mirrorball.conformance.must_fail import must_fail_sample
 from mirrorball.conformance.primitives import primitive_vectors
 from mirrorball.families.lookup import patterns_from, protocol_from
+from mirrorball.families.noise.vectors.sessions import generate_vectors
 from mirrorball.model.steps import DEFAULT_SEED, Attack
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.targets.harness import CORE_DIALECTS

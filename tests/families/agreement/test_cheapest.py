@@ -3,9 +3,9 @@
 from itertools import product
 
 from agreements_in_bulk import attacked_claims, proved_claims, remember_arithmetic
-from mirrorball.conformance.jka import generate_jka_vector
 from mirrorball.families.agreement.cost import Multiplications, cost_of
 from mirrorball.families.agreement.protocol import JkaProtocol
+from mirrorball.families.agreement.vectors.sessions import generate_jka_vector
 from mirrorball_ref.jka.variants import AGREEMENTS, variant_from
 from subjects import protocol
 

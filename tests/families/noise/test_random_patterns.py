@@ -7,9 +7,9 @@ from hypothesis import HealthCheck, assume, given, seed, settings
 from hypothesis import strategies as st
 
 from mirrorball.conformance.check import check_vectors
-from mirrorball.conformance.generate import generate_vectors
 from mirrorball.families.noise.goals import Property, can_wait
 from mirrorball.families.noise.protocol import PatternProtocol
+from mirrorball.families.noise.vectors.sessions import generate_vectors
 from mirrorball.model.claims import Question
 from mirrorball.model.results import LemmaStatus
 from mirrorball.model.script import Content

@@ -7,19 +7,18 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from mirrorball.conformance.format import AnyVector, Vector
+from mirrorball.families.agreement.vectors.must_fail import jka_cases
+from mirrorball.families.noise.vectors.must_fail.defaults import default_cases
+from mirrorball.families.noise.vectors.must_fail.handshake import handshake_cases
+from mirrorball.families.noise.vectors.must_fail.lengths import length_cases
+from mirrorball.families.noise.vectors.must_fail.links import link_cases
+from mirrorball.families.noise.vectors.must_fail.transport import transport_cases
 from mirrorball.model.protocol import Description
 from mirrorball.model.script import Script, script_of
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.modes import Mode
-
-from .defaults import default_cases
-from .handshake import handshake_cases
-from .jka import jka_cases
-from .lengths import length_cases
-from .links import link_cases
-from .transport import transport_cases
 
 # Between them these have every kind of case.
 _SAMPLES = ("NK", "IK", "IX", "NKpsk0", "IXpsk0")

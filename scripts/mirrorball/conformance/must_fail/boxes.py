@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from mirrorball.conformance.forgeries import flipped, tag_forgeries
+from mirrorball.cases.forgeries import flipped, tag_forgeries
 from mirrorball.conformance.format import FunctionVector
+from mirrorball.families.noise.vectors.must_fail.low_order import low_order_keys
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball_ref.box import NONCE_BYTES, unsafe_box_at
 from mirrorball_ref.poly1305 import KEY_BYTES as TAG_KEY_BYTES
@@ -12,7 +13,6 @@ from mirrorball_ref.salsa20 import hsalsa20, xsalsa20
 from mirrorball_ref.x25519 import KEY_BYTES, KeyPair
 
 from .functions import refused_call
-from .low_order import low_order_keys
 
 SENDER, RECIPIENT = KeyPair(fixed_bytes("box sender")), KeyPair(fixed_bytes("box recipient"))
 NONCE = fixed_bytes("box nonce", NONCE_BYTES)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from mirrorball.conformance.forgeries import flipped, tag_forgeries
+from mirrorball.cases.forgeries import flipped, tag_forgeries
 from mirrorball.conformance.format import FunctionVector
+from mirrorball.families.noise.vectors.must_fail.conversation import PAYLOADS
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball_ref.functions import call
 from mirrorball_ref.strobe import TAG_BYTES
 from mirrorball_ref.toolbox import NONCE_BYTES
-
-from .conversation import PAYLOADS
 
 _SEND_MAC, _RECV_MAC = b"\x0c", b"\x0d"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mirrorball.conformance.forgeries import flipped, tag_forgeries
+from mirrorball.cases.forgeries import flipped, tag_forgeries
 from mirrorball.conformance.format import Vector
 from mirrorball.model.script import Content
 from mirrorball_ref.strobe import TAG_BYTES

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from mirrorball.conformance.format import Vector, VectorMessage
+from mirrorball.families.noise.vectors.expectations import Expectation
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Call, Receive, Send
 from mirrorball_ref.errors import RejectedError, UsageError
@@ -9,9 +11,6 @@ from mirrorball_ref.jka.notation import is_agreement_notation
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
 from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, hash_value
 from mirrorball_ref.jka.variants import AGREEMENTS, VARIANTS, Variant, variant_from
-
-from .expectations import Expectation
-from .format import Vector, VectorMessage
 
 BY_PROTOCOL_NAME = {variant.protocol_name: variant for variant in AGREEMENTS.values()}
 _SECRETS = ("init_static", "init_ephemeral", "resp_static", "resp_ephemeral")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from mirrorball.conformance.format import Vector, VectorMessage
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party, RememberingKeyPair
@@ -13,7 +14,6 @@ from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.pattern import Pattern, Role, Token
 from mirrorball_ref.strobe_lite import DATA_BYTES
 
-from .format import Vector, VectorMessage
 from .trace import strobe_trace
 
 _TRANSPORT_MESSAGES = 4

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from mirrorball.conformance.forgeries import flipped
+from mirrorball.cases.forgeries import flipped
 from mirrorball.conformance.format import Vector
-from mirrorball.conformance.generate import start_for
+from mirrorball.families.noise.vectors.sessions import start_for
 from mirrorball.model.script import Content, Field, Script
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.reference import RememberingKeyPair

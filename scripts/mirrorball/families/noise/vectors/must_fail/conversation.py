@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from mirrorball.conformance.format import Vector, VectorMessage
-from mirrorball.conformance.generate import start_for, vector_of
+from mirrorball.families.noise.vectors.sessions import start_for, vector_of
 from mirrorball.model.script import Script
 from mirrorball.targets.interface import Option
 from mirrorball.targets.reference import Party, RememberingKeyPair, remembering

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import assert_never
 
-from mirrorball.conformance.forgeries import flipped
+from mirrorball.cases.forgeries import flipped
 from mirrorball.conformance.format import Vector
 from mirrorball.model.script import Script
 from mirrorball.targets.interface import Option

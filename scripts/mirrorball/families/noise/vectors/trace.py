@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from mirrorball.conformance.format import StrobeStep, VectorMessage
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.strobe import Strobe
-
-from .format import StrobeStep, VectorMessage
 
 _RECORDED = ("ad", "send_clr", "recv_clr", "send_enc", "recv_enc", "send_mac", "recv_mac")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mirrorball.conformance.forgeries import flipped
+from mirrorball.cases.forgeries import flipped
 from mirrorball.conformance.format import Vector
 from mirrorball.model.script import Script
 from mirrorball.targets.interface import Option

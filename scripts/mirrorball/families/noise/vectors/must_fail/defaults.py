@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import product
 
-from mirrorball.conformance.forgeries import flipped
+from mirrorball.cases.forgeries import flipped
 from mirrorball.conformance.format import Vector
-from mirrorball.conformance.generate import start_for
+from mirrorball.families.noise.vectors.sessions import start_for
 from mirrorball.model.script import Content, Script
 from mirrorball.targets.reference import RememberingKeyPair
 from mirrorball_ref.handshake import PSK_BYTES

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from mirrorball.conformance.format import AnyVector, FunctionVector, Vector
 from mirrorball.targets.interface import (
     Call,
     HandshakeHash,
@@ -20,8 +21,6 @@ from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import UsageError
 from mirrorball_ref.notation import parse_pattern
 from mirrorball_ref.pattern import Pattern, Role, Token
-
-from .format import AnyVector, FunctionVector, Vector
 
 
 @dataclass(frozen=True)

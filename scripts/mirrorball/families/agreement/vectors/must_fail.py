@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from mirrorball.conformance.forgeries import forgeries
+from mirrorball.cases.forgeries import forgeries
 from mirrorball.conformance.format import FunctionVector
+from mirrorball.conformance.must_fail.functions import damaged_calls, refused_call
+from mirrorball.families.noise.vectors.must_fail.conversation import PAYLOAD, PAYLOADS
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.reference import remembering
@@ -22,9 +24,6 @@ from mirrorball_ref.pattern import Role, Token
 from mirrorball_ref.ristretto255 import ELEMENT_BYTES, ORDER, G, P, decode
 from mirrorball_ref.symmetric import SymmetricState
 from mirrorball_ref.transport import Transport
-
-from .conversation import PAYLOAD, PAYLOADS
-from .functions import damaged_calls, refused_call
 
 _P1, _P2 = Role
 _Key = tuple[Role, Token]

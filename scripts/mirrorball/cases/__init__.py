@@ -1,0 +1,1 @@
+"""What the families make and play their vectors with."""

@@ -1,0 +1,1 @@
+"""The vectors of a pattern: how they are made, and how a target plays them."""
