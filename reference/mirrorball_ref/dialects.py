@@ -50,6 +50,18 @@ class Dialect:
         """The length of a private or a public key."""
         return DH_FUNCTIONS[self.dh_name][1]
 
+    @property
+    def block_bytes(self) -> int:
+        """How much text the cipher takes at a time."""
+        if self.suite:
+            return 64  # ChaCha20's, and a multiple of AES's and Poly1305's
+        return strobe_lite.DATA_BYTES if self.is_lite else self.permutation.rate
+
+    @property
+    def counts_messages(self) -> bool:
+        """Whether an ordered channel has a key and a counter, rather than one running state."""
+        return self.suite is not None
+
     def key_pair(self, private: bytes) -> KeyPair:
         return DH_FUNCTIONS[self.dh_name][0](private)
 

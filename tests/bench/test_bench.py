@@ -5,7 +5,8 @@ import pytest
 from mirrorball.bench import host
 from mirrorball.bench.peers import PEERS
 from mirrorball.bench.record import recorded
-from mirrorball.bench.rows import ROWS, Case, Row, rows_for
+from mirrorball.bench.rows import ROWS, Row, rows_for
+from mirrorball.model.vectors import Buffers
 from mirrorball.support.paths import DATA
 from mirrorball.targets import SIMULATED
 from mirrorball.targets.machine import TimingRules
@@ -90,7 +91,7 @@ def test_a_profile_accounts_for_every_cycle(cli):
 @pytest.mark.parametrize("target", ["host", "cortex-m4"])
 def test_a_wrong_result_gets_no_figure(cli, monkeypatch, target):
     monkeypatch.setitem(
-        ROWS, "xoodoo", Row("run_xoodoo", lambda *_: Case({}, {"xoodoo": bytes(48)}))
+        ROWS, "xoodoo", Row("run_xoodoo", lambda *_: Buffers({}, {"xoodoo": bytes(48)}))
     )
     result = cli("bench", "--target", target, "xoodoo")
     assert (result.status, result.out) == (1, "") and "the reference does not" in result.err
@@ -120,7 +121,7 @@ def test_signatures_are_timed_beside_libsodium_and_in_a_batch(cli):
 @pytest.mark.parametrize("row", ["ed25519-verify", "ed25519-batch-64"])
 def test_a_refused_signature_gets_no_figure(cli, monkeypatch, row):
     good = ROWS[row].case(None, None).inputs
-    spoiled = Case({buffer: data[::-1] for buffer, data in good.items()}, {})
+    spoiled = Buffers({buffer: data[::-1] for buffer, data in good.items()}, {})
     monkeypatch.setitem(ROWS, row, replace(ROWS[row], case=lambda *_: spoiled))
     result = cli("bench", "--target", "host", row)
     assert (result.status, result.out) == (1, "") and "did not return MB_OK" in result.err

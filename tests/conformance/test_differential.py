@@ -15,14 +15,14 @@ from nacl.bindings import (
 from nacl.exceptions import CryptoError
 
 from mirrorball.cases.forgeries import flipped
+from mirrorball.cases.low_order import low_order_keys
 from mirrorball.conformance.format import load_vectors
 from mirrorball.conformance.must_fail.boxes import box_cases
-from mirrorball.families.noise.vectors.must_fail.low_order import low_order_keys
-from mirrorball.families.noise.vectors.sessions import start_for
 from mirrorball.support.paths import VECTORS
 from mirrorball.targets import TARGETS
 from mirrorball.targets.adapter import Adapter
 from mirrorball.targets.interface import Call, Receive, Rekey, Send
+from mirrorball.targets.reference import start_for
 from mirrorball_ref.catalogue import NAMES, named_pattern
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.functions import STROBE_OPERATIONS, call

@@ -10,7 +10,7 @@ from mirrorball.cases.forgeries import forgeries
 from mirrorball.conformance.check import check_vectors
 from mirrorball.conformance.flags import FLAGS
 from mirrorball.conformance.format import load_vectors
-from mirrorball.conformance.must_fail import must_fail_sample, must_fail_vectors, pattern_cases
+from mirrorball.conformance.must_fail import must_fail_sample
 from mirrorball.conformance.must_fail.functions import function_cases
 from mirrorball.families.agreement.vectors.must_fail import honest_run
 from mirrorball.support.paths import VECTORS
@@ -37,14 +37,14 @@ def statuses(vectors, target, dialect=SPEC):
     ],
 )
 def test_a_sound_implementation_passes(name, dialect, target):
-    script = protocol(name, dialect).script
-    vectors = list(pattern_cases(script, Mode.OUT_OF_ORDER))
+    subject, mode = protocol(name, dialect), Mode.OUT_OF_ORDER
+    vectors = [*subject.vectors.must_fail(mode), *subject.vectors.longest_messages(mode)]
     assert len({vector.id for vector in vectors}) == len(vectors)
-    assert statuses(vectors, target, script.dialect) == {"passed"}
+    assert statuses(vectors, target, subject.script.dialect) == {"passed"}
 
 
 def test_every_tag_of_every_message_is_forged_in_every_byte():
-    cases = {vector.case for vector in pattern_cases(protocol("XX").script, with_lengths=False)}
+    cases = {vector.case for vector in protocol("XX").vectors.must_fail()}
     fields = [("handshake", n, field) for n in (2, 3) for field in ("static", "payload")]
     fields += [(mode, number, "payload") for mode in Mode for number in (4, 5)]
     assert {case for case in cases if re.search(r"-tag/byte-", case)} == {
@@ -56,7 +56,7 @@ def test_every_tag_of_every_message_is_forged_in_every_byte():
 
 
 def test_late_messages_really_arrive_late():
-    cases = pattern_cases(protocol("N").script, with_lengths=False)
+    cases = protocol("N").vectors.must_fail()
     late = [vector for vector in cases if "late-datagram" in vector.flags]
     assert [vector.mode for vector in late] == [Mode.OUT_OF_ORDER, Mode.DATAGRAM]
     for vector in late:
@@ -77,7 +77,7 @@ def test_forgeries_differ_and_cancel_as_they_are_named(tag):
 def test_each_jka_case_is_refused_and_the_run_behind_them_is_not(name):
     run = honest_run(VARIANTS[name])
     assert call("jka-p2", run.inputs(Role.RESPONDER)).endswith(b"payload")
-    assert statuses(must_fail_vectors([VARIANTS[name]]), "reference") == {"passed"}
+    assert statuses(protocol(name).vectors.must_fail(), "reference") == {"passed"}
 
 
 def test_the_functions_cases_are_refused():

@@ -18,8 +18,8 @@ from core.programs import HERE, SHARED_LIBRARY, x25519_sources
 from core.test_constant_time import valgrind
 from core.test_promises import SANITIZERS
 from core.test_wipes import scan
+from mirrorball.cases.low_order import low_order_keys
 from mirrorball.conformance.format import load_vectors
-from mirrorball.families.noise.vectors.must_fail.low_order import low_order_keys
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.programs import CC, CLANG, run
 from mirrorball.targets.toolchain import (

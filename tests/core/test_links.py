@@ -19,9 +19,8 @@ from core.binding import (
     nonce64,
     size,
 )
-from mirrorball.families.noise.vectors.sessions import start_for
 from mirrorball.targets.interface import Option
-from mirrorball.targets.reference import Party, RememberingKeyPair, remembering
+from mirrorball.targets.reference import Party, RememberingKeyPair, remembering, start_for
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import ALL_DIALECTS
 from mirrorball_ref.errors import RejectedError, UsageError

@@ -3,11 +3,10 @@
 from functools import cache
 
 from mirrorball.conformance.format import load_vectors
-from mirrorball.conformance.must_fail import pattern_cases
 from mirrorball.conformance.must_fail.boxes import box_cases
 from mirrorball.conformance.must_fail.functions import function_cases
 from mirrorball.families.agreement.vectors.must_fail import jka_cases
-from mirrorball.model.script import script_of
+from mirrorball.families.lookup import pattern_vectors
 from mirrorball.support.paths import VECTORS
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import DIALECTS, NOISE, SPEC
@@ -27,8 +26,8 @@ def sessions():
     honest += [pair for path in sorted(VECTORS.glob("noise/*.json")) for pair in _committed(path)]
     names = ("IX", "IK", "N", "NNpsk2", "IKpsk2", "XXfallback")
     honest = [pair for pair in honest if pair[0].pattern_name in names]
-    scripts = [script_of(named_pattern("KX"), SPEC), script_of(named_pattern("Xpsk1"), NOISE)]
-    derived = [case for script in scripts for case in pattern_cases(script, with_lengths=False)]
+    samples = [(named_pattern("KX"), SPEC), (named_pattern("Xpsk1"), NOISE)]
+    derived = [case for sample in samples for case in pattern_vectors(*sample).must_fail()]
     # Forgeries of one tag differ only in which byte is wrong, and functions() has them all.
     others = [
         (vector, SPEC)

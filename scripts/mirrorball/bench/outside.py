@@ -9,6 +9,7 @@ from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
+from mirrorball.model.vectors import Buffers
 from mirrorball.support.cache import cached_build
 from mirrorball.support.cache_key import Inputs
 from mirrorball.support.errors import BadInputError, CheckFailedError
@@ -21,7 +22,7 @@ from mirrorball.targets.toolchain import SIM, Firmware, firmware
 from mirrorball_ref.dialects import SPEC
 
 from .record import Figures
-from .rows import ROWS, Case
+from .rows import ROWS
 from .simulated import Measurement, profile
 
 # The arguments that each row's function takes, in the usual order, and the buffer of each.
@@ -59,14 +60,14 @@ class OutsideCode:
             )
         return [buffers[word] if word in buffers else int(word) for word in words]
 
-    def case(self, index: int = 0) -> Case:
+    def case(self, index: int = 0) -> Buffers:
         case = ROWS[self.row].case(lambda name, size: fixed_bytes(f"{name} {index}", size), SPEC)
         if not self.is_interleaved:
             return case
         before, after = (_interleaved(each["keccak"]) for each in (case.inputs, case.outputs))
-        return Case({"keccak": before}, {"keccak": after})
+        return Buffers({"keccak": before}, {"keccak": after})
 
-    def check(self, case: Case, results: Mapping[str, bytes]) -> None:
+    def check(self, case: Buffers, results: Mapping[str, bytes]) -> None:
         if results != case.outputs:
             raise CheckFailedError(
                 f"{self.symbol} gave a result that the reference's {self.row} does not. "

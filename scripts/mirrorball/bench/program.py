@@ -5,12 +5,13 @@ from functools import cache
 from pathlib import Path
 
 from mirrorball.codegen.c_tables import pinned_initialiser
+from mirrorball.model.vectors import Buffers
 from mirrorball.support.cache import cached_build
 from mirrorball.support.cache_key import Inputs
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
 
-from .rows import SERVER, Case
+from .rows import SERVER
 
 
 @cache
@@ -25,7 +26,7 @@ def sources() -> tuple[Path, ...]:
     return *rows, cached_build("pinned", Inputs(settings=text), write) / "pinned.c"
 
 
-def check(name: str, case: Case, read: Callable[[str, int], bytes]) -> None:
+def check(name: str, case: Buffers, read: Callable[[str, int], bytes]) -> None:
     """No figure is given for a wrong result."""
     if any(read(buffer, len(expected)) != expected for buffer, expected in case.outputs.items()):
         raise CheckFailedError(f"{name} gave a result that the reference does not")

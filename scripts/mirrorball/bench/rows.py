@@ -1,10 +1,12 @@
 """The rows of core/bench: what goes into each one's buffers, and what must come out."""
 
 import struct
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from mirrorball.families.lookup import callable_protocols
+from mirrorball.model.vectors import Buffers, Secrets
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party
@@ -12,30 +14,19 @@ from mirrorball_ref import ed25519, salsa20
 from mirrorball_ref.box import unsafe_box_at
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import NOISE, NOISE_DIALECTS, Dialect
-from mirrorball_ref.jka import profile
-from mirrorball_ref.jka.parties import Initiator, PreHandshake
-from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.pattern import Role
 from mirrorball_ref.poly1305 import poly1305
 from mirrorball_ref.strobe import KECCAK, XOODOO, Permutation
 from mirrorball_ref.x25519 import KeyPair, x25519
 
-# Gives the secret of this name and length. Every secret that a row uses comes from one.
-Secrets = Callable[[str, int], bytes]
 BATCH = 16  # as in core/bench/host_batches.c
 SERVER = KeyPair(fixed_bytes("bench server"))
 
 
 @dataclass(frozen=True)
-class Case:
-    inputs: Mapping[str, bytes]
-    outputs: Mapping[str, bytes]  # how each buffer starts afterwards
-
-
-@dataclass(frozen=True)
 class Row:
     function: str
-    case: Callable[[Secrets, Dialect], Case]
+    case: Callable[[Secrets, Dialect], Buffers]
     after: str | None = None  # run first and not measured
     needs_keccak: bool = False
     suite: Dialect | None = None  # standard Noise, in place of the target's Disco
@@ -46,32 +37,32 @@ class Row:
     is_long: bool = False  # so that it is timed only a few times
 
 
-def _ladders(count: int) -> Callable[[Secrets, Dialect], Case]:
-    def case(secret: Secrets, _dialect: Dialect) -> Case:
+def _ladders(count: int) -> Callable[[Secrets, Dialect], Buffers]:
+    def case(secret: Secrets, _dialect: Dialect) -> Buffers:
         scalar, point = secret("scalar", 32), secret("point", 32)
         result = point
         for _ in range(count):
             result = x25519(scalar, result)
-        return Case({"secret": scalar, "point": point}, {"result": result})
+        return Buffers({"secret": scalar, "point": point}, {"result": result})
 
     return case
 
 
-def _base(secret: Secrets, _dialect: Dialect) -> Case:
+def _base(secret: Secrets, _dialect: Dialect) -> Buffers:
     scalar = secret("scalar", 32)
-    return Case({"secret": scalar}, {"result": KeyPair(scalar).public})
+    return Buffers({"secret": scalar}, {"result": KeyPair(scalar).public})
 
 
-def _permutation(buffer: str, permutation: Permutation) -> Callable[[Secrets, Dialect], Case]:
-    def case(secret: Secrets, _dialect: Dialect) -> Case:
+def _permutation(buffer: str, permutation: Permutation) -> Callable[[Secrets, Dialect], Buffers]:
+    def case(secret: Secrets, _dialect: Dialect) -> Buffers:
         state = secret("state", permutation.state_bytes)
-        return Case({buffer: state}, {buffer: permutation.apply(state)})
+        return Buffers({buffer: state}, {buffer: permutation.apply(state)})
 
     return case
 
 
-def _handshake(name: str, role: Role, sealed: int = 0) -> Callable[[Secrets, Dialect], Case]:
-    def case(secret: Secrets, dialect: Dialect) -> Case:
+def _handshake(name: str, role: Role, sealed: int = 0) -> Callable[[Secrets, Dialect], Buffers]:
+    def case(secret: Secrets, dialect: Dialect) -> Buffers:
         pattern, own = named_pattern(name), secret("ephemeral", 32)
         is_client = role is Role.INITIATOR
         server_key = SERVER if is_client else KeyPair(secret("static", 32))
@@ -89,62 +80,51 @@ def _handshake(name: str, role: Role, sealed: int = 0) -> Callable[[Secrets, Dia
         inputs = {"secret": own, "received": received, "point": server_key.public}
         inputs["static"] = server_key.private + server_key.public
         if not sealed:
-            return Case(inputs, {"sent": sent})
+            return Buffers(inputs, {"sent": sent})
         payload = secret("payload", sealed)
-        return Case({**inputs, str(sealed): payload}, {str(sealed): client.send(payload)})
+        return Buffers({**inputs, str(sealed): payload}, {str(sealed): client.send(payload)})
 
     return case
 
 
-def _jka(variant: str) -> Callable[[Secrets, Dialect], Case]:
-    def case(secret: Secrets, _dialect: Dialect) -> Case:
-        # Zero is no key: its public key is the identity, which the peer refuses.
-        wide, static_wide = (b"\1" + secret(name, 63) for name in ("ephemeral", "static"))
-        static = profile.KeyPair.from_bytes(static_wide)
-        peer, reply = (profile.KeyPair.from_bytes(fixed_bytes(n)).public for n in ("S2", "E2"))
-        prepared = PreHandshake(profile.KeyPair.from_bytes(wide))
-        p1 = Initiator(VARIANTS[variant], static, peer, prepared)
-        inputs = {"wide": wide, "point": peer, "received": reply}
-        inputs["jka_static"] = static.secret.to_bytes(32, "little") + static.public
-        return Case(inputs, {"sent": p1.open() + p1.finish(reply)})
-
-    return case
+def _agreement(name: str) -> Callable[[Secrets, Dialect], Buffers]:
+    return lambda secret, _dialect: callable_protocols()[name].benchmark(secret)
 
 
-def _salsa20(secret: Secrets, _dialect: Dialect) -> Case:
+def _salsa20(secret: Secrets, _dialect: Dialect) -> Buffers:
     key, nonce, text = secret("key", 32), fixed_bytes("nonce", 8), secret("text", 1024)
     matrix = struct.pack("<16I", *salsa20.matrix(key, nonce + bytes(8)))
     stream = salsa20.salsa20(key, nonce, len(text))
     ciphertext = bytes(a ^ b for a, b in zip(text, stream, strict=True))
-    return Case({"matrix": matrix, "1024": text}, {"1024": ciphertext})
+    return Buffers({"matrix": matrix, "1024": text}, {"1024": ciphertext})
 
 
-def _poly1305(secret: Secrets, _dialect: Dialect) -> Case:
+def _poly1305(secret: Secrets, _dialect: Dialect) -> Buffers:
     key, text = secret("key", 32), secret("text", 1024)
-    return Case({"secret": key, "1024": text}, {"result": poly1305(key, text)})
+    return Buffers({"secret": key, "1024": text}, {"result": poly1305(key, text)})
 
 
-def _box(*, opens: bool) -> Callable[[Secrets, Dialect], Case]:
-    def case(secret: Secrets, _dialect: Dialect) -> Case:
+def _box(*, opens: bool) -> Callable[[Secrets, Dialect], Buffers]:
+    def case(secret: Secrets, _dialect: Dialect) -> Buffers:
         own, nonce, text = secret("static", 32), fixed_bytes("nonce", 24), secret("text", 1024)
         sealed = unsafe_box_at(own, SERVER.public, nonce, text)
         opened = sealed[: -len(text)] + text
         before, after = (sealed, opened) if opens else (bytes(16) + text, sealed)
         inputs = {"secret": own, "point": SERVER.public, "nonce": nonce, "1024": before}
-        return Case(inputs, {"1024": after})
+        return Buffers(inputs, {"1024": after})
 
     return case
 
 
-def _signing_key(secret: Secrets, _dialect: Dialect) -> Case:
+def _signing_key(secret: Secrets, _dialect: Dialect) -> Buffers:
     seed = secret("seed", 32)
-    return Case({"secret": seed}, {"signer": seed + ed25519.public_key(seed)})
+    return Buffers({"secret": seed}, {"signer": seed + ed25519.public_key(seed)})
 
 
-def _signing(secret: Secrets, _dialect: Dialect) -> Case:
+def _signing(secret: Secrets, _dialect: Dialect) -> Buffers:
     seed, text = secret("seed", 32), secret("text", 32)
     inputs = {"secret": seed, "text": text}
-    return Case(inputs, {"signature": ed25519.sign(seed, text)})
+    return Buffers(inputs, {"signature": ed25519.sign(seed, text)})
 
 
 def _signed(number: int) -> dict[str, bytes]:
@@ -154,26 +134,26 @@ def _signed(number: int) -> dict[str, bytes]:
     return {"signer_key": key, "signature": signature, "text": text}
 
 
-def _verifying(_secret: Secrets, _dialect: Dialect) -> Case:
-    return Case(_signed(0), {})
+def _verifying(_secret: Secrets, _dialect: Dialect) -> Buffers:
+    return Buffers(_signed(0), {})
 
 
 @cache
-def _verifying_64(_secret: Secrets, _dialect: Dialect) -> Case:
+def _verifying_64(_secret: Secrets, _dialect: Dialect) -> Buffers:
     parts = (part for number in range(64) for part in _signed(number).values())
-    return Case({"signed": b"".join(parts)}, {})
+    return Buffers({"signed": b"".join(parts)}, {})
 
 
-def _ladder_batch(secret: Secrets, _dialect: Dialect) -> Case:
+def _ladder_batch(secret: Secrets, _dialect: Dialect) -> Buffers:
     scalars, points = ([secret(f"{name} {n}", 32) for n in range(BATCH)] for name in ("k", "u"))
     inputs = {"secrets": b"".join(scalars), "points": b"".join(points)}
-    return Case(inputs, {"results": b"".join(map(x25519, scalars, points))})
+    return Buffers(inputs, {"results": b"".join(map(x25519, scalars, points))})
 
 
-def _response_batch(secret: Secrets, dialect: Dialect) -> Case:
+def _response_batch(secret: Secrets, dialect: Dialect) -> Buffers:
     """Four sessions, repeated. They differ in the server's ephemeral key."""
 
-    def session(number: int) -> Case:
+    def session(number: int) -> Buffers:
         def own(name: str, size: int) -> bytes:
             return secret(f"{name} {number}" if name == "ephemeral" else name, size)
 
@@ -185,7 +165,7 @@ def _response_batch(secret: Secrets, dialect: Dialect) -> Case:
         "secrets": b"".join(each.inputs["secret"] for each in sessions),
         "requests": b"".join(each.inputs["received"] for each in sessions),
     }
-    return Case(inputs, {"responses": b"".join(each.outputs["sent"] for each in sessions)})
+    return Buffers(inputs, {"responses": b"".join(each.outputs["sent"] for each in sessions)})
 
 
 ROWS = {
@@ -215,8 +195,8 @@ ROWS = {
     "box": Row("run_box", _box(opens=False)),
     "box-open": Row("run_box_open", _box(opens=True)),
     "xx-dh": Row("run_xx_dh", _ladders(3)),
-    "jka-p04": Row("run_jka", _jka("P04"), "prepare_jka_p04", needs_keccak=True),
-    "jka-p06": Row("run_jka", _jka("P06"), "prepare_jka_p06", needs_keccak=True),
+    "jka-p04": Row("run_jka", _agreement("P04"), "prepare_jka_p04", needs_keccak=True),
+    "jka-p06": Row("run_jka", _agreement("P06"), "prepare_jka_p06", needs_keccak=True),
     "x25519-batch": Row(
         "run_x25519_batch",
         _ladder_batch,

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from mirrorball.model.vectors import Secrets
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.machine import Machine, Run, SimulatedTarget
 from mirrorball.targets.toolchain import firmware
@@ -11,7 +12,7 @@ from mirrorball_ref.dialects import DIALECTS, SPEC
 
 from .program import check, sources
 from .record import Figures
-from .rows import ROWS, Secrets
+from .rows import ROWS
 
 
 @dataclass(frozen=True)

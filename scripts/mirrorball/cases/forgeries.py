@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
+PAYLOAD = b"payload"
+PAYLOADS = {"empty": b"", "full": PAYLOAD}  # what the damaged messages carry
 _BYTE, _XOR, _SUM, _OVERFLOW = "byte", "xor", "sum", "overflow"
 # Two errors cancel only if they lie at the same place in two words, whatever a word's size.
 _DISTANCES = (1, 2, 4, 8)

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
+from mirrorball.model.vectors import AnyVector, FunctionVector, Vector, VectorMessage
 from mirrorball_ref.pattern import Role
-
-from .format import AnyVector, FunctionVector, Vector, VectorMessage
 
 _KEYS = [
     f"{side}_{key}"

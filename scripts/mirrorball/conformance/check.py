@@ -3,20 +3,16 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from os import cpu_count
 from typing import Literal
 
-from mirrorball.families.agreement.vectors.sessions import is_agreement, jka_expectations, jka_fault
-from mirrorball.families.noise.vectors.diagnosis import diagnose
-from mirrorball.families.noise.vectors.expectations import Expectation, expectations
-from mirrorball.families.noise.vectors.trace import strobe_trace
+from mirrorball.cases.player import Expectation
+from mirrorball.families.lookup import player_of
+from mirrorball.model.vectors import AnyVector, FunctionVector, Vector
 from mirrorball.support.wording import printable
-from mirrorball.targets.harness import CoreTarget
 from mirrorball.targets.interface import (
     Call,
     HandshakeHash,
-    Operation,
     Outcome,
     Receive,
     Rekey,
@@ -33,7 +29,6 @@ from mirrorball_ref.errors import UsageError
 from mirrorball_ref.modes import Mode
 
 from .flags import FLAGS
-from .format import AnyVector, FunctionVector, Vector
 
 STATUSES = ("passed", "failed", "skipped")
 _OTHER_NOISE = "not a session of Noise revision 34 in one of its 16 suites"
@@ -127,31 +122,43 @@ def matching_dialects(vectors: Collection[AnyVector | None], used: Dialect) -> l
 
 
 def _check(vector: AnyVector, dialect: Dialect, target: Target) -> Result:
-    jka = vector if isinstance(vector, Vector) and is_agreement(vector) else None
-    if jka and isinstance(target, Reference):
-        fault = jka_fault(jka)
-        return Result("failed", fault[1], fault[0]) if fault else Result("passed")
-    if jka and not (isinstance(target, CoreTarget) and jka.handshake_hash):
-        return Result("skipped", "a whole JKA run, which this target does not play")
     expected: list[Expectation] = []
     try:
-        expected = jka_expectations(jka) if jka else expectations(vector, dialect)
+        expected = _expectations(vector, dialect, target)
         outcomes = target.run([each.operation for each in expected])
     except UsageError as error:
         return Result("failed", str(error))
     except StoppedError as error:
-        return _after_stopping(expected, error)
-    is_ours = isinstance(target, Reference)
-    result = _compare(expected, outcomes, is_ours)
-    if is_ours and result.status == "passed" and isinstance(vector, Vector):
-        return _trace_fault(vector, expected[0].operation) or result
+        return _after_stopping(vector, expected, error)
+    if not isinstance(target, Reference):
+        return _diagnosed(vector, expected, outcomes)
+    result = _compare(expected, outcomes)
+    if result.status == "passed" and isinstance(vector, Vector):
+        fault = player_of(vector).fault_on_reference(vector, expected)
+        return Result("failed", fault.reason, fault.message) if fault else result
     return result
 
 
-def _after_stopping(expected: list[Expectation], error: StoppedError) -> Result:
+def _expectations(vector: AnyVector, dialect: Dialect, target: Target) -> list[Expectation]:
+    if isinstance(vector, Vector):
+        return player_of(vector).expectations(vector, dialect, target)
+    call = Call(vector.function, tuple(vector.inputs))
+    output, flags = vector.output or b"", tuple(vector.flags)
+    return [Expectation(vector.function, None, call, output, vector.verdict, flags)]
+
+
+def _diagnosed(vector: AnyVector, expected: list[Expectation], outcomes: list[Outcome]) -> Result:
+    result = _compare(expected, outcomes)
+    if result.status == "failed" and not result.was_wrongly_accepted and isinstance(vector, Vector):
+        found = player_of(vector).diagnose(expected, outcomes)
+        return replace(result, diagnosis=found or result.diagnosis)
+    return result
+
+
+def _after_stopping(vector: AnyVector, expected: list[Expectation], error: StoppedError) -> Result:
     """A difference before the stop comes first, and may be its cause."""
     done = len(error.outcomes)
-    earlier = _compare(expected[:done], list(error.outcomes), is_ours=False)
+    earlier = _diagnosed(vector, expected[:done], list(error.outcomes))
     if earlier.status == "failed":
         return earlier
     if isinstance(error, UnsupportedError):
@@ -164,16 +171,7 @@ def _after_stopping(expected: list[Expectation], error: StoppedError) -> Result:
     return Result("failed", reason, expected[done].message, _notes(known))
 
 
-def _trace_fault(vector: Vector, start: Operation) -> Result | None:
-    if vector.strobe_trace and isinstance(start, Start):
-        steps = zip_longest(strobe_trace(start, vector.messages), vector.strobe_trace)
-        for number, (ours, theirs) in enumerate(steps, start=1):
-            if ours != theirs:
-                return Result("failed", f"step {number} of its strobe_trace is wrong")
-    return None
-
-
-def _compare(expected: list[Expectation], outcomes: list[Outcome], is_ours: bool) -> Result:
+def _compare(expected: list[Expectation], outcomes: list[Outcome]) -> Result:
     pairs = list(zip(expected, outcomes, strict=True))
     wrong = [(each, outcome) for each, outcome in pairs if not each.is_met_by(outcome)]
     if not wrong:
@@ -185,14 +183,12 @@ def _compare(expected: list[Expectation], outcomes: list[Outcome], is_ours: bool
         verb = "refused" if any(refused for _, refused in choices) else "accepted"
         return Result("passed", f"{' '.join(choices[0][0])} is {verb}")
     first, outcome = min(wrong, key=lambda pair: _order(pair[0]))
-    was_wrongly_accepted = first.expect == "failure"
-    found = None if is_ours or was_wrongly_accepted else diagnose(expected, outcomes)
     return Result(
         "failed",
         _explain(first, outcome),
         first.message,
-        found or _notes(first.flags),
-        was_wrongly_accepted=was_wrongly_accepted,
+        _notes(first.flags),
+        was_wrongly_accepted=first.expect == "failure",
         was_refused=bool(outcome.error),
     )
 

@@ -197,3 +197,4 @@ FLAGS = {
     ),
 }
 NOTES = {name: flag.note for name, flag in FLAGS.items()}
+CLEARTEXT_FLAGS = ("unprotected-payload", "unprotected-static-key")

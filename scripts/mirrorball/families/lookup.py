@@ -7,19 +7,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from mirrorball.cases.player import Player
 from mirrorball.model.claims import Claim
 from mirrorball.model.protocol import AnyProtocol
-from mirrorball.model.script import Script
+from mirrorball.model.script import Script, script_of
 from mirrorball.model.search import Bounds
 from mirrorball.model.steps import Attack
+from mirrorball.model.vectors import (
+    Vector,
+    VectorMaker,
+)
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import read_text
 from mirrorball.support.warnings import warn
 from mirrorball_ref.catalogue import NAMES, find_pattern, named_pattern, namesake
 from mirrorball_ref.dialects import DIALECTS, NOISE, SPEC, Dialect
 from mirrorball_ref.errors import PatternError, UsageError
-from mirrorball_ref.jka.notation import is_agreement_notation
-from mirrorball_ref.jka.variants import AGREEMENTS, variant_from
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.notation import (
     MAX_NAME_LENGTH,
@@ -27,12 +30,13 @@ from mirrorball_ref.notation import (
     on_one_line,
     parse_pattern,
     parse_typed_pattern,
-    refuse_odd_line_breaks,
 )
 from mirrorball_ref.pattern import Pattern
 from mirrorball_ref.validity import UnsafePatternError, check_validity
 
+from .agreement.names import AGREEMENT_NAMES, CALLABLE, named_agreement, typed_agreement
 from .agreement.protocol import JkaProtocol
+from .agreement.vectors.sessions import AgreementPlayer, is_agreement
 from .noise import pipes
 from .noise.name_parts import PIPES_NAMES, read_name
 from .noise.names import dialect_of, noise_dialect, split_name
@@ -41,15 +45,16 @@ from .noise.questions import GOAL_NAME
 from .noise.search import PatternSearch, searchable_claims
 from .noise.transport.protocol import ModeProtocol
 from .noise.unsafe import prevented_attacks
+from .noise.vectors.maker import PatternVectors
+from .noise.vectors.player import PatternPlayer
 
 MAX_PATTERN_FILE_BYTES = 16_384
-CATALOGUE = (*NAMES, *AGREEMENTS)
+CATALOGUE = (*NAMES, *AGREEMENT_NAMES)
 # The one-way and fundamental patterns, and those of ESPHome and WireGuard.
 RECORDED_IN_NOISE = (
     *("N", "K", "X", "NN", "NK", "NX", "XN", "XK", "XX", "KN", "KK", "KX", "IN", "IK", "IX"),
     *("NNpsk0", "IKpsk2"),
 )
-_ALIASES = {"MTI/A0": "MTI-A0"}  # a name is also a file's, so it cannot have the slash
 # Between them these meet each difference that a dialect makes to a verdict.
 _DIALECT_SAMPLES = ("XX", "IX", "NNpsk0")
 
@@ -62,12 +67,12 @@ def suggestion(name: str, known: Sequence[str]) -> str:
 
 def _named(name: str, dialect: Dialect) -> AnyProtocol | None:
     short, suite = split_name(name)
-    if variant := AGREEMENTS.get(_ALIASES.get(name, name)):
-        return JkaProtocol(variant)
+    if agreement := named_agreement(name):
+        return agreement
     read_name(name).require_no_fault()
     if short in PIPES_NAMES:
         chosen = dialect_of(suite, NOISE if dialect is SPEC else dialect)
-        if not chosen.is_noise:
+        if not noise_dialect(chosen.name):
             raise PatternError("Noise Pipes are analysed only in standard Noise")
         return pipes.PipesProtocol(chosen)
     pattern = find_pattern(short)
@@ -86,13 +91,11 @@ def _protocol_from(name: str, dialect: Dialect, is_unsafe: bool) -> AnyProtocol:
     if is_file:
         text = read_text(Path(name), MAX_PATTERN_FILE_BYTES)
         stem = re.sub(r"^[^A-Za-z]+|[^A-Za-z0-9+]", "", Path(name).stem)[:MAX_NAME_LENGTH]
-        if is_agreement_notation(text):
-            refuse_odd_line_breaks(text)
-            return JkaProtocol(variant_from(text, stem.replace("+", "-") or "Custom"))
+        if agreement := typed_agreement(text, stem.replace("+", "-") or "Custom"):
+            return agreement
         return _typed_pattern(text, stem or "Custom", dialect, is_unsafe)
-    if is_agreement_notation(name):
-        refuse_odd_line_breaks(name)
-        return JkaProtocol(variant_from(name))
+    if agreement := typed_agreement(name, "Custom"):
+        return agreement
     if re.search("->|→|<-|←", name):
         return _typed_pattern(name.replace(";", "\n"), "Custom", dialect, is_unsafe)
     hint = suggestion(name, (*CATALOGUE, pipes.NAME))
@@ -143,8 +146,21 @@ def patterns_from(names: Sequence[str], dialect: Dialect) -> list[Pattern]:
     return named or list(filter(dialect.supports, map(named_pattern, NAMES)))
 
 
+def pattern_vectors(pattern: Pattern, dialect: Dialect) -> VectorMaker:
+    return PatternVectors(script_of(pattern, dialect))
+
+
+def callable_protocols() -> dict[str, VectorMaker]:
+    """Those whose parties the reference's and the core's functions play, by name."""
+    return CALLABLE
+
+
+def player_of(vector: Vector) -> Player:
+    return AgreementPlayer() if is_agreement(vector) else PatternPlayer()
+
+
 def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:
-    names = names or [*(pattern.name for pattern in patterns_from([], dialect)), *AGREEMENTS]
+    names = names or [*(pattern.name for pattern in patterns_from([], dialect)), *AGREEMENT_NAMES]
     return [protocol_from(name, dialect) for name in names]
 
 
@@ -224,12 +240,12 @@ def saved_protocol(name: str, dialect: str | None, notation: str | None) -> AnyP
     if chosen := dialect and (DIALECTS.get(dialect) or noise_dialect(dialect)):
         if notation is not None:
             return PatternProtocol(parse_pattern(notation, name), chosen)
-        if name == pipes.NAME and chosen.is_noise:
+        if name == pipes.NAME and noise_dialect(chosen.name):
             return pipes.PipesProtocol(chosen)
-    if notation is None and name in AGREEMENTS:
-        return JkaProtocol(AGREEMENTS[name])
-    if notation is not None and dialect is None and is_agreement_notation(notation):
-        return JkaProtocol(variant_from(notation, name))
+    if notation is None and (agreement := named_agreement(name)):
+        return agreement
+    if notation is not None and dialect is None and (agreement := typed_agreement(notation, name)):
+        return agreement
     raise UsageError("the file names neither a JKA variant, nor a pattern and a known dialect")
 
 

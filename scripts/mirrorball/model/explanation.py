@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.pattern import Pattern
+
 from .claims import Verdict
-from .script import Script
 from .steps import Attack
 
 
@@ -112,7 +114,7 @@ class Topic:
     # protocol in another dialect can.
     spans_family: bool = False
     # Where the cause can be read off a pattern in a dialect, a test for it.
-    has_cause: Callable[[Script], bool] | None = field(default=None, compare=False)
+    has_cause: Callable[[Pattern, Dialect], bool] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -9,24 +9,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from mirrorball.support.errors import BadInputError
-from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.modes import Mode
 
 from .analysis import Analysis
 from .claims import Claim, Question
 from .explanation import CaseStudy, Comparison, Explanation, MatrixRow, Phrase, Topic
 from .prover_model import Model
-from .script import Script
 from .steps import Attack, Execution, Step
-
-Description = Script | Variant  # what the reference's parties are built from
+from .vectors import VectorMaker
 
 
 class AnyProtocol(ABC):
     name: str
     dialect_name: str | None
     mode: Mode | None = None  # of its transport, with rekeying; None is ordered, without
-    description: Description | None = None
+    vectors: VectorMaker | None = None
     notation: str | None = None  # its text, where its family has a notation
     notation_legend: str | None = None  # what a newcomer needs to read `definition`
     remarks: Sequence[str] = ()  # words such as "ours" that must go wherever its name does

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import IO, assert_never
 
+from mirrorball.model.vectors import Option
 from mirrorball.support.errors import CheckFailedError, MissingProgramError
 from mirrorball.support.processes import child_process
 from mirrorball_ref.modes import Mode
@@ -22,7 +23,6 @@ from .interface import (
     Call,
     HandshakeHash,
     Operation,
-    Option,
     Outcome,
     Receive,
     Rekey,

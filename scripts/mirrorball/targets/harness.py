@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import assert_never
 
+from mirrorball.model.vectors import Option
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role, Token
@@ -16,7 +17,6 @@ from .interface import (
     Call,
     HandshakeHash,
     Operation,
-    Option,
     Outcome,
     Receive,
     Rekey,
@@ -46,7 +46,7 @@ def _nonce(nonce: int | None) -> bytes:
 def _encode_start(start: Start) -> bytes:
     if start.dialect.name not in CORE_DIALECTS:
         raise UnsupportedError("a suite of standard Noise that the C core does not have")
-    if Option.NEAR_LAST_NONCE in start.options and not start.dialect.is_noise:
+    if Option.NEAR_LAST_NONCE in start.options and not start.dialect.counts_messages:
         raise UnsupportedError("near-last-nonce in Disco, which does not count its messages")
     choices = [
         CORE_DIALECTS.index(start.dialect.name),

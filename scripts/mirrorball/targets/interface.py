@@ -2,22 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Protocol
 
+from mirrorball.model.vectors import Option
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Pattern, Role
-
-
-class Option(StrEnum):
-    """What a handshake may be asked to do beyond its specification (docs/links.md)."""
-
-    SURVIVE_REJECTION = "survive-rejection"
-    REFUSE_LOW_ORDER = "refuse-low-order"
-    LATE_PSK = "late-psk"  # the party is given its psks only when it asks for them
-    DEFAULTS = "defaults"  # the party gives up no protection that it has by default
-    NEAR_LAST_NONCE = "near-last-nonce"  # an ordered Noise channel counts from 2^64 - 2
 
 
 @dataclass(frozen=True)

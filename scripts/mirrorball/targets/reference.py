@@ -5,12 +5,15 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import assert_never
 
+from mirrorball.model.vectors import Option
+from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import NeedsPskError, RejectedError, UsageError
 from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
-from mirrorball_ref.modes import RESERVED_NONCE
+from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.noise.suites import X448_KEY_BYTES, X448KeyPair
+from mirrorball_ref.pattern import Pattern, Role, Token
 from mirrorball_ref.saved import Storage
 from mirrorball_ref.transport import Transport
 from mirrorball_ref.unsafe import Unsafe, unsafe_trust_anyone
@@ -20,7 +23,6 @@ from .interface import (
     Call,
     HandshakeHash,
     Operation,
-    Option,
     Outcome,
     Receive,
     Rekey,
@@ -56,6 +58,33 @@ def remembering(dialect: Dialect) -> Dialect:
     """The same dialect, for work that repeats its states."""
     apply = lru_cache(maxsize=8192)(dialect.permutation.apply)
     return replace(dialect, permutation=replace(dialect.permutation, apply=apply))
+
+
+def start_for(
+    pattern: Pattern, dialect: Dialect, role: Role, mode: Mode = Mode.ORDERED, prologue: bytes = b""
+) -> Start:
+    """A party with the fixed keys that our vectors have."""
+
+    def key(owner: Role, token: Token) -> bytes | None:
+        private = fixed_bytes(f"{owner.value} {token}", dialect.key_bytes)
+        return private if pattern.has_key(owner, token) else None
+
+    def known(token: Token) -> bytes | None:
+        private = key(role.peer, token) if pattern.is_known_beforehand(role.peer, token) else None
+        return RememberingKeyPair(private).public if private else None
+
+    return Start(
+        pattern,
+        dialect,
+        role,
+        mode,
+        prologue,
+        static=key(role, Token.S),
+        ephemeral=key(role, Token.E),
+        remote_static=known(Token.S),
+        remote_ephemeral=known(Token.E),
+        psks=tuple(fixed_bytes(f"psk {index}") for index in range(pattern.psk_count)),
+    )
 
 
 class Party:

@@ -12,7 +12,8 @@ from mirrorball.audit.findings import Finding, Kind
 from mirrorball.audit.target import AuditedBuild
 from mirrorball.audit.tracker import Tracker
 from mirrorball.conformance.check import Result, check_vectors, with_status
-from mirrorball.conformance.format import AnyVector, FunctionVector, load_vectors
+from mirrorball.conformance.format import load_vectors
+from mirrorball.model.vectors import AnyVector, FunctionVector
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.wording import counted
 from mirrorball_ref.dialects import SPEC

@@ -1,29 +1,23 @@
 """Drives someone else's implementation through the vectors for whatever it speaks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
 from mirrorball.conformance.accounting import with_comparisons_diagnosed
 from mirrorball.conformance.check import Result, check_vectors
-from mirrorball.conformance.format import AnyVector, Vector, load_vectors
-from mirrorball.conformance.must_fail import pattern_cases
+from mirrorball.conformance.flags import CLEARTEXT_FLAGS
+from mirrorball.conformance.format import load_vectors
 from mirrorball.conformance.must_fail.boxes import box_cases
 from mirrorball.conformance.must_fail.functions import function_cases
-from mirrorball.families.agreement.vectors.must_fail import jka_cases
-from mirrorball.families.lookup import patterns_from
-from mirrorball.families.noise.vectors.must_fail.defaults import (
-    CLEARTEXT_FLAGS,
-    unprotected_messages,
-)
-from mirrorball.families.noise.vectors.sessions import generate_vectors, start_for
-from mirrorball.model.script import Script, script_of
+from mirrorball.families.lookup import callable_protocols, pattern_vectors, patterns_from
+from mirrorball.model.vectors import AnyVector, Vector
 from mirrorball.support.paths import VECTORS
 from mirrorball.support.progress import progress
 from mirrorball.targets.adapter import Adapter
 from mirrorball.targets.interface import Call, Operation
+from mirrorball.targets.reference import start_for
 from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.jka.variants import VARIANTS
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Pattern, Role
 from mirrorball_ref.strobe import KECCAK
@@ -76,10 +70,11 @@ class _Examination:
             self._check(load_vectors(VECTORS / f"{name}.json").vectors)
         self._check(function_cases())
         self._check(box_cases())
-        ran = {result.protocol_name for result in self.results if result.status != "skipped"}
-        for name, variant in VARIANTS.items():
-            if ran & {f"jka-p1/{name}", f"jka-p2/{name}"}:
-                self._check(jka_cases(variant))
+        played = [result for result in self.results if result.status != "skipped"]
+        cases = {result.protocol_name.partition("/")[2] for result in played}
+        for name, maker in callable_protocols().items():
+            if name in cases:  # the call that plays an honest party has the protocol's name
+                self._check(maker.must_fail())
 
     def check_pattern(self, pattern: Pattern) -> bool:
         """Whether any session of it ran."""
@@ -88,25 +83,27 @@ class _Examination:
             mode: [r for r in Role if self._adapter.offers(start_for(pattern, dialect, r, mode))]
             for mode in Mode
         }
-        sessions = generate_vectors(pattern, dialect)
+        maker = pattern_vectors(pattern, dialect)
+        sessions = maker.sessions()
         if not any(roles.values()):
             self._check(sessions)
             return False
         first = len(self.results)
         found = self._check(side for each in sessions for side in _sides(each, roles[each.mode]))
         mode = max(Mode, key=lambda mode: len(roles[mode]))
-        script, with_lengths = script_of(pattern, dialect), not self._has_tried_lengths
-        self._check(pattern_cases(script, mode, with_lengths=with_lengths))
+        self._check(maker.must_fail(mode))
+        if not self._has_tried_lengths:
+            self._check(maker.longest_messages(mode))
         self._has_tried_lengths = True
-        self.results[first:] = _excusing_cleartext(self.results[first:], script)
+        self.results[first:] = _excusing_cleartext(self.results[first:], maker.unprotected_messages)
         return has_run(found)
 
 
-def _excusing_cleartext(results: list[Result], script: Script) -> list[Result]:
+def _excusing_cleartext(results: list[Result], numbers: Collection[int]) -> list[Result]:
     """Code whose policy is to refuse what a psk leaves in clear cannot play a vector with any."""
     if not any(each.reason == f"{flag} is refused" for each in results for flag in CLEARTEXT_FLAGS):
         return results
-    numbers, reason = unprotected_messages(script), "it refuses what a psk leaves in clear"
+    reason = "it refuses what a psk leaves in clear"
     return [
         replace(each, status="skipped", reason=reason, diagnosis=None)
         if each.was_refused and each.message in numbers

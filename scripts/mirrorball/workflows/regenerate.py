@@ -14,8 +14,7 @@ from mirrorball.codegen.c_tables import (
 from mirrorball.conformance.format import dump_vectors, json_schema
 from mirrorball.conformance.must_fail import must_fail_sample
 from mirrorball.conformance.primitives import primitive_vectors
-from mirrorball.families.lookup import patterns_from, protocol_from
-from mirrorball.families.noise.vectors.sessions import generate_vectors
+from mirrorball.families.lookup import pattern_vectors, patterns_from, protocol_from
 from mirrorball.model.steps import DEFAULT_SEED, Attack
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.targets.harness import CORE_DIALECTS
@@ -48,12 +47,18 @@ def generated_files() -> Iterator[tuple[Path, str]]:
             for pattern in patterns_from([], dialect)
             if dialect is SPEC or pattern.name in _DIALECT_SAMPLES
         ]
-        vectors = [vector for pattern in patterns for vector in generate_vectors(pattern, dialect)]
+        vectors = [
+            vector
+            for pattern in patterns
+            for vector in pattern_vectors(pattern, dialect).sessions()
+        ]
         yield VECTORS / "disco" / f"{dialect.name}.json", dump_vectors(dialect.name, vectors)
     for name, dialect in NOISE_DIALECTS.items():
         if name in CORE_DIALECTS:
             patterns = list(map(named_pattern, _NOISE_SAMPLES))
-            vectors = [vector for each in patterns for vector in generate_vectors(each, dialect)]
+            vectors = [
+                vector for each in patterns for vector in pattern_vectors(each, dialect).sessions()
+            ]
             yield VECTORS / "noise" / f"{name}.json", dump_vectors(name, vectors)
     yield from shipped_models()
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from mirrorball.conformance import accounting
 from mirrorball.conformance.check import Result, check_vectors, matching_dialects, with_status
-from mirrorball.conformance.format import AnyVector, Vector, load_vectors
+from mirrorball.conformance.format import load_vectors
 from mirrorball.conformance.must_fail import must_fail_sample, must_fail_vectors
-from mirrorball.conformance.sessions import sessions_of
 from mirrorball.families.lookup import pattern_from, patterns_from, protocol_from
+from mirrorball.model.vectors import AnyVector, Vector
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.progress import progress
 from mirrorball.targets import SIMULATED, TARGETS, target_note
@@ -52,15 +52,13 @@ def generate(names: Sequence[str], dialect: Dialect, must_fail: bool) -> list[An
         return list(must_fail_sample(dialect))
     names = names or [pattern.name for pattern in patterns_from([], dialect)]
     protocols = [protocol_from(name, dialect) for name in names]
-    if lacking := [protocol.argument for protocol in protocols if protocol.description is None]:
+    if lacking := [protocol.argument for protocol in protocols if protocol.vectors is None]:
         raise BadInputError(f"{lacking[0]} can be analysed, but there are no vectors of it")
-    descriptions = [protocol.description for protocol in protocols if protocol.description]
+    makers = [protocol.vectors for protocol in protocols if protocol.vectors]
     if must_fail:
-        return list(must_fail_vectors(descriptions))
-    vectors: list[AnyVector] = []
-    for description in progress(descriptions, len(descriptions), "Generating"):
-        vectors += sessions_of(description)
-    return vectors
+        return list(must_fail_vectors(makers))
+    each = progress(makers, len(makers), "Generating")
+    return [vector for maker in each for vector in maker.sessions()]
 
 
 def check_files(

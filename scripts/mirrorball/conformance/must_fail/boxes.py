@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
+from mirrorball.cases.calls import refused_call
 from mirrorball.cases.forgeries import flipped, tag_forgeries
-from mirrorball.conformance.format import FunctionVector
-from mirrorball.families.noise.vectors.must_fail.low_order import low_order_keys
+from mirrorball.cases.low_order import low_order_keys
+from mirrorball.model.vectors import FunctionVector
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball_ref.box import NONCE_BYTES, unsafe_box_at
 from mirrorball_ref.poly1305 import KEY_BYTES as TAG_KEY_BYTES
 from mirrorball_ref.poly1305 import TAG_BYTES, poly1305
 from mirrorball_ref.salsa20 import hsalsa20, xsalsa20
 from mirrorball_ref.x25519 import KEY_BYTES, KeyPair
-
-from .functions import refused_call
 
 SENDER, RECIPIENT = KeyPair(fixed_bytes("box sender")), KeyPair(fixed_bytes("box recipient"))
 NONCE = fixed_bytes("box nonce", NONCE_BYTES)

@@ -2,38 +2,15 @@
 
 from collections.abc import Iterator
 
-from mirrorball.cases.forgeries import flipped, tag_forgeries
-from mirrorball.conformance.format import FunctionVector
-from mirrorball.families.noise.vectors.must_fail.conversation import PAYLOADS
+from mirrorball.cases.calls import damaged_calls, refused_call
+from mirrorball.cases.forgeries import PAYLOADS, tag_forgeries
+from mirrorball.model.vectors import FunctionVector
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball_ref.functions import call
 from mirrorball_ref.strobe import TAG_BYTES
 from mirrorball_ref.toolbox import NONCE_BYTES
 
 _SEND_MAC, _RECV_MAC = b"\x0c", b"\x0d"
-
-
-def refused_call(function: str, case: str, flag: str, *inputs: bytes) -> FunctionVector:
-    return FunctionVector(
-        function=function, id=f"{function}/{case}", inputs=list(inputs), output=None, flags=[flag]
-    )
-
-
-def damaged_calls(
-    function: str, place: str, message: bytes, *earlier_inputs: bytes
-) -> Iterator[FunctionVector]:
-    """`message` is the last input, and ends with a tag."""
-    forged = list(tag_forgeries(message, len(message), TAG_BYTES))
-    cases = [(f"tag/{name}", wrong, flag) for name, wrong, flag in forged]
-    cases += [
-        ("cut", message[:-1], "truncated"),
-        ("cut-to-nothing", b"", "truncated"),
-        ("extended", message + b"\0", "extended"),
-    ]
-    if len(message) > TAG_BYTES:
-        cases.append(("altered", flipped(message, -TAG_BYTES - 1), "altered-ciphertext"))
-    for case, wrong, flag in cases:
-        yield refused_call(function, f"{place}/{case}", flag, *earlier_inputs, wrong)
 
 
 def function_cases() -> Iterator[FunctionVector]:

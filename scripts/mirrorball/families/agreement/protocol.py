@@ -28,6 +28,7 @@ from .plans import plans
 from .sentences import sentence
 from .symbolic import symbolic
 from .topics import TOPICS, WITHOUT_LEAKS
+from .vectors.maker import AgreementVectors
 
 
 class JkaProtocol(Protocol[Goal]):
@@ -40,7 +41,8 @@ class JkaProtocol(Protocol[Goal]):
     model_bounds = ONE_TRICK
 
     def __init__(self, variant: Variant) -> None:
-        self.variant = self.description = variant
+        self.variant = variant
+        self.vectors = AgreementVectors(variant)
         self.name = variant.name
         self.dialect_name = None
         self.claims = jka_claims(variant)

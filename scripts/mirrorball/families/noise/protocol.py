@@ -35,6 +35,7 @@ from .prover_models import PatternModels
 from .questions import goal_for, named_goal
 from .sentences import sentence_of
 from .topics import weaknesses
+from .vectors.maker import PatternVectors
 
 
 class PatternProtocol(Protocol[Goal]):
@@ -51,7 +52,7 @@ class PatternProtocol(Protocol[Goal]):
     def __init__(self, pattern: Pattern, dialect: Dialect) -> None:
         self.script = script_of(pattern, dialect)
         # Vectors made on a stand-in would be another protocol's.
-        self.description = None if is_stand_in(dialect) else self.script
+        self.vectors = None if is_stand_in(dialect) else PatternVectors(self.script)
         self.notation = "\n".join(pattern.lines())
         self.name = pattern.name
         self.dialect_name = dialect.name

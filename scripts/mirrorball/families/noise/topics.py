@@ -6,8 +6,10 @@ from functools import partial
 
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import Rank, Topic
-from mirrorball.model.script import Content, Field, Protection, Script
+from mirrorball.model.script import Content, Field, Protection, Script, script_of
 from mirrorball.model.steps import Attack
+from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.pattern import Pattern
 
 from .claims import payload_claim_id
 from .goals import keys_in_play
@@ -60,11 +62,13 @@ def _in_clear_after_psk(facts: _Facts) -> list[str]:
     return [payload_claim_id(field.message, "destination-2", with_psk=True) for field in fields]
 
 
-def _sends_clear_despite_psk(script: Script) -> bool:
+def _sends_clear_despite_psk(pattern: Pattern, dialect: Dialect) -> bool:
+    script = script_of(pattern, dialect)
     return bool(_clear_despite_psk(script))
 
 
-def _leaves_unabsorbed(content: Content, script: Script) -> bool:
+def _leaves_unabsorbed(content: Content, pattern: Pattern, dialect: Dialect) -> bool:
+    script = script_of(pattern, dialect)
     fields = (field for number in script.message_numbers for field in script.fields(number))
     return any((f.content, f.protection) == (content, Protection.UNABSORBED) for f in fields)
 

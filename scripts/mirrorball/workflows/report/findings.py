@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from mirrorball.families.lookup import patterns_from
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import CaseStudy, Rank, Topic
-from mirrorball.model.script import script_of
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.strobe import SECURITY_BITS
 
@@ -48,8 +47,7 @@ def _also_affected(topic: Topic, listed: Sequence[ProtocolReport]) -> str:
             others = [
                 pattern.name
                 for pattern in patterns_from([], dialect)
-                if (pattern.name, name) not in analysed
-                and topic.has_cause(script_of(pattern, dialect))
+                if (pattern.name, name) not in analysed and topic.has_cause(pattern, dialect)
             ]
             by_patterns.setdefault(", ".join(others), []).append(dialect.name)
     lists = [f"in {' and '.join(names)}, {some}" for some, names in by_patterns.items() if some]

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mirrorball.conformance.check import check_vectors, with_status
-from mirrorball.conformance.format import AnyVector, Vector, load_vectors
-from mirrorball.conformance.sessions import sessions_of
+from mirrorball.conformance.format import load_vectors
+from mirrorball.model.vectors import AnyVector, Vector
 from mirrorball.support.cache_key import source_file
 from mirrorball.support.errors import MissingProgramError
 from mirrorball.support.paths import CORE, VECTORS
@@ -76,9 +76,9 @@ def shipped_batches(targets: Sequence[str]) -> Iterator[Batch]:
 
 def generated_batches(report: ProtocolReport, targets: Sequence[str]) -> Iterator[Batch]:
     protocol = report.protocol
-    if protocol.description is None:
+    if protocol.vectors is None:
         return
-    vectors = dict(enumerate(sessions_of(protocol.description), start=1))
+    vectors = dict(enumerate(protocol.vectors.sessions(), start=1))
     dialect = ALL_DIALECTS[protocol.dialect_name or SPEC.name]
     generate = ["mirrorball", "vectors", "generate", protocol.argument, "--dialect", dialect.name]
     for target in targets:

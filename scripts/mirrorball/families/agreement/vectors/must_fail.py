@@ -7,10 +7,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from mirrorball.cases.forgeries import forgeries
-from mirrorball.conformance.format import FunctionVector
-from mirrorball.conformance.must_fail.functions import damaged_calls, refused_call
-from mirrorball.families.noise.vectors.must_fail.conversation import PAYLOAD, PAYLOADS
+from mirrorball.cases.calls import damaged_calls, refused_call
+from mirrorball.cases.forgeries import PAYLOAD, PAYLOADS, forgeries
+from mirrorball.model.vectors import FunctionVector
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.reference import remembering

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from mirrorball.conformance.format import Vector, VectorMessage
-from mirrorball.families.noise.vectors.expectations import Expectation
+from mirrorball.cases.player import Expectation, Fault, Player
+from mirrorball.model.vectors import Vector, VectorMessage
 from mirrorball.support.fixed_bytes import fixed_bytes
-from mirrorball.targets.interface import Call, Receive, Send
+from mirrorball.targets.harness import CoreTarget
+from mirrorball.targets.interface import Call, Receive, Send, Target, UnsupportedError
+from mirrorball.targets.reference import Reference
+from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.jka.notation import is_agreement_notation
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
@@ -77,27 +80,34 @@ def generate_jka_vector(variant: Variant) -> Vector:
     return Vector.model_validate({**head, **keys, "messages": messages})
 
 
-def jka_fault(vector: Vector) -> tuple[int | None, str] | None:
-    """The number of the first wrong message, if there is one, and what is wrong."""
-    if len(vector.messages) < 3:
-        return None, _TOO_SHORT
-    done = 0
-    try:
-        p1, p2 = _parties(_variant_of(vector), dict(vector))
-        ours = _exchange(p1, p2, [message.payload for message in vector.messages[2:]])
-        for computed, given in zip(ours, vector.messages, strict=True):
-            if computed != given:
-                return done + 1, f"the reference sends {computed.ciphertext[:48].hex()}"
-            done += 1
-    except (RejectedError, UsageError) as error:
-        return done + 1, str(error)
-    if vector.handshake_hash not in (None, p1.session_key):
-        return None, f"the handshake_hash, which is the session key, is {p1.session_key.hex()}"
-    return None
+class AgreementPlayer(Player):
+    def expectations(self, vector: Vector, dialect: Dialect, target: Target) -> list[Expectation]:
+        if isinstance(target, Reference):
+            return []  # its two parties play each other, in fault_on_reference
+        if not (isinstance(target, CoreTarget) and vector.handshake_hash):
+            raise UnsupportedError("a whole JKA run, which this target does not play")
+        return _on_the_core(vector)
+
+    def fault_on_reference(self, vector: Vector, expected: Sequence[Expectation]) -> Fault | None:
+        if len(vector.messages) < 3:
+            return Fault(_TOO_SHORT)
+        done = 0
+        try:
+            p1, p2 = _parties(_variant_of(vector), dict(vector))
+            ours = _exchange(p1, p2, [message.payload for message in vector.messages[2:]])
+            for computed, given in zip(ours, vector.messages, strict=True):
+                if computed != given:
+                    return Fault(f"the reference sends {computed.ciphertext[:48].hex()}", done + 1)
+                done += 1
+        except (RejectedError, UsageError) as error:
+            return Fault(str(error), done + 1)
+        if vector.handshake_hash not in (None, p1.session_key):
+            return Fault(f"the handshake_hash, which is the session key, is {p1.session_key.hex()}")
+        return None
 
 
-def jka_expectations(vector: Vector) -> list[Expectation]:
-    """For the C core, whose harness leaves the channel open after jka-p1 or jka-p2."""
+def _on_the_core(vector: Vector) -> list[Expectation]:
+    """Its harness leaves the channel open after jka-p1 or jka-p2."""
     if len(vector.messages) < 3:
         raise UsageError(_TOO_SHORT)
     variant = _variant_of(vector)

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, replace
 from functools import lru_cache, partial
 
+from mirrorball.cases.player import Expectation
 from mirrorball.targets.interface import Operation, Outcome, Start
 from mirrorball.targets.reference import Reference
 from mirrorball_ref.dialects import DIALECTS, NOISE_DIALECTS, Dialect, EphemeralKeying
 from mirrorball_ref.noise.suites import Suite
 from mirrorball_ref.strobe import KECCAK, Permutation
-
-from .expectations import Expectation
 
 _TRAITS: dict[str, Callable[[Dialect], str]] = {
     "ratchet_bytes": lambda d: f"ratchets {d.ratchet_bytes} bytes",

@@ -1,15 +1,14 @@
 """Turns a vector into operations for a target, each with the outcome that it should have."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
-from mirrorball.conformance.format import AnyVector, FunctionVector, Vector
+from mirrorball.cases.player import Expectation
+from mirrorball.model.vectors import Vector
 from mirrorball.targets.interface import (
-    Call,
     HandshakeHash,
     Operation,
-    Outcome,
     Receive,
     Rekey,
     Send,
@@ -23,28 +22,7 @@ from mirrorball_ref.notation import parse_pattern
 from mirrorball_ref.pattern import Pattern, Role, Token
 
 
-@dataclass(frozen=True)
-class Expectation:
-    who: str
-    message: int | None
-    operation: Operation
-    output: bytes = b""
-    expect: str = "success"
-    flags: tuple[str, ...] = ()
-
-    def is_met_by(self, outcome: Outcome) -> bool:
-        if not outcome.was_offered:
-            return True
-        if outcome.error:
-            return self.expect != "success"
-        return self.expect != "failure" and outcome.output == self.output
-
-
-def expectations(vector: AnyVector, dialect: Dialect) -> list[Expectation]:
-    if isinstance(vector, FunctionVector):
-        call = Call(vector.function, tuple(vector.inputs))
-        output, flags = vector.output or b"", tuple(vector.flags)
-        return [Expectation(vector.function, None, call, output, vector.verdict, flags)]
+def expectations(vector: Vector, dialect: Dialect) -> list[Expectation]:
     dialect = vector.suite or dialect
     pattern = _pattern_of(vector.pattern_name, vector.pattern_notation)
     if pattern is None or dialect.protocol_name(pattern) != vector.protocol_name:

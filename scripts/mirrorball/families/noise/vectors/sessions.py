@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from mirrorball.conformance.format import Vector, VectorMessage
+from mirrorball.model.vectors import Vector, VectorMessage
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Start
-from mirrorball.targets.reference import Party, RememberingKeyPair
+from mirrorball.targets.reference import Party, RememberingKeyPair, start_for
 from mirrorball_ref.catalogue import NAMES, named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.modes import RESERVED_NONCE, Mode
-from mirrorball_ref.pattern import Pattern, Role, Token
-from mirrorball_ref.strobe_lite import DATA_BYTES
+from mirrorball_ref.pattern import Pattern, Role
 
 from .trace import strobe_trace
 
@@ -21,48 +20,16 @@ _NONCES = (0, 1, 2**32, RESERVED_NONCE - 1)
 _PREFIX = {Role.INITIATOR: "init", Role.RESPONDER: "resp"}
 
 
-def _block_bytes(dialect: Dialect) -> int:
-    if dialect.is_noise:
-        return 64  # ChaCha20's, and a multiple of AES's and Poly1305's
-    return DATA_BYTES if dialect.is_lite else dialect.permutation.rate
-
-
 def generate_vectors(pattern: Pattern, dialect: Dialect) -> Iterator[Vector]:
-    rate = _block_bytes(dialect)
+    rate = dialect.block_bytes
     first = _vector(pattern, dialect, "empty", [0])
-    if not dialect.is_noise:
-        start = start_for(pattern, dialect, Role.INITIATOR)
-        first.strobe_trace = strobe_trace(start, first.messages)
+    if trace := strobe_trace(start_for(pattern, dialect, Role.INITIATOR), first.messages):
+        first.strobe_trace = trace
     yield first
     yield _vector(pattern, dialect, "block-edges", [rate - 1, rate, rate + 1, 1])
     yield _vector(pattern, dialect, "rekey", [5, 11], rekeys=True)
     yield _vector(pattern, dialect, "half-duplex", [5, 11], mode=Mode.HALF_DUPLEX)
     yield _vector(pattern, dialect, "out-of-order", [5, 11], mode=Mode.OUT_OF_ORDER)
-
-
-def start_for(
-    pattern: Pattern, dialect: Dialect, role: Role, mode: Mode = Mode.ORDERED, prologue: bytes = b""
-) -> Start:
-    def key(owner: Role, token: Token) -> bytes | None:
-        private = fixed_bytes(f"{owner.value} {token}", dialect.key_bytes)
-        return private if pattern.has_key(owner, token) else None
-
-    def known(token: Token) -> bytes | None:
-        private = key(role.peer, token) if pattern.is_known_beforehand(role.peer, token) else None
-        return RememberingKeyPair(private).public if private else None
-
-    return Start(
-        pattern,
-        dialect,
-        role,
-        mode,
-        prologue,
-        static=key(role, Token.S),
-        ephemeral=key(role, Token.E),
-        remote_static=known(Token.S),
-        remote_ephemeral=known(Token.E),
-        psks=tuple(fixed_bytes(f"psk {index}") for index in range(pattern.psk_count)),
-    )
 
 
 def _vector(

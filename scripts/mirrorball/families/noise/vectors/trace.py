@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from mirrorball.conformance.format import StrobeStep, VectorMessage
+from mirrorball.model.vectors import StrobeStep, VectorMessage
 from mirrorball.targets.interface import Start
-from mirrorball.targets.reference import Party
+from mirrorball.targets.reference import Party, RememberingKeyPair
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.strobe import Strobe
 
@@ -14,6 +14,7 @@ _RECORDED = ("ad", "send_clr", "recv_clr", "send_enc", "recv_enc", "send_mac", "
 
 
 def strobe_trace(start: Start, messages: Sequence[VectorMessage]) -> list[StrobeStep]:
+    """Empty if the dialect does not use Strobe."""
     steps: list[StrobeStep] = []
 
     def record(strobe: Strobe, name: str) -> None:
@@ -38,7 +39,7 @@ def strobe_trace(start: Start, messages: Sequence[VectorMessage]) -> list[Strobe
             return strobe
 
     traced = Traced(*(getattr(start.dialect, field.name) for field in fields(Dialect)))
-    party = Party(replace(start, dialect=traced))
+    party = Party(replace(start, dialect=traced), RememberingKeyPair)
     for expected, message in zip(start.pattern.messages, messages, strict=False):
         if expected.sender is start.role:
             party.send(message.payload)

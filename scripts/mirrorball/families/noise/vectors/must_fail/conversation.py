@@ -4,22 +4,15 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any, Self
 
-from mirrorball.conformance.format import Vector, VectorMessage
-from mirrorball.families.noise.vectors.sessions import start_for, vector_of
+from mirrorball.cases.forgeries import PAYLOAD
+from mirrorball.families.noise.vectors.sessions import vector_of
 from mirrorball.model.script import Script
-from mirrorball.targets.interface import Option
-from mirrorball.targets.reference import Party, RememberingKeyPair, remembering
+from mirrorball.model.vectors import Option, Vector, VectorMessage
+from mirrorball.targets.reference import Party, RememberingKeyPair, remembering, start_for
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
 from mirrorball_ref.x25519 import KeyPair
-
-PAYLOAD = b"payload"
-PAYLOADS = {"empty": b"", "full": PAYLOAD}
-
-
-def handshake_numbers(script: Script) -> range:
-    return range(1, len(script.pattern.messages) + 1)
 
 
 class Conversation:
@@ -61,7 +54,7 @@ class Conversation:
         return self.deliver(sender.peer, self.send(sender, payload, **options), **options)
 
     def shake_hands(self) -> Self:
-        for number in handshake_numbers(self.script):
+        for number in self.script.handshake_numbers:
             self.exchange(number)
         return self
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mirrorball.cases.forgeries import flipped, tag_forgeries
-from mirrorball.conformance.format import Vector
 from mirrorball.model.script import Content
+from mirrorball.model.vectors import Vector
 from mirrorball_ref.strobe import TAG_BYTES
 
 from .conversation import Conversation

@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 from itertools import product
 
-from mirrorball.cases.forgeries import flipped
-from mirrorball.conformance.format import Vector
-from mirrorball.families.noise.vectors.sessions import start_for
-from mirrorball.model.script import Content, Script
-from mirrorball.targets.reference import RememberingKeyPair
+from mirrorball.cases.forgeries import PAYLOAD, flipped
+from mirrorball.cases.low_order import low_order_keys
+from mirrorball.model.script import Content, Mix, Script
+from mirrorball.model.vectors import Vector
+from mirrorball.targets.reference import RememberingKeyPair, start_for
 from mirrorball_ref.handshake import PSK_BYTES
 from mirrorball_ref.modes import Mode
-from mirrorball_ref.pattern import Role, Token
+from mirrorball_ref.pattern import Role
 
-from .conversation import PAYLOAD, Conversation, handshake_numbers
-from .low_order import LowOrderKeyPair, low_order_keys, with_low_order_key
-
-CLEARTEXT_FLAGS = ("unprotected-payload", "unprotected-static-key")
+from .conversation import Conversation
+from .low_order import LowOrderKeyPair, with_low_order_key
 
 
 def default_cases(script: Script, mode: Mode) -> Iterator[Vector]:
@@ -29,7 +27,7 @@ def unprotected_messages(script: Script) -> list[int]:
     """Those of a psk pattern with a field in clear that standard Noise would encrypt."""
     return [
         number
-        for number in handshake_numbers(script)
+        for number in script.handshake_numbers
         if _exposes_static(script, number) or _exposes_payload(script, number)
     ]
 
@@ -39,18 +37,16 @@ def _exposes_payload(script: Script, number: int) -> bool:
 
 
 def _exposes_static(script: Script, number: int) -> bool:
-    *earlier, message = script.pattern.messages[:number]
-    if Token.S not in message.tokens or script.field(number, Content.S).is_encrypted:
-        return False
-    before = [token for each in earlier for token in each.tokens]
-    return Token.PSK in (*before, *message.tokens[: message.tokens.index(Token.S)])
+    return any(
+        field.content is Content.S and not field.is_encrypted and script.psks_before(field)
+        for field in script.fields(number)
+    )
 
 
 def _has_no_other_fault(script: Script) -> bool:
     """Otherwise a refusal would not show that the key was its cause."""
-    tokens = [token for message in script.pattern.messages for token in message.tokens]
-    has_secret = any(token.is_dh or token is Token.PSK for token in tokens)
-    return has_secret and not any(_exposes_static(script, n) for n in handshake_numbers(script))
+    has_secret = any(isinstance(operation, Mix) for operation in script.operations)
+    return has_secret and not any(_exposes_static(script, n) for n in script.handshake_numbers)
 
 
 def _policy(conversation: Conversation, side: Role, flag: str, payloads: list[bytes]) -> Vector:
@@ -61,13 +57,13 @@ def _policy(conversation: Conversation, side: Role, flag: str, payloads: list[by
 
 
 def _low_order_keys(script: Script, mode: Mode) -> Iterator[Vector]:
-    fields = (field for number in handshake_numbers(script) for field in script.fields(number))
+    fields = (field for number in script.handshake_numbers for field in script.fields(number))
     keys = low_order_keys(script.dialect.key_bytes)[:2]
     for field, key in product(
         (each for each in fields if each.content is not Content.PAYLOAD), keys
     ):
         conversation = with_low_order_key(script, mode, field, key)
-        for number in handshake_numbers(script):
+        for number in script.handshake_numbers:
             marks = (
                 {"expect": "either", "flags": ["low-order-key"]} if number >= field.message else {}
             )
@@ -85,7 +81,7 @@ def _unprovisioned_keys(script: Script, mode: Mode) -> Iterator[Vector]:
             low = Conversation(script, mode).change(role, LowOrderKeyPair, static=zeros)
             low.change(role.peer, remote_static=zeros)
             yield _policy(low, role.peer, "zero-remote-key", empty)
-        if pattern.has_key(role, Token.S):
+        if script.key_field(role, Content.S):
             blank = Conversation(script, mode).change(role, static=zeros)
             if is_known:
                 blank.change(role.peer, remote_static=RememberingKeyPair(zeros).public)
@@ -102,7 +98,7 @@ def _cleartext(script: Script, mode: Mode) -> Iterator[Vector]:
         wrong = tuple(flipped(psk, -1) for psk in psks)
         stranger = Conversation(script, mode).change(Role.INITIATOR, psks=wrong)
         yield _policy(stranger, Role.RESPONDER, "unprotected-payload", [PAYLOAD])
-    exposed = (number for number in handshake_numbers(script) if _exposes_static(script, number))
+    exposed = (number for number in script.handshake_numbers if _exposes_static(script, number))
     if number := next(exposed, None):
         sender, empty = script.sender(number), [b""] * number
         yield _policy(Conversation(script, mode), sender, "unprotected-static-key", empty)

@@ -3,17 +3,16 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from mirrorball.cases.forgeries import flipped
-from mirrorball.conformance.format import Vector
-from mirrorball.families.noise.vectors.sessions import start_for
+from mirrorball.cases.forgeries import PAYLOADS, flipped
 from mirrorball.model.script import Content, Field, Script
+from mirrorball.model.vectors import Vector
 from mirrorball.support.fixed_bytes import fixed_bytes
-from mirrorball.targets.reference import RememberingKeyPair
+from mirrorball.targets.reference import RememberingKeyPair, start_for
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.modes import Mode
-from mirrorball_ref.pattern import Role, Token
+from mirrorball_ref.pattern import Role
 
-from .conversation import PAYLOADS, Conversation, handshake_numbers
+from .conversation import Conversation
 from .damage import damaged, field_spans
 from .low_order import low_order_cases
 
@@ -32,10 +31,14 @@ def _stranger(script: Script) -> RememberingKeyPair:
     return RememberingKeyPair(fixed_bytes("a stranger's key", script.dialect.key_bytes))
 
 
+def _known_beforehand(script: Script) -> list[tuple[Role, Content]]:
+    return [(field.sender, field.content) for field in script.fields(0)]
+
+
 def _damaged_messages(script: Script, mode: Mode) -> Iterator[Vector]:
     for size, payload in PAYLOADS.items():
         conversation = Conversation(script, mode)
-        for number in handshake_numbers(script):
+        for number in script.handshake_numbers:
             wire = conversation.send(script.sender(number), payload)
             yield from damaged(conversation, number, wire, f"handshake/message-{number}/{size}")
             conversation.deliver(script.sender(number).peer, wire)
@@ -45,11 +48,11 @@ def _misplaced_messages(script: Script, mode: Mode) -> Iterator[Vector]:
     """Genuine messages, from an earlier turn or from another session."""
     conversation, other = Conversation(script, mode), Conversation(script, mode)
     for role in Role:
-        if not script.pattern.is_known_beforehand(role, Token.E):
+        if (role, Content.E) not in _known_beforehand(script):
             label = f"the {role.value}'s next ephemeral"
             other.change(role, ephemeral=fixed_bytes(label, script.dialect.key_bytes))
     sent: dict[int, bytes] = {}
-    for number in handshake_numbers(script):
+    for number in script.handshake_numbers:
         sender, recipient = script.sender(number), script.sender(number).peer
         candidates = [
             ("reflected", sent.get(number - 1), "reflected"),
@@ -98,7 +101,7 @@ def _altered_cleartext(script: Script, mode: Mode) -> Iterator[Vector]:
             wire[: span.start] + _stranger(script).public + wire[span.stop :]
         ),
     }
-    for number in handshake_numbers(script):
+    for number in script.handshake_numbers:
         for field in script.fields(number):
             changes = of_a_payload if field.content is Content.PAYLOAD else of_a_key
             for flag, change in changes.items() if not field.is_encrypted else ():
@@ -116,9 +119,11 @@ def _mismatched_starts(script: Script, mode: Mode) -> Iterator[Vector]:
         other = Conversation(script, mode).change(first, psks=wrong)
         yield from _until_refused(other, f"handshake/wrong-psk-{index + 1}", "wrong-psk")
     for role in Role:
-        for token, kind in ((Token.S, "static"), (Token.E, "ephemeral")):
-            if pattern.is_known_beforehand(role, token):
+        for content, kind in ((Content.S, "static"), (Content.E, "ephemeral")):
+            if (role, content) in _known_beforehand(script):
                 changes: dict[str, Any] = {kind: _stranger(script).private}
                 impostor = Conversation(script, mode).change(role, **changes)
-                case = f"handshake/another-{role.value}{'-ephemeral' if token is Token.E else ''}"
+                case = (
+                    f"handshake/another-{role.value}{'-ephemeral' if content is Content.E else ''}"
+                )
                 yield from _until_refused(impostor, case, "substituted-key")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mirrorball.conformance.format import Vector
 from mirrorball.model.script import Script
+from mirrorball.model.vectors import Vector
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.transport import MAX_MESSAGE_BYTES
 

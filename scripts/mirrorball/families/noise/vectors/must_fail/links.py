@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from mirrorball.cases.forgeries import flipped
-from mirrorball.conformance.format import Vector
 from mirrorball.model.script import Script
-from mirrorball.targets.interface import Option
+from mirrorball.model.vectors import Option, Vector
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
 
@@ -34,7 +33,7 @@ def _conversation(script: Script, mode: Mode, options: tuple[Option, ...]) -> Co
 def _whole(conversation: Conversation, case: str, flag: str, **marks: bool) -> Iterator[Vector]:
     """Each direction carries two messages, so that what the first changed must have been kept."""
     script = conversation.script
-    for number in (*script.message_numbers, *filter(script.is_transport, script.message_numbers)):
+    for number in (*script.message_numbers, *script.transport_numbers):
         conversation.exchange(number, b"payload", flags=[flag], **marks)
     yield from (conversation.vector(role, f"{case}/{role.value}") for role in Role)
 

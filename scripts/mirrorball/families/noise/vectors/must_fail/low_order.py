@@ -1,33 +1,16 @@
 """Peers whose keys have low order, so that every secret shared with them is zero."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
-from mirrorball.conformance.format import Vector
+from mirrorball.cases.low_order import low_order_keys
 from mirrorball.model.script import Content, Field, Script
-from mirrorball.targets.interface import Option
+from mirrorball.model.vectors import Option, Vector
 from mirrorball.targets.reference import RememberingKeyPair
-from mirrorball_ref import x25519
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
 
-from .conversation import Conversation, handshake_numbers
-
-_ORDER_8 = 0x00B8495F16056286FDB1329CEB8D09DA6AC49FF1FAE35616AEB8413B7C7AEBE0
-_P448 = 2**448 - 2**224 - 1
-
-
-@cache
-def low_order_keys(key_bytes: int) -> list[bytes]:
-    """Every encoding of each, starting with 0 and 1."""
-    if key_bytes == x25519.KEY_BYTES:
-        p = x25519.P
-        values = [0, 1, _ORDER_8, pow(_ORDER_8, -1, p), p - 1, p, p + 1]
-        values += [value + 2**255 for value in values]
-    else:
-        values = [0, 1, _P448 - 1, _P448, _P448 + 1]
-    return [value.to_bytes(key_bytes, "little") for value in values]
+from .conversation import Conversation
 
 
 class LowOrderKeyPair(RememberingKeyPair):
@@ -46,13 +29,13 @@ class LowOrderKeyPair(RememberingKeyPair):
 
 def low_order_cases(script: Script, mode: Mode) -> Iterator[Vector]:
     keys = low_order_keys(script.dialect.key_bytes)
-    for number in handshake_numbers(script):
+    for number in script.handshake_numbers:
         for field in script.fields(number):
             if field.content is not Content.PAYLOAD:
                 yield from (_refused(script, mode, field, index) for index in range(len(keys)))
     for role in Role:
         careful = Conversation(script, mode).change(role, options=(Option.REFUSE_LOW_ORDER,))
-        for number in handshake_numbers(script):
+        for number in script.handshake_numbers:
             careful.exchange(number, flags=["large-order"])
         yield careful.vector(role, f"handshake/{role.value}/large-order")
 

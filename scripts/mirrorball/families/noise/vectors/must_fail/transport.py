@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import assert_never
 
-from mirrorball.cases.forgeries import flipped
-from mirrorball.conformance.format import Vector
+from mirrorball.cases.forgeries import PAYLOAD, PAYLOADS, flipped
 from mirrorball.model.script import Script
-from mirrorball.targets.interface import Option
+from mirrorball.model.vectors import Option, Vector
 from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.pattern import Role
 
-from .conversation import PAYLOAD, PAYLOADS, Conversation
+from .conversation import Conversation
 from .damage import damaged
 
 # Each late one is within 64 of the highest, so a receiver may have a replay window.
@@ -19,7 +18,7 @@ _ARRIVALS = (3, 1, 2, 0, 60, 4)
 
 def transport_cases(script: Script, mode: Mode) -> Iterator[Vector]:
     channel = Conversation(script, mode).shake_hands()
-    for number in filter(script.is_transport, script.message_numbers):
+    for number in script.transport_numbers:
         sender, place = script.sender(number), f"{mode}/message-{number}"
         for size, payload in PAYLOADS.items():
             sent = channel.copy()
@@ -29,7 +28,7 @@ def transport_cases(script: Script, mode: Mode) -> Iterator[Vector]:
             case Mode.ORDERED:
                 yield from _in_order(channel, sender, place)
                 yield _after_failure(channel, sender, place)
-                if script.dialect.is_noise:
+                if script.dialect.counts_messages:
                     yield from _counting_to_the_end(script, sender, place)
             case Mode.HALF_DUPLEX:
                 yield from _in_order(channel, sender, place)
@@ -68,7 +67,7 @@ def _after_failure(channel: Conversation, sender: Role, place: str) -> Vector:
     sent = channel.copy()
     good = sent.send(sender)
     sent.note(sender.peer, sender, b"", flipped(good, -1), expect="failure", flags=["altered-tag"])
-    if channel.script.dialect.is_noise:
+    if channel.script.dialect.counts_messages:
         sent.deliver(sender.peer, good, expect="either", flags=["after-noise-failure"])
         return sent.vector(sender.peer, f"{place}/after-failure")
     return sent.refusal(sender.peer, f"{place}/after-failure", good, "after-failure")

@@ -1,0 +1,29 @@
+"""Finds a key agreement by its name, or by its text."""
+
+from mirrorball.model.vectors import VectorMaker
+from mirrorball_ref.jka.notation import is_agreement_notation
+from mirrorball_ref.jka.variants import AGREEMENTS, VARIANTS, variant_from
+from mirrorball_ref.notation import refuse_odd_line_breaks
+
+from .protocol import JkaProtocol
+from .vectors.maker import AgreementVectors
+
+AGREEMENT_NAMES = tuple(AGREEMENTS)
+# The reference's and the core's functions jka-p1 and jka-p2 play only JKA's own variants.
+CALLABLE: dict[str, VectorMaker] = {
+    name: AgreementVectors(variant) for name, variant in VARIANTS.items()
+}
+_ALIASES = {"MTI/A0": "MTI-A0"}  # a name is also a file's, so it cannot have the slash
+
+
+def named_agreement(name: str) -> JkaProtocol | None:
+    variant = AGREEMENTS.get(_ALIASES.get(name, name))
+    return JkaProtocol(variant) if variant else None
+
+
+def typed_agreement(text: str, default_name: str) -> JkaProtocol | None:
+    """None if the text is in another notation."""
+    if not is_agreement_notation(text):
+        return None
+    refuse_odd_line_breaks(text)
+    return JkaProtocol(variant_from(text, default_name))

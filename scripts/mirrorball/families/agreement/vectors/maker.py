@@ -1,0 +1,72 @@
+"""The vectors and benchmark inputs of a key agreement."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mirrorball.cases.calls import answered_call
+from mirrorball.cases.forgeries import flipped
+from mirrorball.model.vectors import Buffers, FunctionVector, Secrets, Vector, VectorMaker
+from mirrorball.support.fixed_bytes import fixed_bytes
+from mirrorball_ref.jka.parties import Initiator, PreHandshake
+from mirrorball_ref.jka.profile import KeyPair
+from mirrorball_ref.jka.variants import Variant
+from mirrorball_ref.modes import Mode
+from mirrorball_ref.ristretto255 import P
+
+from .must_fail import honest_run, identity_secret_cases, jka_cases
+from .sessions import generate_jka_vector
+
+
+@dataclass(frozen=True)
+class AgreementVectors(VectorMaker):
+    variant: Variant
+
+    def sessions(self) -> list[Vector]:
+        return [generate_jka_vector(self.variant)]
+
+    def must_fail(self, handshake_mode: Mode = Mode.ORDERED) -> Iterator[FunctionVector]:
+        return jka_cases(self.variant)
+
+    def calls(self) -> Iterator[FunctionVector]:
+        variant = self.variant
+        run = generate_jka_vector(variant)
+        opening, reply, third = (message.ciphertext for message in run.messages[:3])
+        p1, p2 = (
+            [
+                variant.name.encode(),
+                *(getattr(run, f"{side}_{k}") for k in ("static", "ephemeral", "remote_static")),
+            ]
+            for side in ("init", "resp")
+        )
+        yield answered_call("jka-p1", variant.name, *p1, reply, run.messages[2].payload)
+        yield answered_call("jka-p2", variant.name, *p2, opening, third)
+        yield answered_call(
+            "jka-p2", f"{variant.name}-forged", *p2, opening, flipped(third, -1), flag="altered-tag"
+        )
+        if variant.is_committed:
+            yield answered_call(
+                "jka-p2",
+                f"{variant.name}-uncommitted",
+                *p2,
+                flipped(opening, -1),
+                third,
+                flag="bad-commitment",
+            )
+        if variant.description.factors:
+            yield next(identity_secret_cases(honest_run(variant)))
+        bad_points = {"identity": 0, "non-canonical": P + 3, "negative": 1}
+        for case, value in bad_points.items() if variant.has_ephemerals else ():
+            point = value.to_bytes(32, "little")
+            yield answered_call(
+                "jka-p1", f"{variant.name}-{case}", *p1, point, b"", flag="bad-point"
+            )
+
+    def benchmark(self, secret: Secrets) -> Buffers:
+        # Zero is no key: its public key is the identity, which the peer refuses.
+        wide, static_wide = (b"\1" + secret(name, 63) for name in ("ephemeral", "static"))
+        static = KeyPair.from_bytes(static_wide)
+        peer, reply = (KeyPair.from_bytes(fixed_bytes(name)).public for name in ("S2", "E2"))
+        p1 = Initiator(self.variant, static, peer, PreHandshake(KeyPair.from_bytes(wide)))
+        inputs = {"wide": wide, "point": peer, "received": reply}
+        inputs["jka_static"] = static.secret.to_bytes(32, "little") + static.public
+        return Buffers(inputs, {"sent": p1.open() + p1.finish(reply)})

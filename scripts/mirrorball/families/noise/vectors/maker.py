@@ -1,0 +1,33 @@
+"""The vectors of a pattern in a dialect."""
+
+from collections.abc import Iterator
+
+from mirrorball.model.script import Script
+from mirrorball.model.vectors import Vector, VectorMaker
+from mirrorball_ref.modes import Mode
+
+from .must_fail.defaults import default_cases, unprotected_messages
+from .must_fail.handshake import handshake_cases
+from .must_fail.lengths import length_cases
+from .must_fail.links import link_cases
+from .must_fail.transport import transport_cases
+from .sessions import generate_vectors
+
+
+class PatternVectors(VectorMaker):
+    def __init__(self, script: Script) -> None:
+        self._script = script
+        self.unprotected_messages = unprotected_messages(script)
+
+    def sessions(self) -> Iterator[Vector]:
+        return generate_vectors(self._script.pattern, self._script.dialect)
+
+    def must_fail(self, handshake_mode: Mode = Mode.ORDERED) -> Iterator[Vector]:
+        yield from handshake_cases(self._script, handshake_mode)
+        yield from default_cases(self._script, handshake_mode)
+        for mode in Mode:
+            yield from transport_cases(self._script, mode)
+        yield from link_cases(self._script, handshake_mode)
+
+    def longest_messages(self, mode: Mode = Mode.ORDERED) -> Iterator[Vector]:
+        return length_cases(self._script, mode)
