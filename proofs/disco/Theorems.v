@@ -1,7 +1,8 @@
 (** The results, for every pattern and every dialect of Disco. Their terms are defined in Terms.v,
     Patterns.v, Semantics.v and Claims.v, and nothing else needs to be read to trust them. *)
-From Mirrorball.Disco Require Export Claims Names Checker LeakSets Replay.
-From Mirrorball.Disco Require Import Keys Duplex SideConditions Victims Weakening.
+From Mirrorball.Handshake Require Export Claims Names Checker LeakSets Replay.
+From Mirrorball.Handshake Require Import Keys SideConditions Victims Weakening.
+From Mirrorball.Disco Require Import Duplex.
 
 (** Here [holds] and [run] are about Strobe. *)
 #[export] Existing Instance strobe.

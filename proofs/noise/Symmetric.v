@@ -2,7 +2,7 @@
 
     Disco has one state. Noise has two: the chaining key, which alone keys a message, and the
     hash, which a handshake message authenticates and a transport message does not. *)
-From Mirrorball.Disco Require Export Claims.
+From Mirrorball.Handshake Require Export Claims.
 
 (** Cleartext is hashed. A psk keys the state, and in a psk pattern so does every ephemeral. *)
 Definition standard : dialect := Dialect true Always_keys true.

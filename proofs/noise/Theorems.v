@@ -1,8 +1,8 @@
 (** The results about standard Noise, for every pattern. Their terms are defined in Symmetric.v
-    and in the definitions of Mirrorball.Disco, and nothing else needs to be read to trust them. *)
-From Mirrorball.Disco Require Export Names Checker LeakSets Replay.
+    and in the definitions of Mirrorball.Handshake, and nothing else needs to be read to trust them. *)
+From Mirrorball.Handshake Require Export Names Checker LeakSets Replay.
 From Mirrorball.Noise Require Export Symmetric.
-From Mirrorball.Disco Require Import Victims Weakening.
+From Mirrorball.Handshake Require Import Victims Weakening.
 From Mirrorball.Noise Require Import Transcripts.
 
 Definition holds_in_noise (sc : script) (g : goal) : Prop := @holds (noise sc) sc g.

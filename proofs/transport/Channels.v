@@ -1,6 +1,6 @@
 (** Every run of a pattern whose transport is in one of the four modes, with rekeying.
 
-    The handshakes are those of Mirrorball.Disco, with its attacker. A session that has finished
+    The handshakes are those of Mirrorball.Handshake, with its attacker. A session that has finished
     one then sends, receives and rekeys without limit, and its channel's state may leak at any time.
 
     Transport's keys and payloads are not terms of the handshake. So no message of one phase opens

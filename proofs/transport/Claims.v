@@ -32,7 +32,7 @@ Section Meaning.
   Definition of_handshake (g : goal) : goal := Goal (asks g) (field g) false (passive g) (permits g).
 
   Record channel_scenario (g : channel_goal) : Prop := {
-    (** The peer, and the leaks of the handshake's keys, are as Mirrorball.Disco has them. *)
+    (** The peer, and the leaks of the handshake's keys, are as Mirrorball.Handshake has them. *)
     guards_keys :
       scenario (handshakes after) (handshakes before) s h (transport r) (Public 0)
         (of_handshake (about g));
@@ -77,7 +77,7 @@ Section Holding.
       channel_scenario after before s h past r n p g ->
       is_met after before s h past r n p (asks (about g)).
 
-  (** A goal about a field of the handshake means what it does in Mirrorball.Disco. *)
+  (** A goal about a field of the handshake means what it does in Mirrorball.Handshake. *)
   Definition holds_in_handshake (g : goal) : Prop :=
     forall tl after before s past v,
       channel_run tl -> handshakes tl = after ++ Step s past (field g) v :: before ->

@@ -1,5 +1,5 @@
-(** The name of a goal in a mode: that in Mirrorball.Disco, and then its further premises. *)
-From Mirrorball.Disco Require Export Names.
+(** The name of a goal in a mode: that in Mirrorball.Handshake, and then its further premises. *)
+From Mirrorball.Handshake Require Export Names.
 From Mirrorball.Transport Require Export Claims.
 
 Definition name_in_mode {ch : channel} (g : channel_goal) : name :=

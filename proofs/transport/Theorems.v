@@ -1,6 +1,6 @@
 (** The results about the transport modes, for every pattern, in Disco and in standard Noise. Their
     terms are defined in Window.v, Channels.v and Claims.v, and in the definitions that those use. *)
-From Mirrorball.Disco Require Export LeakSets.
+From Mirrorball.Handshake Require Export LeakSets.
 From Mirrorball.Transport Require Export Claims Names lemmas.Checker.
 From Mirrorball.Transport Require Import lemmas.Soundness Attacks lemmas.Weakening.
 

@@ -145,7 +145,7 @@ def calls(owner, name, value, ask):
     variable("COQEXTRAFLAGS"),
     edited("proofs/noise/*.v"),
     edited("proofs/noise/_CoqProject"),
-    edited("proofs/disco/lemmas/*.v"),
+    edited("proofs/handshake/lemmas/*.v"),
     moved("proofs/noise/*.v"),
     edited("scripts/mirrorball/provers/coq_libraries.py"),
 )
@@ -168,7 +168,7 @@ JOBS = {name: jobs_for(protocol_from("N", SPEC), name, ())[-1] for name in PROVE
 RUN = "provers/saved_runs.py keep_run"
 
 
-@result(RUN, *COQ, edited("proofs/disco/lemmas/*.v"), edited("proofs/disco/Theorems.v"))
+@result(RUN, *COQ, edited("proofs/handshake/lemmas/*.v"), edited("proofs/disco/Theorems.v"))
 def coq_run():
     return _prover_run("coq")
 

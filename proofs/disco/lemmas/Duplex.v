@@ -1,5 +1,5 @@
 (** Strobe has the two properties on which the checker's soundness rests. *)
-From Mirrorball.Disco Require Export Soundness.
+From Mirrorball.Handshake Require Export Soundness.
 
 Local Existing Instance strobe.
 

@@ -1,6 +1,6 @@
 (** A key and its nonce show where in the script they stand, and the hash shows the rest. *)
 From Coq Require Import Lia.
-From Mirrorball.Disco Require Export Soundness.
+From Mirrorball.Handshake Require Export Soundness.
 From Mirrorball.Noise Require Export Symmetric.
 
 Section Mode.

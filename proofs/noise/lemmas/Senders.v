@@ -3,7 +3,7 @@
     This is what Noise's validity rules are for: the sender's own ephemeral is in the key, in a way
     that no other session in its role can repeat. *)
 From Coq Require Import Lia.
-From Mirrorball.Disco Require Import SideConditions.
+From Mirrorball.Handshake Require Import SideConditions.
 From Mirrorball.Noise Require Export Nonces.
 
 Lemma insert_length k ks : length (insert k ks) = 1 + length ks.

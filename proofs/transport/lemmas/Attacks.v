@@ -1,6 +1,6 @@
 (** Runs that show a goal's scenario to be possible, and runs that refute goals. *)
 From Coq Require Import Lia.
-From Mirrorball.Disco Require Import Victims.
+From Mirrorball.Handshake Require Import Victims.
 From Mirrorball.Transport Require Export HonestRuns lemmas.Checker.
 
 Lemma only_exposure later past l rest :

@@ -1,5 +1,5 @@
 (** The decision procedure. It need not be trusted: Theorems.v shows that it is sound. *)
-From Mirrorball.Disco Require Export Checker.
+From Mirrorball.Handshake Require Export Checker.
 From Mirrorball.Transport Require Export Claims.
 
 Definition check_in_mode {ch : channel} (g : channel_goal) : bool :=

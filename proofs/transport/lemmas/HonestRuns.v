@@ -1,6 +1,6 @@
 (** Honest parties can go through any orderly log, and such a run meets a goal's scenario. *)
 From Coq Require Import Lia.
-From Mirrorball.Disco Require Import Victims.
+From Mirrorball.Handshake Require Import Victims.
 From Mirrorball.Transport Require Export Seeds.
 
 Lemma handshakes_map tr : handshakes (map Handshake tr) = tr.

@@ -1,6 +1,6 @@
 (** What is true of a session's log in any run. *)
 From Coq Require Import Lia.
-From Mirrorball.Disco Require Export Soundness.
+From Mirrorball.Handshake Require Export Soundness.
 From Mirrorball.Transport Require Export Claims Windows.
 
 Lemma handshakes_app a b : handshakes (a ++ b) = handshakes a ++ handshakes b.

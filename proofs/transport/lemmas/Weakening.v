@@ -1,5 +1,5 @@
 (** A goal that holds in a mode still does with fewer leaks. *)
-From Mirrorball.Disco Require Export lemmas.Weakening.
+From Mirrorball.Handshake Require Export lemmas.Weakening.
 From Mirrorball.Transport Require Export Claims.
 
 Lemma fewer_leaks_sound {ch : channel} p o waits is_passive more fewer e turns :

@@ -53,14 +53,18 @@ def _imported_by(name: str) -> frozenset[str]:
     return frozenset(found for text in sources for found in _REQUIRED.findall(text)) - {name}
 
 
+def _with_their_imports(names: Iterable[str]) -> set[str]:
+    """At any depth, since coqc loads all that a library was compiled against."""
+    return {each for name in names for each in (name, *_with_their_imports(_imported_by(name)))}
+
+
 def _bindings(names: Iterable[str]) -> list[str]:
     arguments = []
-    for name in sorted(names):
+    for name in sorted(_with_their_imports(names)):
         arguments += ["-Q", str(_library(name, coq_version())), f"Mirrorball.{name}"]
     return arguments
 
 
 def load_path(text: str) -> list[str]:
     """The arguments with which coqc finds the libraries that `text` requires, and theirs."""
-    required = set(_REQUIRED.findall(text))
-    return _bindings(required.union(*map(_imported_by, required)))
+    return _bindings(set(_REQUIRED.findall(text)))

@@ -27,7 +27,8 @@ FRONT_PAGE = "index.html"
 _TEMPLATES = Path(__file__).parent / "templates"
 _ASSETS = ("report.css", "report.js", "matrix.js", "comparison.js")
 _DEFINITIONS = {  # by what they decide
-    "Patterns": ("disco", ("Terms", "Patterns", "Semantics", "Claims", "Implication", "Theorems")),
+    "Patterns": ("handshake", ("Terms", "Patterns", "Semantics", "Claims", "Implication")),
+    "Disco, besides those": ("disco", ("Theorems",)),
     "Standard Noise, besides those": ("noise", ("Symmetric", "Theorems")),
     "Transport modes": ("transport", ("Window", "Channels", "Claims", "Theorems")),
     "Key agreements": ("jka", ("Algebra", "Semantics", "Claims", "Theorems")),

@@ -1,5 +1,5 @@
 (** What is true of an honest session's view in any run of a valid script. *)
-From Mirrorball.Disco Require Export Knowledge.
+From Mirrorball.Handshake Require Export Knowledge.
 
 Lemma never_longer_than_itself m n : 1 + m + n <> n.
 Proof. cbn. apply not_eq_sym, Nat.succ_add_discr. Qed.

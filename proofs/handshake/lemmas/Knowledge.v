@@ -1,5 +1,5 @@
 (** A bound on what the attacker can know: everything it knows has an [origin]. *)
-From Mirrorball.Disco Require Export Keys.
+From Mirrorball.Handshake Require Export Keys.
 
 Section Construction.
   Context {cs : construction}.

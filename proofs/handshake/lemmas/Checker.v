@@ -1,5 +1,5 @@
 (** The decision procedure. It need not be trusted: Theorems.v shows that it is sound. *)
-From Mirrorball.Disco Require Export Implication.
+From Mirrorball.Handshake Require Export Implication.
 
 Definition unleaked_so_far (w : when) : bool := match w with Early => false | _ => true end.
 Definition unleaked_for_good (w : when) : bool := match w with Never => true | _ => false end.

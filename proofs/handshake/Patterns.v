@@ -1,5 +1,5 @@
 (** Noise patterns, their dialects, and the script of operations that they give. *)
-From Mirrorball.Disco Require Export Terms.
+From Mirrorball.Handshake Require Export Terms.
 
 Inductive kind := E | S.
 Inductive token := Key (k : kind) | DH (initiator_key responder_key : kind) | Psk.

@@ -1,5 +1,5 @@
 (** For every valid script: no unknown state encrypts twice, and honest runs complete. *)
-From Mirrorball.Disco Require Export Views.
+From Mirrorball.Handshake Require Export Views.
 
 Definition is_mix (o : op) : bool := match o with MixDH _ _ | MixPsk _ => true | _ => false end.
 

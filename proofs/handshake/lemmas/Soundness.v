@@ -1,5 +1,5 @@
 (** Whatever the checker accepts holds in every run, given two facts about the construction. *)
-From Mirrorball.Disco Require Export Views Checker.
+From Mirrorball.Handshake Require Export Views Checker.
 
 Lemma preceding_spec o ops before :
   preceding o ops = Some before -> forall rest b, ops = rest ++ o :: b -> b = before.

@@ -1,5 +1,5 @@
 (** A weaker goal covers fewer scenarios, and asks less of each. *)
-From Mirrorball.Disco Require Export Implication.
+From Mirrorball.Handshake Require Export Implication.
 
 Lemma guarded_weakens after before s past o v a b k :
   at_most a b = true -> guarded after before s past o v a k -> guarded after before s past o v b k.

@@ -1,6 +1,6 @@
 (** Finds the largest sets of leaks that a goal withstands. This need not be trusted: each goal
     that it finds is checked like any other, and is reported under its own name. *)
-From Mirrorball.Disco Require Export Implication.
+From Mirrorball.Handshake Require Export Implication.
 
 (** Each key that [g] keeps from leaking takes each of [times], and the psks all the same. A set
     comes after every set that it contains. *)

@@ -3,7 +3,7 @@
     A session advances one operation at a time, so the attacker sees each field as it is
     written and supplies each field as it is read. A session that is given a bad tag simply
     takes no further step. Transport is ordered and full-duplex, with no limit on length. *)
-From Mirrorball.Disco Require Export Patterns.
+From Mirrorball.Handshake Require Export Patterns.
 
 (** What a session has done, newest first, with each operation's plaintext or result. *)
 Definition view := list (op * term).

@@ -1,5 +1,5 @@
 (** An honest run meets the premises of every goal that the checker accepts. *)
-From Mirrorball.Disco Require Export SideConditions Checker.
+From Mirrorball.Handshake Require Export SideConditions Checker.
 
 Section Valid.
   Context {cs : construction}.

@@ -2,7 +2,7 @@
 
     Each result is printed under this name, and the suite looks it up by the name that it gave
     the question. So it cannot take the answer to one goal for the answer to another. *)
-From Mirrorball.Disco Require Export Implication.
+From Mirrorball.Handshake Require Export Implication.
 
 (** The standard library's strings take five times as long to load and print. *)
 Inductive name := Name (letters : list Byte.byte).

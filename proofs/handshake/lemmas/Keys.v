@@ -1,5 +1,5 @@
 (** Facts about keys and Diffie-Hellman. *)
-From Mirrorball.Disco Require Export Claims.
+From Mirrorball.Handshake Require Export Claims.
 
 Definition key_eq_dec (a b : key) : {a = b} + {a <> b}.
 Proof. repeat decide equality. Defined.

@@ -2,8 +2,8 @@
 
     This checks the model from the other side: an attacker too weak to repeat what was done
     with real bytes would make the proofs worthless. *)
-From Mirrorball.Disco Require Export Claims.
-From Mirrorball.Disco Require Import Knowledge Checker.
+From Mirrorball.Handshake Require Export Claims.
+From Mirrorball.Handshake Require Import Knowledge Checker.
 
 (** [chosen] is the value received or the payload sent; a session computes the rest. *)
 Inductive move := Act (s : session) (o : op) (chosen : term) | Reveal (k : key).

@@ -1,5 +1,5 @@
 (** What it means for a goal to hold. *)
-From Mirrorball.Disco Require Export Semantics.
+From Mirrorball.Handshake Require Export Semantics.
 
 (** When a key may leak, measured from the victim's step: its sending of a secret, or its
     accepting of a message. [Early] means at any time. *)
