@@ -1,8 +1,9 @@
-(** The results, for every pattern and every dialect of Disco. Their terms are defined in Terms.v,
-    Patterns.v, Semantics.v and Claims.v, and nothing else needs to be read to trust them. *)
+(** The results, for every pattern and every dialect of Disco. Their terms are defined in Duplex.v
+    and in the definitions of Mirrorball.Handshake, and nothing else needs to be read to trust them. *)
 From Mirrorball.Handshake Require Export Claims Names Checker LeakSets Replay.
+From Mirrorball.Disco Require Export Duplex.
 From Mirrorball.Handshake Require Import Keys SideConditions Victims Weakening.
-From Mirrorball.Disco Require Import Duplex.
+From Mirrorball.Disco Require Import States.
 
 (** Here [holds] and [run] are about Strobe. *)
 #[export] Existing Instance strobe.

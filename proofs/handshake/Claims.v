@@ -113,13 +113,6 @@ Definition can_arise {cs : construction} (sc : script) (g : goal) : Prop :=
     /\ scenario after before s past (field g) v g
     /\ is_at_stake s past (field g) v (asks g).
 
-(** Strobe's ENC is a stream cipher, so [Seal] is a fair model of it only if this holds. *)
-Definition never_encrypts_twice (sc : script) : Prop :=
-  forall before s past o v s' past' o' v',
-    @run strobe sc (Step s past o v :: before) -> In (Step s' past' o' v') before ->
-    sends s o -> sends s' o' -> is_encrypted o = true -> is_encrypted o' = true ->
-    state o past = state o' past' -> @knows strobe before (state o past).
-
 (** Any two parties can finish the handshake with the same view, with no leak, and then
     exchange any sequence of transport messages. *)
 Definition honest_runs_complete {cs : construction} (sc : script) : Prop :=

@@ -2,7 +2,7 @@
 
     Tamarin and ProVerif are given only the strongest and the weakest goals about a field, and Coq
     reports only the largest harmless sets of leaks. This relation settles the rest.
-    Theorems.v shows that it is sound. *)
+    Each construction's Theorems.v shows that it is sound. *)
 From Mirrorball.Handshake Require Export Claims.
 
 Definition at_most (a b : when) : bool :=

@@ -46,6 +46,10 @@ Definition bears_on (o earlier : op) : bool :=
 
 Definition history (o : op) (past : view) : view := filter (fun e => bears_on o (fst e)) past.
 
+(** What the transcript holds of it. Some dialects leave cleartext out. *)
+Definition absorbed (o : op) (past : view) : view :=
+  filter (fun e => is_absorbed (fst e)) (history o past).
+
 (** What Disco and standard Noise do differently. A field that follows the view [past] is
     encrypted under [key_for], and its tag covers [bound_to] as well. *)
 Class construction := Construction {
@@ -57,22 +61,6 @@ Class construction := Construction {
 
 Definition wire {cs : construction} (o : op) (past : view) (value : term) : term :=
   if is_encrypted o then Seal (key_for o past) (bound_to o past) value else value.
-
-(** * Strobe *)
-
-Definition absorbed (o : op) (past : view) : view :=
-  filter (fun e => is_absorbed (fst e)) (history o past).
-
-(** The state holds the absorbed values and nothing else: no token's name, no position. Its
-    root stands for the protocol name and, in transport, for Split's label. *)
-Definition root (o : op) : term :=
-  match o with Field r Transport _ => Public (if r then 1 else 2) | _ => Public 0 end.
-
-Definition state (o : op) (past : view) : term :=
-  fold_right (fun e st => Absorb st (snd e)) (root o) (absorbed o past).
-
-(** ENC and MAC. One state both keys a field and authenticates all that came before it. *)
-Definition strobe : construction := Construction state (fun _ _ => Public 0) false.
 
 (** * The attacker *)
 

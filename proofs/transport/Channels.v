@@ -5,6 +5,7 @@
 
     Transport's keys and payloads are not terms of the handshake. So no message of one phase opens
     in the other, and bytes that the attacker carries between them count as public ones. *)
+From Mirrorball.Disco Require Export Duplex.
 From Mirrorball.Noise Require Export Symmetric.
 From Mirrorball.Transport Require Export Window.
 

@@ -128,18 +128,4 @@ Section Construction.
 
   Theorem knows_origin sc tr t : run sc tr -> knows tr t -> origin tr t.
   Proof. intros R. eapply origin_given, run_sends, R. Qed.
-
-  Lemma origin_state tr o past e : origin tr (state o past) -> In e (absorbed o past) -> origin tr (snd e).
-  Proof.
-    unfold state. induction (absorbed o past) as [|x l IH]; [easy|].
-    intros [Rest Item] [<-|I]; auto.
-  Qed.
-
-  Lemma knows_state tr o past : Forall (fun e => knows tr (snd e)) past -> knows tr (state o past).
-  Proof.
-    intros All. apply (incl_Forall (incl_filter (fun e => bears_on o (fst e)) _)) in All.
-    apply (incl_Forall (incl_filter (fun e => is_absorbed (fst e)) _)) in All.
-    unfold state, absorbed, history. induction All; cbn; [|now apply absorbs].
-    destruct o as [|? [] ?| |]; apply has_public.
-  Qed.
 End Construction.

@@ -1,27 +1,7 @@
-(** For every valid script: no unknown state encrypts twice, and honest runs complete. *)
+(** For every valid script: a party encrypts by the rules, and honest runs complete. *)
 From Mirrorball.Handshake Require Export Views.
 
 Definition is_mix (o : op) : bool := match o with MixDH _ _ | MixPsk _ => true | _ => false end.
-
-Lemma knows_plaintext (cs := strobe) tr o past v :
-  Forall (fun e => knows tr (snd e)) past -> knows tr (wire o past v) -> knows tr v.
-Proof. unfold wire. destruct (is_encrypted o); cbn; eauto using opens, knows_state. Qed.
-
-(** Until something is mixed in, the attacker reads everything. *)
-Lemma unmixed_is_known (cs := strobe) sc tr s :
-  run sc tr -> existsb is_mix (map fst (view_of s tr)) = false ->
-  Forall (fun e => knows tr (snd e)) (view_of s tr).
-Proof.
-  assert (forall e tr l, Forall (fun x : op * term => knows tr (snd x)) l ->
-            Forall (fun x => knows (e :: tr) (snd x)) l) as Next.
-  { intros e tr' l. apply Forall_impl. auto using knows_next. }
-  induction 1 as [|tr k _ IH|tr s' o v _ IH _ Use]; cbn; auto.
-  destruct (session_eq_dec s s') as [<-|]; auto. cbn. intros [Plain All%IH]%orb_false_elim.
-  constructor; auto. cbn.
-  inversion Use; subst; try easy; eauto using knows_next, has_public_key, knows_plaintext.
-  - now destruct (plays s).
-  - eapply knows_plaintext, overhears; [apply Next, All|now left|red; eauto].
-Qed.
 
 Lemma transport_is_inert test ts ops :
   all_transport ts -> (forall r, test (transport r) = false) ->
@@ -69,19 +49,6 @@ Section Valid.
     { destruct r; [exists a, b|exists b, a]; now destruct a, b. }
     destruct own; [|destruct remote; [apply SE in M|apply SS in M]];
       exact (dh_needs_key _ _ _ _ _ Sane M).
-  Qed.
-
-  Theorem valid_never_encrypts_twice : never_encrypts_twice sc.
-  Proof.
-    pose (cs := strobe). intros before s past o v s' past' o' v' Run I Sends Sends' Enc Enc' Same.
-    destruct (step_past _ [] _ _ _ _ _ Run) as (Earlier & -> & _).
-    pose proof (sane_step _ _ _ _ _ _ Run (in_eq _ _)) as Sane.
-    eapply (state_injective _ Valid) in Same as [<- Same]; eauto using sane_step.
-    destruct (existsb is_mix (map fst (view_of s before))) eqn:Mixed.
-    - destruct (@not_again strobe _ Valid before s s' past' o v'); auto.
-      + destruct Sends as (? & ? & ?), Sends' as (? & ? & ?). congruence.
-      + eapply mixing_needs_ephemeral; eauto using encrypts_by_the_rules, sane_view.
-    - eapply knows_state, unmixed_is_known; eauto.
   Qed.
 
   Section Honest.

@@ -223,39 +223,6 @@ Section Valid.
     intros [= -> F] [= -> G]. f_equal; auto.
   Qed.
 
-  (** A state names no token, yet its length shows where in the script it stands. *)
-  Theorem state_injective s past o v s' past' o' v' :
-    sane s ((o, v) :: past) -> sane s' ((o', v') :: past') ->
-    is_encrypted o = true -> is_encrypted o' = true -> state o past = state o' past' ->
-    o = o' /\ absorbed o past = absorbed o past'.
-  Proof.
-    intros Sane Sane' Enc Enc' Eq.
-    assert (forall x, exists n, root x = Public n) as Root by (intros [|? [] ?| |]; cbn; eauto).
-    destruct (Root o) as [m M], (Root o') as [n N]. unfold state in Eq. rewrite M, N in Eq.
-    apply fold_injective in Eq as [<- Values]. rewrite <- N in M. clear N Root.
-    assert (length (map fst (absorbed o past)) = length (map fst (absorbed o' past'))) as L.
-    { apply (f_equal (@length _)) in Values. now rewrite !map_length in *. }
-    enough (o :: map fst (absorbed o past) = o' :: map fst (absorbed o' past')) as [= <- Ops]
-      by auto using pairs_equal.
-    unfold absorbed, history in *. rewrite !map_filter in *.
-    destruct (due_cases _ _ _ _ Sane) as [[Plain [rest Eq]]|(r & ts & -> & _ & All & Eq)],
-        (due_cases _ _ _ _ Sane') as [[Plain' [rest' Eq']]|(r' & ts' & -> & _ & All' & Eq')].
-    - rewrite !handshake_bears in *
-        by (intros x I; (rewrite Eq + rewrite Eq'); now apply in_or_app; right; right).
-      rewrite Eq in Eq'. apply (f_equal (filter is_absorbed)) in Eq'. rewrite !filter_app in Eq'.
-      destruct o as [|? ? []| |]; try discriminate Enc.
-      destruct o' as [|? ? []| |]; try discriminate Enc'.
-      apply (same_length_suffix _ _ _ _ Eq'). cbn. now rewrite L.
-    - now destruct o as [|? [] ?| |], r'.
-    - now destruct o' as [|? [] ?| |], r.
-    - assert (r' = r) as -> by now destruct r, r'. f_equal.
-      rewrite Eq, Eq', !filter_app in *.
-      destruct (transport_bears r _ All) as [i I], (transport_bears r _ All') as [j J].
-      rewrite I, J in *. f_equal.
-      rewrite !(filter_all is_absorbed (repeat _ _)) in * by now intros x ->%repeat_spec.
-      rewrite !app_length, !repeat_length in L. f_equal. now apply Nat.add_cancel_r in L.
-  Qed.
-
   (** A session's state grows at each encrypted field, so it never comes round again. *)
   Lemma state_grows tr s past o v :
     run sc tr -> In (Step s past o v) tr -> is_encrypted o = true ->

@@ -1,6 +1,6 @@
 (** A seed with a secret in it is unknown, and at most one sender in each role has it. *)
 From Mirrorball.Handshake Require Import SideConditions.
-From Mirrorball.Disco Require Import Duplex.
+From Mirrorball.Disco Require Import States.
 From Mirrorball.Noise Require Import Transcripts.
 From Mirrorball.Transport Require Export Logs.
 

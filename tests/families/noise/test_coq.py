@@ -39,7 +39,7 @@ def test_no_top_theorem_uses_an_axiom(library, dialect):
 
 def test_noises_keys_leave_out_what_its_tags_cover():
     """Two views that differ in a payload: Noise's keys are the same, and Strobe's are not."""
-    text = f"""{coq_header(NOISE)}
+    text = f"""{coq_header(NOISE)}From Mirrorball.Disco Require Import Duplex.
     Definition o := Field Responder (Payload 2) Encrypted.
     Definition past n := [(MixDH E E, Generator); (Field Initiator (Payload 1) Absorbed, Public n)].
     Theorem it :

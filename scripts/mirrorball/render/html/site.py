@@ -28,7 +28,7 @@ _TEMPLATES = Path(__file__).parent / "templates"
 _ASSETS = ("report.css", "report.js", "matrix.js", "comparison.js")
 _DEFINITIONS = {  # by what they decide
     "Patterns": ("handshake", ("Terms", "Patterns", "Semantics", "Claims", "Implication")),
-    "Disco, besides those": ("disco", ("Theorems",)),
+    "Disco, besides those": ("disco", ("Duplex", "Theorems")),
     "Standard Noise, besides those": ("noise", ("Symmetric", "Theorems")),
     "Transport modes": ("transport", ("Window", "Channels", "Claims", "Theorems")),
     "Key agreements": ("jka", ("Algebra", "Semantics", "Claims", "Theorems")),
