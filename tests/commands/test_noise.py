@@ -105,7 +105,7 @@ def test_patterns_of_different_lengths_differ_by_role(cli):
 
 def test_a_requirement_over_the_catalogue_names_what_it_could_not_check(cli, monkeypatch):
     monkeypatch.setattr("mirrorball.families.lookup.NAMES", ("N", "NN", "NK"))
-    monkeypatch.setattr("mirrorball.families.lookup.AGREEMENTS", {})
+    monkeypatch.setattr("mirrorball.families.lookup.AGREEMENT_NAMES", ())
     result = cli("analyze", "--require", "responder-transport-source-2")
     assert result.status == 1 and "NN: responder-transport-source-2 is required" in result.err
     assert "holds for: NK." in result.out and "that they lack: N." in result.out

@@ -2,6 +2,8 @@ from functools import lru_cache
 
 import pytest
 
+from mirrorball.families.agreement.vectors.maker import AgreementVectors
+from mirrorball.families.noise.vectors.maker import PatternVectors
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, run
 from mirrorball.targets.toolchain import C_FLAGS, core_sources
@@ -25,8 +27,14 @@ def cases_made_once():
         return lru_cache(maxsize=4)(lambda *given, **named: list(make(*given, **named)))
 
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("pattern_cases", "function_cases", "box_cases", "jka_cases"):
-            patch.setattr(conform, name, remembered(getattr(conform, name)))
+        for owner, name in (
+            (PatternVectors, "must_fail"),
+            (PatternVectors, "longest_messages"),
+            (AgreementVectors, "must_fail"),
+            (conform, "function_cases"),
+            (conform, "box_cases"),
+        ):
+            patch.setattr(owner, name, remembered(getattr(owner, name)))
         yield
 
 

@@ -163,9 +163,6 @@ class Buffers:
 class VectorMaker(ABC):
     """Makes the vectors of one protocol. Each family has a subclass."""
 
-    # The messages that an implementation may refuse, if it refuses what a psk leaves in clear.
-    unprotected_messages: Collection[int] = ()
-
     @abstractmethod
     def sessions(self) -> Iterable[Vector]:
         """Honest runs, of both parties."""
@@ -176,6 +173,10 @@ class VectorMaker(ABC):
 
     def longest_messages(self, mode: Mode = Mode.ORDERED) -> Iterable[Vector]:
         """Apart from `must_fail`, because they are slow and large."""
+        return ()
+
+    def unprotected_messages(self) -> Collection[int]:
+        """Those that an implementation may refuse, if it refuses what a psk leaves in clear."""
         return ()
 
     def calls(self) -> Iterable[FunctionVector]:

@@ -1,6 +1,6 @@
 """Drives someone else's implementation through the vectors for whatever it speaks."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from mirrorball.conformance.format import load_vectors
 from mirrorball.conformance.must_fail.boxes import box_cases
 from mirrorball.conformance.must_fail.functions import function_cases
 from mirrorball.families.lookup import callable_protocols, pattern_vectors, patterns_from
-from mirrorball.model.vectors import AnyVector, Vector
+from mirrorball.model.vectors import AnyVector, Vector, VectorMaker
 from mirrorball.support.paths import VECTORS
 from mirrorball.support.progress import progress
 from mirrorball.targets.adapter import Adapter
@@ -95,15 +95,15 @@ class _Examination:
         if not self._has_tried_lengths:
             self._check(maker.longest_messages(mode))
         self._has_tried_lengths = True
-        self.results[first:] = _excusing_cleartext(self.results[first:], maker.unprotected_messages)
+        self.results[first:] = _excusing_cleartext(self.results[first:], maker)
         return has_run(found)
 
 
-def _excusing_cleartext(results: list[Result], numbers: Collection[int]) -> list[Result]:
+def _excusing_cleartext(results: list[Result], maker: VectorMaker) -> list[Result]:
     """Code whose policy is to refuse what a psk leaves in clear cannot play a vector with any."""
     if not any(each.reason == f"{flag} is refused" for each in results for flag in CLEARTEXT_FLAGS):
         return results
-    reason = "it refuses what a psk leaves in clear"
+    numbers, reason = maker.unprotected_messages(), "it refuses what a psk leaves in clear"
     return [
         replace(each, status="skipped", reason=reason, diagnosis=None)
         if each.was_refused and each.message in numbers

@@ -1,6 +1,7 @@
 """The vectors of a pattern in a dialect."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from mirrorball.model.script import Script
 from mirrorball.model.vectors import Vector, VectorMaker
@@ -14,20 +15,22 @@ from .must_fail.transport import transport_cases
 from .sessions import generate_vectors
 
 
+@dataclass(frozen=True)
 class PatternVectors(VectorMaker):
-    def __init__(self, script: Script) -> None:
-        self._script = script
-        self.unprotected_messages = unprotected_messages(script)
+    script: Script
 
     def sessions(self) -> Iterator[Vector]:
-        return generate_vectors(self._script.pattern, self._script.dialect)
+        return generate_vectors(self.script.pattern, self.script.dialect)
 
     def must_fail(self, handshake_mode: Mode = Mode.ORDERED) -> Iterator[Vector]:
-        yield from handshake_cases(self._script, handshake_mode)
-        yield from default_cases(self._script, handshake_mode)
+        yield from handshake_cases(self.script, handshake_mode)
+        yield from default_cases(self.script, handshake_mode)
         for mode in Mode:
-            yield from transport_cases(self._script, mode)
-        yield from link_cases(self._script, handshake_mode)
+            yield from transport_cases(self.script, mode)
+        yield from link_cases(self.script, handshake_mode)
 
     def longest_messages(self, mode: Mode = Mode.ORDERED) -> Iterator[Vector]:
-        return length_cases(self._script, mode)
+        return length_cases(self.script, mode)
+
+    def unprotected_messages(self) -> list[int]:
+        return unprotected_messages(self.script)
