@@ -30,7 +30,7 @@ class ToyProver:
     program = Program((sys.executable,), "toy proofs", "Python")
 
     def __init__(self, templates):
-        (templates / "disco.j2").write_text(TEMPLATE)
+        (templates / "pattern.j2").write_text(TEMPLATE)
         self.language = Language(templates, re.compile("#.*"), re.compile(r"lemma (\w+);"))
         self.accepts = re.compile("sanity|m1_secrecy")
 

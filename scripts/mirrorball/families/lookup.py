@@ -10,7 +10,6 @@ from pathlib import Path
 from mirrorball.cases.player import Player
 from mirrorball.model.claims import Claim
 from mirrorball.model.protocol import AnyProtocol
-from mirrorball.model.script import Script, script_of
 from mirrorball.model.search import Bounds
 from mirrorball.model.steps import Attack
 from mirrorball.model.vectors import (
@@ -42,6 +41,7 @@ from .noise.name_parts import PIPES_NAMES, read_name
 from .noise.names import dialect_of, noise_dialect, split_name
 from .noise.protocol import PatternProtocol
 from .noise.questions import GOAL_NAME
+from .noise.script import Script, script_of
 from .noise.search import PatternSearch, searchable_claims
 from .noise.transport.protocol import ModeProtocol
 from .noise.unsafe import prevented_attacks

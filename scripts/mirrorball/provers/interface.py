@@ -33,7 +33,7 @@ class AttackSearch(Enum):
 class Language:
     """How a prover's models are written."""
 
-    templates: Path  # a folder with a template for each family that it covers: disco.j2, jka.j2
+    templates: Path  # a folder with a template for each family that it covers: pattern.j2, jka.j2
     comment: re.Pattern[str]
     lemma: re.Pattern[str]  # matches the text of one lemma, with its name as group 1
     attack_search: AttackSearch = AttackSearch.NONE

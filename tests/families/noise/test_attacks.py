@@ -3,9 +3,9 @@ import pytest
 from mirrorball.families.noise.goals import Goal, Leaks, Property, When
 from mirrorball.families.noise.keys import QuickKeyPair
 from mirrorball.families.noise.leak_sets import every_leak_goal
+from mirrorball.families.noise.script import Content
 from mirrorball.families.noise.sentences import describe_leaks
 from mirrorball.model.claims import Verdict
-from mirrorball.model.script import Content
 from mirrorball.model.steps import Step
 from mirrorball_ref.x25519 import KeyPair
 from subjects import by_coq, goal_of, protocol

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from coq_replay import refute_in_coq
 from mirrorball.families.noise.coq_terms import (
     coq_goal,
     coq_header,
@@ -11,7 +12,6 @@ from mirrorball.families.noise.coq_terms import (
 )
 from mirrorball.families.noise.goals import Leaks, Property, When
 from mirrorball.families.noise.leak_sets import every_leak_goal
-from mirrorball.families.noise.refutation import refute_in_coq
 from mirrorball.provers.coq import as_one_model, check_theorems
 from mirrorball.provers.jobs import run_job
 from mirrorball.provers.selection import jobs_for

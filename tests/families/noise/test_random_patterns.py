@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from mirrorball.conformance.check import check_vectors
 from mirrorball.families.noise.goals import Property, can_wait
 from mirrorball.families.noise.protocol import PatternProtocol
+from mirrorball.families.noise.script import Content
 from mirrorball.families.noise.vectors.sessions import generate_vectors
 from mirrorball.model.claims import Question
 from mirrorball.model.results import LemmaStatus
-from mirrorball.model.script import Content
 from mirrorball.model.steps import PSK_NAMES
 from mirrorball.provers.results import default_results_of_each
 from mirrorball.targets import TARGETS

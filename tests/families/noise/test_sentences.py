@@ -14,10 +14,10 @@ from mirrorball.families.lookup import in_mode
 from mirrorball.families.noise.attacker import FORGED_PAYLOAD
 from mirrorball.families.noise.goals import Leaks, Property, When
 from mirrorball.families.noise.network import PatternNetwork
+from mirrorball.families.noise.script import Content
 from mirrorball.families.noise.transport.goals import Exposure
 from mirrorball.model.claims import Verdict
 from mirrorball.model.results import LemmaStatus
-from mirrorball.model.script import Content
 from mirrorball.model.steps import DEFAULT_SEED, Step
 from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.modes import Mode

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from mirrorball.model.script import Script
 from mirrorball.model.steps import Event, Execution, Step
 from mirrorball_ref.pattern import Role
 
@@ -16,6 +15,7 @@ from .keys import QuickKeyPair
 from .network import PatternNetwork
 from .plans import party_of, relay, session_of, start
 from .probes import Probe, guessing, stranger, trust_condition
+from .script import Script
 
 _OTHER_PARTY = "Carol"
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from mirrorball.model.script import Content, Field, Mix, Script
 from mirrorball.targets.reference import remembering
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import RejectedError
@@ -14,6 +13,7 @@ from mirrorball_ref.symmetric import AnySymmetricState, new_symmetric_state
 from mirrorball_ref.x25519 import KeyPair
 
 from .keys import QuickKeyPair, canonical, forged_ephemeral, own_key
+from .script import Content, Field, Mix, Script
 
 FORGED_PAYLOAD = b"from Mallory"
 CHOSEN_PAYLOAD = b"a payload that Mallory has chosen"

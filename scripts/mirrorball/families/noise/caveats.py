@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from mirrorball.model.script import Content, Script
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Role, Token
 
 from .names import is_stand_in, named_dh
 from .plans import party_of
+from .script import Content, Script
 from .sentences import IGNORES_TAGS
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mirrorball.model.script import Content, Field, Script
 from mirrorball_ref.pattern import Role
 
 from .goals import Goal, Leaks, Property, When, make_goal
+from .script import Content, Field, Script
 
 
 class _Condition(NamedTuple):

@@ -1,13 +1,13 @@
-"""Patterns, dialects and goals in the notation of proofs/disco. No user's text goes in."""
+"""Patterns, dialects and goals in the notation of proofs/handshake. No user's text goes in."""
 
 from collections.abc import Iterable
 from typing import assert_never
 
-from mirrorball.model.script import Content, Mix, Operation, Script
 from mirrorball_ref.dialects import Dialect, EphemeralKeying
 from mirrorball_ref.pattern import Role, Token
 
 from .goals import Goal, Property, When, keys_in_play
+from .script import Content, Mix, Operation, Script
 
 _KEYING = {
     EphemeralKeying.NEVER: "Never_keys",

@@ -17,7 +17,6 @@ from mirrorball.model.explanation import (
     Table,
     cells,
 )
-from mirrorball.model.script import Content, Field, Mix, Script
 from mirrorball_ref.pattern import Role, Token
 
 from .caveats import caveats
@@ -37,6 +36,7 @@ from .hiding import Hiding
 from .leak_sets import PROPERTIES
 from .names import named_dh
 from .plans import is_replay
+from .script import Content, Field, Mix, Script
 from .sentences import describe_leaks, key_name
 
 _FORGED = "a forgery breaks it, since it includes source-1; no replay was found"

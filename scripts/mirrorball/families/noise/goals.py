@@ -1,7 +1,7 @@
 """One security statement about one field of one message, under one set of leaks.
 
-proofs/disco/Claims.v says precisely what each means. A goal's name, its sentence, its Coq term, its
-Tamarin and ProVerif lemmas and the judge's test are all made from the one value.
+proofs/handshake/Claims.v says precisely what each means. A goal's name, its sentence, its Coq term,
+its Tamarin and ProVerif lemmas and the judge's test are all made from the one value.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from mirrorball.model.script import Content, Field, Script
 from mirrorball.model.steps import PSK_NAMES
 from mirrorball_ref.pattern import Role
+
+from .script import Content, Field, Script
 
 
 class Property(StrEnum):
@@ -64,7 +65,7 @@ class Goal:
     after_receiving: bool = False
 
     def name(self) -> str:
-        """Such as m2_secrecy_passive_s_rs_late. Coq works it out too, in proofs/disco/Names.v."""
+        """Such as m2_secrecy_passive_s_rs_late. proofs/handshake/Names.v works it out too."""
         parts = [f"m{self.field.message}"]
         if self.field.content is Content.S:
             parts.append("static")

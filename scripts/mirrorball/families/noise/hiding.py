@@ -13,13 +13,13 @@ from typing import NamedTuple
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
 from mirrorball.model.protocol import AnyProtocol
-from mirrorball.model.script import Content, Script
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution
 from mirrorball_ref.pattern import Role
 
 from .answers import answered_guesses, answered_replays
 from .claims import HIDING_LEVELS, hiding_claim_id
 from .probes import Probe, candidate_checks, describe_probe, successful_probes
+from .script import Content, Script
 
 _INITIATOR, _RESPONDER = Role
 _CANDIDATES = "candidates"

@@ -1,12 +1,11 @@
 """Decides, from what the honest parties really saw, whether a run breaks a goal.
 
-The judge knows nothing of how the attack was planned. It follows proofs/disco/Claims.v.
+The judge knows nothing of how the attack was planned. It follows proofs/handshake/Claims.v.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, assert_never
 
-from mirrorball.model.script import Content, Field
 from mirrorball.model.steps import Execution
 from mirrorball_ref.pattern import Role
 
@@ -14,6 +13,7 @@ from .attacker import CHOSEN_PAYLOAD
 from .goals import Goal, Property, When, keys_in_play
 from .keys import canonical
 from .network import PatternNetwork, Session
+from .script import Content, Field
 from .sentences import key_in_words
 
 

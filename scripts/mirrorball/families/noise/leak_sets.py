@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import product
 
-from mirrorball.model.script import Content, Script
-
 from .goals import Goal, Leaks, Property, When, keys_in_play
+from .script import Content, Script
 
 PROPERTIES = (Property.SECRECY, Property.AUTHENTICATION, Property.NO_REPLAY)
 

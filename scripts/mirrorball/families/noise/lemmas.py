@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from mirrorball.model.script import Content, Field, Mix, Protection, Script
 from mirrorball.support.wording import as_sentence
 from mirrorball_ref.pattern import Role, Token
 
 from .goals import Goal, Leaks, Property, When, keys_in_play, make_goal
+from .script import Content, Field, Mix, Protection, Script
 from .sentences import sentence_of
 
 PRIVATE_KEY_SECRECY = "private_key_secrecy"

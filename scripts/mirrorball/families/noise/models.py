@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from mirrorball.model.script import Script
 from mirrorball.provers.templates import render_model
 
 from .coq_terms import coq_goal, coq_header, coq_script
 from .goals import Goal
+from .script import Script
 from .sentences import sentence_of
 
 
@@ -66,4 +66,4 @@ def checker_model(
     name: str, instances: Sequence[Instance], prover: str, selected: Collection[str]
 ) -> str:
     stated = [_stated(instance, set(selected)) for instance in instances]
-    return render_model(prover, "disco.j2", name=name, library=instances[0], instances=stated)
+    return render_model(prover, "pattern.j2", name=name, library=instances[0], instances=stated)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from mirrorball.families.network import Network, derive, out_of_turn, required, shown
-from mirrorball.model.script import Content, Field, Script
 from mirrorball.model.steps import PSK_NAMES, Event, Step, StepError
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party, remembering
@@ -12,6 +11,7 @@ from mirrorball_ref.pattern import Role, Token
 
 from .attacker import CHOSEN_PAYLOAD, Attacker, alter, cancel_keystream
 from .keys import QuickKeyPair, forged_ephemeral
+from .script import Content, Field, Script
 
 CONTENTS = {"payload": Content.PAYLOAD, "static-key": Content.S}
 

@@ -120,7 +120,7 @@ class PipesProtocol(Protocol[PipesGoal]):
 
     def models(self, prover: str) -> list[Model]:
         language = language_of(prover)
-        if not language.runs_a_checker or not language.has_template("disco.j2"):
+        if not language.runs_a_checker or not language.has_template("pattern.j2"):
             return []
         instances = [
             Instance(protocol.script, protocol.goals, protocol.leakless_goals, _goal_prefix(part))

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import assert_never
 
-from mirrorball.model.script import Content, Field, Script
 from mirrorball.model.steps import PSK_NAMES, Execution, Step
 from mirrorball_ref.pattern import Role, Token
 
 from .goals import Goal, Property, When
 from .names import is_stand_in
 from .network import CONTENTS
+from .script import Content, Field, Script
 
 DETAILS = {content: name for name, content in CONTENTS.items()}
 _step = cache(Step)  # plans repeat their steps, and validating one is slow

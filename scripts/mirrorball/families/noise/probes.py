@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from mirrorball.families.network import derive
-from mirrorball.model.script import Content, Script
 from mirrorball.model.steps import DEFAULT_SEED, Execution, Step
 from mirrorball_ref.pattern import Role
 
@@ -16,6 +15,7 @@ from .attacker import Attacker, PublicKeys
 from .keys import QuickKeyPair, own_key
 from .network import PatternNetwork
 from .plans import party_of, relay, start
+from .script import Content, Script
 
 
 @dataclass(frozen=True)

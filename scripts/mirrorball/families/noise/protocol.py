@@ -11,7 +11,6 @@ from mirrorball.model.claims import Claim, Question, Verdict
 from mirrorball.model.explanation import Explanation, Topic
 from mirrorball.model.prover_model import SANITY, Model
 from mirrorball.model.results import LemmaStatus
-from mirrorball.model.script import Field, Script, script_of
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution, Step
 from mirrorball.protocol import Protocol
 from mirrorball.provers import DEFAULT_PROVER, language_of
@@ -33,6 +32,7 @@ from .network import PatternNetwork
 from .plans import plans
 from .prover_models import PatternModels
 from .questions import goal_for, named_goal
+from .script import Field, Script, script_of
 from .sentences import sentence_of
 from .topics import weaknesses
 from .vectors.maker import PatternVectors
@@ -119,7 +119,7 @@ class PatternProtocol(Protocol[Goal]):
         return str(sentence_of(self.script, goal))
 
     def implies(self, stronger: Goal, weaker: Goal) -> bool:
-        """As `implies` in proofs/disco/Implication.v, which is proved sound."""
+        """As `implies` in proofs/handshake/Implication.v, which is proved sound."""
         follows = stronger.property is weaker.property or (
             weaker.property is Property.AUTHENTICATION and stronger.property is not Property.SECRECY
         )
@@ -133,7 +133,7 @@ class PatternProtocol(Protocol[Goal]):
 
     def models(self, prover: str) -> list[Model]:
         language = language_of(prover)
-        if not language.has_template("disco.j2"):
+        if not language.has_template("pattern.j2"):
             return []
         model = partial(Model, prover, comment=language.comment)
         if language.runs_a_checker:

@@ -7,7 +7,6 @@ from itertools import chain
 from typing import assert_never
 
 from mirrorball.model.prover_model import SANITY, Model
-from mirrorball.model.script import Content, Script
 from mirrorball.provers import language_of
 from mirrorball.provers.interface import AttackSearch
 from mirrorball.provers.templates import render_model
@@ -23,6 +22,7 @@ from .lemmas import (
     sealed_event,
     session_lemmas,
 )
+from .script import Content, Script
 from .turns import turns_of
 
 
@@ -84,7 +84,7 @@ class PatternModels:
         groups = ([name for name in group if name in selected] for group in self._groups)
         return render_model(
             self.prover,
-            "disco.j2",
+            "pattern.j2",
             script=script,
             pattern=script.pattern,
             is_noise=script.dialect.is_noise,

@@ -3,12 +3,12 @@
 import re
 
 from mirrorball.model.claims import Question
-from mirrorball.model.script import Content, Script
 from mirrorball.model.steps import PSK_NAMES
 from mirrorball.support.errors import BadInputError
 from mirrorball_ref.pattern import Role, Token
 
 from .goals import SHORT_NAMES, Goal, Leaks, Property, When, can_wait, make_goal
+from .script import Content, Script
 
 _PROPERTIES = {each.replace("-", "_"): each for each in Property}
 _KEY = "|".join(SHORT_NAMES.values())

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, count, product
 
-from mirrorball.model.script import Script, script_of
 from mirrorball.model.search import Bounds
 from mirrorball.provers.coq import check_theorems
 from mirrorball.support.errors import CheckFailedError
@@ -31,6 +30,7 @@ from .explanation import handshake_cost
 from .goals import Goal
 from .protocol import PatternProtocol
 from .questions import named_goal
+from .script import Script, script_of
 
 _LINES_IN_A_LIST = 200  # Coq reads one long list far more slowly than several short ones
 

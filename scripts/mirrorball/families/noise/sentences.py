@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
-from mirrorball.model.script import Content, Script
 from mirrorball.support.wording import listing
 from mirrorball_ref.pattern import Role
 
 from .goals import Goal, Property, When, keys_in_play
+from .script import Content, Script
 
 # By dialect, the implementations whose own code accepts a transport message whatever its tag.
 IGNORES_TAGS = {"disco-c": "disco-c", "iotdisco": "IoTDisco"}

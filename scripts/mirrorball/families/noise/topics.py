@@ -6,13 +6,13 @@ from functools import partial
 
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import Rank, Topic
-from mirrorball.model.script import Content, Field, Protection, Script, script_of
 from mirrorball.model.steps import Attack
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Pattern
 
 from .claims import payload_claim_id
 from .goals import keys_in_play
+from .script import Content, Field, Protection, Script, script_of
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from mirrorball.model.script import Content, Field, Mix, Operation, Protection, Script
 from mirrorball_ref.pattern import Role, Token
+
+from .script import Content, Field, Mix, Operation, Protection, Script
 
 Kind = Literal["own", "remote", "payload", "dh", "psk"]
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mirrorball.model.script import Content, Field, Script
 from mirrorball.model.steps import Attack, Step
 from mirrorball_ref.pattern import Token
 from mirrorball_ref.validity import UnsafePatternError
@@ -11,6 +10,7 @@ from mirrorball_ref.validity import UnsafePatternError
 from .goals import Goal, Leaks, Property, When, make_goal
 from .plans import DETAILS, party_of, relay, replay, session_of
 from .protocol import PatternProtocol
+from .script import Content, Field, Script
 
 
 def prevented_attacks(

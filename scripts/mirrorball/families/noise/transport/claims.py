@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mirrorball.families.noise.goals import Leaks, Property, make_goal
-from mirrorball.model.script import Field, Script
+from mirrorball.families.noise.script import Field, Script
 from mirrorball_ref.modes import Mode
 
 from .goals import Exposure, TransportGoal, can_send_at_once, needs_turns

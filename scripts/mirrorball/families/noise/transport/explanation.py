@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mirrorball.families.noise.claims import payload_claim_id
+from mirrorball.families.noise.script import Script
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import Explanation, Phrase, Section, Table, cells
-from mirrorball.model.script import Script
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.strobe import SECURITY_BITS
 

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from mirrorball.families.noise import questions, sentences
 from mirrorball.families.noise.goals import Goal
-from mirrorball.model.script import Content, Protection, Script
+from mirrorball.families.noise.script import Content, Protection, Script
 from mirrorball_ref.modes import Mode
 
 _TAKING_TURNS = "_taking_turns"

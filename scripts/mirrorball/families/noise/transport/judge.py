@@ -7,7 +7,7 @@ from typing import assert_never
 from mirrorball.families.noise import judge
 from mirrorball.families.noise.goals import Goal, Property
 from mirrorball.families.noise.network import Session
-from mirrorball.model.script import Field
+from mirrorball.families.noise.script import Field
 from mirrorball_ref.pattern import Role
 
 from .attacker import Message, Rekey

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from mirrorball.families.network import derive, out_of_turn, required, shown
 from mirrorball.families.noise.attacker import alter
 from mirrorball.families.noise.network import PatternNetwork, Session
-from mirrorball.model.script import Field, Script
+from mirrorball.families.noise.script import Field, Script
 from mirrorball.model.steps import Event, Step, StepError
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.modes import Mode

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from mirrorball.families.noise import plans as usual
 from mirrorball.families.noise.goals import Goal, Property
-from mirrorball.model.script import Script
+from mirrorball.families.noise.script import Script
 from mirrorball.model.steps import Step
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role

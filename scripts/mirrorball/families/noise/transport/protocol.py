@@ -10,11 +10,11 @@ from mirrorball.families.noise.judge import judged
 from mirrorball.families.noise.models import checker_model
 from mirrorball.families.noise.names import full_name
 from mirrorball.families.noise.protocol import PatternProtocol
+from mirrorball.families.noise.script import Content, Field, Script
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Claim
 from mirrorball.model.explanation import Explanation
 from mirrorball.model.prover_model import SANITY, Model
-from mirrorball.model.script import Content, Field, Script
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution, Step
 from mirrorball.provers import language_of
 from mirrorball_ref.dialects import Dialect
@@ -76,7 +76,7 @@ class ModeProtocol(PatternProtocol):
     def models(self, prover: str) -> list[Model]:
         """The other provers' models have neither a mode nor a rekey, so they get none."""
         language = language_of(prover)
-        if not language.runs_a_checker or not language.has_template("disco.j2"):
+        if not language.runs_a_checker or not language.has_template("pattern.j2"):
             return []
         instance = ModeInstance(self.script, dict(self.goals), self.leakless_goals, mode=self.mode)
         name = shlex.join([full_name(self.name, self.script.dialect), *self._options])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mirrorball.model.script import Script
+from mirrorball.families.noise.script import Script
 from mirrorball.model.vectors import Vector, VectorMaker
 from mirrorball_ref.modes import Mode
 

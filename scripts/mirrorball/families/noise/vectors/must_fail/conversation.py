@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, Self
 
 from mirrorball.cases.forgeries import PAYLOAD
+from mirrorball.families.noise.script import Script
 from mirrorball.families.noise.vectors.sessions import vector_of
-from mirrorball.model.script import Script
 from mirrorball.model.vectors import Option, Vector, VectorMessage
 from mirrorball.targets.reference import Party, RememberingKeyPair, remembering, start_for
 from mirrorball_ref.errors import RejectedError

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mirrorball.cases.forgeries import flipped, tag_forgeries
-from mirrorball.model.script import Content
+from mirrorball.families.noise.script import Content
 from mirrorball.model.vectors import Vector
 from mirrorball_ref.strobe import TAG_BYTES
 

@@ -5,7 +5,7 @@ from itertools import product
 
 from mirrorball.cases.forgeries import PAYLOAD, flipped
 from mirrorball.cases.low_order import low_order_keys
-from mirrorball.model.script import Content, Mix, Script
+from mirrorball.families.noise.script import Content, Mix, Script
 from mirrorball.model.vectors import Vector
 from mirrorball.targets.reference import RememberingKeyPair, start_for
 from mirrorball_ref.handshake import PSK_BYTES

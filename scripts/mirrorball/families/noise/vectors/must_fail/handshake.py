@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from mirrorball.cases.forgeries import PAYLOADS, flipped
-from mirrorball.model.script import Content, Field, Script
+from mirrorball.families.noise.script import Content, Field, Script
 from mirrorball.model.vectors import Vector
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.reference import RememberingKeyPair, start_for

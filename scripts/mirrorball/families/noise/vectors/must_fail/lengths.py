@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mirrorball.model.script import Script
+from mirrorball.families.noise.script import Script
 from mirrorball.model.vectors import Vector
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.transport import MAX_MESSAGE_BYTES

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mirrorball.cases.forgeries import flipped
-from mirrorball.model.script import Script
+from mirrorball.families.noise.script import Script
 from mirrorball.model.vectors import Option, Vector
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mirrorball.cases.low_order import low_order_keys
-from mirrorball.model.script import Content, Field, Script
+from mirrorball.families.noise.script import Content, Field, Script
 from mirrorball.model.vectors import Option, Vector
 from mirrorball.targets.reference import RememberingKeyPair
 from mirrorball_ref.modes import Mode

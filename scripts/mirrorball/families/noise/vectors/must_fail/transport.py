@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from mirrorball.cases.forgeries import PAYLOAD, PAYLOADS, flipped
-from mirrorball.model.script import Script
+from mirrorball.families.noise.script import Script
 from mirrorball.model.vectors import Option, Vector
 from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.pattern import Role

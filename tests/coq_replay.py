@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from mirrorball.model.script import Content, Mix
+from mirrorball.families.noise.coq_terms import (
+    coq_goal,
+    coq_header,
+    coq_list,
+    coq_operation,
+    coq_role,
+    coq_script,
+)
+from mirrorball.families.noise.goals import Goal, Property
+from mirrorball.families.noise.keys import canonical, own_key
+from mirrorball.families.noise.network import PatternNetwork, Session
+from mirrorball.families.noise.protocol import PatternProtocol
+from mirrorball.families.noise.script import Content, Mix
 from mirrorball.model.steps import Step
 from mirrorball.provers.coq import check_theorems
 from mirrorball_ref.pattern import Token
-
-from .coq_terms import coq_goal, coq_header, coq_list, coq_operation, coq_role, coq_script
-from .goals import Goal, Property
-from .keys import canonical, own_key
-from .network import PatternNetwork, Session
-from .protocol import PatternProtocol
 
 
 def refute_in_coq(protocol: PatternProtocol, attacks: Mapping[Goal, Sequence[Step]]) -> None:
