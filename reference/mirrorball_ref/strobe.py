@@ -58,6 +58,12 @@ class Strobe:
         twin.state = self.state.copy()
         return twin
 
+    def other_end(self) -> Self:
+        """The peer's object. The two differ only in whether each was the first to send."""
+        twin = self.clone()
+        twin._role = None if self._role is None else self._role ^ INBOUND
+        return twin
+
     def to_bytes(self) -> bytes:
         """Between operations: the state, the position, where the last began, and I0."""
         role = _UNDECIDED if self._role is None else self._role
