@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from mirrorball.families.noise.attacker import own_key
 from mirrorball.families.noise.coq_terms import (
+    coq_field,
     coq_goal,
     coq_header,
     coq_list,
-    coq_operation,
     coq_role,
     coq_script,
 )
 from mirrorball.families.noise.goals import Goal, Property
-from mirrorball.families.noise.keys import canonical, own_key
 from mirrorball.families.noise.network import PatternNetwork, Session
 from mirrorball.families.noise.protocol import PatternProtocol
-from mirrorball.families.noise.script import Content, Mix
 from mirrorball.model.steps import Step
 from mirrorball.provers.coq import check_theorems
+from mirrorball.roles.keyring import canonical
 from mirrorball_ref.pattern import Token
 
 
@@ -24,7 +24,7 @@ def refute_in_coq(protocol: PatternProtocol, attacks: Mapping[Goal, Sequence[Ste
     """Raise CheckFailedError unless Coq proves, from each attack, that its goal does not hold."""
     script = protocol.script
     holds = "holds_in_noise" if script.dialect.is_noise else "holds"
-    text = f"{coq_header(script.dialect)}Definition sc := {coq_script(script)}.\n"
+    text = f"{coq_header(script)}Definition sc := {coq_script(script)}.\n"
     for index, (goal, steps) in enumerate(attacks.items()):
         moves = coq_list(_Translation(protocol.replay(goal, steps), goal).moves())
         text += (
@@ -33,6 +33,22 @@ def refute_in_coq(protocol: PatternProtocol, attacks: Mapping[Goal, Sequence[Ste
         )
     every = ", ".join(["I", *(f"attack{index}" for index in range(len(attacks)))])
     check_theorems(f"{text}Definition attacks := ({every}).\n", ["attacks"])
+
+
+def _operations(script, number):
+    """The message's fields and, for each other token, its operation in Coq with a value."""
+    fields, psks = iter(script.fields(number)), script.field(max(number, 1)).psks
+    is_handshake = number in script.handshake_numbers
+    tokens = script.pattern.messages[number - 1].tokens if is_handshake else ()
+    for index, token in enumerate(tokens):
+        if token is Token.PSK:
+            psk = psks - tokens[index:].count(Token.PSK)
+            yield f"MixPsk {psk}", f"Private (PreShared {psk})"
+        elif token.is_dh:
+            yield f"MixDH {' '.join(token.upper())}", "Generator"
+        else:
+            yield next(fields)
+    yield from fields
 
 
 class _Translation:
@@ -71,23 +87,23 @@ class _Translation:
 
     def _acts(self, session: Session, message: int) -> Iterator[str]:
         script = self._network.script
-        for operation in script.message(message):
-            if isinstance(operation, Mix):
-                is_psk = operation.token is Token.PSK
-                value = f"Private (PreShared {operation.psk_index})" if is_psk else "Generator"
-            elif operation.content is not Content.PAYLOAD:
+        for operation in _operations(script, message):
+            if isinstance(operation, tuple):
+                yield f"Act {self._session(session)} ({operation[0]}) ({operation[1]})"
+                continue
+            if operation.is_key:
                 value = self._point(session.view[operation])
             else:
                 fresh = f"Public {len(self._payloads)}"
                 if operation == self._secret and operation.sender is session.role:
                     fresh = f"Secret {self._session(session)} {self._position(session, message)}"
                 value = self._payloads.setdefault(session.view[operation], fresh)
-            yield f"Act {self._session(session)} {coq_operation(script, operation)} ({value})"
+            yield f"Act {self._session(session)} {coq_field(script, operation)} ({value})"
 
     def _position(self, session: Session, message: int) -> int:
         """Of that message's payload, among the session's operations. The prologue is at 0."""
         done = [number for number, time in session.times.items() if time <= session.times[message]]
-        return sum(len(self._network.script.message(number)) for number in (0, *done))
+        return sum(len(list(_operations(self._network.script, number))) for number in (0, *done))
 
     def _point(self, public: bytes) -> str:
         if not any(public):

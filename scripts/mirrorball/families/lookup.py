@@ -37,11 +37,12 @@ from .agreement.names import AGREEMENT_NAMES, CALLABLE, named_agreement, typed_a
 from .agreement.protocol import JkaProtocol
 from .agreement.vectors.sessions import AgreementPlayer, is_agreement
 from .noise import pipes
+from .noise.lowering import script_of
 from .noise.name_parts import PIPES_NAMES, read_name
 from .noise.names import dialect_of, noise_dialect, split_name
 from .noise.protocol import PatternProtocol
 from .noise.questions import GOAL_NAME
-from .noise.script import Script, script_of
+from .noise.script import Script
 from .noise.search import PatternSearch, searchable_claims
 from .noise.transport.protocol import ModeProtocol
 from .noise.unsafe import prevented_attacks

@@ -33,7 +33,7 @@ def _environment(templates: Path) -> Environment:
         line_statement_prefix="%%",
         extensions=[_KeepBlankLines],
     )
-    environment.filters["suffixed"] = operator.add
+    environment.filters |= {"suffixed": operator.add, "zip": zip}
     return environment
 
 

@@ -1,12 +1,11 @@
 import pytest
 
 from mirrorball.families.noise.goals import Goal, Leaks, Property, When
-from mirrorball.families.noise.keys import QuickKeyPair
 from mirrorball.families.noise.leak_sets import every_leak_goal
-from mirrorball.families.noise.script import Content
 from mirrorball.families.noise.sentences import describe_leaks
 from mirrorball.model.claims import Verdict
 from mirrorball.model.steps import Step
+from mirrorball.roles.keyring import QuickKeyPair
 from mirrorball_ref.x25519 import KeyPair
 from subjects import by_coq, goal_of, protocol
 
@@ -115,7 +114,7 @@ def test_an_attack_exists_exactly_above_the_minimal_sets(name):
 
 def test_a_late_leak_does_not_imply_an_early_one():
     subject = protocol("XX")
-    field = subject.script.field(3, Content.PAYLOAD)
+    field = subject.script.field(3)
     late, early = (
         Goal(field, Property.SECRECY, Leaks(peer_static=w)) for w in (When.LATE, When.EARLY)
     )

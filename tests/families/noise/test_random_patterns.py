@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from mirrorball.conformance.check import check_vectors
 from mirrorball.families.noise.goals import Property, can_wait
 from mirrorball.families.noise.protocol import PatternProtocol
-from mirrorball.families.noise.script import Content
 from mirrorball.families.noise.vectors.sessions import generate_vectors
 from mirrorball.model.claims import Question
 from mirrorball.model.results import LemmaStatus
@@ -64,7 +63,7 @@ def ask_at_random(subject, choose):
     property = choose(["secrecy", "secrecy", "authentication", "no-replay", "no-reflection"])
     payload = str(choose(subject.script.message_numbers))
     is_passive = property == "secrecy" and choose([False, True])
-    field = subject.script.field(int(payload), Content.PAYLOAD)
+    field = subject.script.field(int(payload))
     waits = can_wait(subject.script, field, Property(property)) and choose([False, True])
     subject.ask(Question(property, payload, early, late, is_passive, waits))
 

@@ -110,7 +110,7 @@ def is_disclosed(script, run, said):
 def is_deceived(script, run, said):
     assert not said["late"]
     last, count, session = run.numbers[-1], len(run.numbers), SESSIONS[run.victim]
-    field = script.field(last, Content.PAYLOAD)
+    field = script.field(last)
     for relayed in range(count):
         network = played(
             script, [*starts(), *leaks(said["early"]), *exchange(script, run, relayed)]
@@ -171,7 +171,7 @@ def test_every_member_of_a_goal_shows_in_its_name_its_sentence_and_its_coq_term(
     subject = in_mode(protocol("KKpsk0+psk2", "noise"), Mode.HALF_DUPLEX)
     goal = subject.find_goal("m4_secrecy")
     changes = {
-        "field": [subject.script.field(3, Content.PAYLOAD)],
+        "field": [subject.script.field(3)],
         "property": [each for each in Property if each is not goal.property],
         "leaks": [Leaks(**{key: w}) for key in Leaks._fields for w in (When.LATE, When.EARLY)],
         "is_passive": [True],

@@ -9,9 +9,9 @@ from dataclasses import replace
 from itertools import product
 
 from mirrorball.model.steps import Event, Execution, Step
+from mirrorball.roles.keyring import QuickKeyPair
 from mirrorball_ref.pattern import Role
 
-from .keys import QuickKeyPair
 from .network import PatternNetwork
 from .plans import party_of, relay, session_of, start
 from .probes import Probe, guessing, stranger, trust_condition
@@ -22,7 +22,7 @@ _OTHER_PARTY = "Carol"
 
 def answered_guesses(script: Script, role: Role, seed: bytes) -> Iterator[tuple[str, Execution]]:
     """Mallory makes her messages for a guess at the public key, one guess in each session."""
-    known = tuple(filter(script.pattern.is_known_beforehand, Role))
+    known = tuple(filter(script.is_known_beforehand, Role))
     psk_cases = (False, True) if script.pattern.psk_count else (False,)
     guessed = dict.fromkeys([(role,), known])
     for plays in (role.peer, role):

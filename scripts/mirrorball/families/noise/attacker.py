@@ -1,44 +1,51 @@
 """Mallory. She has the network, the parties' public keys and what leaks, and nothing else."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache
 
+from mirrorball.roles.keyring import Keyring, QuickKeyPair
+from mirrorball.roles.retracing import Retracing
 from mirrorball.targets.reference import remembering
 from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.errors import RejectedError
-from mirrorball_ref.handshake import PSK_BYTES
-from mirrorball_ref.modes import Mode
-from mirrorball_ref.pattern import Role, Token
-from mirrorball_ref.symmetric import AnySymmetricState, new_symmetric_state
-from mirrorball_ref.x25519 import KeyPair
+from mirrorball_ref.pattern import Role
+from mirrorball_ref.symmetric import AnySymmetricState
 
-from .keys import QuickKeyPair, canonical, forged_ephemeral, own_key
-from .script import Content, Field, Mix, Script
+from .lowering import script_of
+from .script import Content, Field, Script
 
 FORGED_PAYLOAD = b"from Mallory"
 CHOSEN_PAYLOAD = b"a payload that Mallory has chosen"
 PublicKeys = Mapping[tuple[Role, Content], bytes]  # both static keys, and any pre-message's
 
 
+@cache
+def own_key(dialect: Dialect) -> QuickKeyPair:
+    return QuickKeyPair(b"Mallory's own ephemeral".ljust(dialect.key_bytes))
+
+
+def forged_ephemeral(dialect: Dialect, *, low_order: bool) -> bytes:
+    return bytes(dialect.key_bytes) if low_order else own_key(dialect).public
+
+
 class Attacker:
     def __init__(self, script: Script) -> None:
-        self._script = script
-        own = own_key(script.dialect)
-        self._private: dict[bytes, KeyPair] = {own.public: own}
-        self._psks: dict[int, bytes] = {}
+        self._script = script_of(script.pattern, remembering(script.dialect), script.construction)
+        self._keyring: Keyring = {}
+        self._psks: dict[str, bytes] = {}
+        self.take_private_key(own_key(script.dialect).private)
 
     def take_private_key(self, private: bytes) -> None:
         pair = QuickKeyPair(private)
-        self._private[pair.public] = pair
+        self._keyring[pair.public] = pair
 
     def take_psks(self, psks: Mapping[int, bytes]) -> None:
-        self._psks |= psks
+        self._psks |= {f"psk{index}": psk for index, psk in psks.items()}
 
     def follow(self, keys: PublicKeys, messages: Sequence[bytes]) -> "SessionCopy":
         """Retrace a session from the messages that it sent and was given."""
-        copy = SessionCopy(self._script, self._private, self._psks, keys)
+        copy = SessionCopy(self._script, self._keyring, self._psks, keys)
         for number, message in enumerate(messages, start=1):
-            list(copy.read(number, message))
+            list(copy.open(number, message))
         return copy
 
     def read(
@@ -48,16 +55,44 @@ class Attacker:
         transport: Iterable[tuple[int, bytes]] = (),
     ) -> dict[Field, bytes]:
         """The fields that she can read. All that follows a tag which fails is lost to her too."""
-        copy = SessionCopy(self._script, self._private, self._psks, keys)
+        copy = self.follow(keys, [])
         for number, message in (*enumerate(messages, start=1), *transport):
-            if not all(copy.read(number, message)):
+            if not all(copy.open(number, message)):
                 break
-        return copy.plaintexts
+        return {f: copy.shown[f.place] for f in self._script.all_fields if f.place in copy.shown}
+
+
+class SessionCopy(Retracing):
+    def __init__(
+        self, script: Script, keyring: Keyring, psks: Mapping[str, bytes], keys: PublicKeys
+    ) -> None:
+        known = {field.place: keys[field.sender, field.content] for field in script.fields(0)}
+        super().__init__(keyring, dict(psks), known)
+        self._script, self._given = script, keys
+        self.write(script.programs[Role.INITIATOR].turns[0])
+
+    def open(self, number: int, message: bytes) -> Iterator[bool]:
+        recipient = self._script.programs[self._script.sender(number).peer]
+        return self.read(recipient.turns[number], message)
+
+    def forge(self, number: int, *, low_order: bool) -> bytes:
+        script, sender = self._script, self._script.sender(number)
+        hers = {
+            Content.E: forged_ephemeral(script.dialect, low_order=low_order),
+            Content.S: self._given[sender, Content.S],
+            Content.PAYLOAD: FORGED_PAYLOAD,
+        }
+        self.shown |= {field.place: hers[field.content] for field in script.fields(number)}
+        return self.write(script.programs[sender].turns[number])
+
+    def end(self, role: Role) -> AnySymmetricState:
+        """That role's state, once she has followed the whole handshake."""
+        state = self.value(self._script.programs[role].session_key)
+        return self._script.construction.end_of(state, role)
 
 
 def _offset(script: Script, field: Field) -> int:
-    fields = script.fields(field.message)
-    return sum(earlier.overhead for earlier in fields[: fields.index(field)])
+    return sum(each.overhead for each in script.fields(field.message) if each.place < field.place)
 
 
 def alter(script: Script, number: int, message: bytes, content: Content) -> bytes:
@@ -79,116 +114,3 @@ def cancel_keystream(
     length = len(message) - start - field.overhead if field.content is Content.PAYLOAD else None
     columns = zip(message[start:][:length], other[start:], known, strict=False)
     return bytes(a ^ b ^ c for a, b, c in columns)
-
-
-@lru_cache(maxsize=16)
-def _initial_state(protocol_name: str, dialect: Dialect) -> AnySymmetricState:
-    state = new_symmetric_state(protocol_name, dialect)
-    state.mix_hash(b"")
-    return state
-
-
-class SessionCopy:
-    """Mallory's copy of both ends of a session.
-
-    For a secret that she cannot compute she absorbs a guess. Her forgeries are then
-    refused and her decryptions fail, by the real tags and not by any bookkeeping.
-    """
-
-    def __init__(
-        self,
-        script: Script,
-        private: Mapping[bytes, KeyPair],
-        psks: Mapping[int, bytes],
-        keys: PublicKeys,
-    ) -> None:
-        self._script = script
-        self._private = private
-        self._psks = psks
-        self._given = keys
-        self._keys: dict[tuple[Role, str], bytes] = {}
-        self.plaintexts: dict[Field, bytes] = {}
-        dialect = remembering(script.dialect)
-        self._guess = bytes(dialect.key_bytes)
-        state = _initial_state(dialect.protocol_name(script.pattern), dialect)
-        self.ends = {role: state.clone() for role in Role}
-        self._psks_absorbed = 0
-        for field in script.fields(0):
-            self._hash_key(field, keys[field.sender, field.content])
-
-    def read(self, number: int, message: bytes) -> Iterator[bool]:
-        """Says of each field in turn whether it opens."""
-        for operation in self._script.message(number):
-            if isinstance(operation, Mix):
-                self._mix(operation)
-                continue
-            length = len(message) if operation.content is Content.PAYLOAD else operation.overhead
-            wire, message = message[:length], message[length:]
-            plaintext = self._open(operation, wire)
-            if plaintext is not None:
-                self.plaintexts[operation] = plaintext
-            yield plaintext is not None
-            if not self._script.is_transport(number):  # each direction has one message, at most
-                self._seal(operation, plaintext or self._guess)
-
-    def forge(self, number: int, *, low_order: bool) -> bytes:
-        sender = self._script.sender(number)
-        values = {
-            Content.E: forged_ephemeral(self._script.dialect, low_order=low_order),
-            Content.S: self._given[sender, Content.S],
-            Content.PAYLOAD: FORGED_PAYLOAD,
-        }
-        message = b""
-        for operation in self._script.message(number):
-            if isinstance(operation, Mix):
-                self._mix(operation)
-            else:
-                message += self._seal(operation, values[operation.content])
-        return message
-
-    def _open(self, field: Field, wire: bytes) -> bytes | None:
-        if field.content is Content.E:
-            return wire
-        end = self.ends[field.sender.peer]
-        try:
-            if self._script.is_transport(field.message):
-                return end.transport_ciphers(Mode.ORDERED)[field.sender].open(wire, None)
-            return end.decrypt_and_hash(wire)
-        except RejectedError:
-            return None
-
-    def _seal(self, field: Field, value: bytes) -> bytes:
-        if field.content is Content.E:
-            self._hash_key(field, value)
-            return value
-        if field.content is Content.S:
-            self._keys[field.sender, field.content] = value
-        end = self.ends[field.sender]
-        if self._script.is_transport(field.message):
-            return end.transport_ciphers(Mode.ORDERED)[field.sender].seal(value, None)
-        return end.encrypt_and_hash(value)
-
-    def _hash_key(self, field: Field, public: bytes) -> None:
-        """An ephemeral, or a pre-message's static key."""
-        self._keys[field.sender, field.content] = public
-        is_key_material = field.content is Content.E and self._script.dialect.ephemeral_keys_state(
-            self._script.pattern, self._psks_absorbed
-        )
-        for end in self.ends.values():
-            end.mix_hash(public)
-            if is_key_material:
-                end.mix_key(public)
-
-    def _mix(self, mix: Mix) -> None:
-        if mix.token is Token.PSK:
-            for end in self.ends.values():
-                end.mix_key_and_hash(self._psks.get(mix.psk_index, bytes(PSK_BYTES)))
-            self._psks_absorbed += 1
-            return
-        one, other = (canonical(self._keys[role, mix.token.key_of(role)]) for role in Role)
-        if other in self._private:
-            one, other = other, one
-        # Zeros are her guess, and are right if either key has low order.
-        shared = self._private[one].dh(other) if one in self._private else self._guess
-        for end in self.ends.values():
-            end.mix_key(shared)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.pattern import Role, Token
+from mirrorball_ref.pattern import Role
 
 from .names import is_stand_in, named_dh
 from .plans import party_of
@@ -12,7 +12,7 @@ from .sentences import IGNORES_TAGS
 
 
 def caveats(script: Script, unmodelled: str | None) -> Iterator[str]:
-    pattern, dialect = script.pattern, script.dialect
+    dialect = script.dialect
     if culprit := IGNORES_TAGS.get(dialect.name):
         yield (
             f"{culprit}'s own code accepts a transport message whatever its tag, so anyone can "
@@ -24,7 +24,7 @@ def caveats(script: Script, unmodelled: str | None) -> Iterator[str]:
             "A static key that arrives in the handshake authenticates the peer only if the "
             "application checks that it is the right party's key. The verdicts assume that it does."
         )
-    if any(pattern.is_known_beforehand(role, Token.E) for role in Role):
+    if any(script.is_known_beforehand(role, Content.E) for role in Role):
         yield (
             "An ephemeral in a pre-message is taken to be unauthenticated, and its owner must use "
             "it in only one session of that pattern."
@@ -34,11 +34,7 @@ def caveats(script: Script, unmodelled: str | None) -> Iterator[str]:
             "A fallback pattern is shown in canonical form (Noise 7.2): its initiator is Bob, "
             "who was the responder of the handshake that failed."
         )
-    if dialect.is_noise:
-        yield (
-            "A verdict on standard Noise is about the handshake and its transport alone, and not "
-            "about the cookies, timestamps or signed payloads that a deployed protocol adds."
-        )
+    yield from script.construction.caveats
     yield from stand_in_caveats(dialect)
     if unmodelled:
         yield (

@@ -92,10 +92,10 @@ class Outline:
 def outlines(script: Script) -> Iterator[Outline]:
     cases = (False, True) if script.pattern.psk_count else (False,)
     for number in script.message_numbers:
-        field = script.field(number, Content.PAYLOAD)
+        field = script.field(number)
         for with_psk in cases:
             for name, conditions in _PAYLOAD_CLAIMS.items():
-                if name != "no-reflection" or (with_psk and script.psks_before(field)):
+                if name != "no-reflection" or (with_psk and field.psks):
                     by_role = transport_claim_id(field.sender, name, with_psk)
                     alias = by_role if script.is_transport(number) else None
                     claim_id = payload_claim_id(number, name, with_psk)

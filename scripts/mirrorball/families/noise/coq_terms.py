@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import assert_never
 
-from mirrorball_ref.dialects import Dialect, EphemeralKeying
+from mirrorball_ref.dialects import EphemeralKeying
 from mirrorball_ref.pattern import Role, Token
 
 from .goals import Goal, Property, When, keys_in_play
-from .script import Content, Mix, Operation, Script
+from .script import Content, Field, Script
 
 _KEYING = {
     EphemeralKeying.NEVER: "Never_keys",
@@ -22,9 +22,9 @@ _PROPERTIES = {
 }
 
 
-def coq_header(dialect: Dialect) -> str:
-    """Both libraries have these theorems, each for its own construction."""
-    return f"From Mirrorball.{'Noise' if dialect.is_noise else 'Disco'} Require Import Theorems.\n"
+def coq_header(script: Script) -> str:
+    """Each construction's library has the same theorems."""
+    return f"From Mirrorball.{script.construction.name} Require Import Theorems.\n"
 
 
 def coq_list(items: Iterable[str]) -> str:
@@ -56,7 +56,7 @@ def _token(token: Token) -> str:
 
 
 def coq_script(script: Script) -> str:
-    """Coq compiles the pattern itself, so a slip in script.py cannot reach a proof."""
+    """Coq compiles the pattern itself, so a slip in the lowering cannot reach a proof."""
     dialect, pattern = script.dialect, script.pattern
     known = coq_list(
         f"({coq_role(message.sender)}, {key.upper()})"
@@ -64,32 +64,28 @@ def coq_script(script: Script) -> str:
         for key in message.tokens
     )
     messages = coq_list(coq_list(map(_token, message.tokens)) for message in pattern.messages)
-    flags = f"{coq_bool(dialect.absorbs_cleartext)} {_KEYING[dialect.ephemeral_keying]} false"
-    rules = "standard" if dialect.is_noise else f"(Dialect {flags})"
+    keying = _KEYING[dialect.ephemeral_keying]
+    rules = script.construction.coq_rules.format(coq_bool(dialect.absorbs_cleartext), keying)
     return f"script_of {rules} (Pattern {known} {messages})"
 
 
-def coq_operation(script: Script, operation: Operation) -> str:
-    if isinstance(operation, Mix):
-        index = f" {operation.psk_index}" if operation.token is Token.PSK else ""
-        return f"(Mix{_token(operation.token)}{index})"
-    if operation.content is not Content.PAYLOAD:
-        content = f"(Its {operation.content.upper()})"
-    elif script.is_transport(operation.message):
+def coq_field(script: Script, field: Field) -> str:
+    if field.content is not Content.PAYLOAD:
+        content = f"(Its {field.content.upper()})"
+    elif script.is_transport(field.message):
         content = "Transport"
     else:
-        content = f"(Payload {operation.message})"
-    protection = operation.protection.name.capitalize()
-    return f"(Field {coq_role(operation.sender)} {content} {protection})"
+        content = f"(Payload {field.message})"
+    return f"(Field {coq_role(field.sender)} {content} {field.protection.name.capitalize()})"
 
 
 def coq_goal(script: Script, goal: Goal) -> str:
     # A key that the victim has not used yet is no part of the goal, so it is free to leak.
     in_play = set(keys_in_play(script, goal.field, goal.victim()))
     times = [when if key in in_play else When.EARLY for key, when in goal.leaks._asdict().items()]
-    psks = map(goal.psk_leak, range(script.psks_before(goal.field)))
+    psks = map(goal.psk_leak, range(goal.field.psks))
     leaks = " ".join([*map(_when, times[:-1]), coq_list(map(_when, psks))])
     return (
-        f"Goal {_PROPERTIES[goal.property]} {coq_operation(script, goal.field)} "
+        f"Goal {_PROPERTIES[goal.property]} {coq_field(script, goal.field)} "
         f"{coq_bool(goal.after_receiving)} {coq_bool(goal.is_passive)} (Leaks {leaks})"
     )

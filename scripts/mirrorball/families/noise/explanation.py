@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
@@ -17,7 +18,8 @@ from mirrorball.model.explanation import (
     Table,
     cells,
 )
-from mirrorball_ref.pattern import Role, Token
+from mirrorball.roles.primitives import DH, DH_PRIVATE
+from mirrorball_ref.pattern import Role
 
 from .caveats import caveats
 from .claims import (
@@ -36,19 +38,20 @@ from .hiding import Hiding
 from .leak_sets import PROPERTIES
 from .names import named_dh
 from .plans import is_replay
-from .script import Content, Field, Mix, Script
+from .script import Script
 from .sentences import describe_leaks, key_name
 
 _FORGED = "a forgery breaks it, since it includes source-1; no replay was found"
 
 
 def handshake_cost(script: Script) -> Cost:
-    handshake = [each for each in script.operations if not script.is_transport(each.message)]
+    handshake = (each for each in script.all_fields if each.message in script.handshake_numbers)
+    operations = reduce(or_, (program.operations() for program in script.programs.values()))
     return Cost(
         messages=len(script.pattern.messages),
-        bytes=sum(each.overhead for each in handshake if isinstance(each, Field) and each.message),
-        dhs=sum(isinstance(each, Mix) and each.token.is_dh for each in handshake),
-        key_generations=int(any(script.pattern.has_key(role, Token.E) for role in Role)),
+        bytes=sum(field.overhead for field in handshake),
+        dhs=operations[DH.cost],
+        key_generations=operations[DH_PRIVATE.name],
         curve=named_dh(script.dialect),
     )
 
@@ -80,13 +83,9 @@ class PatternTables:
         self._reply = reply_number(script)
 
     def explanation(self, unmodelled: str | None) -> Explanation:
-        dialect = self._script.dialect
-        summary = f"a Disco pattern, in the {dialect.name} dialect"
-        if dialect.is_noise:
-            summary = f"a pattern of standard Noise, with {dialect.name}"
         return Explanation(
             family="Patterns",
-            summary=summary,
+            summary=self._script.construction.summary.format(self._script.dialect.name),
             comparison=self._comparison(),
             matrix=list(self._matrix()),
             sections=[self._payloads(), *self._leaks(), *self._identities()],
@@ -157,9 +156,9 @@ class PatternTables:
         return Phrase("n/a: forgeable") if claim in self._forged else Phrase(verdict, verdict)
 
     def _protection(self, number: int) -> str:
-        field = self._script.field(number, Content.PAYLOAD)
-        has_secret = any(isinstance(each, Mix) for each in self._script.before(field))
-        return "no secret key" if field.is_encrypted and not has_secret else field.protection.value
+        field = self._script.field(number)
+        is_public = field.is_encrypted and not field.follows_a_secret
+        return "no secret key" if is_public else field.protection.value
 
     def _is_only_forged(self, goal: Goal) -> bool:
         """A replay needs no leak, so where there is none, each set of leaks breaks by forgery."""
@@ -208,7 +207,7 @@ class PatternTables:
                     text = f"Outside Noise's grades, {each.description}."
                     notes.append(Phrase(text, attack=each.attack))
                 notes += self._hidden_by_psk(role)
-        if any(map(self._script.pattern.is_known_beforehand, Role)):
+        if any(map(self._script.is_known_beforehand, Role)):
             notes.append(Phrase("No proof rules out an easier attack on a key that is not sent."))
         if notes:
             title = "Identity hiding, with the psk leaked" if self._has_psk else "Identity hiding"
@@ -253,8 +252,7 @@ class PatternTables:
             )
         if self._has_psk:
             legend.append("A second line of grades has those of the -with-psk claims.")
-        kind = "Standard Noise runs with" if script.dialect.is_noise else "Disco's dialect is"
-        legend.append(f"{kind} {script.dialect.name}.")
+        legend.append(script.construction.legend.format(script.dialect.name))
         # Set beside a pattern that has a psk, one that has none gains nothing from it.
         claims = () if self._has_psk else self._claims
         stand_ins = {f"{claim.alias or claim.id}{WITH_PSK}": claim.id for claim in claims}

@@ -92,6 +92,19 @@ class Goal:
         times = self.leaks._asdict() | dict(zip(PSK_NAMES, self.psks, strict=False))
         return {key: when for key, when in times.items() if when}
 
+    def implies(self, weaker: "Goal") -> bool:
+        """As `implies` in proofs/handshake/Implication.v, which is proved sound."""
+        follows = self.property is weaker.property or (
+            weaker.property is Property.AUTHENTICATION and self.property is not Property.SECRECY
+        )
+        return (
+            self.field.place == weaker.field.place
+            and follows
+            and self.is_passive <= weaker.is_passive
+            and self.after_receiving <= weaker.after_receiving
+            and weaker.leaks_within(self)
+        )
+
     def leaks_within(self, other: "Goal") -> bool:
         if not self.psks and not other.psks:
             return self.leaks.within(other.leaks)
@@ -107,7 +120,7 @@ def keys_in_play(script: Script, field: Field, victim: Role) -> Iterator[str]:
         for name, content in (("static", Content.S), ("ephemeral", Content.E)):
             if (owner, content) in keys:
                 yield f"{side}_{name}"
-    if script.psks_before(field):
+    if field.psks:
         yield "psk"
 
 
@@ -124,7 +137,7 @@ def make_goal(
 
     `psks` has a time for each of the pattern's psks, in place of the one in `leaks`.
     """
-    own_psks = tuple(psks[: script.psks_before(field)])
+    own_psks = tuple(psks[: field.psks])
     if own_psks:
         are_alike = len(set(own_psks)) == 1
         leaks = leaks._replace(psk=own_psks[0] if are_alike else When.NEVER)

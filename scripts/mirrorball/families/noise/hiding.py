@@ -112,7 +112,7 @@ def attacks_on_known_keys(
     """By the name that `mirrorball attack` takes. Each comes with its description."""
     return {
         _attack_name(role, kind): attacks(script, role, seed)
-        for role in filter(script.pattern.is_known_beforehand, Role)
+        for role in filter(script.is_known_beforehand, Role)
         for kind, attacks in {_CANDIDATES: candidate_checks, **_UNGRADED}.items()
     }
 

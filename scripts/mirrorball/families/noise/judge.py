@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, assert_never
 
 from mirrorball.model.steps import Execution
+from mirrorball.roles.keyring import canonical
 from mirrorball_ref.pattern import Role
 
 from .attacker import CHOSEN_PAYLOAD
 from .goals import Goal, Property, When, keys_in_play
-from .keys import canonical
 from .network import PatternNetwork, Session
 from .script import Content, Field
 from .sentences import key_in_words
@@ -55,13 +55,13 @@ def unmet_premises(network: PatternNetwork, goal: Goal, victim: Session, now: in
         if victim.times.get(awaited, now) >= now:
             yield f"{victim.name} had not received a transport message"
     honest_statics = {key for s in network.sessions.values() for key in s.statics.values()}
-    # In Noise an ephemeral from the victim's own role is no passive attacker's (Symmetric.v).
+    # An ephemeral from the victim's own role can make a key repeat (proofs/noise/Symmetric.v).
     honest_ephemerals = {
         session.ephemeral.public
         for session in network.sessions.values()
-        if session.role is not victim.role or not script.dialect.is_noise
+        if session.role is not victim.role or script.construction.key_covers_transcript
     }
-    psks = range(script.psks_before(goal.field))
+    psks = range(goal.field.psks)
     guarded: list[tuple[str, bytes | int, When]] = [("psk", i, goal.psk_leak(i)) for i in psks]
     for name in sorted(set(keys_in_play(script, goal.field, victim.role)) - {"psk"}):
         key = _key(network, victim, name)

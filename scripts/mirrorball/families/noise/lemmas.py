@@ -4,28 +4,26 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from mirrorball.support.wording import as_sentence
-from mirrorball_ref.pattern import Role, Token
+from mirrorball_ref.pattern import Role
 
-from .goals import Goal, Leaks, Property, When, keys_in_play, make_goal
-from .script import Content, Field, Mix, Protection, Script
+from .goals import SHORT_NAMES, Goal, Leaks, Property, When, keys_in_play, make_goal
+from .script import Content, Field, Protection, Script
 from .sentences import sentence_of
 
 PRIVATE_KEY_SECRECY = "private_key_secrecy"
 STATIC_KEY_SECRECY = "static_key_secrecy"
 SESSION_KEY_SECRECY = "session_key_secrecy"
 CHANNEL_BINDING = "channel_binding"
-_VARIABLES = {"own_static": "s", "own_ephemeral": "e", "peer_static": "rs", "peer_ephemeral": "re"}
 
 
-def event_keys(script: Script, operation: Field, victim: Role) -> list[str]:
+def event_keys(script: Script, field: Field, victim: Role) -> list[str]:
     """The keys that an event about this field lists, by their names at the victim."""
-    names = [_VARIABLES[key] for key in keys_in_play(script, operation, victim) if key != "psk"]
-    mixes = (op for op in script.before(operation) if isinstance(op, Mix))
-    return names + [f"psk{mix.psk_index}" for mix in mixes if mix.token is Token.PSK]
+    names = [SHORT_NAMES[key] for key in keys_in_play(script, field, victim) if key != "psk"]
+    return names + [f"psk{index}" for index in range(field.psks)]
 
 
-def sealed_event(operation: Field) -> str:
-    return f"{'SealedKey' if operation.content is Content.S else 'Sealed'}{operation.message}"
+def sealed_event(field: Field) -> str:
+    return f"{'SealedKey' if field.content is Content.S else 'Sealed'}{field.message}"
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Lemma:
 
 def lemma_for(script: Script, goal: Goal) -> Lemma:
     keys = event_keys(script, goal.field, goal.victim())
-    when = {_VARIABLES.get(key, key): value for key, value in goal.leaks._asdict().items()}
+    when = {SHORT_NAMES[key]: value for key, value in goal.leaks._asdict().items()}
     when |= {f"psk{index}": goal.psk_leak(index) for index in range(script.pattern.psk_count)}
     timing = {key: when[key] for key in keys}
     if goal.property is Property.SECRECY:
@@ -63,13 +61,13 @@ def agreement_name(role: Role) -> str:
 
 def agreement_goals(script: Script) -> dict[str, Goal]:
     """A party commits when it accepts a transport message, so the lemma fails with this goal."""
-    fields = (script.field(number, Content.PAYLOAD) for number in script.transport_numbers)
+    fields = (script.field(number) for number in script.transport_numbers)
     goals = (make_goal(script, field, Property.NO_REPLAY, Leaks()) for field in fields)
     return {agreement_name(goal.victim()): goal for goal in goals}
 
 
 def session_lemmas(script: Script) -> list[str]:
-    has_static = any(script.pattern.has_key(role, Token.S) for role in Role)
+    has_static = any(script.key_field(role, Content.S) for role in Role)
     return [*[STATIC_KEY_SECRECY] * has_static, SESSION_KEY_SECRECY, CHANNEL_BINDING]
 
 
@@ -77,9 +75,8 @@ def failing_lemmas(script: Script, attacked: Collection[str]) -> set[str]:
     """The attacked goals, and the lemmas of no claim that cannot hold either."""
     failing = set(attacked)
     failing |= {name for name, goal in agreement_goals(script).items() if goal.name() in failing}
-    fields = (operation for operation in script.operations if isinstance(operation, Field))
-    if any(field.protection is Protection.UNABSORBED for field in fields):
+    if any(field.protection is Protection.UNABSORBED for field in script.all_fields):
         failing.add(CHANNEL_BINDING)
-    if not any(isinstance(operation, Mix) for operation in script.operations):
+    if not script.all_fields[-1].follows_a_secret:
         failing |= {SESSION_KEY_SECRECY, CHANNEL_BINDING}
     return failing

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from mirrorball.model.prover_model import SANITY, Model
+from mirrorball.provers import language_of
 from mirrorball.provers.templates import render_model
 
 from .coq_terms import coq_goal, coq_header, coq_script
@@ -33,7 +35,7 @@ class Instance:
 
     @property
     def header(self) -> str:
-        return coq_header(self.script.dialect)
+        return coq_header(self.script)
 
     @property
     def term(self) -> str:
@@ -62,8 +64,13 @@ def _stated(instance: Instance, selected: set[str]) -> dict[str, object]:
     }
 
 
-def checker_model(
-    name: str, instances: Sequence[Instance], prover: str, selected: Collection[str]
-) -> str:
-    stated = [_stated(instance, set(selected)) for instance in instances]
-    return render_model(prover, "pattern.j2", name=name, library=instances[0], instances=stated)
+def checker_models(name: str, instances: Sequence[Instance], prover: str) -> list[Model]:
+    language = language_of(prover)
+
+    def render(selected: Collection[str]) -> str:
+        stated = [_stated(instance, set(selected)) for instance in instances]
+        return render_model(prover, "pattern.j2", name=name, library=instances[0], instances=stated)
+
+    lemmas = (SANITY, *(lemma for each in instances for lemma in each.lemmas))
+    is_covered = language.runs_a_checker and language.has_template("pattern.j2")
+    return [Model(prover, lemmas, render, comment=language.comment)] if is_covered else []

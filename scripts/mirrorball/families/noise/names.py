@@ -46,3 +46,8 @@ def named_dh(dialect: Dialect) -> str:
 def full_name(pattern_name: str, dialect: Dialect) -> str:
     """A name that selects standard Noise by itself. Disco's needs no more than the pattern."""
     return f"Noise_{pattern_name}_{dialect.name}" if dialect.is_noise else pattern_name
+
+
+def dialect_option(dialect: Dialect) -> list[str]:
+    """What a command needs beside `full_name`."""
+    return [] if dialect.is_noise or dialect.name == "spec" else ["--dialect", dialect.name]

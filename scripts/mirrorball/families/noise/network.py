@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 from mirrorball.families.network import Network, derive, out_of_turn, required, shown
 from mirrorball.model.steps import PSK_NAMES, Event, Step, StepError
+from mirrorball.roles.keyring import QuickKeyPair
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party, remembering
 from mirrorball_ref.errors import RejectedError
-from mirrorball_ref.pattern import Role, Token
+from mirrorball_ref.pattern import Role
 
-from .attacker import CHOSEN_PAYLOAD, Attacker, alter, cancel_keystream
-from .keys import QuickKeyPair, forged_ephemeral
+from .attacker import CHOSEN_PAYLOAD, Attacker, alter, cancel_keystream, forged_ephemeral
 from .script import Content, Field, Script
 
 CONTENTS = {"payload": Content.PAYLOAD, "static-key": Content.S}
@@ -77,16 +77,16 @@ class PatternNetwork(Network[Session]):
         name, role, owner, expected = self._newcomer(step)
         static, peer = self.static_key(owner), self.static_key(expected)
         ephemeral = self._key_pair(f"ephemeral {name}")
-        pattern = self.script.pattern
-        is_given = pattern.is_known_beforehand(role.peer, Token.E)
+        script = self.script
+        is_given = script.is_known_beforehand(role.peer, Content.E)
         remote_ephemeral = self._pre_message_ephemeral(step) if is_given else None
         start = Start(
-            pattern,
+            script.pattern,
             self._dialect,
             role,
             static=static.private,
             ephemeral=ephemeral.private,
-            remote_static=peer.public if pattern.is_known_beforehand(role.peer) else None,
+            remote_static=peer.public if script.is_known_beforehand(role.peer) else None,
             remote_ephemeral=remote_ephemeral,
             psks=self.psks,
         )
@@ -132,7 +132,7 @@ class PatternNetwork(Network[Session]):
     def _payload(self, step: Step, number: int) -> bytes:
         if step.detail == "chosen":
             return CHOSEN_PAYLOAD
-        if self.script.field(number, Content.PAYLOAD) == self._secret:
+        if self.script.field(number) == self._secret:
             return b"secret " + derive(self._seed, f"secret {step.session}", 8).hex().encode()
         return f"payload {number}".encode()
 

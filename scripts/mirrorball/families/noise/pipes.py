@@ -7,16 +7,14 @@ that mix them, and each sentence says so.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple, TypeVar
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Claim
 from mirrorball.model.explanation import Explanation, Topic
-from mirrorball.model.prover_model import SANITY, Model
+from mirrorball.model.prover_model import Model
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution, Step
 from mirrorball.protocol import Protocol
-from mirrorball.provers import language_of
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Role
@@ -24,7 +22,7 @@ from mirrorball_ref.pattern import Role
 from .caveats import stand_in_caveats
 from .fallback import FallbackNetwork
 from .goals import Goal
-from .models import Instance, checker_model
+from .models import checker_models
 from .names import full_name
 from .pipes_explanation import explain_pipes
 from .plans import party_of
@@ -119,16 +117,9 @@ class PipesProtocol(Protocol[PipesGoal]):
         return stronger.part == weaker.part and protocol.implies(stronger.goal, weaker.goal)
 
     def models(self, prover: str) -> list[Model]:
-        language = language_of(prover)
-        if not language.runs_a_checker or not language.has_template("pattern.j2"):
-            return []
-        instances = [
-            Instance(protocol.script, protocol.goals, protocol.leakless_goals, _goal_prefix(part))
-            for part, protocol in self.parts.items()
-        ]
-        lemmas = (lemma for each in instances for lemma in each.lemmas)
-        render = partial(checker_model, self.argument, instances, prover)
-        return [Model(prover, (SANITY, *lemmas), render, comment=language.comment)]
+        parts = self.parts.items()
+        instances = [replace(its.instance(), prefix=_goal_prefix(part)) for part, its in parts]
+        return checker_models(self.argument, instances, prover)
 
     def plans(self, goal: PipesGoal) -> Iterator[list[Step]]:
         return self.parts[goal.part].plans(goal.goal)

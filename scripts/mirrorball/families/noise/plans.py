@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import assert_never
 
 from mirrorball.model.steps import PSK_NAMES, Execution, Step
-from mirrorball_ref.pattern import Role, Token
+from mirrorball_ref.pattern import Role
 
 from .goals import Goal, Property, When
 from .names import is_stand_in
@@ -62,7 +62,7 @@ def is_replay(execution: Execution) -> bool:
 
 def party_of(script: Script, role: Role) -> str:
     """Alice speaks first, so after a fallback it is Bob who initiates."""
-    has_spoken = [script.pattern.is_known_beforehand(each, Token.E) for each in Role]
+    has_spoken = [script.is_known_beforehand(each, Content.E) for each in Role]
     alice = Role.RESPONDER if has_spoken == [False, True] else Role.INITIATOR
     return "Alice" if role is alice else "Bob"
 
@@ -80,7 +80,7 @@ def start(script: Script, role: Role, **changes: str | None) -> Step:
         "source": None if changes.get("detail") else session_of(script, role.peer),
         **changes,
     }
-    if not script.pattern.is_known_beforehand(role.peer, Token.E):
+    if not script.is_known_beforehand(role.peer, Content.E):
         members |= {"source": None, "detail": None}
     return _step(action="start", role=role, **members)
 

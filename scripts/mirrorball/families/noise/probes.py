@@ -9,10 +9,10 @@ from itertools import product
 
 from mirrorball.families.network import derive
 from mirrorball.model.steps import DEFAULT_SEED, Execution, Step
+from mirrorball.roles.keyring import QuickKeyPair
 from mirrorball_ref.pattern import Role
 
-from .attacker import Attacker, PublicKeys
-from .keys import QuickKeyPair, own_key
+from .attacker import Attacker, PublicKeys, own_key
 from .network import PatternNetwork
 from .plans import party_of, relay, start
 from .script import Content, Script
@@ -83,7 +83,7 @@ def successful_probes(
     script: Script, role: Role, seed: bytes = DEFAULT_SEED
 ) -> Iterator[tuple[Probe, Execution]]:
     """By `difficulty`, and none that only adds to an earlier one."""
-    known = list(filter(script.pattern.is_known_beforehand, Role))
+    known = list(filter(script.is_known_beforehand, Role))
     successes: list[Probe] = []
     for probe in sorted(_every_probe(known), key=lambda probe: probe.difficulty):
         if role in probe.subjects and not any(map(probe.includes, successes)):

@@ -1,15 +1,13 @@
 """A pattern, in one of Disco's dialects or in standard Noise, as the analysis sees it."""
 
 import shlex
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Claim, Question, Verdict
 from mirrorball.model.explanation import Explanation, Topic
-from mirrorball.model.prover_model import SANITY, Model
+from mirrorball.model.prover_model import Model
 from mirrorball.model.results import LemmaStatus
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution, Step
 from mirrorball.protocol import Protocol
@@ -17,22 +15,23 @@ from mirrorball.provers import DEFAULT_PROVER, language_of
 from mirrorball_ref.catalogue import namesake
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.notation import on_one_line
-from mirrorball_ref.pattern import Pattern, Role, Token
+from mirrorball_ref.pattern import Pattern, Role
 
 from .caveats import stand_in_caveats
 from .claims import outlines
 from .explanation import PatternTables
-from .goals import Goal, Leaks, Property
+from .goals import Goal, Property
 from .hiding import attacks_on_known_keys, identity_hiding
 from .judge import harms, judged
 from .leak_sets import every_leak_goal, leakless_goals, least_unproved
-from .models import Instance, checker_model
-from .names import full_name, is_stand_in
+from .lowering import script_of
+from .models import Instance, checker_models
+from .names import dialect_option, full_name, is_stand_in
 from .network import PatternNetwork
 from .plans import plans
 from .prover_models import PatternModels
 from .questions import goal_for, named_goal
-from .script import Field, Script, script_of
+from .script import Content, Field
 from .sentences import sentence_of
 from .topics import weaknesses
 from .vectors.maker import PatternVectors
@@ -61,12 +60,12 @@ class PatternProtocol(Protocol[Goal]):
             self.claim(each.id, map(self.in_context, each.goals(self.script)), each.alias)
             for each in outlines(self.script)
         ]
-        if any(pattern.is_known_beforehand(role, Token.E) for role in Role):
+        if any(field.content is Content.E for field in self.script.fields(0)):
             self.unmodelled = "a pattern with an ephemeral in a pre-message"
         # Their models do not lose a key that encrypts twice with one nonce, as Coq's does.
-        self.has_only_cross_checks = dialect.is_noise and self.is_custom
-        self._modelled = {} if self.unmodelled else dict(self.goals)
-        self._checker_only = self.checker_only_goals = self.goals.keys() - self._modelled.keys()
+        may_repeat_keys = not self.script.construction.key_covers_transcript
+        self.has_only_cross_checks = may_repeat_keys and self.is_custom
+        self.checker_only_goals: set[str] = set(self.goals if self.unmodelled else ())
 
     @cached_property
     def is_custom(self) -> bool:
@@ -79,7 +78,7 @@ class PatternProtocol(Protocol[Goal]):
 
     @property
     def arguments(self) -> list[str]:
-        return [self.argument] if self.script.dialect.is_noise else super().arguments
+        return [self.argument, *dialect_option(self.script.dialect)]
 
     def goal_name(self, goal: Goal) -> str:
         return goal.name()
@@ -96,14 +95,13 @@ class PatternProtocol(Protocol[Goal]):
         return self.goals.get(name) or named_goal(self.script, name)
 
     def add_goal(self, goal: Goal) -> None:
-        name = goal.name()
-        self.goals[name] = self._modelled[name] = goal
-        self._checker_only.discard(name)
+        super().add_goal(goal)
+        self.checker_only_goals.discard(goal.name())
 
     def add_asked_goal(self, goal: Goal) -> None:
         if (name := goal.name()) not in self.goals:
             self.goals[name] = goal
-            self._checker_only.add(name)
+            self.checker_only_goals.add(name)
 
     def ask(self, question: Question) -> Claim[str]:
         return self.ask_goal(self.in_context(goal_for(self.script, question)).name())
@@ -119,42 +117,38 @@ class PatternProtocol(Protocol[Goal]):
         return str(sentence_of(self.script, goal))
 
     def implies(self, stronger: Goal, weaker: Goal) -> bool:
-        """As `implies` in proofs/handshake/Implication.v, which is proved sound."""
-        follows = stronger.property is weaker.property or (
-            weaker.property is Property.AUTHENTICATION and stronger.property is not Property.SECRECY
-        )
-        return (
-            follows
-            and stronger.field == weaker.field
-            and stronger.is_passive <= weaker.is_passive
-            and stronger.after_receiving <= weaker.after_receiving
-            and weaker.leaks_within(stronger)
-        )
+        return stronger.implies(weaker)
+
+    def instance(self) -> Instance:
+        return Instance(self.script, dict(self.goals), self.leakless_goals)
+
+    @property
+    def _title_in_coq(self) -> str:
+        """A typed pattern's text stays out of a comment."""
+        return shlex.join([full_name(self.name, self.script.dialect), *self.arguments[1:]])
 
     def models(self, prover: str) -> list[Model]:
         language = language_of(prover)
-        if not language.has_template("pattern.j2"):
-            return []
-        model = partial(Model, prover, comment=language.comment)
         if language.runs_a_checker:
-            instance = Instance(self.script, dict(self.goals), self.leakless_goals)
-            name = full_name(self.name, self.script.dialect)
-            render = partial(checker_model, name, [instance], prover)
-            return [model((SANITY, *instance.lemmas), render)]
-        if self.unmodelled:
+            return checker_models(self._title_in_coq, [self.instance()], prover)
+        if self.unmodelled or not language.has_template("pattern.j2"):
             return []
-        return PatternModels(
-            self.script, prover, self._modelled, shlex.join(self.arguments)
-        ).models()
+        goals = {
+            name: its for name, its in self.goals.items() if name not in self.checker_only_goals
+        }
+        return PatternModels(self.script, prover, goals, shlex.join(self.arguments)).models()
 
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
         return plans(self.script, goal)
+
+    def new_network(self, seed: bytes, secret: Field | None) -> PatternNetwork:
+        return self.network_type(self.script, seed, secret)
 
     def replay(
         self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED
     ) -> PatternNetwork:
         secret = goal.field if goal.property is Property.SECRECY else None
-        return _replayed(self.network_type, self.script, tuple(steps), seed, secret)
+        return _replayed(self, tuple(steps), seed, secret)
 
     def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
         network = self.replay(goal, steps, seed)
@@ -182,14 +176,11 @@ class PatternProtocol(Protocol[Goal]):
         results = analysis.results_from(DEFAULT_PROVER)
         if results is None:
             return {}
-        harmless: dict[Goal, list[Leaks]] = defaultdict(list)
-        for goal in filter(None, map(self.find_goal, results.lemmas(LemmaStatus.PROVED))):
-            harmless[replace(goal, leaks=Leaks())].append(goal.leaks)
+        proved = filter(None, map(self.find_goal, results.lemmas(LemmaStatus.PROVED)))
         verdicts = {}
-        for leakless in self.leakless_goals:
-            for goal in least_unproved(self.script, leakless, harmless[leakless]):
-                is_attacked = goal.name() in analysis.attacks or self.find_attack(goal)
-                verdicts[goal] = Verdict.BROKEN if is_attacked else Verdict.UNKNOWN
+        for goal in least_unproved(self.script, self.leakless_goals, proved):
+            is_attacked = goal.name() in analysis.attacks or self.find_attack(goal)
+            verdicts[goal] = Verdict.BROKEN if is_attacked else Verdict.UNKNOWN
         return verdicts
 
     def weaknesses(
@@ -200,13 +191,9 @@ class PatternProtocol(Protocol[Goal]):
 
 @lru_cache(maxsize=256)
 def _replayed(
-    network_type: type[PatternNetwork],
-    script: Script,
-    steps: tuple[Step, ...],
-    seed: bytes,
-    secret: Field | None,
+    protocol: PatternProtocol, steps: tuple[Step, ...], seed: bytes, secret: Field | None
 ) -> PatternNetwork:
     """Many goals have a plan in common, and differ only in how its run is judged."""
-    network = network_type(script, seed, secret)
+    network = protocol.new_network(seed, secret)
     network.run(steps)
     return network

@@ -10,6 +10,10 @@ from mirrorball.model.prover_model import SANITY, Model
 from mirrorball.provers import language_of
 from mirrorball.provers.interface import AttackSearch
 from mirrorball.provers.templates import render_model
+from mirrorball.roles.primitives import DH, SEALED_KEY
+from mirrorball.roles.printer import Printer
+from mirrorball.roles.program import Turn
+from mirrorball.roles.terms import Term
 from mirrorball_ref.pattern import Role
 
 from .goals import Goal, Property, When
@@ -22,8 +26,7 @@ from .lemmas import (
     sealed_event,
     session_lemmas,
 )
-from .script import Content, Script
-from .turns import turns_of
+from .script import Field, Script
 
 
 @dataclass(frozen=True)
@@ -80,27 +83,53 @@ class PatternModels:
             for goal in goals.values()
         )
         last_message = max(needed if attack_search else script.message_numbers, default=1)
-        last = script.field(len(script.pattern.messages), Content.PAYLOAD)
+        last = script.field(script.handshake_numbers[-1])
         groups = ([name for name in group if name in selected] for group in self._groups)
         return render_model(
             self.prover,
             "pattern.j2",
-            script=script,
-            pattern=script.pattern,
-            is_noise=script.dialect.is_noise,
-            identifier=script.pattern.name.replace("+", "_"),
+            **printing(script, self.prover, attack_search=attack_search, last_message=last_message),
             arguments=self.arguments,
-            roles={role: turns_of(script, role, last_message) for role in Role},
             lemmas={name: lemma_for(script, goal) for name, goal in goals.items()},
             agreements=agreement_goals(script),
             selected=selected,
             groups=[group for group in groups if group],
             failing=failing,
-            attack_search=attack_search,
             final_keys={role: event_keys(script, last, role) for role in Role},
-            event_keys=event_keys,
-            sealed_event=sealed_event,
         )
+
+
+def printing(
+    script: Script, prover: str, *, attack_search: bool, last_message: int
+) -> dict[str, object]:
+    """What a template needs to write the role programs, up to that message."""
+
+    def keys_at(field: Field, role: Role) -> list[Term]:
+        return [script.keys[role][name] for name in event_keys(script, field, role)]
+
+    show = Printer(prover, attack_search)
+    turns = {role: program.turns.values() for role, program in script.programs.items()}
+    used = {call.primitive for its in turns.values() for turn in its for call in turn.calls}
+    return {
+        "script": script,
+        "pattern": script.pattern,
+        "identifier": script.pattern.name.replace("+", "_"),
+        "attack_search": attack_search,
+        "show": show,
+        "theories": show.theories({DH, SEALED_KEY, *used}),
+        "roles": {role: [t for t in turns[role] if t.message <= last_message] for role in Role},
+        "event_keys": event_keys,
+        "keys_at": keys_at,
+        "sealed_event": sealed_event,
+        "opens_unused_key": _opens_unused_key,
+    }
+
+
+def _opens_unused_key(turn: Turn) -> bool:
+    """Whether it decrypts the peer's static key, and leaves any DH with it for later."""
+    opened = {call.arguments[-1] for call in turn.calls if call.primitive is SEALED_KEY}
+    used = {call.arguments[-1] for call in turn.calls if call.primitive is DH}
+    return not turn.is_sending and not opened <= used
 
 
 def _group_number(goal: Goal) -> int:

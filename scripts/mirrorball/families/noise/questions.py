@@ -1,11 +1,12 @@
 """Turns an analyst's own question about a pattern, or the name of one, into a goal."""
 
 import re
+from itertools import product
 
 from mirrorball.model.claims import Question
 from mirrorball.model.steps import PSK_NAMES
 from mirrorball.support.errors import BadInputError
-from mirrorball_ref.pattern import Role, Token
+from mirrorball_ref.pattern import Role
 
 from .goals import SHORT_NAMES, Goal, Leaks, Property, When, can_wait, make_goal
 from .script import Content, Script
@@ -29,7 +30,7 @@ def goal_for(script: Script, question: Question) -> Goal:
     payloads = _payloads(script)
     if question.payload not in payloads:
         raise _refusal("payload", question.payload, list(payloads))
-    field = script.field(payloads[question.payload], Content.PAYLOAD)
+    field = script.field(payloads[question.payload])
     if question.after_receiving and not can_wait(script, field, property):
         raise BadInputError(
             "--after-receiving is for the secrecy of a transport payload, where both parties send"
@@ -43,7 +44,7 @@ def goal_for(script: Script, question: Question) -> Goal:
         if key not in _keys(script):
             raise _refusal("key", key, _keys(script))
     victim = Goal(field, property, Leaks()).victim()
-    names = (f"{role.value}-{key}" for role in (victim, victim.peer) for key in (Token.S, Token.E))
+    names = (f"{role.value}-{key}" for role in (victim, victim.peer) for key in "se")
     leaks = Leaks(*(times.get(name, When.NEVER) for name in names))
     psks = [max(times.get(key, When.NEVER) for key in (name, "psk")) for name in PSK_NAMES]
     is_passive, waits = question.is_passive, question.after_receiving
@@ -85,14 +86,10 @@ def _payloads(script: Script) -> dict[str, int]:
 
 
 def _keys(script: Script) -> list[str]:
-    pattern = script.pattern
-    keys = [
-        f"{role.value}-{key}"
-        for role in Role
-        for key in (Token.S, Token.E)
-        if pattern.has_key(role, key)
-    ]
-    return [*keys, "psk", *PSK_NAMES[: pattern.psk_count]] if pattern.psk_count else keys
+    owned = product(Role, (Content.S, Content.E))
+    keys = [f"{role.value}-{key}" for role, key in owned if script.key_field(role, key)]
+    psks = script.pattern.psk_count
+    return [*keys, "psk", *PSK_NAMES[:psks]] if psks else keys
 
 
 def _refusal(what: str, given: str, known: list[str]) -> BadInputError:

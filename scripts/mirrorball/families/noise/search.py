@@ -28,9 +28,10 @@ from .coq_terms import coq_goal, coq_header, coq_list, coq_script
 from .enumeration import valid_patterns
 from .explanation import handshake_cost
 from .goals import Goal
+from .lowering import script_of
 from .protocol import PatternProtocol
 from .questions import named_goal
-from .script import Script, script_of
+from .script import Script
 
 _LINES_IN_A_LIST = 200  # Coq reads one long list far more slowly than several short ones
 
@@ -125,7 +126,7 @@ def _accepted(scripts: Sequence[Script], required: Sequence[str]) -> list[frozen
         terms = coq_list(coq_list(coq_goal(script, goal) for goal in its) for its in goals.values())
         lines.append(f"screen ({coq_script(script)}) {names.setdefault(terms, f'g{len(names)}')}")
         asked.append(list(goals))
-    text = coq_header(scripts[0].dialect) + "Set Printing Depth 1000000.\n"
+    text = coq_header(scripts[0]) + "Set Printing Depth 1000000.\n"
     text += "Definition screen sc := map (forallb (check sc)).\n"
     text += "".join(
         f"Definition {names[terms]} : list (list goal) := {terms}.\n" for terms in names

@@ -68,7 +68,7 @@ def _leaks(script: Script, goal: Goal) -> Iterator[str]:
     for when, words in ((When.EARLY, "at any time"), (When.LATE, "after it is sent")):
         keys = [key for key, its in goal.leaked().items() if its is when]
         names = [key_in_words(key, goal.victim()) for key in keys]
-        if "psk" in keys and script.psks_before(goal.field) > 1:
+        if "psk" in keys and goal.field.psks > 1:
             names[keys.index("psk")] = "every psk"
         if names:
             yield f"{listing(names)} {'leak' if names[1:] else 'leaks'} {words}"

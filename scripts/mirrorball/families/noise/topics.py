@@ -12,7 +12,8 @@ from mirrorball_ref.pattern import Pattern
 
 from .claims import payload_claim_id
 from .goals import keys_in_play
-from .script import Content, Field, Protection, Script, script_of
+from .lowering import script_of
+from .script import Content, Field, Protection, Script
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def _payloads(broken: str, despite: str | None = None) -> _Selector:
 
 
 def _clear_despite_psk(script: Script) -> list[Field]:
-    fields = (script.field(number, Content.PAYLOAD) for number in script.message_numbers)
+    fields = (script.field(number) for number in script.message_numbers)
     return [f for f in fields if not f.is_encrypted and "psk" in keys_in_play(script, f, f.sender)]
 
 

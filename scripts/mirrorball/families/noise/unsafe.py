@@ -20,9 +20,8 @@ def prevented_attacks(
     script = protocol.script
     field = script.field(fault.message, Content.S if fault.is_static_key else Content.PAYLOAD)
     names = (fault.reason,)
-    later = (each for each in script.operations if each not in script.before(field))
-    for each in later:
-        if isinstance(each, Field) and each.sender is field.sender and each.is_encrypted:
+    for each in script.all_fields:
+        if each.place >= field.place and each.sender is field.sender and each.is_encrypted:
             goal = Goal(each, Property.SECRECY, Leaks())
             execution = protocol.execute(goal, _reuse(script, each), seed)
             if execution.violation:

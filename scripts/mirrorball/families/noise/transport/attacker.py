@@ -3,10 +3,10 @@
 import copy
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from io import BytesIO
 from typing import NamedTuple, Self
 
 from mirrorball.families.noise.attacker import FORGED_PAYLOAD, SessionCopy
+from mirrorball.families.noise.script import Script
 from mirrorball_ref import saved
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import RejectedError
@@ -17,6 +17,7 @@ from mirrorball_ref.replay_window import WINDOW
 from mirrorball_ref.strobe import TAG_BYTES
 from mirrorball_ref.symmetric import StrobeCipher, new_symmetric_state
 
+from .goals import absorbs_messages
 from .rewind import last_byte_sealed
 
 Ciphers = Mapping[Role, StrobeCipher | CipherState]  # by sender
@@ -40,19 +41,23 @@ Action = Message | Rekey
 class ChannelCopy:
     """Her copy of both ends of a channel."""
 
-    dialect: Dialect
+    script: Script
     mode: Mode
     ends: Mapping[Role, Ciphers]
 
     @classmethod
-    def after_handshake(cls, dialect: Dialect, mode: Mode, session: SessionCopy) -> Self:
-        ends = {role: end.transport_ciphers(mode) for role, end in session.ends.items()}
-        return cls(dialect, mode, ends)
+    def after_handshake(cls, script: Script, mode: Mode, session: SessionCopy) -> Self:
+        ends = {role: session.end(role).transport_ciphers(mode) for role in Role}
+        return cls(script, mode, ends)
 
     @classmethod
-    def from_leak(cls, dialect: Dialect, mode: Mode, owner: Role, state: bytes) -> Self:
-        ends = {role: _load(dialect, mode, state, is_mirrored=role is not owner) for role in Role}
-        return cls(dialect, mode, ends)
+    def from_leak(cls, script: Script, mode: Mode, owner: Role, state: bytes) -> Self:
+        own = _load(script.dialect, mode, state)
+        other = _load(script.dialect, mode, state)
+        for cipher in {id(each): each for each in other.values()}.values():
+            if isinstance(cipher, StrobeCipher):
+                cipher.strobe = cipher.strobe.other_end()
+        return cls(script, mode, {owner: own, owner.peer: other})
 
     def follow(self, action: Action) -> None:
         if isinstance(action, Rekey):
@@ -70,17 +75,20 @@ class ChannelCopy:
 
     def rewind(self, message: Message) -> bytes | None:
         """The message that it has just followed, if that has absorbed a payload of one byte."""
-        cipher = self.ends[message.sender][message.sender]
-        is_absorbed = isinstance(cipher, StrobeCipher) and not self.mode.has_nonces
-        if is_absorbed and len(message.wire) == 1 + TAG_BYTES:
-            return last_byte_sealed(self.dialect, cipher.to_bytes())
+        if self._absorbs_messages and len(message.wire) == 1 + TAG_BYTES:
+            cipher = self.ends[message.sender][message.sender]
+            return last_byte_sealed(self.script.dialect, cipher.to_bytes())
         return None
 
     def forge(self, sender: Role, nonce: int) -> bytes:
         return self._seal(sender, nonce, FORGED_PAYLOAD)
 
     def _nonce(self, nonce: int) -> int | None:
-        return nonce if self.dialect.is_noise or self.mode.has_nonces else None
+        return None if self._absorbs_messages else nonce
+
+    @property
+    def _absorbs_messages(self) -> bool:
+        return absorbs_messages(self.script, self.mode)
 
     def _seal(self, sender: Role, nonce: int, payload: bytes) -> bytes:
         return self.ends[sender][sender].seal(payload, self._nonce(nonce))
@@ -92,17 +100,13 @@ class ChannelCopy:
             return None
 
 
-def _load(dialect: Dialect, mode: Mode, state: bytes, is_mirrored: bool) -> Ciphers:
-    """A saved channel's ciphers, or those that its peer has. docs/links.md gives the bytes."""
+def _load(dialect: Dialect, mode: Mode, state: bytes) -> Ciphers:
+    """A saved channel's ciphers. docs/links.md gives the bytes."""
     ciphers: Ciphers = new_symmetric_state("", dialect).transport_ciphers(mode)
     reader = saved.Reader(saved.CHANNEL, dialect, state)
     reader.take(_BEFORE_THE_CIPHERS)
     for sender in [Role.INITIATOR] if mode is Mode.HALF_DUPLEX else Role:
-        own = bytearray(reader.take(len(ciphers[sender].to_bytes())))
-        # Strobe's two ends differ in one bit, which says who sent first, once one of them has.
-        if is_mirrored and not dialect.is_noise and own[-1] < 2:
-            own[-1] ^= 1
-        ciphers[sender].load(BytesIO(own).read)
+        ciphers[sender].load(reader.take)
     reader.finish()
     return ciphers
 

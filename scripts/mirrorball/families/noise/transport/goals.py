@@ -6,7 +6,7 @@ from typing import assert_never
 
 from mirrorball.families.noise import questions, sentences
 from mirrorball.families.noise.goals import Goal
-from mirrorball.families.noise.script import Content, Protection, Script
+from mirrorball.families.noise.script import Protection, Script
 from mirrorball_ref.modes import Mode
 
 _TAKING_TURNS = "_taking_turns"
@@ -35,7 +35,7 @@ class TransportGoal(Goal):
 
 def absorbs_messages(script: Script, mode: Mode) -> bool:
     """Whether each message enters the state that the next one is sealed with."""
-    return not script.dialect.is_noise and not mode.has_nonces
+    return script.construction.absorbs_messages and not mode.has_nonces
 
 
 def needs_turns(script: Script, mode: Mode) -> bool:
@@ -43,7 +43,7 @@ def needs_turns(script: Script, mode: Mode) -> bool:
 
     Strobe tells the directions apart, once it has sent or received any field.
     """
-    protections = {script.field(n, Content.PAYLOAD).protection for n in script.handshake_numbers}
+    protections = {script.field(n).protection for n in script.handshake_numbers}
     has_directions = absorbs_messages(script, mode) and protections != {Protection.UNABSORBED}
     return mode is Mode.HALF_DUPLEX and not has_directions
 

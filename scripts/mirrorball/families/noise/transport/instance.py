@@ -25,7 +25,7 @@ class ModeInstance(Instance):
 
     @property
     def term(self) -> str:
-        cipher = "Noise" if self.script.dialect.is_noise else "Strobe"
+        cipher = self.script.construction.coq_cipher
         return f"Channel ({super().term}) {cipher} {self.mode.name.capitalize()}"
 
     def stated(self, goal: Goal) -> tuple[str, str]:

@@ -47,6 +47,7 @@ class ModeNetwork(PatternNetwork):
         self._channels: dict[str, Transport] = {}
         if suite := script.dialect.suite:  # a saved state names the suite that really runs
             self._dialect = replace(self._dialect, name=suite.name)
+        self._as_run = replace(script, dialect=self._dialect)
 
     @property
     def acts(self) -> list[Act]:
@@ -184,12 +185,12 @@ class ModeNetwork(PatternNetwork):
         """What she can make of that session's handshake, and then of each state that has leaked."""
         self._channel(session)  # it must have finished its handshake
         retraced = self._attacker.follow(session.public_keys, session.messages)
-        channel = ChannelCopy.after_handshake(self._dialect, self.mode, retraced)
+        channel = ChannelCopy.after_handshake(self._as_run, self.mode, retraced)
         yield Lead(channel, [], self._actions(session))
         for act in sorted(self.acts, key=lambda act: act.time):
             if isinstance(act.action, StateLeak):
                 owner, then = act.session, len(act.past)
-                stolen = ChannelCopy.from_leak(self._dialect, self.mode, owner.role, *act.action)
+                stolen = ChannelCopy.from_leak(self._as_run, self.mode, owner.role, *act.action)
                 before, since = slice(then), slice(then, None)
                 yield Lead(stolen, self._actions(owner, before), self._actions(owner, since))
 

@@ -1,22 +1,17 @@
 """A pattern with its transport in one mode, as the analysis sees it."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from typing import cast
 
 from mirrorball.families.noise.claims import payload_claim_id, transport_claim_id
 from mirrorball.families.noise.goals import Goal, Leaks, Property
 from mirrorball.families.noise.judge import judged
-from mirrorball.families.noise.models import checker_model
-from mirrorball.families.noise.names import full_name
 from mirrorball.families.noise.protocol import PatternProtocol
-from mirrorball.families.noise.script import Content, Field, Script
+from mirrorball.families.noise.script import Field
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Claim
 from mirrorball.model.explanation import Explanation
-from mirrorball.model.prover_model import SANITY, Model
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution, Step
-from mirrorball.provers import language_of
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Pattern
@@ -42,7 +37,7 @@ class ModeProtocol(PatternProtocol):
 
     def _about_hazards(self) -> Iterator[Claim[Goal]]:
         for number in self.script.transport_numbers:
-            field = self.script.field(number, Content.PAYLOAD)
+            field = self.script.field(number)
             for each in hazard_claims(self.script, self.mode):
                 yield self.claim(
                     payload_claim_id(number, each.name),
@@ -73,22 +68,17 @@ class ModeProtocol(PatternProtocol):
         """Coq checks each goal itself, so no implication has had to be proved."""
         return stronger == weaker
 
-    def models(self, prover: str) -> list[Model]:
-        """The other provers' models have neither a mode nor a rekey, so they get none."""
-        language = language_of(prover)
-        if not language.runs_a_checker or not language.has_template("pattern.j2"):
-            return []
-        instance = ModeInstance(self.script, dict(self.goals), self.leakless_goals, mode=self.mode)
-        name = shlex.join([full_name(self.name, self.script.dialect), *self._options])
-        render = partial(checker_model, name, [instance], prover)
-        return [Model(prover, (SANITY, *instance.lemmas), render, comment=language.comment)]
+    def instance(self) -> ModeInstance:
+        return ModeInstance(self.script, dict(self.goals), self.leakless_goals, mode=self.mode)
 
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
         return plans(self.script, self.mode, goal)
 
+    def new_network(self, seed: bytes, secret: Field | None) -> ModeNetwork:
+        return ModeNetwork(self.script, self.mode, seed, secret)
+
     def replay(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> ModeNetwork:
-        secret = goal.field if goal.property is Property.SECRECY else None
-        return _replayed(self.script, self.mode, tuple(steps), seed, secret)
+        return cast(ModeNetwork, super().replay(goal, steps, seed))
 
     def execute(self, goal: Goal, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> Execution:
         network = self.replay(goal, steps, seed)
@@ -99,7 +89,7 @@ class ModeProtocol(PatternProtocol):
         return {**super().side_attacks(seed), **at_once}
 
     def _at_once(self, seed: bytes) -> Iterator[Attack]:
-        field = self.script.field(self.script.transport_numbers[0], Content.PAYLOAD)
+        field = self.script.field(self.script.transport_numbers[0])
         goal = Goal(field, Property.SECRECY, Leaks())
         network = self.replay(goal, sending_at_once(self.script, field.sender), seed)
         execution = Execution(tuple(network.events), collision(network, goal))
@@ -108,12 +98,3 @@ class ModeProtocol(PatternProtocol):
 
     def explain(self, analysis: Analysis) -> Explanation:
         return explain_mode(super().explain(analysis), self.script, self.mode, analysis)
-
-
-@lru_cache(maxsize=256)
-def _replayed(
-    script: Script, mode: Mode, steps: tuple[Step, ...], seed: bytes, secret: Field | None
-) -> ModeNetwork:
-    network = ModeNetwork(script, mode, seed, secret)
-    network.run(steps)
-    return network

@@ -5,7 +5,7 @@ from itertools import product
 
 from mirrorball.cases.forgeries import PAYLOAD, flipped
 from mirrorball.cases.low_order import low_order_keys
-from mirrorball.families.noise.script import Content, Mix, Script
+from mirrorball.families.noise.script import Content, Script
 from mirrorball.model.vectors import Vector
 from mirrorball.targets.reference import RememberingKeyPair, start_for
 from mirrorball_ref.handshake import PSK_BYTES
@@ -38,14 +38,14 @@ def _exposes_payload(script: Script, number: int) -> bool:
 
 def _exposes_static(script: Script, number: int) -> bool:
     return any(
-        field.content is Content.S and not field.is_encrypted and script.psks_before(field)
+        field.content is Content.S and not field.is_encrypted and field.psks
         for field in script.fields(number)
     )
 
 
 def _has_no_other_fault(script: Script) -> bool:
     """Otherwise a refusal would not show that the key was its cause."""
-    has_secret = any(isinstance(operation, Mix) for operation in script.operations)
+    has_secret = script.all_fields[-1].follows_a_secret
     return has_secret and not any(_exposes_static(script, n) for n in script.handshake_numbers)
 
 
