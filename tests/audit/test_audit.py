@@ -6,9 +6,11 @@ from itertools import product
 
 import pytest
 
+from mirrorball.render.text.audit import show_audit
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CLANG
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
+from mirrorball.workflows.audit import audit_core
 from subjects import IS_LONG_RUN
 
 long_only = pytest.mark.skipif(not IS_LONG_RUN, reason="it is in make test-long")
@@ -81,10 +83,10 @@ def test_a_build_is_clean(cli, compiler, processor, flags, arch):
 
 
 @pytest.mark.parametrize(
-    "target", [name for name in SIMULATED if name != "cortex-a8"] if IS_LONG_RUN else ["cortex-m4"]
+    "target", [name for name in CHIPS if name != "cortex-a8"] if IS_LONG_RUN else ["cortex-m4"]
 )
 def test_a_benchmarked_build_is_clean_through_every_function(cli, target):
-    build = SIMULATED[target].build
+    build = CHIPS[target].build
     cc = " ".join([CLANG.find(), *build.flags])
     result = cli("audit", "--cc", cc, "--arch", build.architecture, "--json")
     assert_clean(result)
@@ -109,13 +111,13 @@ def problems(result):
 @pytest.mark.parametrize(
     ("compiler", "processor", "flags", "culprit"),
     [
-        ("gcc", "m23", "-DMB_LIMB_BITS=32", "helper __muldi3|helper __aeabi_lmul"),
+        ("gcc", "m23", "-DMB_LIMB_BITS=32", "__muldi3|__aeabi_lmul"),
         *(
             pytest.param(*case, marks=long_only)
             for case in [
-                ("clang", "m23", "-DMB_LIMB_BITS=32", "helper __aeabi_lmul"),
-                ("gcc", "m3", "-DMB_LIMB_BITS=32", "reaches um(ul|la)l"),
-                ("gcc", "rv32i", "-DMB_LIMB_BITS=16", "helper __mulsi3"),
+                ("clang", "m23", "-DMB_LIMB_BITS=32", "__aeabi_lmul"),
+                ("gcc", "m3", "-DMB_LIMB_BITS=32", "um(ul|la)l"),
+                ("gcc", "rv32i", "-DMB_LIMB_BITS=16", "__mulsi3"),
             ]
         ),
     ],
@@ -166,20 +168,21 @@ def test_planted_leaks_are_named_by_function_and_line(cli, tmp_path):
     assert (result.status, result.json["constant_time"], result.json["failed"]) == (1, False, 0)
 
 
-def test_missing_wipes_and_a_wrong_result_are_found(cli, tmp_path):
+def test_missing_wipes_and_a_wrong_result_are_found(capsys, tmp_path):
     core = changed_core(
         tmp_path,
         ("x25519.c", "mb_wipe_x25519_stack();", ""),
         ("toolbox.c", "mb_wipe(strobe, sizeof *strobe);", ""),
         ("xoodoo.c", "0x058", "0x059"),
     )
-    result = cli("audit", "--cc", command("gcc", "m4", "-O1"), "--core", core, "--arch", "portable")
-    assert result.status == 1 and "Constant time: yes" in result.out
-    assert re.search(
-        r"\.[ch]:\d+: in \w+, during mb_x25519: it leaves \d+ secret bytes", result.out
-    )
-    assert "Wrong result: primitives.json" in result.out
-    assert int(re.search(r"left on the stack: (\d+)", result.out)[1]) >= 200
+    result = audit_core(command("gcc", "m4", "-O1"), "portable", core)
+    assert result.faults and result.is_constant_time and result.secret_stack_bytes >= 200
+    assert any("primitives.json" in failure for failure in result.failures)
+    left = next(each for each in result.exposures if each.call == "mb_x25519")
+    show_audit(result)
+    shown = capsys.readouterr().out
+    assert left.kind == "stack" and f"{left.file}:{left.line}" in shown and left.problem in shown
+    assert result.failures[0] in shown and str(result.secret_stack_bytes) in shown
 
 
 @long_only
@@ -192,15 +195,15 @@ def test_a_build_without_symbols_is_no_pass(cli, flag, status):
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [
-        (["--cc", "no-such-gcc -Os"], 3, "no-such-gcc is not on PATH"),
-        (["--cc", "arm-none-eabi-gcc -c -mcpu=cortex-m4"], 2, "leave -c out"),
-        (["--cc", ""], 2, "needs a compiler"),
-        (["--cc", "gcc '-Os"], 2, "cannot be split"),
+        (["--cc", "no-such-gcc -Os"], 3, "no-such-gcc"),
+        (["--cc", "arm-none-eabi-gcc -c -mcpu=cortex-m4"], 2, " -c "),
+        (["--cc", ""], 2, "--cc"),
+        (["--cc", "gcc '-Os"], 2, "quotation"),
         (["--cc", "arm-none-eabi-gcc -mcpu=cortex-m99"], 2, "cortex-m99"),
-        (["--cc", "arm-none-eabi-gcc -mcpu=cortex-a8"], 2, "does not build for"),
+        (["--cc", "arm-none-eabi-gcc -mcpu=cortex-a8"], 2, "cortex-a8"),
         (["--cc", "arm-none-eabi-gcc -mcpu=cortex-m4 -mbig-endian"], 2, "little-endian"),
-        (["--cc", "arm-none-eabi-gcc -mcpu=cortex-m4", "--arch", "../src"], 2, "--arch must be"),
-        (["--cc", "arm-none-eabi-gcc -mcpu=cortex-m4", "--core", CORE / "src"], 2, "not a copy"),
+        (["--cc", "arm-none-eabi-gcc -mcpu=cortex-m4", "--arch", "../src"], 2, "--arch"),
+        (["--cc", "arm-none-eabi-gcc -mcpu=cortex-m4", "--core", CORE / "src"], 2, "field.h"),
     ],
 )
 def test_what_cannot_be_audited(cli, arguments, status, cause):

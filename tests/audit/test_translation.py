@@ -8,18 +8,17 @@ from unicorn import arm_const, riscv_const
 from unicorn.unicorn_py3.unicorn import Uc
 
 from mirrorball.audit.operations import Leak
-from mirrorball.audit.processors import Processor
-from mirrorball.audit.riscv import RiscV
-from mirrorball.audit.thumb import Thumb
+from mirrorball.audit.processors import processor_for
 from mirrorball.audit.thumb_arithmetic import ARITHMETIC
-from mirrorball.audit.thumb_operands import CONDITIONS
 from mirrorball.audit.tracker import Tracker
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CLANG, LLD
+from mirrorball.targets.decoders.thumb import CONDITIONS
 from mirrorball.targets.toolchain import read_firmware
 
 DATA, DATA_BYTES = 0x600, 64  # inputs are loaded from here, and results are stored back
+LITTLE_ENDIAN = {"__BYTE_ORDER__": "__ORDER_LITTLE_ENDIAN__"}
 EDGES = (0, 1, 2, 31, 32, 33, 255, 256, 0x7FFF_FFFF, 0x8000_0000, 0xFFFF_FFFF, 0x8000, 0xFFFF)
 
 
@@ -68,7 +67,7 @@ THUMB = [
 # r4 and r5 set the flags beforehand. r6 gathers every condition afterwards.
 THUMB_FRAME = (
     f"movw r7, #{DATA}; ldm r7, {{r0-r5}}; movs r6, #0; cmp r4, r5; CODE; "
-    + "; ".join(f"it {c}; orr{c} r6, r6, #{1 << n}" for n, c in enumerate(CONDITIONS[:-1]))
+    + "; ".join(f"it {c}; orr{c} r6, r6, #{1 << n}" for n, c in enumerate(CONDITIONS[:-2]))
     + f"; movw r12, #{DATA}; stm r12, {{r0-r7}}; bx lr"
 )
 RISCV = [
@@ -111,9 +110,9 @@ def assemble(folder, flags, preamble, frame, snippets):
 def thumb(folder, snippets=THUMB, *, is_m3=False):
     flags = ["--target=thumbv7em-none-eabihf", "-mcpu=cortex-m4"]
     image = assemble(folder, flags, ".syntax unified; .thumb", THUMB_FRAME, snippets)
-    processor = Processor(
-        "", lambda: Thumb(long_multiplies_vary=is_m3, multiplies_vary=False), needs_alignment=False
-    )
+    macros = {"__ARM_ARCH_PROFILE": "77", "__ARM_ARCH": "7", "__ARM_ARCH_ISA_THUMB": "2"}
+    macros |= {"__ARM_FEATURE_UNALIGNED": "1", "__ARM_ARCH_7M__" if is_m3 else "other": "1"}
+    processor = processor_for(LITTLE_ENDIAN | macros)
     cpu = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
     cpu.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M4)
     return Tracker(image, processor), cpu, arm_const.UC_ARM_REG_SP, arm_const.UC_ARM_REG_LR, 1
@@ -121,7 +120,8 @@ def thumb(folder, snippets=THUMB, *, is_m3=False):
 
 def riscv(folder, snippets=RISCV, *, multiplies_vary=False):
     image = assemble(folder, ["--target=riscv32", "-march=rv32imc"], "", RISCV_FRAME, snippets)
-    processor = Processor("", lambda: RiscV(multiplies_vary=multiplies_vary))
+    macros = {"__riscv_xlen": "32", "MB_SOFTWARE_MULTIPLY": str(int(multiplies_vary))}
+    processor = processor_for(LITTLE_ENDIAN | macros)
     cpu = Uc(unicorn.UC_ARCH_RISCV, unicorn.UC_MODE_RISCV32)
     registers = riscv_const.UC_RISCV_REG_SP, riscv_const.UC_RISCV_REG_RA
     return Tracker(image, processor), cpu, *registers, 0
@@ -131,7 +131,7 @@ def tracked(tracker, function, data, secret=bytes(DATA_BYTES)):
     tracker.write(DATA, data)
     tracker.secrets[DATA : DATA + DATA_BYTES] = secret
     tracker.forget_registers()
-    list(tracker.call(function))
+    tracker.call(function)
     leaks = Leak(0)
     for _, leak, _ in tracker.take_leaks():
         leaks |= leak
@@ -211,9 +211,9 @@ def test_which_instructions_leak(tmp_path, start, options, cases):
 
 @pytest.mark.parametrize(
     ("code", "cause"),
-    [("qadd r0, r1, r2", "cannot follow the instruction qadd"), ("ldr r0, [r0]", "a bad address")],
+    [("qadd r0, r1, r2", "qadd r0, r1, r2"), ("ldr r0, [r0]", "a bad address")],
 )
 def test_what_cannot_be_followed_is_no_pass(tmp_path, code, cause):
     tracker, *_ = thumb(tmp_path, [code])
-    with pytest.raises(CheckFailedError, match=f"{cause}"):
+    with pytest.raises(CheckFailedError, match=cause):
         tracked(tracker, "f0", bytes(DATA_BYTES))

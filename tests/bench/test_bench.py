@@ -1,17 +1,17 @@
+import re
 from dataclasses import replace
 
 import pytest
 
 from mirrorball.bench import host
-from mirrorball.bench.peers import PEERS
 from mirrorball.bench.record import recorded
 from mirrorball.bench.rows import ROWS, Row, rows_for
 from mirrorball.model.vectors import Buffers
 from mirrorball.support.paths import DATA
-from mirrorball.targets import SIMULATED
-from mirrorball.targets.machine import TimingRules
+from mirrorball.targets import CHIPS
+from mirrorball.targets.chip import TimingRules
 
-TIMED = {name: each for name, each in SIMULATED.items() if not each.counts_instructions}
+TIMED = {name: each for name, each in CHIPS.items() if not each.counts_instructions}
 # Goals that are stricter than the peers' figures.
 GOALS = {
     "msp430": {
@@ -31,7 +31,7 @@ FLASH_OVER_PEER = {"msp430": 1.05, "cortex-m4": 1.015}
 
 @pytest.mark.parametrize(
     ("target", "rules"),
-    [(name, r) for name, each in TIMED.items() for r in (TimingRules.STRICT, *each.other_rules)],
+    [(name, r) for name, each in TIMED.items() for r in each.timings],
 )
 def test_no_figure_is_worse_than_the_recorded_one(cli, target, rules):
     measured = cli("bench", "--target", target, "--timing", rules, "--json").json
@@ -49,10 +49,12 @@ def test_no_figure_is_worse_than_the_recorded_one(cli, target, rules):
 @pytest.mark.parametrize("target", TIMED)
 def test_the_recorded_figures_meet_the_goals(target):
     ours = recorded()[target]
-    behind = {name for name, peer in PEERS[target].items() if ours[name].cycles >= peer.cycles}
+    behind = {
+        name for name, peer in CHIPS[target].peers.items() if ours[name].cycles >= peer.cycles
+    }
     assert behind <= {"keccak"}
     assert all(recorded()[target][name].cycles < goal for name, goal in GOALS[target].items())
-    for name, peer in PEERS[target].items():
+    for name, peer in CHIPS[target].peers.items():
         if name.endswith(("client", "server")):
             assert ours[name].flash < peer.flash * FLASH_OVER_PEER.get(target, 1)
             assert ours[name].ram < peer.ram
@@ -94,12 +96,13 @@ def test_a_wrong_result_gets_no_figure(cli, monkeypatch, target):
         ROWS, "xoodoo", Row("run_xoodoo", lambda *_: Buffers({}, {"xoodoo": bytes(48)}))
     )
     result = cli("bench", "--target", target, "xoodoo")
-    assert (result.status, result.out) == (1, "") and "the reference does not" in result.err
+    assert (result.status, result.out) == (1, "") and "xoodoo" in result.err
 
 
 def test_the_host_is_timed_beside_libsodium(cli):
     text = cli("bench", "--target", "host", "x25519", "nk-server").out
-    assert "of libsodium's time" in text and "handshakes a second" in text
+    assert {"x25519", "x25519-libsodium", "nk-server"} <= set(text.split())
+    assert re.search(r"^x25519 .*\d\.\d\d .*libsodium", text, re.M)
     assert cli("bench", "--target", "host", "--record").status == 2
 
 
@@ -112,10 +115,11 @@ def test_a_batch_is_not_charged_for_the_time_that_it_waits(monkeypatch):
 def test_signatures_are_timed_beside_libsodium_and_in_a_batch(cli):
     rows = [name for name in ROWS if name.startswith("ed25519")]
     text = cli("bench", "--target", "host", *rows).out
-    assert text.count("of libsodium's time") == 3 and "A batch of 64 signatures" in text
-    assert "batch of 16,384" in text
+    peers = {f"ed25519-{name}-libsodium" for name in ("keygen", "sign", "verify")}
+    assert {*rows, *peers} <= set(text.split())
+    assert re.search(r" 64\b.* \d+\.\d", text) and re.search(r" 16,384\b.* \d+\.\d", text)
     result = cli("bench", "--target", "cortex-m4", "ed25519-batch-64")
-    assert result.status == 2 and "for the target host" in result.err
+    assert result.status == 2 and "ed25519-batch-64" in result.err
 
 
 @pytest.mark.parametrize("row", ["ed25519-verify", "ed25519-batch-64"])
@@ -124,7 +128,7 @@ def test_a_refused_signature_gets_no_figure(cli, monkeypatch, row):
     spoiled = Buffers({buffer: data[::-1] for buffer, data in good.items()}, {})
     monkeypatch.setitem(ROWS, row, replace(ROWS[row], case=lambda *_: spoiled))
     result = cli("bench", "--target", "host", row)
-    assert (result.status, result.out) == (1, "") and "did not return MB_OK" in result.err
+    assert (result.status, result.out) == (1, "") and "MB_OK" in result.err
 
 
 def test_rules_that_a_target_lacks(cli):

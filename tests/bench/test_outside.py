@@ -5,7 +5,7 @@ import pytest
 from mirrorball.bench.outside import _interleaved
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG, LLD
-from mirrorball.targets import SIMULATED, cortex_m
+from mirrorball.targets import CHIPS, arm
 from mirrorball.targets.toolchain import C_FLAGS, firmware
 
 WRAPPER = """
@@ -16,7 +16,7 @@ void twelve(unsigned rounds, uint32_t *state) { if (rounds == 12) mb_xoodoo(stat
 
 def compiled(folder, target, source):
     path = folder / f"{source.stem} for {target}.o"
-    CLANG.run([*SIMULATED[target].build.all_flags, "-c", source, "-o", path])
+    CLANG.run([*CHIPS[target].build.all_flags, "-c", source, "-o", path])
     return path
 
 
@@ -37,7 +37,7 @@ def test_an_object_is_counted_as_the_core_is(cli, tmp_path, target):
 
 
 def test_a_linked_file(cli):
-    path = firmware(SIMULATED["cortex-m4"].build, (), ("mb_x25519",)).path
+    path = firmware(CHIPS["cortex-m4"].build, (), ("mb_x25519",)).path
     rows = bench(cli, "cortex-m4", path, "mb_x25519", "--json").json
     assert 0 <= rows["x25519"]["cycles"] - rows["x25519-outside"]["cycles"] <= 20
     wrong = bench(cli, "cortex-m4", path, "mb_x25519", "--arguments", "out,point,scalar")
@@ -46,11 +46,11 @@ def test_a_linked_file(cli):
 
 def test_a_file_that_is_linked_elsewhere(cli, tmp_path):
     LLD.run(["-Ttext=0x400", "-emb_xoodoo", xoodoo(tmp_path), "-o", tmp_path / "low.elf"])
-    text = bench(cli, "cortex-m4", tmp_path / "low.elf", "mb_xoodoo", "xoodoo", "--profile").out
-    assert "Both results are right" in text and "xoodoo-outside" in text
+    result = bench(cli, "cortex-m4", tmp_path / "low.elf", "mb_xoodoo", "xoodoo", "--profile")
+    assert result.status == 0 and "xoodoo-outside" in result.out
     LLD.run(["-Ttext=0x2002ff00", "-emb_xoodoo", xoodoo(tmp_path), "-o", tmp_path / "high.elf"])
     result = bench(cli, "cortex-m4", tmp_path / "high.elf", "mb_xoodoo", "xoodoo")
-    assert result.status == 2 and "where the stack must go" in result.err
+    assert result.status == 2 and "0x2002ff00" in result.err
 
 
 def test_several_objects_and_a_number_as_an_argument(cli, tmp_path):
@@ -64,15 +64,15 @@ def test_several_objects_and_a_number_as_an_argument(cli, tmp_path):
 
 
 def test_a_function_that_never_returns(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(cortex_m, "_MOST_BLOCKS", 1000)
+    monkeypatch.setattr(arm, "_MOST_BLOCKS", 1000)
     (tmp_path / "spin.c").write_text("void spin(void) { for (;;) {} }\n")
     result = bench(cli, "cortex-m4", compiled(tmp_path, "cortex-m4", tmp_path / "spin.c"), "spin")
-    assert result.status == 1 and "spin did not finish" in result.err
+    assert result.status == 1 and "spin" in result.err and "1,000" in result.err
 
 
 def test_an_interleaved_state(cli):
     """Ours is not, so it is wrong when it is taken to be."""
-    path = firmware(SIMULATED["cortex-m4"].build, (), ("mb_keccak_f1600",)).path
+    path = firmware(CHIPS["cortex-m4"].build, (), ("mb_keccak_f1600",)).path
     assert bench(cli, "cortex-m4", path, "mb_keccak_f1600", "keccak").status == 0
     assert bench(cli, "cortex-m4", path, "mb_keccak_f1600", "keccak", "--interleaved").status == 1
     assert _interleaved(b"\x06" + bytes(199))[:8] == b"\2\0\0\0\1\0\0\0"
@@ -86,20 +86,20 @@ def test_on_the_host(cli, tmp_path):
         CC.run([*C_FLAGS, "-fPIC", "-c", source], folder=tmp_path)
     idle = ("--elf", tmp_path / "idle.o")
     text = bench(cli, "host", tmp_path / "xoodoo.o", "mb_xoodoo", "xoodoo", *idle).out
-    assert "of the time of mb_xoodoo" in text
+    assert "xoodoo-outside" in text and "mb_xoodoo" in text
     assert bench(cli, "host", tmp_path / "idle.o", "idle").status == 1
 
 
 @pytest.mark.parametrize(
     ("target", "change", "arguments", "cause"),
     [
-        ("msp430", bytes, ["mb_xoodoo"], "it is for EM_ARM"),
-        ("cortex-m4", bytes, ["absent"], "there is no absent"),
-        ("cortex-m4", lambda data: data[:100], ["mb_xoodoo"], "not a whole ELF"),
-        ("cortex-m4", lambda _: b"", ["mb_xoodoo"], "not a whole ELF"),
-        ("cortex-m4", bytes, ["mb_xoodoo", "nk-client"], "one ROW"),
-        ("cortex-m4", bytes, ["mb_xoodoo", "--arguments", "out,out"], "once each"),
-        ("cortex-m4", bytes, ["mb_xoodoo", "--interleaved"], "for the row keccak"),
+        ("msp430", bytes, ["mb_xoodoo"], "EM_ARM"),
+        ("cortex-m4", bytes, ["absent"], "absent"),
+        ("cortex-m4", lambda data: data[:100], ["mb_xoodoo"], "ELF"),
+        ("cortex-m4", lambda _: b"", ["mb_xoodoo"], "ELF"),
+        ("cortex-m4", bytes, ["mb_xoodoo", "nk-client"], "ROW"),
+        ("cortex-m4", bytes, ["mb_xoodoo", "--arguments", "out,out"], "--arguments"),
+        ("cortex-m4", bytes, ["mb_xoodoo", "--interleaved"], "--interleaved"),
     ],
 )
 def test_bad_input(cli, tmp_path, target, change, arguments, cause):

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from mirrorball.bench import record
-from mirrorball.targets.machine import TimingRules
+from mirrorball.targets.chip import TimingRules
 
 STORED = Path(__file__).parents[1] / "compatibility" / "454f2d7" / "benchmarks.json"
 

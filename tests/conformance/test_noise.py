@@ -13,7 +13,7 @@ from dissononce.extras.meta.protocol.factory import NoiseProtocolFactory
 from mirrorball.conformance.check import check_vectors
 from mirrorball.conformance.format import load_vectors
 from mirrorball.support.paths import VECTORS
-from mirrorball.targets import SIMULATED, TARGETS
+from mirrorball.targets import CHIPS, TARGETS
 from mirrorball.targets.adapter import Adapter
 from mirrorball.targets.harness import CORE_DIALECTS
 from mirrorball.targets.interface import HandshakeHash, Receive, Send, Start
@@ -35,7 +35,7 @@ def test_outside_vectors_on_the_reference(cli, name, passed, skipped):
     assert (found.status, found.json["passed"], found.json["skipped"]) == (0, passed, skipped)
 
 
-@pytest.mark.parametrize("target", ["host", *SIMULATED])
+@pytest.mark.parametrize("target", ["host", *CHIPS])
 def test_outside_vectors_on_the_core(target):
     files = (outside_path(f"noise/{name}.txt") for name in ("noise-c-fallback", "cacophony"))
     vectors = [v for path in files for v in load_vectors(path).vectors if v]
@@ -46,7 +46,7 @@ def test_outside_vectors_on_the_core(target):
     assert Counter(result.status for result in results) == {"passed": len(chosen)}
 
 
-@pytest.mark.parametrize("target", ["host", *SIMULATED])
+@pytest.mark.parametrize("target", ["host", *CHIPS])
 @pytest.mark.parametrize("suite", CORE_SUITES)
 def test_every_mode_on_the_core(cli, suite, target):
     path = VECTORS / "noise" / f"{suite}.json"

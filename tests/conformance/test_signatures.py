@@ -15,7 +15,7 @@ from nacl.exceptions import BadSignatureError
 from conformance.test_differential import KEYS, agreed, answers
 from mirrorball.conformance.check import check_vectors
 from mirrorball.support.paths import DATA, VECTORS
-from mirrorball.targets import SIMULATED, TARGETS
+from mirrorball.targets import CHIPS, TARGETS
 from mirrorball.targets.adapter import Adapter
 from mirrorball.targets.interface import Call
 from mirrorball_ref.dialects import SPEC
@@ -45,9 +45,9 @@ def test_the_known_answers_of_rfc_8032(ours, name):
     check_known_answers(ours[name], RFC_8032)
 
 
-@pytest.mark.parametrize("name", [name for name in SIMULATED if name != "msp430-mpy32"])
+@pytest.mark.parametrize("name", [name for name in CHIPS if name != "msp430-mpy32"])
 def test_a_known_answer_in_an_independent_simulator(name):
-    check_known_answers(SIMULATED[name].independent, RFC_8032[2:3])
+    check_known_answers(CHIPS[name].independent, RFC_8032[2:3])
 
 
 @pytest.mark.parametrize("name", [*in_this_run(TARGETS, IS_LONG_RUN), "hacspec"])

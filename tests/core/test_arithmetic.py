@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mirrorball.codegen.c_tables import pinned_columns
-from mirrorball.targets import SIMULATED, TARGETS
+from mirrorball.targets import CHIPS, TARGETS
 from mirrorball.targets.host import Host
 from mirrorball.targets.requests import Opcode, request
 from mirrorball_ref.functions import call
@@ -16,7 +16,7 @@ from mirrorball_ref.ristretto255 import IDENTITY, ORDER, G
 from mirrorball_ref.x25519 import KeyPair, P, x25519
 from subjects import IS_LONG_RUN
 
-CORES = {"host": TARGETS["host"], **SIMULATED} | {
+CORES = {"host": TARGETS["host"], **CHIPS} | {
     f"portable-{bits}": Host((f"-DMB_LIMB_BITS={bits}",), is_portable=True) for bits in (16, 32, 64)
 }
 if IS_LONG_RUN:

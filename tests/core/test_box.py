@@ -10,7 +10,7 @@ from nacl.bindings import crypto_box_easy
 
 from mirrorball.conformance.must_fail.boxes import NONCE, RECIPIENT, SENDER
 from mirrorball.support.fixed_bytes import fixed_bytes
-from mirrorball.targets import SIMULATED, TARGETS
+from mirrorball.targets import CHIPS, TARGETS
 from mirrorball.targets.interface import Call
 from mirrorball.targets.requests import Opcode, request
 from mirrorball_ref import salsa20
@@ -37,7 +37,7 @@ def check_salsa20(core):
     assert [outcome.output for outcome in found] == [libsodium_salsa20(*case) for case in cases]
 
 
-@pytest.mark.parametrize("target", ["host", *SIMULATED])
+@pytest.mark.parametrize("target", ["host", *CHIPS])
 def test_salsa20(target):
     check_salsa20(TARGETS[target])
 

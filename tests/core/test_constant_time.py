@@ -1,6 +1,5 @@
 import random
 import subprocess
-from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import pytest
 from mirrorball.bench.simulated import measure
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from mirrorball.targets.toolchain import core_sources, host_architecture, host_program
 from subjects import IS_LONG_RUN, in_this_run
 
@@ -58,21 +57,20 @@ def planted(folder, name, before, after):
 
 
 def with_files(target, replacements):
-    changed = copy(SIMULATED[target])
-    changed.build = replace(changed.build, replacements=replacements)
-    return changed
+    chip = CHIPS[target]
+    return replace(chip, build=replace(chip.build, replacements=replacements))
 
 
 @pytest.mark.parametrize("row", ROWS)
-@pytest.mark.parametrize("target", in_this_run(SIMULATED, IS_LONG_RUN))
+@pytest.mark.parametrize("target", in_this_run(CHIPS, IS_LONG_RUN))
 def test_traces_do_not_depend_on_secrets(target, row):
     secrets = SECRETS if IS_LONG_RUN else SECRETS[::3]
-    traces = {measure(SIMULATED[target], row, each, traced=True).trace for each in secrets}
+    traces = {measure(CHIPS[target], row, each, traced=True).trace for each in secrets}
     assert len(traces) == 1 and None not in traces
 
 
 @pytest.mark.parametrize("plant", PLANTS)
-@pytest.mark.parametrize("target", in_this_run(SIMULATED, IS_LONG_RUN))
+@pytest.mark.parametrize("target", in_this_run(CHIPS, IS_LONG_RUN))
 def test_the_traces_show_a_planted_leak(tmp_path, target, plant):
     *change, row = PLANTS[plant]
     leaky = with_files(target, planted(tmp_path, *change))
@@ -82,9 +80,9 @@ def test_the_traces_show_a_planted_leak(tmp_path, target, plant):
 
 
 @pytest.mark.parametrize("row", [*ROWS, "x25519-base"])
-@pytest.mark.parametrize("target", in_this_run(SIMULATED, IS_LONG_RUN))
+@pytest.mark.parametrize("target", in_this_run(CHIPS, IS_LONG_RUN))
 def test_nothing_secret_is_left_on_the_stack(target, row):
-    first, second = (measure(SIMULATED[target], row, each).stack for each in SECRETS[:2])
+    first, second = (measure(CHIPS[target], row, each).stack for each in SECRETS[:2])
     assert [len(first) - at for at in range(len(first)) if first[at] != second[at]] == []
 
 

@@ -4,15 +4,15 @@ import pytest
 
 from core.extremes import FUNCTIONS, SOURCE, check_extremes
 from core.programs import Native, Simulated
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from mirrorball.targets.toolchain import core_sources, host_architecture
 
 BATCHES = 400
 
 
-@pytest.mark.parametrize("target", SIMULATED)
+@pytest.mark.parametrize("target", CHIPS)
 def test_the_field_assembly(target):
-    program = Simulated(SIMULATED[target], [SOURCE], list(FUNCTIONS))
+    program = Simulated(CHIPS[target], [SOURCE], list(FUNCTIONS))
     check_extremes(program, "run_field", BATCHES)
     check_extremes(program, "run_inverse", BATCHES // 10)
 

@@ -2,8 +2,8 @@
 
 import struct
 import subprocess
-from copy import copy
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +11,7 @@ from mirrorball.bench.rows import rows_for
 from mirrorball.bench.simulated import measure
 from mirrorball.support.paths import CORE, DOCS
 from mirrorball.support.programs import CLANG
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from subjects import IS_LONG_RUN
 
 # The most cycles for which an interrupt waits.
@@ -19,24 +19,25 @@ LONGEST_WAIT = {"msp430": 2903, "msp430-mpy32": 1858}
 # Between them they reach the ladder, inversion, the Edwards code, scalars and Poly1305.
 ROWS = ("x25519", "ed25519-sign", "poly1305")
 HANDLER, MOVE_CONSTANT, RETI = 0xFFC0, 0x40B2, 0x1300
+SR, GIE = 2, 8
 
 
 def run_with_interrupts(name, row, period, *, is_enabled=True):
-    """`measure` fails unless the row's results are the reference's."""
-    target, machines = copy(SIMULATED[name]), []
-    mpy, op2 = target.multiplier, target.multiplier + 8
+    """An interrupt is requested `period` cycles after the last has returned. Returns the
+    simulator's state. `measure` fails unless the row's results are the reference's."""
+    chip, machines = CHIPS[name], []
+    mpy, op2 = chip.simulator.multiplier, chip.simulator.multiplier + 8
     handler = struct.pack("<7H", MOVE_CONSTANT, 0x1234, mpy, MOVE_CONSTANT, 0x5678, op2, RETI)
 
-    def machine(image):
-        symbols = image.symbols | {"handler": HANDLER}
-        image = replace(image, symbols=symbols, segments=[*image.segments, (HANDLER, handler)])
-        machines.append(SIMULATED[name].machine(image))
-        machines[-1].interrupt_with("handler", period, is_enabled=is_enabled)
-        return machines[-1]
+    def interrupted(image, _timing):
+        machines.append(machine := chip.machine(image))
+        machine.write(HANDLER, handler)
+        machine.state.handler, machine.state.period = HANDLER, period
+        machine.set_register(SR, GIE * is_enabled)
+        return machine
 
-    target.machine = machine
-    measure(target, row)
-    return machines[-1].interrupts
+    measure(replace(chip, simulator=SimpleNamespace(machine=interrupted)), row)
+    return machines[-1].state
 
 
 @pytest.mark.parametrize("target", LONGEST_WAIT)
@@ -45,9 +46,9 @@ def test_a_handler_that_multiplies_changes_no_result(target):
     waits = []
     for row in rows_for(target) if IS_LONG_RUN else ROWS:
         for period in (0, 7, 61):
-            interrupts = run_with_interrupts(target, row, period)
-            assert interrupts.are_enabled and interrupts.taken > 20
-            waits.append(interrupts.longest_wait)
+            state = run_with_interrupts(target, row, period)
+            assert state.registers[SR] & GIE and state.interrupts > 20
+            waits.append(state.longest_wait)
     assert max(waits) == LONGEST_WAIT[target]
     assert f"{max(waits):,}" in (DOCS / "core.md").read_text()
 
@@ -55,8 +56,8 @@ def test_a_handler_that_multiplies_changes_no_result(target):
 @pytest.mark.parametrize("target", LONGEST_WAIT)
 def test_interrupts_that_the_caller_disabled_stay_so(target):
     for row in ROWS:
-        interrupts = run_with_interrupts(target, row, 0, is_enabled=False)
-        assert (interrupts.are_enabled, interrupts.taken) == (False, 0)
+        state = run_with_interrupts(target, row, 0, is_enabled=False)
+        assert (state.registers[SR] & GIE, state.interrupts) == (0, 0)
 
 
 @pytest.mark.parametrize("assembly", [[], ["-DMB_ASSEMBLY"]])

@@ -2,7 +2,6 @@
 
 import re
 
-import capstone
 import pytest
 
 from core.test_arithmetic import test_field_operations_on_the_edges as check_field_edges
@@ -13,11 +12,13 @@ from core.test_vectors_on_targets import passes, results
 from mirrorball.bench.record import recorded, recorded_counts
 from mirrorball.bench.simulated import measure
 from mirrorball.support.paths import CORE, DATA
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
+from mirrorball.targets.decoders import thumb
+from mirrorball.targets.decoders.instruction import Special
 from mirrorball.targets.toolchain import firmware, symbols_of
 from subjects import IS_LONG_RUN
 
-A8 = SIMULATED["cortex-a8"]
+A8 = CHIPS["cortex-a8"]
 NEON_ROWS = ("x25519", "salsa20", "poly1305")
 
 
@@ -38,8 +39,8 @@ def test_no_count_is_worse_than_the_recorded_one(cli):
 
 def test_instructions_are_never_called_cycles(cli):
     text = cli("bench", "--target", "cortex-a8", "salsa20", "--profile").out
-    assert "in instructions" in text and "Portable C" in text
-    assert "cycles" not in text.replace("These are not cycles", "").lower()
+    title, _, tables = text.partition("\n")
+    assert "instructions" in title and "Portable" in tables and "cycles" not in tables.lower()
     assert "cortex-a8" not in recorded()
 
 
@@ -94,29 +95,31 @@ def test_qemu_agrees(check):
 
 
 # The two routines that are given a secret in a register, and not behind a pointer.
-SECRET_ARGUMENTS = {"mb_fe_select": "r2", "mb_fe_lookup": "r2"}
-ON_PUBLIC_VALUES = {"b", "bne", "beq", "bhs", "bx", "add", "subs", "tst", "mov", "movw", "movt"}
-CORE_REGISTER = r"\b(r\d+|sb|sl|fp|ip|lr|pc|apsr_nzcv)\b"
+SECRET_ARGUMENTS = {"mb_fe_select": 2, "mb_fe_lookup": 2}
+ON_PUBLIC_VALUES = {"b", "bx", "add", "sub", "tst", "mov", "movw", "movt"}
 
 
 def escapes(image, routine):
     """The instructions by which data could reach a core register, and so a branch or an address."""
     (symbol,) = (each for each in symbols_of(image.path) if each.name == routine)
     code = A8.machine(image).read(symbol["st_value"] - 1, symbol["st_size"])
-    decoded = list(capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB).disasm_lite(code, 0))
-    assert sum(size for _, size, _, _ in decoded) == len(code) > 0
+    assert code
     found = []
-    for _, _, mnemonic, operands in decoded:
-        name, named = mnemonic.partition(".")[0], re.findall(CORE_REGISTER, operands)
+    for each in map(thumb.decode, thumb.split(code)):
+        name, named = each.name, [n for n in each.registers if n < thumb.FIRST_OF_FPU]
+        if place := each.place:
+            named += [place.base, place.index.number] if place.index else [place.base]
+        if Special("apsr_nzcv") in each.operands:
+            named.append("the flags")
         if name == "vdup":  # which only reads its core register
             is_safe = True
         elif SECRET_ARGUMENTS.get(routine) in named:
             is_safe = False
         elif name.startswith("v"):
-            is_safe = not named or name.startswith(("vld", "vst"))
+            is_safe = not named or name.startswith(("vld", "vst", "vpush", "vpop"))
         else:
             is_safe = name in ON_PUBLIC_VALUES
-        found += [] if is_safe else [f"{mnemonic} {operands}"]
+        found += [] if is_safe else [each.text]
     return found
 
 
@@ -124,10 +127,13 @@ def test_no_secret_leaves_the_vector_registers():
     text = "".join(path.read_text() for path in (CORE / "arch" / "cortex-a8").glob("*.S"))
     routines = re.findall(r"^(\w\w+):", text, re.M)
     image = firmware(A8.build, (), tuple(routines))
-    assert len(routines) == 9 and not any(escapes(image, each) for each in routines)
+    assert {"mb_salsa20_blocks", *SECRET_ARGUMENTS} <= {*routines}
+    assert not any(escapes(image, each) for each in routines)
 
 
-@pytest.mark.parametrize("leak", ["vmov.32 r3, d0[0]", "ldr r3, [r1]", "add r1, r2"])
+@pytest.mark.parametrize(
+    "leak", ["vmov.32 r3, d0[0]", "ldr r3, [r1]", "add r1, r2", "vmrs apsr_nzcv, fpscr"]
+)
 def test_a_secret_that_leaves_them_is_found(tmp_path, monkeypatch, leak):
-    monkeypatch.setitem(SECRET_ARGUMENTS, "f", "r2")
+    monkeypatch.setitem(SECRET_ARGUMENTS, "f", 2)
     assert escapes(assembled(tmp_path, "vdup.32 q0, r2", leak, "bx lr"), "f") == [leak]

@@ -7,7 +7,7 @@ import pytest
 from cryptography.hazmat.primitives.poly1305 import Poly1305
 
 from mirrorball.support.fixed_bytes import fixed_bytes
-from mirrorball.targets import SIMULATED, TARGETS
+from mirrorball.targets import CHIPS, TARGETS
 from mirrorball.targets.requests import Opcode, request
 
 
@@ -40,7 +40,7 @@ def check_poly1305(core):
     assert [outcome.output for outcome in found] == expected
 
 
-@pytest.mark.parametrize("target", ["host", *SIMULATED])
+@pytest.mark.parametrize("target", ["host", *CHIPS])
 @pytest.mark.parametrize("check", [check_hashes, check_poly1305])
 def test_against_the_libraries(target, check):
     check(TARGETS[target])

@@ -7,7 +7,7 @@ from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 from mirrorball.support.programs import CC, CLANG, run
-from mirrorball.targets import SIMULATED, TARGETS
+from mirrorball.targets import CHIPS, TARGETS
 from mirrorball.targets.host import Host
 from mirrorball.targets.interface import Receive, Send, Start
 from mirrorball.targets.requests import Opcode, request
@@ -68,7 +68,7 @@ def test_the_promises_of_the_header(name, compiler):
     assert run([program]) == b"all kept\n"
 
 
-@pytest.mark.parametrize("target", ["host", *SIMULATED])
+@pytest.mark.parametrize("target", ["host", *CHIPS])
 @pytest.mark.parametrize("dialect", ["spec", "lite"])
 def test_the_generator_is_the_strobe_that_the_manual_describes(target, dialect):
     entropy, lengths = bytes(range(40)), bytes([32, 0, 200, 1])

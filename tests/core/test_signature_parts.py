@@ -9,7 +9,7 @@ from nacl.bindings import crypto_sign, crypto_sign_seed_keypair
 from core.programs import HERE, Native, Simulated
 from core.test_constant_time import planted
 from mirrorball.support.fixed_bytes import fixed_bytes
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from mirrorball.targets.toolchain import core_sources, host_architecture
 from mirrorball_ref.ed25519 import _encode as encode
 from mirrorball_ref.ristretto255 import ORDER, D, G, P, sqrt_ratio_m1
@@ -18,7 +18,7 @@ from subjects import IS_LONG_RUN
 
 SOURCE = HERE / "signature_parts.c"
 ROOTS = ("run_batch", "run_stream", "run_decode", "run_sum", "run_base")
-TARGETS = ["host", *(SIMULATED if IS_LONG_RUN else ["cortex-m4", "msp430"])]
+TARGETS = ["host", *(CHIPS if IS_LONG_RUN else ["cortex-m4", "msp430"])]
 OK, REJECTED = b"\0", b"\1"
 
 
@@ -26,7 +26,7 @@ OK, REJECTED = b"\0", b"\1"
 def program_on(target):
     if target == "host":
         return Native.built_from([*core_sources(host_architecture()), SOURCE])
-    return Simulated(SIMULATED[target], [SOURCE], ROOTS)
+    return Simulated(CHIPS[target], [SOURCE], ROOTS)
 
 
 def little(number):

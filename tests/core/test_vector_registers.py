@@ -5,7 +5,7 @@ import unicorn
 from unicorn import arm64_const, arm_const
 
 from mirrorball.support.programs import CLANG, LLD
-from mirrorball.targets.cortex_a8 import CORTEX_A8
+from mirrorball.targets.chips import CORTEX_A8
 from mirrorball.targets.toolchain import (
     C_FLAGS,
     FIRMWARE_FLAGS,

@@ -8,13 +8,13 @@ from mirrorball.conformance.check import check_vectors
 from mirrorball.conformance.format import load_vectors
 from mirrorball.support.paths import VECTORS
 from mirrorball.support.programs import CC, CLANG
-from mirrorball.targets import SIMULATED, TARGETS
+from mirrorball.targets import CHIPS, TARGETS
 from mirrorball.targets.host import Host
 from subjects import IS_LONG_RUN, in_this_run
 
-CORES = {name: TARGETS[name] for name in ("host", *in_this_run(SIMULATED, IS_LONG_RUN))}
+CORES = {name: TARGETS[name] for name in ("host", *in_this_run(CHIPS, IS_LONG_RUN))}
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-NOT_IN_THE_CORE = ("JKA variant other than P04 and P06", "a form of Strobe that Disco")
+NOT_IN_THE_CORE = ("P04 and P06", "Strobe")
 on_every_core = pytest.mark.parametrize("core", CORES.values(), ids=CORES)
 
 
@@ -26,7 +26,7 @@ def results(core, name, wanted=lambda vector: True):
 
 def passes(found):
     """Anything else must have been skipped for a reason that the manual gives."""
-    excuses = (*NOT_IN_THE_CORE, "too large for the memory of msp430")
+    excuses = (*NOT_IN_THE_CORE, "memory of msp430")
     assert [
         r for r in found if r.status != "passed" and not any(e in r.reason for e in excuses)
     ] == []
@@ -69,7 +69,7 @@ def test_no_independent_simulator_has_the_32_bit_multiplier(cli):
 
 @pytest.mark.parametrize("target", ["msp430", "cortex-m0plus", "cortex-m4", "cortex-a8"])
 def test_an_independent_simulator_agrees(cli, target):
-    core = SIMULATED[target].independent
+    core = CHIPS[target].independent
     ids = ("keccak/counting", "xoodoo/counting", "jka-p1/P04", "jka-p2/P06", "x25519/limbs-16/ones")
     found = [
         r

@@ -9,14 +9,14 @@ from core.programs import HERE, Native, Simulated
 from core.test_constant_time import planted
 from core.wipes import ROOTS, SOURCE, leftovers
 from mirrorball.support.programs import CC, CLANG, run
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from mirrorball.targets.toolchain import core_sources, host_program
 from subjects import IS_LONG_RUN
 
 
-@pytest.mark.parametrize("target", SIMULATED)
+@pytest.mark.parametrize("target", CHIPS)
 def test_no_call_leaves_a_secret(target):
-    assert leftovers(Simulated(SIMULATED[target], [SOURCE], ROOTS)) == {}
+    assert leftovers(Simulated(CHIPS[target], [SOURCE], ROOTS)) == {}
 
 
 on_x86_64 = pytest.mark.skipif(platform.machine() != "x86_64", reason="the scan is for x86-64")

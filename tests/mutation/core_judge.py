@@ -2,7 +2,6 @@
 
 import io
 import shutil
-from copy import copy
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -20,7 +19,7 @@ from mirrorball.support.cache_key import Inputs
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, run
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from mirrorball.targets.harness import FULL_SIZE_BUFFER, CoreTarget
 from mirrorball.targets.requests import field, read_response
 from mirrorball.targets.toolchain import C_FLAGS, HARNESS, SIM, core_sources
@@ -161,7 +160,7 @@ def _simulated(name, source, program, roots):
         (folder / source.with_suffix(".c").name).write_text("typedef int nothing;\n")
 
     (empty,) = cached_build("empty", Inputs(settings=source.stem), write).iterdir()
-    target = SIMULATED[name]
+    target = CHIPS[name]
     lenient = (*target.build.flags, "-w")
     build = replace(target.build, flags=lenient, replacements=(empty,))
     try:
@@ -224,8 +223,7 @@ def _permutation_checks(name, source):
 
 
 def _box_part_checks(name, source):
-    target = copy(SIMULATED[name])
-    target.build = replace(target.build, replacements=(source,))
+    target = replace(CHIPS[name], build=replace(CHIPS[name].build, replacements=(source,)))
     yield "extreme inputs"
     (check_salsa20 if source.stem == "salsa20" else check_poly1305)(target)
 

@@ -23,7 +23,7 @@ from mirrorball.provers.selection import jobs_for
 from mirrorball.support import reuse
 from mirrorball.support.cache import cache_folder
 from mirrorball.support.paths import CORE, DATA
-from mirrorball.targets import SIMULATED, toolchain
+from mirrorball.targets import CHIPS, toolchain
 from mirrorball.workflows import verify
 from mirrorball.workflows.report import (
     audit_status,
@@ -124,7 +124,7 @@ TOOLCHAIN = edited("scripts/mirrorball/targets/toolchain.py")
 COQ = (*tool("coqc"), variable("COQPATH"))
 HOST_COMPILER = (*tool("cc"), edited("bin/as"), edited("bin/ld"), variable("CPATH"))
 CROSS_COMPILER = (*tool("clang"), *tool("ld.lld"), variable("CCC_OVERRIDE_OPTIONS"))
-M4 = SIMULATED["cortex-m4"].build
+M4 = CHIPS["cortex-m4"].build
 
 
 def builds(name, ask):
@@ -273,7 +273,7 @@ def outside_library():
 )
 def outside_firmware(symbol="theirs", target="cortex-m4"):
     code = outside.OutsideCode([USERS / "theirs.o"], symbol, "x25519")
-    return builds("outside", lambda: outside._link(SIMULATED[target], code))
+    return builds("outside", lambda: outside._link(CHIPS[target], code))
 
 
 @result("bench/program.py sources", argument(server=KeyPair(bytes(range(32)))))

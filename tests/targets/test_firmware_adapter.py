@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.support.paths import CORE
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from mirrorball.targets.adapter import Adapter
 from mirrorball.targets.firmware_adapter import adapter_command
 from mirrorball.targets.interface import BreakdownError, Call
@@ -20,14 +20,14 @@ X25519 = Call("x25519", (KEY, POINT))
 
 
 def image(target, main=EXAMPLE / "main.c", flags=()):
-    build = replace(SIMULATED[target].build, flags=(*SIMULATED[target].build.flags, *flags))
+    build = replace(CHIPS[target].build, flags=(*CHIPS[target].build.flags, *flags))
     entry = "main" if target == "cortex-a8" else "start"
     console = "msp430.c" if target.startswith("msp430") else "cortex_m.c"
     return link_firmware(build, (main, EXAMPLE / console), (entry,)).path
 
 
 def answer(target, path, seconds=60):
-    with closing(Adapter(adapter_command(path, target), seconds)) as adapter:
+    with closing(Adapter(adapter_command(path, CHIPS[target]), seconds)) as adapter:
         return adapter.run([X25519])[0]
 
 
@@ -37,7 +37,7 @@ def with_main(folder, target, body):
     return image(target, source)
 
 
-@pytest.mark.parametrize("target", SIMULATED)
+@pytest.mark.parametrize("target", CHIPS)
 def test_the_example_answers(target):
     assert answer(target, image(target)).output == x25519(KEY, POINT)
 
@@ -47,7 +47,7 @@ def test_cortex_a8_firmware_in_the_arm_instruction_set():
     assert answer("cortex-a8", image("cortex-a8", flags=["-marm"])).output == x25519(KEY, POINT)
 
 
-@pytest.mark.parametrize("target", SIMULATED if IS_LONG_RUN else ["cortex-m4"])
+@pytest.mark.parametrize("target", CHIPS if IS_LONG_RUN else ["cortex-m4"])
 def test_the_example_conforms(cli, target):
     result = cli("conform", "--elf", image(target), "--target", target, "--pattern", "N", "--json")
     assert (result.status, result.json["failed"]) == (0, 0) and result.json["passed"] > 150
@@ -64,11 +64,11 @@ def test_firmware_that_refuses_everything_fails(cli, tmp_path):
 @pytest.mark.parametrize(
     ("target", "body", "cause"),
     [
-        ("cortex-m4", "return *(volatile int *)0x70000000;", "stopped at 0x.*read"),
-        ("cortex-m0plus", '__asm__("svc 0"); for (;;) {}', "raised an exception"),
-        ("cortex-m4", '__asm__("wfi"); for (;;) {}', "waits for an interrupt"),
+        ("cortex-m4", "return *(volatile int *)0x70000000;", "0x.*read"),
+        ("cortex-m0plus", '__asm__("svc 0"); for (;;) {}', "exception"),
+        ("cortex-m4", '__asm__("wfi"); for (;;) {}', "interrupt"),
         ("cortex-m4", '__asm__("movs r0, #0x18; bkpt 0xAB"); for (;;) {}', "exited"),
-        ("msp430", '__asm__(".word 0"); for (;;) {}', "an instruction that the processor lacks"),
+        ("msp430", '__asm__(".word 0"); for (;;) {}', "instruction"),
     ],
 )
 def test_a_fault_is_named(tmp_path, target, body, cause):
@@ -91,17 +91,17 @@ def test_start_up_code_may_write_to_a_peripheral(tmp_path, target, address):
 @pytest.mark.parametrize(
     ("change", "target", "cause"),
     [
-        (lambda data: data, "msp430", "it is for ARM"),
-        (lambda data: data[0x100:], "cortex-m4", "not a .bin or .hex"),
-        (lambda data: data[:2000], "cortex-m4", "cut short|not a whole ELF"),
-        (lambda data: b"", "cortex-m4", "not a whole ELF"),
-        (lambda data: data[:16] + b"\1" + data[17:], "cortex-m4", "not a linked program"),
+        (lambda data: data, "msp430", "ARM"),
+        (lambda data: data[0x100:], "cortex-m4", ".hex"),
+        (lambda data: data[:2000], "cortex-m4", "ELF"),
+        (lambda data: b"", "cortex-m4", "ELF"),
+        (lambda data: data[:16] + b"\1" + data[17:], "cortex-m4", "linked"),
     ],
 )
 def test_a_file_that_is_not_firmware_for_the_target(cli, tmp_path, change, target, cause):
     (path := tmp_path / "a.elf").write_bytes(change(image("cortex-m4").read_bytes()))
     result = cli("conform", "--elf", path, "--target", target)
-    assert result.status == 2 and any(each in result.err for each in cause.split("|"))
+    assert result.status == 2 and cause in result.err
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import pytest
 
 from mirrorball.support.errors import CheckFailedError
-from mirrorball.targets import SIMULATED, cortex_m
-from mirrorball.targets.machine import TimingRules
+from mirrorball.targets import CHIPS, arm
+from mirrorball.targets.chip import TimingRules
 from mirrorball.targets.toolchain import firmware
 
 SOURCES = {
@@ -110,6 +110,8 @@ M4_DELAYS = {
     "ldr r1, [r0]\n str r2, [r0]": 2 + 1,
     "str r1, [r0]\n str r2, [r0]": 1 + 1,
     "str r1, [r0, r3]": 2,
+    "lsrs r0, #1\n nop\n str r1, [r0, r0]": 1 + 1 + 2,
+    ".fpu fpv4-sp-d16\n vmov.f32 s0, #1.0\n vmov.f32 s0, #2.0": 1 + 1,
     "str r1, [r0]\n ldr r2, [r0]": 2 + 2,
     "str r1, [r0]\n ldm r0, {r1, r2}": 2 + 3,
     "adds r0, #4\n ldr r1, [r0]": 1 + 3,
@@ -141,9 +143,7 @@ def machine_for(folder, target, snippets, rules=TimingRules.STRICT):
     functions = (frame.format(name=f"f{i}", code=code) for i, code in enumerate(snippets))
     path = folder / "forms.S"
     path.write_text(head + "".join(functions) + ".global f0\n.bss\n.balign 4\ndata: .space 16\n")
-    return (
-        SIMULATED[target].under(rules).machine(firmware(SIMULATED[target].build, (path,), ("f0",)))
-    )
+    return CHIPS[target].under(rules).machine(firmware(CHIPS[target].build, (path,), ("f0",)))
 
 
 @pytest.mark.parametrize(
@@ -179,15 +179,15 @@ def test_peak_stack(tmp_path, target, code, depth):
 @pytest.mark.parametrize(
     ("target", "code", "cause"),
     [
-        ("msp430", "mov 1(r4), r5", "odd or unmapped"),
-        ("msp430", "mov r5, &nothing", "write to flash"),
-        ("msp430", "mov.b r5, &0x130", "odd or unmapped"),
-        ("msp430", "mov #0x13A, r4\n mov r5, &0x138\n mov @r4, r5", "before its result"),
-        ("msp430", "mov r5, &0x140", "odd or unmapped"),
-        ("msp430-mpy32", "mov r5, &0x130", "odd or unmapped"),
-        ("msp430-mpy32", WIDE_PRODUCT + "nop\n" * 4 + "mov &0x4EA, r5", "before its result"),
-        ("msp430-mpy32", WIDE_PRODUCT + "nop\n" * 4 + "mov r5, &0x4D8", "before its result"),
-        ("msp430", ".word 0x1400", "instruction that the processor lacks"),
+        ("msp430", "mov 1(r4), r5", "unmapped"),
+        ("msp430", "mov r5, &nothing", "flash"),
+        ("msp430", "mov.b r5, &0x130", "unmapped"),
+        ("msp430", "mov #0x13A, r4\n mov r5, &0x138\n mov @r4, r5", "multiplier"),
+        ("msp430", "mov r5, &0x140", "unmapped"),
+        ("msp430-mpy32", "mov r5, &0x130", "unmapped"),
+        ("msp430-mpy32", WIDE_PRODUCT + "nop\n" * 4 + "mov &0x4EA, r5", "multiplier"),
+        ("msp430-mpy32", WIDE_PRODUCT + "nop\n" * 4 + "mov r5, &0x4D8", "multiplier"),
+        ("msp430", ".word 0x1400", "instruction"),
         ("cortex-m0plus", "adds r0, #1\n ldr r1, [r0]", "faulted"),
         ("cortex-m0plus", ".inst.w 0xFBE21263", "faulted"),  # umaal
         ("cortex-m4", "udiv r1, r2, r0", "division"),
@@ -200,6 +200,6 @@ def test_what_hardware_would_get_wrong_is_refused(tmp_path, target, code, cause)
 
 
 def test_an_endless_loop_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(cortex_m, "_SECONDS_FOR_EACH_CALL", 1)
-    with pytest.raises(CheckFailedError, match=r"did not finish.*stopped at 0x800"):
+    monkeypatch.setattr(arm, "_SECONDS_FOR_EACH_CALL", 1)
+    with pytest.raises(CheckFailedError, match="finish.*0x800"):
         machine_for(tmp_path, "cortex-m0plus", ["1: b 1b"]).call("f0")

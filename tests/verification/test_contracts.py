@@ -5,11 +5,12 @@ import pytest
 from mirrorball.provers.coq import check_theorems
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
+from mirrorball.targets import CHIPS
 from mirrorball.targets.machine import Call
 from mirrorball.verification.callers import uncovered_calls
 from mirrorball.verification.image import link
 from mirrorball.verification.proof import HEADER, Refusal, coq_list, read_verdicts
-from mirrorball.verification.routines import PROCESSORS
+from mirrorball.verification.routines import routines_of
 
 THUMB = {
     "push {r0}": [0xB401],
@@ -124,13 +125,12 @@ CALLS = {
 
 
 def test_a_call_is_held_against_the_contract():
-    processor = PROCESSORS["cortex-m4"]
     calls = {
         routine: {Call(order, SP, each) for order, each in enumerate(CALLS[routine.symbol])}
-        for routine in processor.routines
+        for routine in routines_of(CHIPS["cortex-m4"])
         if routine.symbol in CALLS
     }
-    found = uncovered_calls(processor, calls, link("cortex-m4", CORE))
+    found = uncovered_calls(calls, link(CHIPS["cortex-m4"], CORE))
     assert {name: call.arguments for name, call in found.items()} == {
         name: own[-1] for name, own in CALLS.items()
     }

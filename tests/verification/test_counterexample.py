@@ -1,15 +1,15 @@
 import pytest
 
 from mirrorball.support.paths import CORE
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from mirrorball.verification.counterexample import find_counterexample
 from mirrorball.verification.image import link
-from mirrorball.verification.routines import PROCESSORS
+from mirrorball.verification.routines import routines_of
 
 
-@pytest.mark.parametrize("target", PROCESSORS)
+@pytest.mark.parametrize("target", [name for name, chip in CHIPS.items() if chip.proofs])
 def test_a_routine_that_is_right_is_never_called_broken(target):
-    image = link(target, CORE)
-    for routine in PROCESSORS[target].routines:
+    image = link(CHIPS[target], CORE)
+    for routine in routines_of(CHIPS[target]):
         if not routine.is_compiled:
-            assert find_counterexample(SIMULATED[target].machine(image), routine, 50) is None
+            assert find_counterexample(CHIPS[target].machine(image), routine, 50) is None

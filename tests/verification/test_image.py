@@ -1,13 +1,13 @@
 import pytest
 
 from mirrorball.support.paths import CORE
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from mirrorball.targets.toolchain import firmware
 from mirrorball.verification.image import code, link
-from mirrorball.verification.routines import PROCESSORS
+from mirrorball.verification.routines import routines_of
 
 
-@pytest.mark.parametrize("target", PROCESSORS)
+@pytest.mark.parametrize("target", [name for name, chip in CHIPS.items() if chip.proofs])
 def test_line_numbers_change_no_byte_of_what_is_proved(target):
-    symbols = tuple(routine.symbol for routine in PROCESSORS[target].routines)
-    assert code(link(target, CORE)) == code(firmware(SIMULATED[target].build, (), symbols))
+    symbols = tuple(routine.symbol for routine in routines_of(CHIPS[target]))
+    assert code(link(CHIPS[target], CORE)) == code(firmware(CHIPS[target].build, (), symbols))

@@ -17,7 +17,7 @@ from mirrorball.provers.coq import check_theorems
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import MSPDEBUG
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from mirrorball.targets.debug_info import source_lines
 from mirrorball.verification.image import code, link
 from mirrorball.verification.proof import coq_list
@@ -96,7 +96,7 @@ def random_states(chance, bits, pc, sp):
 def random_programs(chance, target, length, sequence):
     """Each is its units, its number of instructions, and a state. Every form that the core uses
     is as likely as any other, however often the core uses it."""
-    image = link(target, CORE)
+    image = link(CHIPS[target], CORE)
     start, units = code(image)
     forms = {}
     for address, (path, number) in source_lines(image).items():
@@ -173,7 +173,7 @@ def test_thumb_agrees_with_unicorn(target):
     programs = list(random_programs(chance, target, 2, thumb_sequence))
     programs[::10] = list(random_programs(chance, "cortex-m4", 2, thumb_sequence))[: PROGRAMS // 10]
     cpu = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
-    cpu.ctl_set_cpu_model(SIMULATED[target].cpu_model)
+    cpu.ctl_set_cpu_model(CHIPS[target].simulator.cpu_model)
     cpu.mem_map(CODE, 0x1000)
     cpu.mem_map(RAM, 0x1000, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
     accessed = set()
@@ -285,10 +285,10 @@ def test_the_32_bit_multiplier_agrees_with_our_simulator():
         (*units, *state): coq.registers[12:16]
         for units, _, state, coq in in_coq("Msp430.msp430_mpy32", states, programs, range(18))
     }
-    image = link("msp430-mpy32", CORE)
+    image = link(CHIPS["msp430-mpy32"], CORE)
     image = replace(image, symbols=image.symbols | {"program": CODE})
     for units, _, index in programs:
-        machine = SIMULATED["msp430-mpy32"].machine(image)
+        machine = CHIPS["msp430-mpy32"].machine(image)
         machine.write(CODE, as_bytes([*units, 0x4130]))  # ret
         try:
             ours = machine.call_briefly("program", states[index][12:16])

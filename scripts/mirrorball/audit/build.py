@@ -10,10 +10,11 @@ from pathlib import Path
 from mirrorball.support.errors import BadInputError, CheckFailedError, MissingProgramError
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import LLD, run
+from mirrorball.targets import CHIPS
 from mirrorball.targets.requests import HARNESS_PARTS
-from mirrorball.targets.toolchain import HARNESS, Firmware, core_sources, read_firmware
+from mirrorball.targets.toolchain import HARNESS, Firmware, Macros, core_sources, read_firmware
 
-from .processors import Macros, Processor, processor_for
+from .processors import Processor, processor_for
 
 PORTABLE = "portable"
 AUDIT = CORE / "audit"
@@ -86,15 +87,11 @@ def shipped_architecture(compiler: Compiler, core: Path = CORE) -> str:
     """The code that core/choose_arch.cmake takes for this compiler."""
     failure = f"the core does not build for {compiler.processor.name}"
     macros = _macros(_core_command(compiler, core), core.resolve() / "src" / "limbs.h", failure)
-    if (
-        "__ARM_ARCH_PROFILE" not in macros
-        or macros["MB_SOFTWARE_MULTIPLY"] != "0"
-        or _RESERVES_A_REGISTER.search(" ".join(compiler.command[1:]))
-    ):
+    flags = " ".join(compiler.command[1:])
+    if macros["MB_SOFTWARE_MULTIPLY"] != "0" or _RESERVES_A_REGISTER.search(flags):
         return PORTABLE
-    if "__ARM_FEATURE_DSP" in macros:
-        return "cortex-m4"
-    return "cortex-m0plus" if macros["MB_LIMB_BITS"] == "16" else PORTABLE
+    suited = (chip.build.architecture for chip in CHIPS.values() if chip.suits(macros))
+    return next(suited, None) or PORTABLE
 
 
 def build(compiler: Compiler, architecture: str, core: Path, folder: Path) -> dict[str, Firmware]:
@@ -111,7 +108,7 @@ def build(compiler: Compiler, architecture: str, core: Path, folder: Path) -> di
     sources = [*core_sources(None if is_portable else architecture, core=core), AUDIT / "calls.c"]
     sources += HARNESS if compiler.has_harness else ()
     defines = [f"-DHARNESS_BYTES={HARNESS_BYTES}", *([] if is_portable else ["-DMB_ASSEMBLY"])]
-    stack_bytes = 4096 if compiler.processor.is_msp430 else 32768
+    stack_bytes = 4096 if compiler.processor.has_only_64_kb else 32768
     linking = [
         *("-nostdlib", f"-Wl,--defsym=stack_bytes={stack_bytes}", "-T", str(AUDIT / "layout.ld")),
         *(_with_lld(folder) if "__clang__" in compiler.macros else ["-lgcc"]),
@@ -130,7 +127,7 @@ def build(compiler: Compiler, architecture: str, core: Path, folder: Path) -> di
     buffers = ["audit_secret", "audit_event"]
     buffers += ["harness_request", "harness_response"] if parts else []
     groups = [[*CALL_PARTS, *parts]]
-    if compiler.processor.is_msp430:  # together they do not fit in 64 KB
+    if compiler.processor.has_only_64_kb:  # together they do not fit
         groups = [[CALL_PARTS[0]], [*parts[:1]], [CALL_PARTS[1], *parts[1:]]]
     images: dict[str, Firmware] = {}
     for roots in filter(None, groups):

@@ -13,7 +13,7 @@ from mirrorball.support.wording import counted
 from mirrorball.targets.debug_info import function_at, source_line_at
 
 from .build import CALL_PARTS
-from .findings import Finding, Kind
+from .exposures import Exposure, Kind
 from .operations import Leak
 from .tracker import Tracker
 
@@ -30,7 +30,7 @@ class _Event(IntEnum):
 
 @dataclass
 class Calls:
-    findings: dict[object, Finding] = field(default_factory=dict)  # one of a kind for each line
+    exposures: dict[object, Exposure] = field(default_factory=dict)  # one of a kind for each line
     secret_stack_bytes: int = 0  # the most that one call left
     functions: set[str] = field(default_factory=set)
     passed: int = 0
@@ -54,7 +54,9 @@ def _watch_part(calls: Calls, tracker: Tracker, part: str) -> None:
     at, call = tracker.image.symbols, ""
     stack = at["stack_limit"], at["stack_top"] - at["stack_limit"]
     has_followed = False
-    for _ in tracker.call(part):
+
+    def on_event() -> None:
+        nonlocal call, has_followed
         number, address, count = struct.unpack("<3I", tracker.read(at["audit_event"], 12))
         match event := _Event(number):
             case _Event.CONCEAL:
@@ -77,6 +79,8 @@ def _watch_part(calls: Calls, tracker: Tracker, part: str) -> None:
                 calls.count(bool(count), f"after {call}, {_text(tracker, address)} is false")
             case _:
                 assert_never(event)
+
+    tracker.call(part, on_event)
     if not has_followed:
         raise CheckFailedError(
             "the audit followed no secret. Leave out any flag that drops symbols"
@@ -90,8 +94,8 @@ def _text(tracker: Tracker, address: int) -> str:
 def _note(calls: Calls, tracker: Tracker, call: str, at: int, kind: Kind, problem: str) -> None:
     function = function_at(tracker.image, at) or f"{at:#x}"
     path, line = source_line_at(tracker.image, at) or (None, None)
-    finding = Finding(kind, function, str(path) if path else None, line, call, problem)
-    calls.findings.setdefault((kind, function, path, line), finding)
+    exposure = Exposure(kind, function, str(path) if path else None, line, call, problem)
+    calls.exposures.setdefault((kind, function, path, line), exposure)
 
 
 def _note_leaks(calls: Calls, tracker: Tracker, call: str) -> None:
@@ -106,7 +110,7 @@ def _note_leaks(calls: Calls, tracker: Tracker, call: str) -> None:
         if Leak.ADDRESS in leaks:
             _note(calls, tracker, call, at, Kind.ADDRESS, "an address depends on a secret")
         if Leak.VARIABLE_TIME in leaks:
-            name = tracker.instruction_set.mnemonic(at, tracker.read(at, 4))
+            name = tracker.instruction_at(at).text.split()[0]
             problem = f"a secret reaches {name}, whose time depends on its operands"
             _note(calls, tracker, call, at, Kind.VARIABLE_TIME, problem)
 
@@ -117,7 +121,7 @@ def _note_stack(calls: Calls, tracker: Tracker, call: str) -> None:
     left = [address for address, secret in enumerate(used, top - len(used)) if secret]
     calls.secret_stack_bytes = max(calls.secret_stack_bytes, len(left))
     pointer = tracker.register(tracker.instruction_set.stack_pointer)
-    # One finding for each function, at the instruction that stored its deepest byte.
+    # One exposure for each function, at the instruction that stored its deepest byte.
     owners = {address: function_at(tracker.image, tracker.writer_of(address)) for address in left}
     for function, count in Counter(owners.values()).items():
         deepest = min(address for address in left if owners[address] == function)

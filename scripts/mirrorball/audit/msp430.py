@@ -1,58 +1,26 @@
-"""Translates MSP430's classic instruction set, which Capstone does not decode."""
+"""Translates MSP430's classic instruction set."""
 
-import struct
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .instruction_set import (
-    CARRY,
-    OVERFLOW,
-    RESULT,
-    SIGN,
-    InstructionSet,
-    condition_holds,
-    flags_as_word,
-    set_flags_from,
-)
-from .operations import LOADS, STORES, Block, Op, Slot, UnknownInstructionError
+from mirrorball.targets.decoders.instruction import Immediate, Instruction, Memory, Register
+from mirrorball.targets.decoders.msp430 import PC, SP, SR
 
-PC, SP, SR, GENERATOR = map(Slot, range(4))
-_JUMPS = ("ne", "eq", "lo", "hs", "mi", "ge", "lt", "mp")
-_ONE_OPERAND = ("rrc", "swpb", "rra", "sxt", "push", "call")
-_TWO_OPERANDS = (
-    *("mov", "add", "addc", "subc", "sub", "cmp"),
-    *("dadd", "bit", "bic", "bis", "xor", "and"),
-)
-_GENERATED = {(SR, 2): 4, (SR, 3): 8} | {(GENERATOR, n): v for n, v in enumerate((0, 1, 2, -1))}
+from .flags import CARRY, OVERFLOW, RESULT, SIGN, condition_holds, flags_as_word, set_flags_from
+from .operations import LOADS, STORES, Block, Op, Slot
+
 # Where SR has each flag, by the condition that tests it.
 _FLAG_BITS = {"hs": 0, "eq": 1, "mi": 2, "vs": 8}
 
 
-class Msp430(InstructionSet):
-    registers, stack_pointer, link_register = {f"r{n}": Slot(n) for n in range(16)}, SP, None
-
-    def mnemonic(self, address: int, code: bytes) -> str:
-        word = int.from_bytes(code[:2], "little")
-        if word >= 0x4000 and (name := _TWO_OPERANDS[(word >> 12) - 4]) != "dadd":
-            return name
-        if word >> 13 == 1:
-            return f"j{_JUMPS[(word >> 10) % 8]}"
-        if 0x1000 <= word < 0x1300:
-            return _ONE_OPERAND[(word >> 7) % 8]
-        raise UnknownInstructionError(code[:2].hex())
-
-    def translate(self, block: Block, address: int, code: bytes) -> int:
-        name, instruction = self.mnemonic(address, code), _Instruction(block, address, code)
-        if name in _TWO_OPERANDS:
-            instruction.two_operands(name)
-        elif name in _ONE_OPERAND:
-            instruction.one_operand(name)
-        else:
-            word = instruction.word
-            target = address + 2 + 2 * ((word & 0x1FF) - (word & 0x200))
-            is_taken = block.constant(1) if name == "jmp" else condition_holds(block, name[1:])
-            block.branch(is_taken, target, address + 2)
-        return instruction.following - address
+def translate(block: Block, address: int, found: Instruction) -> None:
+    match found.operands:
+        case [Immediate(target)] if found.name == "jump":
+            block.branch(condition_holds(block, *found.conditions), address + target, address + 2)
+        case [_]:
+            _Step(block, address, found).one_operand(found.name)
+        case _:
+            _Step(block, address, found).two_operands(found.name)
 
 
 class _Operand(NamedTuple):
@@ -60,18 +28,11 @@ class _Operand(NamedTuple):
     write: Callable[[Slot], object]
 
 
-class _Instruction:
-    def __init__(self, block: Block, address: int, code: bytes) -> None:
-        self._block = block
-        words: tuple[int, ...] = struct.unpack_from("<3H", code)
-        self.word, self._extensions = words[0], list(words[1:])
-        self.following = address + 2
-        self._size = 1 if self.word & 0x40 else 2
-        self._width = 8 * self._size
-
-    def _extension(self) -> int:
-        self.following += 2
-        return self._extensions.pop(0)
+class _Step:
+    def __init__(self, block: Block, address: int, found: Instruction) -> None:
+        self._block, self._address, self._operands = block, address, found.operands
+        self._following = address + found.size
+        self._size, self._width = found.width, 8 * found.width
 
     def _cut(self, value: Slot) -> Slot:
         return self._block.bits(value, 0, self._width)
@@ -79,43 +40,43 @@ class _Instruction:
     def _add_to(self, register: Slot, step: int) -> Slot:
         return self._block.bits(self._block.with_constant(Op.ADD, register, step), 0, 16)
 
-    def _read_register(self, register: Slot) -> Slot:
-        block = self._block
-        value = block.constant({PC: self.following, GENERATOR: 0}.get(register, 0))
+    def _read_register(self, register: int, pc: int) -> Slot:
+        value = self._block.constant(pc) if register == PC else Slot(register)
         if register == SR:
-            value = flags_as_word(block, _FLAG_BITS)
-        elif register not in (PC, GENERATOR):
-            value = register
+            value = flags_as_word(self._block, _FLAG_BITS)
         return self._cut(value) if self._size == 1 else value
 
-    def _write_register(self, register: Slot, value: Slot) -> None:
-        block = self._block
+    def _write_register(self, register: int, value: Slot) -> None:
         if register == PC:
-            block.jump(value)
+            self._block.jump(value)
         elif register == SR:
-            set_flags_from(block, value, _FLAG_BITS)
-        elif register != GENERATOR:
-            block.assign(register, value)
+            set_flags_from(self._block, value, _FLAG_BITS)
+        else:
+            self._block.assign(Slot(register), value)
 
-    def _operand(self, number: int, mode: int) -> _Operand:
-        block, register = self._block, Slot(number)
-        if (register, mode) in _GENERATED or (register, mode) == (PC, 3):
-            value = self._extension() if register == PC else _GENERATED[register, mode]
-            return _Operand(lambda: block.constant(value % 2**self._width), lambda _: None)
-        if mode == 0:
-            return _Operand(
-                lambda: self._read_register(register),
-                lambda value: self._write_register(register, value),
-            )
-        base = {PC: block.constant(self.following), SR: block.constant(0)}.get(register, register)
-        address = self._add_to(base, self._extension() if mode == 1 else 0)
-        if mode == 3:
-            block.assign(register, self._add_to(register, 2 if register == SP else self._size))
-        zero = block.constant(0)
-        return _Operand(
-            lambda: block.compute(LOADS[self._size], address, zero),
-            lambda value: block.compute(STORES[self._size], address, zero, value),
-        )
+    def _operand(self, index: int) -> _Operand:
+        block, zero = self._block, self._block.constant(0)
+        match self._operands[index]:
+            case Immediate(number):
+                return _Operand(lambda: block.constant(number % 2**self._width), lambda _: None)
+            case Register(register):
+                pc = self._following if index else self._address + 2
+                return _Operand(
+                    lambda: self._read_register(register, pc),
+                    lambda value: self._write_register(register, value),
+                )
+            case Memory(base, offset, _, step):
+                origin = block.constant(self._address) if base == PC else zero
+                start = origin if base is None or base == PC else Slot(base)
+                address = self._add_to(start, offset)
+                if step:
+                    block.assign(start, self._add_to(start, step))
+                return _Operand(
+                    lambda: block.compute(LOADS[self._size], address, zero),
+                    lambda value: block.compute(STORES[self._size], address, zero, value),
+                )
+            case other:
+                raise ValueError(other)
 
     def _on_top(self, value: Slot) -> Slot:
         return self._block.with_constant(Op.SHIFT_LEFT, value, 32 - self._width)
@@ -130,9 +91,7 @@ class _Instruction:
         block.assign(RESULT, result)
 
     def two_operands(self, name: str) -> None:
-        block, word = self._block, self.word
-        a = self._operand((word >> 8) % 16, (word >> 4) % 4).read()
-        target = self._operand(word % 16, (word >> 7) % 2)
+        block, a, target = self._block, self._operand(0).read(), self._operand(1)
         if name == "mov":
             target.write(a)
             return
@@ -150,8 +109,9 @@ class _Instruction:
                 result, None, block.bits(block.compute(Op.AND, a, b), self._width - 1, 1)
             )
         else:
-            carry = CARRY if name in ("addc", "subc") else block.constant(name != "add")
-            total = block.compute(Op.ADD_THREE, a, b, carry)
+            carries = {"add": block.constant(0), "addc": CARRY, "subc": CARRY}
+            carries |= dict.fromkeys(("sub", "cmp"), block.constant(1))
+            total = block.compute(Op.ADD_THREE, a, b, carries[name])
             result = self._cut(total)
             overflow = block.compute(Op.OVERFLOW, *map(self._on_top, (a, b, result)))
             self._set_flags(result, block.bits(total, self._width, 1), overflow)
@@ -159,17 +119,17 @@ class _Instruction:
             target.write(result)
 
     def _push(self, value: Slot) -> None:
-        top = self._add_to(SP, -2)
+        top = self._add_to(Slot(SP), -2)
         self._block.compute(STORES[self._size], top, self._block.constant(0), value)
-        self._block.assign(SP, top)
+        self._block.assign(Slot(SP), top)
 
     def one_operand(self, name: str) -> None:
-        block, operand = self._block, self._operand(self.word % 16, (self.word >> 4) % 4)
+        block, operand = self._block, self._operand(0)
         value = operand.read()
         if name == "push":
             self._push(value)
         elif name == "call":
-            self._push(block.constant(self.following))
+            self._push(block.constant(self._following))
             block.jump(value)
         elif name == "swpb":
             high = block.with_constant(Op.SHIFT_LEFT, block.bits(value, 0, 8), 8)

@@ -65,14 +65,11 @@ class Operation(NamedTuple):
     address: int
 
 
-class UnknownInstructionError(Exception):
-    """Its text, or its bytes."""
-
-
 class Block:
-    """Straight-line code, with exits. `constants` is shared by all of a program's blocks."""
+    """Straight-line code, with exits. All of a program's blocks share the two tables."""
 
-    def __init__(self, constants: dict[int, Slot]) -> None:
+    def __init__(self, constants: dict[int, Slot], conditions: dict[int, tuple[str, ...]]) -> None:
+        self.conditions = conditions  # what is left of one of Thumb's `it` blocks, by address
         self.operations: list[Operation] = []
         self.has_ended = False
         self._constants = constants

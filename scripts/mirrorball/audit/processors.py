@@ -1,24 +1,32 @@
 """Which processor a compiler builds for, and which of its instructions vary in time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from .instruction_set import InstructionSet
-from .msp430 import Msp430
-from .riscv import RiscV
-from .thumb import Thumb
+from mirrorball.targets.decoders.instruction import Instruction, InstructionSet
+from mirrorball.targets.decoders.msp430 import MSP430
+from mirrorball.targets.decoders.riscv import RV32
+from mirrorball.targets.decoders.thumb import THUMB
+from mirrorball.targets.toolchain import Macros
 
-Macros = Mapping[str, str]
+from . import msp430, riscv, thumb
+from .operations import Block
 
 
 @dataclass(frozen=True)
 class Processor:
     name: str
-    instruction_set: Callable[[], InstructionSet]
+    instruction_set: InstructionSet
+    # Adds the instruction at an address. LookupError or ValueError says that it has no meaning.
+    translate: Callable[[Block, int, Instruction], None]
     needs_alignment: bool = True
-    is_msp430: bool = False
+    has_multiplier: bool = False  # as a peripheral
     assumption: str | None = None  # about its timing, which differs from chip to chip
+
+    @property
+    def has_only_64_kb(self) -> bool:
+        return self.instruction_set.word_bytes == 2
 
 
 def processor_for(macros: Macros) -> Processor | None:
@@ -30,7 +38,7 @@ def processor_for(macros: Macros) -> Processor | None:
     if macros.get("__riscv_xlen") == "32":
         return _riscv(macros)
     if "__MSP430__" in macros:
-        return Processor("MSP430", Msp430, is_msp430=True)
+        return Processor("MSP430", MSP430, msp430.translate, has_multiplier=True)
     return None
 
 
@@ -42,22 +50,22 @@ def _cortex_m(macros: Macros) -> Processor:
     is_m3, has_thumb_2 = "__ARM_ARCH_7M__" in macros, macros["__ARM_ARCH_ISA_THUMB"] == "2"
     names = {"6": "ARMv6-M", "7": "ARMv7-M" if is_m3 else "ARMv7E-M"}
     name = names.get(macros["__ARM_ARCH"], f"ARMv8-M {'Mainline' if has_thumb_2 else 'Baseline'}")
-    return Processor(
-        name,
-        partial(Thumb, long_multiplies_vary=is_m3, multiplies_vary=_distrusts_multiplier(macros)),
-        needs_alignment="__ARM_FEATURE_UNALIGNED" not in macros,
+    varying = thumb.LONG_MULTIPLIES if is_m3 else ()
+    translate = partial(
+        thumb.translate, thumb.MULTIPLIES if _distrusts_multiplier(macros) else varying
     )
+    return Processor(name, THUMB, translate, "__ARM_FEATURE_UNALIGNED" not in macros)
 
 
 def _riscv(macros: Macros) -> Processor:
     is_distrusted = _distrusts_multiplier(macros)
-    instruction_set = partial(RiscV, multiplies_vary=is_distrusted)
+    translate = partial(riscv.translate, riscv.MULTIPLIES if is_distrusted else ())
     if "__riscv_mul" not in macros:
-        return Processor("RV32 without M", instruction_set)
+        return Processor("RV32 without M", RV32, translate)
     assumption = (
         "This takes mul and mulh to have a fixed time, as the Zkt extension promises. "
         "If your chip's multiplier ends early, add -DMB_SOFTWARE_MULTIPLY."
     )
     return Processor(
-        "RV32 with M", instruction_set, assumption=None if is_distrusted else assumption
+        "RV32 with M", RV32, translate, assumption=None if is_distrusted else assumption
     )

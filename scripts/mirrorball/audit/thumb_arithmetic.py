@@ -2,18 +2,21 @@
 
 from functools import reduce
 
-from .instruction_set import CARRY, OVERFLOW, flags_as_word, set_flags_from
+from mirrorball.targets.decoders.instruction import Immediate, Register, Special
+from mirrorball.targets.decoders.thumb import PC
+
+from .flags import CARRY, OVERFLOW, flags_as_word, set_flags_from
 from .operations import Op, Slot
-from .thumb_operands import Instruction, Meaning, number
+from .thumb_step import Meaning, Step
 
 _GREATER_OR_EQUAL = Slot(119)  # the GE flags, as a mask of whole bytes
 
 
-def _add(i: Instruction) -> None:
+def _add(i: Step) -> None:
     block = i.block
-    b, _ = i.take_last_operand()
-    is_address = i.operands[-1] == "pc" and len(i.operands) == 2
-    a = i.aligned_pc if is_address else i.read(-1)
+    b, _ = i.last_operand()
+    is_address = i.operands[-2] == Register(PC) and len(i.operands) == 3
+    a = i.aligned_pc if is_address else i.read(-2)
     if i.name == "rsb":
         a, b = b, a
     subtracts = i.name in ("sub", "subw", "sbc", "rsb", "cmp")
@@ -32,7 +35,7 @@ def _add(i: Instruction) -> None:
         i.write(0, result)
 
 
-def _conclude(i: Instruction, result: Slot, carry: Slot) -> None:
+def _conclude(i: Step, result: Slot, carry: Slot) -> None:
     only_tests = i.name in ("tst", "teq")
     if i.sets_flags or only_tests:
         if carry != CARRY:
@@ -46,18 +49,18 @@ _LOGIC = {"and": Op.AND, "bic": Op.AND, "tst": Op.AND, "orr": Op.OR, "orn": Op.O
 _LOGIC |= {"eor": Op.XOR, "teq": Op.XOR}
 
 
-def _logic(i: Instruction) -> None:
-    b, carry = i.take_last_operand()
+def _logic(i: Step) -> None:
+    b, carry = i.last_operand()
     if i.name in ("bic", "orn", "mvn"):
         b = i.block.complement(b)
-    _conclude(i, i.block.compute(_LOGIC[i.name], i.read(-1), b) if i.name in _LOGIC else b, carry)
+    _conclude(i, i.block.compute(_LOGIC[i.name], i.read(-2), b) if i.name in _LOGIC else b, carry)
 
 
-def _shift(i: Instruction) -> None:
+def _shift(i: Step) -> None:
     block = i.block
     if i.name == "rrx":
-        _conclude(i, *i.rotated_through_carry(i.read(1)))
-    elif i.operands[-1].startswith("#") and number(i.operands[-1]):
+        _conclude(i, *i.shifted("rrx", i.read(1), block.constant(1)))
+    elif isinstance(i.operands[-1], Immediate) and i.number(-1):
         _conclude(i, *i.shifted(i.name, i.read(-2), i.read(-1)))
     else:
         count = block.bits(i.read(-1), 0, 8)
@@ -65,7 +68,7 @@ def _shift(i: Instruction) -> None:
         _conclude(i, result, block.compute(Op.SELECT, carry, CARRY, count))
 
 
-def _multiply(i: Instruction) -> None:
+def _multiply(i: Step) -> None:
     if i.name == "mul":
         _conclude(i, i.block.compute(Op.MULTIPLY, i.read(-2), i.read(-1)), CARRY)
         return
@@ -73,7 +76,7 @@ def _multiply(i: Instruction) -> None:
     i.write(0, i.block.compute(Op.ADD if i.name == "mla" else Op.SUBTRACT, i.read(3), product))
 
 
-def _multiply_halves(i: Instruction) -> None:
+def _multiply_halves(i: Step) -> None:
     """Such as smulbt and smlabb."""
     a, b = (
         i.block.bits(i.read(index), 16 * (half == "t"), 16, is_signed=True)
@@ -83,7 +86,7 @@ def _multiply_halves(i: Instruction) -> None:
     i.write(0, i.block.compute(Op.ADD, product, i.read(3)) if "mla" in i.name else product)
 
 
-def _multiply_long(i: Instruction) -> None:
+def _multiply_long(i: Step) -> None:
     block, a, b, is_signed = i.block, i.read(2), i.read(3), i.name.startswith("s")
     low, high = block.compute(Op.MULTIPLY, a, b), block.multiply_high(a, b, is_signed, is_signed)
     zero = block.constant(0)
@@ -97,17 +100,17 @@ def _multiply_long(i: Instruction) -> None:
     i.write(1, high)
 
 
-def _multiply_high(i: Instruction) -> None:
+def _multiply_high(i: Step) -> None:
     high = i.block.multiply_high(i.read(1), i.read(2), True, True)
     i.write(0, i.block.compute(Op.ADD, high, i.read(3)) if i.name == "smmla" else high)
 
 
-def _divide(i: Instruction) -> None:
+def _divide(i: Step) -> None:
     i.write(0, i.block.divide(i.read(1), i.read(2), i.name == "sdiv"))
 
 
-def _extend(i: Instruction) -> None:
-    value, _ = i.take_last_operand()
+def _extend(i: Step) -> None:
+    value, _ = i.last_operand()
     if i.name == "uxtb16":
         i.write(0, i.block.with_constant(Op.AND, value, 0x00FF_00FF))
         return
@@ -115,14 +118,14 @@ def _extend(i: Instruction) -> None:
     i.write(0, i.block.compute(Op.ADD, i.read(1), value) if "xta" in i.name else value)
 
 
-def _merge(i: Instruction, mask: int, inside: Slot, outside: Slot) -> None:
+def _merge(i: Step, mask: int, inside: Slot, outside: Slot) -> None:
     block = i.block
     kept = block.with_constant(Op.AND, outside, ~mask)
     i.write(0, block.compute(Op.OR, block.with_constant(Op.AND, inside, mask), kept))
 
 
-def _bit_field(i: Instruction) -> None:
-    block, (lowest, width) = i.block, map(number, i.operands[-2:])
+def _bit_field(i: Step) -> None:
+    block, lowest, width = i.block, i.number(-2), i.number(-1)
     if i.name in ("ubfx", "sbfx"):
         i.write(0, block.bits(i.read(1), lowest, width, is_signed=i.name == "sbfx"))
         return
@@ -131,12 +134,12 @@ def _bit_field(i: Instruction) -> None:
     _merge(i, (2**width - 1) << lowest, placed, i.read(0))
 
 
-def _move_top(i: Instruction) -> None:
-    _merge(i, 0xFFFF, i.read(0), i.block.constant(number(i.operands[1]) << 16))
+def _move_top(i: Step) -> None:
+    _merge(i, 0xFFFF, i.read(0), i.block.constant(i.number(1) << 16))
 
 
-def _pack(i: Instruction) -> None:
-    second, _ = i.take_last_operand()
+def _pack(i: Step) -> None:
+    second, _ = i.last_operand()
     _merge(i, 0xFFFF if i.name == "pkhbt" else 0xFFFF_0000, i.read(1), second)
 
 
@@ -144,7 +147,7 @@ def _pack(i: Instruction) -> None:
 _REVERSALS = {"rev16": (8,), "revsh": (8,), "rev": (8, 16), "rbit": (1, 2, 4, 8, 16)}
 
 
-def _reverse(i: Instruction) -> None:
+def _reverse(i: Step) -> None:
     block, value = i.block, i.read(1)
     for size in _REVERSALS[i.name]:
         mask = 0xFFFF_FFFF // (2**size + 1)
@@ -154,7 +157,7 @@ def _reverse(i: Instruction) -> None:
     i.write(0, block.bits(value, 0, 16, is_signed=True) if i.name == "revsh" else value)
 
 
-def _in_lanes(i: Instruction) -> None:
+def _in_lanes(i: Step) -> None:
     """Such as uadd8 and usub16. They set the GE flags, by which `sel` chooses."""
     block, width, subtracts = i.block, int(i.name[4:]), "sub" in i.name
     is_signed, results, flags = i.name.startswith("s"), [], []
@@ -169,26 +172,26 @@ def _in_lanes(i: Instruction) -> None:
     i.write(0, reduce(lambda a, b: block.compute(Op.OR, a, b), results))
 
 
-def _select(i: Instruction) -> None:
+def _select(i: Step) -> None:
     block = i.block
     first = block.compute(Op.AND, i.read(1), _GREATER_OR_EQUAL)
     second = block.compute(Op.AND, i.read(2), block.complement(_GREATER_OR_EQUAL))
     i.write(0, block.compute(Op.OR, first, second))
 
 
-def _address(i: Instruction) -> None:
+def _address(i: Step) -> None:
     i.write(0, i.block.compute(Op.ADD, i.aligned_pc, i.read(1)))
 
 
-def _leading_zeros(i: Instruction) -> None:
+def _leading_zeros(i: Step) -> None:
     i.write(0, i.block.compute(Op.LEADING_ZEROS, i.read(1)))
 
 
-def _move_flags(i: Instruction) -> None:
+def _move_flags(i: Step) -> None:
     places = {"vs": 28, "hs": 29, "eq": 30, "mi": 31}
-    if i.operands[1] == "apsr":
+    if i.operands[1] == Special("apsr"):
         i.write(0, flags_as_word(i.block, places))
-    elif i.operands[0] in ("apsr", "apsr_nzcvq"):
+    elif i.operands[0] == Special("apsr"):
         set_flags_from(i.block, i.read(1), places)
     else:
         raise ValueError("another special register")
@@ -215,5 +218,3 @@ _NAMES: dict[Meaning, str] = {
     _leading_zeros: "clz",
 }
 ARITHMETIC = {name: meaning for meaning, names in _NAMES.items() for name in names.split()}
-# Those that may end in `s`.
-SETTING_FLAGS = {"mul", *" ".join(_NAMES[each] for each in (_add, _logic, _shift)).split()}

@@ -1,118 +1,90 @@
 """The Thumb instructions that load, store and branch."""
 
-import struct
+from mirrorball.targets.decoders.instruction import Memory, Register
+from mirrorball.targets.decoders.thumb import LR, MULTIPLE, PC
 
-from .instruction_set import condition_holds
+from .flags import condition_holds
 from .operations import LOADS, STORES, Op, Slot
-from .thumb_operands import CONDITIONS, LR, PC, REGISTERS, Instruction, Meaning, number, words_of
-
-_SIZES = {"b": 1, "h": 2}
+from .thumb_step import Meaning, Step
 
 
-def _place(i: Instruction, text: str) -> tuple[Slot, Slot]:
-    """The base and the offset in `[r1, r2, lsl #2]`."""
-    base, *rest = text.strip("[]!").split(", ")
-    offset = i.value_of(rest[0]) if rest else i.block.constant(0)
-    if rest[1:]:
-        offset = i.block.with_constant(Op.SHIFT_LEFT, offset, number(rest[1].split()[1]))
-    return i.aligned_pc if base == "pc" else REGISTERS[base], offset
+def _place(i: Step) -> tuple[Slot, Slot, int]:
+    """Its base, its offset, and the step by which the base then moves."""
+    match i.operands[-1]:
+        case Memory(int(base), distance, index, step):
+            offset = Slot(index.number) if index else i.block.constant(distance)
+            if index and index.shift:
+                offset = i.block.with_constant(Op.SHIFT_LEFT, offset, index.shift[1])
+            return i.aligned_pc if base == PC else Slot(base), offset, step
+        case other:
+            raise ValueError(other)
 
 
-def _transfer(
-    i: Instruction, registers: list[Slot], place: tuple[Slot, Slot], new_base: Slot | None
-) -> None:
-    block, (base, offset) = i.block, place
-    size, is_load = _SIZES.get(i.name[-1], 4), "ld" in i.name or "pop" in i.name
-    if i.name.endswith(("db", "push")):
-        size = 4
-    if len(registers) == 1:
-        places = [place]
-    else:
+def _transfer(i: Step) -> None:
+    block, size, (base, offset, step) = i.block, i.instruction.width, _place(i)
+    new_base = block.with_constant(Op.ADD, base, step) if step else None
+    places = [(base, offset)]
+    if (count := len(i.operands) - 1) > 1:
         start = block.compute(Op.ADD, base, offset)
-        places = [(start, block.constant(4 * n)) for n in range(len(registers))]
+        places = [(start, block.constant(4 * n)) for n in range(count)]
     target = None
-    for register, (a, b) in zip(registers, places, strict=True):
-        if not is_load:
-            block.compute(STORES[size], a, b, register)
+    for index, (a, b) in enumerate(places):
+        if "ld" not in i.name and "pop" not in i.name:
+            block.compute(STORES[size], a, b, i.read(index))
             continue
         value = block.compute(LOADS[size], a, b)
         if i.name in ("ldrsb", "ldrsh"):
             value = block.bits(value, 0, 8 * size, is_signed=True)
-        if register == PC:
+        if i.operands[index] == Register(PC):
             target = value
         else:
-            block.assign(register, value)
+            i.write(index, value)
     if new_base is not None:
         block.assign(base, new_base)
     if target is not None:
         block.jump(target)
 
 
-def _single(i: Instruction) -> None:
-    where = next(index for index, text in enumerate(i.operands) if text.startswith("["))
-    registers = [word for name in i.operands[:where] for word in words_of(name)]
-    base, offset = _place(i, i.operands[where])
-    new_base = None
-    if i.operands[where].endswith("!"):
-        new_base = i.block.compute(Op.ADD, base, offset)
-    elif i.operands[where + 1 :]:
-        new_base = i.block.compute(Op.ADD, base, i.read(-1))
-    _transfer(i, registers, (base, offset), new_base)
+def _move_with_fpu(i: Step) -> None:
+    half = len(i.operands) // 2
+    for target, source in zip(range(half), range(half, len(i.operands)), strict=True):
+        i.write(target, i.read(source))
 
 
-def _multiple(i: Instruction) -> None:
-    names = i.operands[-1].strip("{}").split(", ")
-    registers = [word for name in names for word in words_of(name)]
-    pointer = i.operands[0] if len(i.operands) == 2 else "sp!"
-    base, descends = REGISTERS[pointer.rstrip("!")], i.name.endswith(("db", "push"))
-    step = i.block.constant((-4 if descends else 4) * len(registers))
-    new_base = i.block.compute(Op.ADD, base, step) if pointer.endswith("!") else None
-    _transfer(i, registers, (base, step if descends else i.block.constant(0)), new_base)
-
-
-def _move_with_fpu(i: Instruction) -> None:
-    if i.operands[1].startswith("#"):
-        is_double = i.operands[0].startswith("d")
-        data = struct.pack("<d" if is_double else "<f", float(i.operands[1][1:]))
-        constants = [i.block.constant(word) for (word,) in struct.iter_unpack("<I", data)]
-        words = [*words_of(i.operands[0]), *constants]
-    else:
-        words = [word for name in i.operands for word in words_of(name)]
-    half = len(words) // 2
-    for target, source in zip(words[:half], words[half:], strict=True):
-        i.block.assign(target, source)
-
-
-def _jump(i: Instruction) -> None:
-    target = i.block.compute(Op.MOVE, i.read(0))
+def _jump(i: Step) -> None:
+    block, is_indirect = i.block, isinstance(i.operands[0], Register)
+    target = i.read(0) if is_indirect else block.constant(i.address + i.number(0))
+    target = block.compute(Op.MOVE, target)
     if i.name in ("bl", "blx"):
-        i.block.assign(LR, i.block.constant(i.following | 1))
-    i.block.jump(target)
+        block.assign(Slot(LR), block.constant(i.following | 1))
+    block.jump(target)
 
 
-def _branch(i: Instruction) -> None:
+def _branch(i: Step) -> None:
     if i.name in ("cbz", "cbnz"):
         is_zero = i.block.with_constant(Op.EQUAL, i.read(0), 0)
         is_taken = is_zero if i.name == "cbz" else i.block.is_not(is_zero)
+    elif i.instruction.conditions:
+        is_taken = condition_holds(i.block, *i.instruction.conditions)
     else:
-        is_taken = condition_holds(i.block, i.name[1:])
-    i.block.branch(is_taken, number(i.operands[-1]), i.following)
+        _jump(i)
+        return
+    i.block.branch(is_taken, i.address + i.number(-1), i.following)
 
 
-def _jump_by_table(i: Instruction) -> None:
-    block, (table, index) = i.block, _place(i, i.operands[0])
-    if i.operands[0].startswith("[pc"):
+def _jump_by_table(i: Step) -> None:
+    block, (table, index, _) = i.block, _place(i)
+    if table == i.aligned_pc:  # here alone, pc is not aligned
         table = block.constant(i.following)
-    entry = block.compute(LOADS[_SIZES[i.name[-1]]], table, index)
+    entry = block.compute(LOADS[i.instruction.width], table, index)
     block.jump(block.compute(Op.ADD_THREE, entry, entry, block.constant(i.following)))
 
 
 _NAMES: dict[Meaning, str] = {
-    _single: "ldr ldrb ldrh ldrsb ldrsh ldrd str strb strh strd vldr vstr",
-    _multiple: "ldm ldmdb stm stmdb push pop vldmia vldmdb vstmia vstmdb vpush vpop",
+    _transfer: "ldr ldrb ldrh ldrsb ldrsh ldrd str strb strh strd vldr vstr " + " ".join(MULTIPLE),
     _move_with_fpu: "vmov",
-    _jump: "b bl bx blx",
-    _branch: "cbz cbnz " + " ".join(f"b{condition}" for condition in CONDITIONS[:-1]),
+    _jump: "bl bx blx",
+    _branch: "b cbz cbnz",
     _jump_by_table: "tbb tbh",
     lambda _: None: "nop pld",
 }

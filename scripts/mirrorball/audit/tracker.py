@@ -3,16 +3,17 @@
 import ctypes
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from functools import cache
 
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.targets.debug_info import function_at
+from mirrorball.targets.decoders.instruction import Instruction, UnknownInstructionError
 from mirrorball.targets.toolchain import Firmware, host_program, symbols_of
 
 from .build import AUDIT
-from .operations import REGISTER_SLOTS, Block, Leak, Op, Slot, UnknownInstructionError
+from .operations import REGISTER_SLOTS, Block, Leak, Op, Slot
 from .processors import Processor
 
 # As in tracker.c.
@@ -61,25 +62,27 @@ class Tracker:
     """`values` is the memory. Each bit of `secrets` says whether that bit of it is secret."""
 
     def __init__(self, image: Firmware, processor: Processor) -> None:
-        self.image = image
-        self.instruction_set = processor.instruction_set()
+        self.image, self.instruction_set = image, processor.instruction_set
+        self._add_meaning = processor.translate
         state = self._state = _State.from_buffer(bytearray(_library().tracker_bytes()))
         self.values = memoryview(state.values).cast("B")
         self.secrets = memoryview(state.secrets).cast("B")
         state.ram_start, state.ram_end = image.symbols["ram_start"], image.symbols["stack_top"]
         state.flash_start = state.ram_end
         state.flash_end = max(address + len(data) for address, data in image.segments)
-        if state.flash_end > (2**16 if processor.is_msp430 else _MEMORY_BYTES):
+        if state.flash_end > (2**16 if processor.has_only_64_kb else _MEMORY_BYTES):
             raise CheckFailedError(f"this build does not fit the memory of {processor.name}")
-        state.needs_alignment, state.has_multiplier = processor.needs_alignment, processor.is_msp430
+        state.needs_alignment = processor.needs_alignment
+        state.has_multiplier = processor.has_multiplier
         for address, data in image.segments:
             self.write(address, data)
         self._constants: dict[int, Slot] = {}
+        self._conditions: dict[int, tuple[str, ...]] = {}
         self._operation_count = 1  # 0 stands for no block
         symbols = symbols_of(image.path)  # two files may have labels of the same name
         self._pauses = {each["st_value"] & ~1 for each in symbols if "audit_pause_" in each.name}
         self._declassified = {
-            each["st_value"] & ~1: self.instruction_set.registers[label[1]]
+            each["st_value"] & ~1: Slot(self.instruction_set.registers[label[1]])
             for each in symbols
             if (label := _DECLASSIFYING.fullmatch(each.name))
         }
@@ -98,11 +101,14 @@ class Tracker:
         for slot in range(REGISTER_SLOTS):
             self._state.slots[slot][1] = 0
 
-    def register(self, slot: Slot) -> int:
+    def register(self, slot: int) -> int:
         return int(self._state.slots[slot][0])
 
-    def set_register(self, slot: Slot, value: int) -> None:
+    def set_register(self, slot: int, value: int) -> None:
         self._state.slots[slot][0] = value
+
+    def instruction_at(self, address: int) -> Instruction:
+        return self.instruction_set.decode(self.read(address, _LONGEST_INSTRUCTION))
 
     def writer_of(self, address: int) -> int:
         return int(self._state.writers[address])
@@ -115,8 +121,7 @@ class Tracker:
             yield 2 * index, Leak(findings[index]), self._state.helpers[index]
             findings[index] = self._state.helpers[index] = 0
 
-    def call(self, function: str) -> Iterator[None]:
-        """Runs it, and yields at each of its pauses."""
+    def call(self, function: str, on_pause: Callable[[], None] = lambda: None) -> None:
         state, processor = self._state, self.instruction_set
         top = self.image.symbols["stack_top"]
         if processor.link_register is None:
@@ -125,30 +130,30 @@ class Tracker:
         else:
             self.set_register(processor.link_register, _RETURN_ADDRESS)
         self.set_register(processor.stack_pointer, top)
-        yield from self.run(self.image.symbols[function] & ~1, _RETURN_ADDRESS)
+        self._run(self.image.symbols[function] & ~1, on_pause)
         if state.writers[self.image.symbols["stack_limit"]]:
             raise CheckFailedError("the core overflowed the simulator's stack")
 
-    def run(self, start: int, end: int) -> Iterator[None]:
+    def _run(self, start: int, on_pause: Callable[[], None]) -> None:
         state = self._state
         state.pc = start
-        while state.pc != end:
+        while state.pc != _RETURN_ADDRESS:
             state.jumps_left = _MOST_JUMPS
             stop = _Stop(_library().tracker_run(ctypes.byref(state)))
             if stop is _Stop.PAUSED:
-                yield
+                on_pause()
             elif stop is not _Stop.UNTRANSLATED:
                 cause = "a bad address" if stop is _Stop.BAD_ADDRESS else "it did not finish"
                 raise CheckFailedError(f"the core faulted in {self._place(state.pc)}: {cause}")
-            elif state.pc != end:
-                self._translate(state.pc, end)
+            elif state.pc != _RETURN_ADDRESS:
+                self._translate(state.pc)
 
     def _place(self, address: int) -> str:
         return function_at(self.image, address) or f"{address:#x}"
 
-    def _translate(self, start: int, end: int) -> None:
+    def _translate(self, start: int) -> None:
         state, known_constants = self._state, len(self._constants)
-        block, address = Block(self._constants), start
+        block, address = Block(self._constants, self._conditions), start
         while not block.has_ended:
             if not state.flash_start <= address < state.flash_end:
                 raise CheckFailedError(f"the core jumped to nowhere in {self._place(state.caller)}")
@@ -156,8 +161,6 @@ class Tracker:
             if address in self._pauses:
                 block.compute(Op.PAUSE, block.constant(following))
                 break
-            if following == end and not block.has_ended:
-                block.jump(block.constant(end))
             address = following
         if self._place(start).startswith("__"):
             block.as_helper()
@@ -175,11 +178,13 @@ class Tracker:
         block.begin_instruction(address)
         if (register := self._declassified.get(address)) is not None:
             block.assign(register, block.compute(Op.DECLASSIFY, register))
-        code = self.read(address, _LONGEST_INSTRUCTION)
+        found = None
         try:
-            return self.instruction_set.translate(block, address, code)
-        except UnknownInstructionError as error:
+            found = self.instruction_at(address)
+            self._add_meaning(block, address, found)
+        except (UnknownInstructionError, LookupError, ValueError) as error:
             raise CheckFailedError(
-                f"the audit did not finish: it cannot follow the instruction {error} "
-                f"in {self._place(address)}"
+                "the audit did not finish: it cannot follow the instruction "
+                f"{found.text if found else error} in {self._place(address)}"
             ) from error
+        return found.size

@@ -16,8 +16,8 @@ from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG, LLD
+from mirrorball.targets.chip import Chip
 from mirrorball.targets.elf_file import open_elf
-from mirrorball.targets.machine import SimulatedTarget
 from mirrorball.targets.toolchain import SIM, Firmware, firmware
 from mirrorball_ref.dialects import SPEC
 
@@ -131,7 +131,7 @@ def host_library(code: OutsideCode, own: Path) -> Path:
         return cached_build("outside", Inputs(files, [CC], files), link) / "outside.so"
 
 
-def _link(target: SimulatedTarget, code: OutsideCode) -> Path:
+def _link(target: Chip, code: OutsideCode) -> Path:
     """With our own memcpy and memset, unless it brings its own."""
     build, files = target.build, [path.resolve() for path in code.files]
 
@@ -177,9 +177,7 @@ def _load(path: Path, symbol: str, stack_top: int, end_of_ram: int) -> Firmware:
     )
 
 
-def _measure(
-    target: SimulatedTarget, image: Firmware, code: OutsideCode, index: int
-) -> Measurement:
+def _measure(target: Chip, image: Firmware, code: OutsideCode, index: int) -> Measurement:
     case, machine = code.case(index), target.machine(image)
     contents = {name: bytes(len(data)) for name, data in case.outputs.items()} | dict(case.inputs)
     # The buffers lie above the stack, and count as RAM, as our own rows' do.
@@ -200,11 +198,10 @@ def _measure(
     return Measurement(figures, profile(machine, run), None, b"")
 
 
-def measure_outside(target: SimulatedTarget, code: OutsideCode) -> Measurement:
+def measure_outside(target: Chip, code: OutsideCode) -> Measurement:
     """The slower of two inputs, both checked."""
     own = firmware(target.build, (), ("mb_xoodoo",))
-    with open_elf(own.path) as elf:
-        processor = elf["e_machine"]
+    processor = target.simulator.instruction_set.elf_machine
     path = code.files[0] if _is_linked(code, processor) else _link(target, code)
     end_of_ram = own.symbols["stack_top"]
     image = _load(path, code.symbol, end_of_ram - 256, end_of_ram)

@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from mirrorball.support.files import write_atomically
 from mirrorball.support.paths import CORE
-from mirrorball.targets import SIMULATED
-from mirrorball.targets.machine import TimingRules
+from mirrorball.targets import CHIPS
+from mirrorball.targets.chip import TimingRules
 
 PATH = CORE / "benchmarks.json"
 
@@ -73,7 +73,7 @@ def recorded_counts() -> dict[str, dict[str, Counts]]:
 
 def record(target: str, rows: dict[str, Figures], rules: TimingRules = TimingRules.STRICT) -> None:
     whole = _read()
-    if SIMULATED[target].counts_instructions:
+    if CHIPS[target].counts_instructions:
         counts = whole.counts.setdefault(target, {})
         counts.update({name: Counts.of(figures) for name, figures in rows.items()})
     elif rules is TimingRules.STRICT:

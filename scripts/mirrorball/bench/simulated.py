@@ -2,17 +2,23 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
-from mirrorball.model.vectors import Secrets
+from mirrorball.model.vectors import Buffers, Secrets
 from mirrorball.support.fixed_bytes import fixed_bytes
-from mirrorball.targets.machine import Machine, Run, SimulatedTarget
+from mirrorball.targets.chip import Chip
+from mirrorball.targets.machine import Machine, Run
 from mirrorball.targets.toolchain import firmware
 from mirrorball_ref.dialects import DIALECTS, SPEC
 
 from .program import check, sources
 from .record import Figures
-from .rows import ROWS
+from .rows import ROWS, Row
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -27,29 +33,36 @@ def portable_row(name: str) -> str:
     return f"{name}-portable"
 
 
+def roots(row: Row, case: Buffers) -> list[str]:
+    """The symbols that must be linked for the row to run."""
+    buffers = (f"bench_{buffer}" for buffer in (*case.inputs, "failed"))
+    return [row.function, *filter(None, [row.after]), *buffers]
+
+
+def run_row(machine: Machine, name: str, case: Buffers, call: Callable[[str], T]) -> T:
+    """Returns what `call` gives for the row's function, if that leaves the right results."""
+    row, at = ROWS[name], machine.image.symbols
+    for buffer, data in {**case.inputs, "failed": b"\0"}.items():
+        machine.write(at[f"bench_{buffer}"], data)
+    if row.after:
+        machine.call(row.after)
+    result = call(row.function)
+    check(name, case, lambda buffer, size: machine.read(at[f"bench_{buffer}"], size))
+    return result
+
+
 def measure(
-    target: SimulatedTarget,
-    name: str,
-    secrets: Secrets = fixed_bytes,
-    *,
-    traced: bool = False,
+    target: Chip, name: str, secrets: Secrets = fixed_bytes, *, traced: bool = False
 ) -> Measurement:
     row, build, dialect = ROWS[name], target.build, ROWS[name].suite or SPEC
-    if target.name.startswith("msp430") and not (row.needs_keccak or row.suite):  # as IoTDisco
+    if target.is_measured_as_iotdisco and not (row.needs_keccak or row.suite):
         build = replace(build, flags=(*build.flags, "-DMB_XOODOO_ONLY"))
         dialect = DIALECTS["iotdisco"]
     case = row.case(secrets, dialect)
-    buffers = (f"bench_{buffer}" for buffer in (*case.inputs, "failed"))
-    image = firmware(build, sources(), (row.function, *filter(None, [row.after]), *buffers))
-    machine = target.machine(image)
-    for buffer, data in case.inputs.items():
-        machine.write(image.symbols[f"bench_{buffer}"], data)
-    if row.after:
-        machine.call(row.after)
-    run = machine.measure(row.function, traced=traced)
-    check(name, case, lambda buffer, size: machine.read(image.symbols[f"bench_{buffer}"], size))
+    machine = target.machine(firmware(build, sources(), tuple(roots(row, case))))
+    run = run_row(machine, name, case, partial(machine.measure, traced=traced))
     # An open channel reaches its permutation through a pointer, which the linker cannot follow.
-    dialects = [name for name in image.symbols if name.startswith("mb_dialect_")]
+    dialects = [name for name in machine.image.symbols if name.startswith("mb_dialect_")]
     alone = firmware(build, sources(), (row.function, *dialects))
     ram = alone.static_ram_bytes + run.stack_bytes
     figures = Figures(cycles=run.cycles, flash=alone.flash_bytes, ram=ram)

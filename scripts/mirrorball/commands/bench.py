@@ -16,12 +16,13 @@ from mirrorball.render.text.bench import (
 )
 from mirrorball.render.text.console import show_json
 from mirrorball.support.errors import BadInputError
-from mirrorball.targets import SIMULATED
-from mirrorball.targets.machine import TimingRules
+from mirrorball.targets import CHIPS, TARGETS
+from mirrorball.targets.chip import Chip, TimingRules
+from mirrorball.targets.host import Host
 from mirrorball.targets.toolchain import host_note
 from mirrorball.workflows.bench import measure_rows, record_rows
 
-from .options import json_option
+from .options import Registered, json_option
 
 
 def _outside_code(
@@ -47,7 +48,9 @@ def _outside_code(
 
 @click.command(epilog="Example: mirrorball bench --target cortex-m4 x25519")
 @click.argument("names", metavar="[ROW]...", nargs=-1, type=click.Choice(list(ROWS)))
-@click.option("--target", type=click.Choice(["host", *SIMULATED]), required=True)
+@click.option(
+    "--target", type=Registered(TARGETS, lambda each: isinstance(each, Host | Chip)), required=True
+)
 @click.option(
     "--timing",
     type=click.Choice([rules.value for rules in TimingRules]),
@@ -83,7 +86,7 @@ def bench(
     """Measure the C core's cycles, flash and RAM.
 
     With no ROW, every row. Each is checked against the reference, and shown beside its peer.
-    On cortex-a8 it counts instructions, beside those of the portable C.
+    On a chip with no timing rules it counts instructions, beside those of the portable C.
     """
     rules, outside = TimingRules(timing), _outside_code(names, files, symbol, order, interleaved)
     names = [outside.row] if outside else names or rows_for(target)
@@ -98,18 +101,22 @@ def bench(
         else:
             show_host(times, host_note(), outside)
         return
-    theirs = outside and measure_outside(SIMULATED[target].under(rules), outside)
-    measured = (record_rows if records else measure_rows)(target, names, rules)
+    chip = CHIPS[target]
+    if rules not in chip.timings:
+        having = (name for name, each in CHIPS.items() if rules in each.timings)
+        raise BadInputError(f"--timing {rules} is for the target {', '.join(having)}")
+    theirs = outside and measure_outside(chip.under(rules), outside)
+    measured = (record_rows if records else measure_rows)(chip, names, rules)
     if outside and theirs:
         measured[outside.name] = theirs
     if as_json:
-        show_json(simulated_json(target, measured, profile))
+        show_json(simulated_json(chip, measured, profile))
         return
     if outside:
-        show_outside(target, rules, measured, outside)
-    elif SIMULATED[target].counts_instructions:
-        show_counts(target, measured)
+        show_outside(chip, rules, measured, outside)
+    elif chip.counts_instructions:
+        show_counts(chip, measured)
     else:
-        show_simulated(target, rules, measured)
+        show_simulated(chip, rules, measured)
     for name in measured if profile else ():
-        show_profile(target, name, measured[name])
+        show_profile(chip, name, measured[name])

@@ -5,12 +5,12 @@ import click
 
 from mirrorball.render.junit import junit
 from mirrorball.support.files import require_replaceable, write_atomically
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from mirrorball.targets.firmware_adapter import adapter_command
 from mirrorball.workflows import conform as workflow
 from mirrorball_ref.dialects import Dialect
 
-from .options import dialect_option, json_option
+from .options import Registered, dialect_option, json_option
 from .vectors import conclude
 
 _SECONDS, _SIMULATED_SECONDS = 5, 30
@@ -23,7 +23,7 @@ _SECONDS, _SIMULATED_SECONDS = 5, 30
     type=click.Path(path_type=Path),
     help="A firmware image to run in a simulator, in place of COMMAND.",
 )
-@click.option("--target", type=click.Choice(list(SIMULATED)), help="The processor for --elf.")
+@click.option("--target", type=Registered(CHIPS), help="The processor for --elf.")
 @dialect_option()
 @click.option(
     "--pattern",
@@ -63,7 +63,7 @@ def conform(
     if junit_path:
         require_replaceable(junit_path, b"<testsuite", "a JUnit file")
     if elf and target:
-        command = adapter_command(elf, target)
+        command = adapter_command(elf, CHIPS[target])
     seconds = timeout or (_SIMULATED_SECONDS if elf else _SECONDS)
     checked = workflow.conform(command, dialect, names, seconds)
     if junit_path:

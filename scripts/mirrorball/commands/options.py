@@ -11,6 +11,7 @@ from mirrorball.provers.runner import RunOptions
 from mirrorball.provers.supervision import Limits
 from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball.support.paths import CORE
+from mirrorball.targets.chips import USUAL_CHIP
 from mirrorball.workflows.compare import priced_targets
 from mirrorball_ref.dialects import ALL_DIALECTS, Dialect
 from mirrorball_ref.modes import Mode
@@ -20,11 +21,16 @@ _FAULTS_SHOWN = 5
 
 
 class Registered(click.Choice[str]):
-    """A key of PROVERS or TARGETS, which another program may add to after importing us."""
+    """A key of PROVERS, TARGETS or CHIPS, which another program may add to after importing us."""
 
-    def __init__(self, registry: Mapping[str, object]) -> None:
-        super().__init__(())
-        self.choices = registry.keys()  # type: ignore[assignment]
+    case_sensitive = True
+
+    def __init__(self, registry: Mapping[str, Any], where: Callable[[Any], object] = bool) -> None:
+        self._registry, self._is_offered = registry, where
+
+    @property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        return [name for name, each in self._registry.items() if self._is_offered(each)]
 
 
 def fail_on(faults: Sequence[str]) -> None:
@@ -76,7 +82,7 @@ core_option = click.option(
 cycles_option = click.option(
     "--target",
     type=click.Choice(list(priced_targets())),
-    default="cortex-m4",
+    default=USUAL_CHIP,
     show_default=True,
     help="Whose cycles a comparison shows.",
 )

@@ -5,14 +5,14 @@ import click
 from mirrorball.render.json.verify import verification_json
 from mirrorball.render.text.console import show_json
 from mirrorball.render.text.verify import show_verification
-from mirrorball.verification.routines import PROCESSORS
+from mirrorball.targets import CHIPS
 from mirrorball.workflows.verify import verify_target
 
-from .options import core_option, fail_on, json_option
+from .options import Registered, core_option, fail_on, json_option
 
 
 @click.command(epilog="Example: mirrorball verify --target cortex-m4")
-@click.option("--target", type=click.Choice(list(PROCESSORS)), required=True)
+@click.option("--target", type=Registered(CHIPS, lambda chip: chip.proofs), required=True)
 @core_option
 @click.option("--field-only", is_flag=True, help="Leave out the ladder, which takes the longest.")
 @click.option("--no-cache", is_flag=True, help="Reuse no result of an earlier run.")

@@ -1,18 +1,18 @@
 """The implementations that vectors are checked against, by name."""
 
-from .cortex_a8 import CORTEX_A8
-from .cortex_m import CORTEX_M0PLUS, CORTEX_M4
+from collections import ChainMap
+
+from .chips import CHIPS
 from .host import Host
 from .interface import Target
-from .machine import SimulatedTarget
-from .msp430 import Msp430, Msp430Mpy32
 from .reference import Reference
 from .toolchain import host_note
 
-SIMULATED: dict[str, SimulatedTarget] = {
-    target.name: target for target in (Msp430(), Msp430Mpy32(), CORTEX_M0PLUS, CORTEX_M4, CORTEX_A8)
-}
-TARGETS: dict[str, Target] = {"reference": Reference(), "host": Host(), **SIMULATED}
+__all__ = ["CHIPS", "TARGETS", "target_note"]
+
+_NATIVE: dict[str, Target] = {"reference": Reference(), "host": Host()}
+# A chip that is added to CHIPS shows here too. Any other target that is added goes in the first.
+TARGETS = ChainMap[str, Target]({}, CHIPS, _NATIVE)  # type: ignore[arg-type]
 
 
 def target_note(target: Target) -> str | None:

@@ -1,9 +1,11 @@
 """The suite's end of core/sim/harness.c, shared by every target that runs the C core."""
 
+import io
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import assert_never
+from pathlib import Path
+from typing import Protocol, assert_never
 
 from mirrorball.model.vectors import Option
 from mirrorball_ref.dialects import DIALECTS
@@ -25,7 +27,8 @@ from .interface import (
     Start,
     UnsupportedError,
 )
-from .requests import Opcode, request
+from .requests import Opcode, part_for, read_response, request
+from .toolchain import HARNESS, Build, Firmware, firmware
 
 _LONGEST_OVERHEAD = 2 * KEY_BYTES + 2 * 16
 # In the order of dialect_at, in the harness.
@@ -104,3 +107,26 @@ class CoreTarget(ABC):
     @abstractmethod
     def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
         """Serve the requests in order, on a freshly started harness."""
+
+
+def harness_firmware(
+    build: Build, buffer_bytes: int, roots: Sequence[str], *more: Path
+) -> Firmware:
+    return firmware(build, (*HARNESS, *more), tuple(roots), (f"-DHARNESS_BYTES={buffer_bytes}",))
+
+
+class Loaded(Protocol):
+    """Firmware in a machine, or in the audit's tracker."""
+
+    image: Firmware
+
+    def write(self, address: int, data: bytes) -> None: ...
+    def read(self, address: int, length: int) -> bytes: ...
+    def call(self, function: str) -> None: ...
+
+
+def serve(harness: Loaded, request: bytes, buffer_bytes: int) -> Outcome:
+    at = harness.image.symbols
+    harness.write(at["harness_request"], request)
+    harness.call(part_for(request))
+    return read_response(io.BytesIO(harness.read(at["harness_response"], buffer_bytes)))

@@ -6,32 +6,26 @@ from pathlib import Path
 
 from mirrorball.support.programs import MSPDEBUG
 
-from .harness import CoreTarget
+from .harness import harness_firmware
 from .interface import Outcome
-from .machine import harness_firmware
 from .requests import part_for, read_response
 from .toolchain import Build
 
 _SECONDS_FOR_EACH_REQUEST = 60
 
 
-class Mspdebug(CoreTarget):
-    name = "msp430 (mspdebug)"
+class Mspdebug:
+    name, program, buffer_bytes = "mspdebug", MSPDEBUG, 4096
 
-    def __init__(self, build: Build, buffer_bytes: int) -> None:
-        self._build = build
-        self.buffer_bytes = buffer_bytes
-
-    def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
-        MSPDEBUG.require()
+    def exchange(self, build: Build, requests: Sequence[bytes]) -> list[Outcome]:
         outcomes = {
-            part: iter(self._serve(part, [each for each in requests if part_for(each) == part]))
+            part: iter(self._serve(build, part, [x for x in requests if part_for(x) == part]))
             for part in set(map(part_for, requests))
         }
         return [next(outcomes[part_for(request)]) for request in requests]
 
-    def _serve(self, part: str, requests: Sequence[bytes]) -> list[Outcome]:
-        image = harness_firmware(self._build, self.buffer_bytes, ["serve", part])
+    def _serve(self, build: Build, part: str, requests: Sequence[bytes]) -> list[Outcome]:
+        image = harness_firmware(build, self.buffer_bytes, ["serve", part])
         at = image.symbols
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)

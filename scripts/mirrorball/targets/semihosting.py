@@ -5,7 +5,6 @@ The firmware gets a console and nothing else: it can open no file and run no com
 
 import struct
 from enum import IntEnum
-from itertools import groupby
 from typing import NoReturn
 
 import unicorn
@@ -14,10 +13,10 @@ from unicorn.unicorn_py3.unicorn import Uc, UcError
 
 from mirrorball.support.errors import CheckFailedError
 
-from . import cortex_a8
-from .user_image import Console, UserImage
+from .unicorn_cpu import is_in_thumb, map_memory
+from .user_image import UserImage, read_console, write_console
 
-_PAGE, _MEGABYTE = 0x1000, 2**20
+_MEGABYTE = 2**20
 _RAM = range(0x2000_0000, 0x2000_0000 + 4 * _MEGABYTE)
 # Start-up code writes to these. They are plain memory here.
 _PERIPHERALS = (range(0x4000_0000, 0x6000_0000), range(0xE000_0000, 0xE010_0000))
@@ -45,29 +44,23 @@ class _Call(IntEnum):
     EXIT_EXTENDED = 0x20
 
 
-def run_firmware(image: UserImage, cpu_model: int, console: Console) -> NoReturn:
-    cpu = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
-    cpu.ctl_set_cpu_model(cpu_model)
-    is_cortex_a = cpu_model == cortex_a8.CPU_MODEL
+def run_firmware(cpu: Uc, image: UserImage, is_cortex_a: bool) -> NoReturn:
     stack, start = (_RAM.stop, image.entry) if is_cortex_a else _reset(image)
     with_heaps = [range(each.start, min(each.stop + _MEGABYTE, 2**32)) for each in image.regions]
-    _map(cpu, [*with_heaps, _RAM, range(max(0, stack - _MEGABYTE), stack), *_PERIPHERALS])
+    map_memory(cpu, [*with_heaps, _RAM, range(max(0, stack - _MEGABYTE), stack), *_PERIPHERALS])
     for address, data in image.segments:
         cpu.mem_write(address, data)
-
-    if is_cortex_a:
-        cortex_a8.enable_neon(cpu)
 
     def on_exception(_cpu: Uc, number: int, _data: None) -> None:
         pc = cpu.reg_read(UC_ARM_REG_PC)
         if is_cortex_a and number == _SUPERVISOR_CALL:  # which leaves pc after it
-            call = _THUMB_SVC if cortex_a8.is_in_thumb(cpu) else _ARM_SVC
+            call = _THUMB_SVC if is_in_thumb(cpu) else _ARM_SVC
             pc -= len(call)
         else:
             call = _BREAKPOINT
         if cpu.mem_read(pc, len(call)) != call:
             raise CheckFailedError(f"the firmware raised an exception at {pc:#x}")
-        result = _answer(cpu, cpu.reg_read(UC_ARM_REG_R0), cpu.reg_read(UC_ARM_REG_R1), console)
+        result = _answer(cpu, cpu.reg_read(UC_ARM_REG_R0), cpu.reg_read(UC_ARM_REG_R1))
         cpu.reg_write(UC_ARM_REG_R0, result % 2**32)
         cpu.reg_write(UC_ARM_REG_PC, (pc + len(call)) | (call != _ARM_SVC))
 
@@ -89,16 +82,7 @@ def _reset(image: UserImage) -> tuple[int, int]:
     return _RAM.stop, image.entry
 
 
-def _map(cpu: Uc, regions: list[range]) -> None:
-    pages = {
-        page for each in regions for page in range(each.start // _PAGE, -(-each.stop // _PAGE))
-    }
-    for _, neighbours in groupby(enumerate(sorted(pages)), lambda pair: pair[1] - pair[0]):
-        run = [page for _, page in neighbours]
-        cpu.mem_map(run[0] * _PAGE, len(run) * _PAGE)
-
-
-def _answer(cpu: Uc, call: int, argument: int, console: Console) -> int:
+def _answer(cpu: Uc, call: int, argument: int) -> int:
     """-1 is failure. READ and WRITE return how many bytes they did not move."""
 
     def words(count: int) -> tuple[int, ...]:
@@ -111,21 +95,21 @@ def _answer(cpu: Uc, call: int, argument: int, console: Console) -> int:
             return (_STDIN, _STDOUT, _STDERR)[mode // 4] if is_console else -1
         case _Call.READ:
             handle, address, length = words(3)
-            data = console.read(length) if length and handle <= _STDIN else b""
+            data = read_console(length) if length and handle <= _STDIN else b""
             cpu.mem_write(address, data)
             return length - len(data)
         case _Call.READC:
-            return console.read(1)[0]
+            return read_console(1)[0]
         case _Call.WRITE:
             handle, address, length = words(3)
             data = bytes(cpu.mem_read(address, min(length, _LONGEST_WRITE)))
-            console.write(data, is_error=handle == _STDERR)
+            write_console(data, is_error=handle == _STDERR)
             return length - len(data)
         case _Call.WRITEC:
-            console.write(bytes(cpu.mem_read(argument, 1)))
+            write_console(bytes(cpu.mem_read(argument, 1)))
         case _Call.WRITE0:
             while (byte := bytes(cpu.mem_read(argument, 1))) != b"\0":
-                console.write(byte)
+                write_console(byte)
                 argument += 1
         case _Call.ISTTY:
             return 1

@@ -1,6 +1,6 @@
 """Compiles the core, and a program around it, for each target."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,7 @@ from mirrorball.support.cache_key import Inputs
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG, LLD, Program
 
+Macros = Mapping[str, str]  # those that a compiler defines
 SIM = CORE / "sim"
 HARNESS = tuple(sorted(SIM.glob("harness*.c")))
 _WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror")
@@ -116,7 +117,7 @@ def host_program(sources: Sequence[Path], flags: Sequence[str], compiler: Progra
 class Build:
     """One way to compile the core for a microcontroller."""
 
-    architecture: str | None
+    architecture: str | None  # the folder of its assembly, in core/arch
     flags: tuple[str, ...]
     board: str  # names the linker script in core/sim
     replacements: tuple[Path, ...] = ()

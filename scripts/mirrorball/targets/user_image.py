@@ -42,15 +42,13 @@ def read_image(path: Path, machine: str) -> UserImage:
         return UserImage(elf["e_entry"], segments, regions, lowest.data()[:8] if lowest else b"")
 
 
-class Console:
-    """This process's standard streams, which carry the adapter protocol."""
+def read_console(most: int) -> bytes:
+    """At least one byte, and no more than a line. The process ends when its input does."""
+    return sys.stdin.buffer.readline(most) or sys.exit(0)
 
-    def read(self, most: int) -> bytes:
-        """At least one byte, and no more than a line. The process ends when its input does."""
-        return sys.stdin.buffer.readline(most) or sys.exit(0)
 
-    def write(self, data: bytes, *, is_error: bool = False) -> None:
-        stream = (sys.stderr if is_error else sys.stdout).buffer
-        stream.write(data)
-        if is_error or b"\n" in data:
-            stream.flush()
+def write_console(data: bytes, *, is_error: bool = False) -> None:
+    stream = (sys.stderr if is_error else sys.stdout).buffer
+    stream.write(data)
+    if is_error or b"\n" in data:
+        stream.flush()

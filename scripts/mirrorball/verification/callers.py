@@ -11,7 +11,7 @@ from mirrorball.targets.machine import Call, Machine
 from mirrorball.targets.toolchain import Firmware
 
 from .proof import HEADER, contracts_term, coq_list
-from .routines import Processor, Routine
+from .routines import Routine
 
 _UNCOVERED = re.compile(r"^(\w+)_uncovered =\s+\[([-\d;\s]*)\]\s+: list Z$", re.MULTILINE)
 
@@ -20,7 +20,8 @@ def watch_calls(machine: Machine, routines: Sequence[Routine]) -> dict[Routine, 
     """The sets fill as the machine runs."""
     calls: dict[Routine, set[Call]] = {}
 
-    def note(routine: Routine, call: Call) -> None:
+    def note(routine: Routine) -> None:
+        call = machine.current_call()
         arguments = call.arguments[: routine.restricted_arguments]
         calls.setdefault(routine, set()).add(replace(call, arguments=arguments))
 
@@ -35,9 +36,7 @@ def _values(call: Call) -> str:
     return coq_list([call.stack_pointer, *call.arguments, *[-1] * (5 - len(call.arguments))])
 
 
-def uncovered_calls(
-    processor: Processor, calls: Mapping[Routine, set[Call]], image: Firmware
-) -> dict[str, Call]:
+def uncovered_calls(calls: Mapping[Routine, set[Call]], image: Firmware) -> dict[str, Call]:
     """One for each routine that has any, by its symbol."""
     text = f"{HEADER}From Mirrorball.Machine Require Callers.\n"
     by_values = {}
@@ -45,7 +44,7 @@ def uncovered_calls(
         by_values[routine.symbol] = seen = {_values(call): call for call in sorted(own)}
         text += (
             f"Definition {routine.symbol}_uncovered := Eval vm_compute in hd [] (Callers.uncovered "
-            f"{processor.convention(routine)} ({contracts_term(processor, routine, image)}) "
+            f"{routine.convention} ({contracts_term(routine, image)}) "
             f"{coq_list(list(seen))}).\nPrint {routine.symbol}_uncovered.\n"
         )
     output = check_theorems(text, [])

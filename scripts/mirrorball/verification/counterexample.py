@@ -122,7 +122,7 @@ class _Trial:
 def find_counterexample(
     machine: Machine, routine: Routine, tries: int = _TRIES
 ) -> Counterexample | None:
-    """For a field routine, with arguments that do not alias. Finding none proves nothing."""
+    """For a field routine, with arguments that do not alias. That there is none proves nothing."""
     trial = _Trial(machine, routine)
     for _ in range(tries):
         try:

@@ -5,30 +5,29 @@ from dataclasses import replace
 from pathlib import Path
 
 from mirrorball.support.errors import BadInputError
-from mirrorball.targets import SIMULATED
+from mirrorball.targets.chip import Chip
 from mirrorball.targets.debug_info import source_lines
 from mirrorball.targets.toolchain import Build, Firmware, link_firmware
 
-from .routines import PROCESSORS
+from .routines import routines_of
 
 _FREE_BYTES = 2048
 
 
-def build_of(target: str, core: Path) -> Build:
+def build_of(chip: Chip, core: Path) -> Build:
     """As for every other command, but with line numbers."""
-    usual = SIMULATED[target].build
-    return replace(usual, flags=(*usual.flags, "-gdwarf-4"), core=core.resolve())
+    return replace(chip.build, flags=(*chip.build.flags, "-gdwarf-4"), core=core.resolve())
 
 
-def link(target: str, core: Path) -> Firmware:
-    for needed in (Path("src", "field.h"), Path("arch", target, "field.S")):
+def link(chip: Chip, core: Path) -> Firmware:
+    for needed in (Path("src", "field.h"), Path("arch", str(chip.build.architecture), "field.S")):
         if not (core / needed).is_file():
             raise BadInputError(f"{core} is not a copy of core/: it has no {needed}")
-    symbols = tuple(routine.symbol for routine in PROCESSORS[target].routines)
-    image = link_firmware(build_of(target, core), (), symbols)
+    symbols = tuple(routine.symbol for routine in routines_of(chip))
+    image = link_firmware(build_of(chip, core), (), symbols)
     defined = set(image.functions.values())
     if missing := [symbol for symbol in symbols if symbol not in defined]:
-        raise BadInputError(f"{core} has no function {missing[0]} for {target}")
+        raise BadInputError(f"{core} has no function {missing[0]} for {chip.name}")
     # With no data linked, the linker leaves the stack's limit in flash.
     limit = image.symbols["stack_top"] - _FREE_BYTES
     return replace(image, symbols=image.symbols | {"stack_limit": limit})

@@ -9,7 +9,7 @@ from mirrorball.support.errors import CheckFailedError
 from mirrorball.targets.toolchain import Firmware
 
 from .image import code, entry
-from .routines import Processor, Routine
+from .routines import Routine
 
 HEADER = """\
 From Mirrorball.Machine Require Import Machine Contract Theorems.
@@ -59,9 +59,8 @@ def image_term(image: Firmware) -> str:
     return f"linked {start} {coq_list(units)}"
 
 
-def contracts_term(processor: Processor, routine: Routine, image: Firmware) -> str:
-    arguments = f"{processor.convention(routine)} {entry(image, routine.symbol)}"
-    return f"Field.{routine.contract} {arguments}"
+def contracts_term(routine: Routine, image: Firmware) -> str:
+    return f"Field.{routine.contract} {routine.convention} {entry(image, routine.symbol)}"
 
 
 def read_verdicts(output: str, names: Sequence[str]) -> dict[str, Refusal | None]:
@@ -95,19 +94,17 @@ Print {name}_verdict.
 """
 
 
-def theorems(processor: Processor, routines: Sequence[Routine], image: Firmware) -> str:
+def theorems(routines: Sequence[Routine], image: Firmware) -> str:
     text = f"{HEADER}Definition image := {image_term(image)}.\n"
-    text += f"Definition cpu := Field.cpu {processor.convention(routines[0])}.\n"
+    text += f"Definition cpu := Field.cpu {routines[0].convention}.\n"
     field = [routine.symbol for routine in routines if not routine.is_compiled]
     for routine in routines:
-        contracts = contracts_term(processor, routine, image)
+        contracts = contracts_term(routine, image)
         text += _theorem(routine.symbol, contracts, field if routine.is_compiled else [])
     kept = ", ".join(f"{routine.symbol}_kept" for routine in routines)
     return f"{text}Definition all_kept := ({kept}).\n"
 
 
-def prove(
-    processor: Processor, routines: Sequence[Routine], image: Firmware
-) -> dict[str, Refusal | None]:
-    output = check_theorems(theorems(processor, routines, image), ["all_kept"])
+def prove(routines: Sequence[Routine], image: Firmware) -> dict[str, Refusal | None]:
+    output = check_theorems(theorems(routines, image), ["all_kept"])
     return read_verdicts(output, [routine.symbol for routine in routines])

@@ -2,20 +2,22 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mirrorball.audit.build import build, find_compiler, shipped_architecture
+from mirrorball.audit.build import HARNESS_BYTES, build, find_compiler, shipped_architecture
 from mirrorball.audit.calls import watch_calls
-from mirrorball.audit.findings import Finding, Kind
-from mirrorball.audit.target import AuditedBuild
+from mirrorball.audit.exposures import Exposure, Kind
 from mirrorball.audit.tracker import Tracker
 from mirrorball.conformance.check import Result, check_vectors, with_status
 from mirrorball.conformance.format import load_vectors
 from mirrorball.model.vectors import AnyVector, FunctionVector
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.wording import counted
+from mirrorball.targets.harness import CoreTarget, serve
+from mirrorball.targets.interface import Outcome
+from mirrorball.targets.requests import part_for
 from mirrorball_ref.dialects import SPEC
 
 # How many vectors of each function run. Those on a curve take nearly all of the time.
@@ -29,7 +31,7 @@ class Audit:
     processor: str
     architecture: str
     functions: Sequence[str]  # the public ones that were called with secrets
-    findings: Sequence[Finding]
+    exposures: Sequence[Exposure]
     secret_stack_bytes: int
     passed: int
     failures: Sequence[str]
@@ -37,13 +39,25 @@ class Audit:
 
     @property
     def is_constant_time(self) -> bool:
-        return all(finding.kind is Kind.STACK for finding in self.findings)
+        return all(each.kind is Kind.STACK for each in self.exposures)
 
     @property
     def faults(self) -> list[str]:
-        counts = {"finding": len(self.findings), "wrong result": len(self.failures)}
+        counts = {"finding": len(self.exposures), "wrong result": len(self.failures)}
         found = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
         return [f"the audit has {found}"] if found else []
+
+
+class _AuditedBuild(CoreTarget):
+    """Not for several threads."""
+
+    name, buffer_bytes = "the audited build", HARNESS_BYTES
+
+    def __init__(self, trackers: Mapping[str, Tracker]) -> None:
+        self._trackers = trackers  # for each part of the harness
+
+    def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
+        return [serve(self._trackers[part_for(each)], each, HARNESS_BYTES) for each in requests]
 
 
 def audit_core(command: str, architecture: str | None = None, core: Path = CORE) -> Audit:
@@ -56,7 +70,7 @@ def audit_core(command: str, architecture: str | None = None, core: Path = CORE)
         distinct = {image.path: image for image in images.values()}
         by_path = {path: Tracker(image, compiler.processor) for path, image in distinct.items()}
         trackers = {root: by_path[image.path] for root, image in images.items()}
-        results = _check_vectors(AuditedBuild(trackers)) if compiler.has_harness else []
+        results = _check_vectors(_AuditedBuild(trackers)) if compiler.has_harness else []
         calls = watch_calls(trackers)
     if not compiler.has_harness:
         notes.append("With MB_XOODOO_ONLY no vector runs: the parties only check each other.")
@@ -64,7 +78,7 @@ def audit_core(command: str, architecture: str | None = None, core: Path = CORE)
         compiler.processor.name,
         architecture,
         sorted(calls.functions),
-        list(calls.findings.values()),
+        list(calls.exposures.values()),
         calls.secret_stack_bytes,
         calls.passed + len(with_status(results, "passed")),
         [*map(str, with_status(results, "failed")), *calls.failures],
@@ -72,7 +86,7 @@ def audit_core(command: str, architecture: str | None = None, core: Path = CORE)
     )
 
 
-def _check_vectors(target: AuditedBuild) -> list[Result]:
+def _check_vectors(target: _AuditedBuild) -> list[Result]:
     results: list[Result] = []
     for name in ("primitives.json", "curves.json", "signatures.json"):
         sample = _sample(load_vectors(VECTORS / name).vectors)

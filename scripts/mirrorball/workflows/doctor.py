@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mirrorball.provers import PROVERS
 from mirrorball.support.errors import MirrorballError
 from mirrorball.support.programs import PROGRAMS, Program
+from mirrorball.targets import CHIPS
 
 
 @dataclass(frozen=True)
@@ -27,5 +28,7 @@ def _status(program: Program) -> ProgramStatus:
 
 
 def examine_programs() -> list[ProgramStatus]:
-    programs = dict.fromkeys([*PROGRAMS, *(prover.program for prover in PROVERS.values())])
-    return list(map(_status, programs))
+    simulators = filter(None, (chip.second_simulator for chip in CHIPS.values()))
+    programs = [*PROGRAMS, *(each.program for each in PROVERS.values())]
+    programs += [each.program for each in simulators]
+    return list(map(_status, dict.fromkeys(programs)))

@@ -12,7 +12,7 @@ from mirrorball.families.lookup import pattern_from, patterns_from, protocol_fro
 from mirrorball.model.vectors import AnyVector, Vector
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.progress import progress
-from mirrorball.targets import SIMULATED, TARGETS, target_note
+from mirrorball.targets import CHIPS, TARGETS, target_note
 from mirrorball_ref.dialects import Dialect
 
 
@@ -69,9 +69,9 @@ def check_files(
     is_independent: bool,
 ) -> Checked:
     """With `patterns`, only their sessions."""
-    if is_independent and target_name not in SIMULATED:
-        raise BadInputError(f"--independent is for the targets {', '.join(SIMULATED)}")
-    target = SIMULATED[target_name].independent if is_independent else TARGETS[target_name]
+    if is_independent and target_name not in CHIPS:
+        raise BadInputError(f"--independent is for the targets {', '.join(CHIPS)}")
+    target = CHIPS[target_name].independent if is_independent else TARGETS[target_name]
     names = {pattern_from(name).name for name in patterns}
 
     def is_chosen(vector: AnyVector | None) -> bool:

@@ -12,12 +12,13 @@ from mirrorball.support.parallel import in_parallel
 from mirrorball.support.paths import CORE, PROOFS
 from mirrorball.support.programs import CC, COQC
 from mirrorball.support.reuse import ResultCache
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
+from mirrorball.targets.chip import Chip
 from mirrorball.targets.toolchain import SIM, Firmware
 from mirrorball.verification.counterexample import Counterexample, find_counterexample
 from mirrorball.verification.image import describe, link
 from mirrorball.verification.proof import REASONS, Refusal, prove, theorems
-from mirrorball.verification.routines import PROCESSORS, Routine
+from mirrorball.verification.routines import Routine, routines_of
 
 from .verify_callers import CALLERS, CallerFaults, check_callers, link_callers
 
@@ -51,14 +52,14 @@ class Verification:
 
 
 def _explain(
-    target: str, image: Firmware, routine: Routine, refusal: Refusal | None
+    chip: Chip, image: Firmware, routine: Routine, refusal: Refusal | None
 ) -> RoutineResult:
     """As for a protocol, `broken` takes an input that really goes wrong."""
     if refusal is None:
         return RoutineResult(routine.symbol, Verdict.HOLDS, scope=routine.scope)
     found = None
     if not routine.is_compiled:
-        found = find_counterexample(SIMULATED[target].machine(image), routine)
+        found = find_counterexample(chip.machine(image), routine)
     return RoutineResult(
         routine.symbol,
         Verdict.BROKEN if found else Verdict.UNKNOWN,
@@ -99,19 +100,20 @@ def verify_target(
     target: str, core: Path = CORE, *, with_ladder: bool = True, may_reuse: bool = True
 ) -> Verification:
     COQC.require()
-    processor, image = PROCESSORS[target], link(target, core)
-    routines = [each for each in processor.routines if with_ladder or not each.is_compiled]
-    question = theorems(processor, routines, image)  # it holds the linked bytes
-    refusals, is_reused = _answer(question, partial(prove, processor, routines, image), may_reuse)
-    results = [_explain(target, image, each, refusals[each.symbol]) for each in routines]
+    chip = CHIPS[target]
+    image = link(chip, core)
+    routines = [each for each in routines_of(chip) if with_ladder or not each.is_compiled]
+    question = theorems(routines, image)  # it holds the linked bytes
+    refusals, is_reused = _answer(question, partial(prove, routines, image), may_reuse)
+    results = [_explain(chip, image, each, refusals[each.symbol]) for each in routines]
     # After a refusal the command fails anyway, and the code may never return.
     are_callers_run = not any(refusals.values())
     if are_callers_run:
-        callers = link_callers(target, core)
-        question = repr((target, routines, callers.symbols, callers.segments))
-        faults, _ = _answer(question, partial(check_callers, target, callers, routines), may_reuse)
+        callers = link_callers(chip, core)
+        question = repr((chip.simulator, routines, callers.symbols, callers.segments))
+        faults, _ = _answer(question, partial(check_callers, chip, callers, routines), may_reuse)
         results = _with_callers(results, faults, callers)
-    skipped = [each.symbol for each in processor.routines if each not in routines]
+    skipped = [each.symbol for each in routines_of(chip) if each not in routines]
     return Verification(
         target, results, skipped, is_reused, callers=CALLERS if are_callers_run else ()
     )
@@ -127,5 +129,5 @@ def _verify_field(job: tuple[str, bool]) -> Verification:
 
 def verify_fields(targets: Sequence[str], may_reuse: bool) -> list[Verification]:
     """For a report, whose time does not allow the ladder. Other targets have no proof."""
-    jobs = [(target, may_reuse) for target in targets if target in PROCESSORS]
+    jobs = [(target, may_reuse) for target in targets if target in CHIPS and CHIPS[target].proofs]
     return list(in_parallel(_verify_field, jobs))

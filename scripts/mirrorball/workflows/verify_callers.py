@@ -4,16 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mirrorball.bench.program import check, sources
+from mirrorball.bench.program import sources
 from mirrorball.bench.rows import ROWS
+from mirrorball.bench.simulated import roots, run_row
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.fixed_bytes import fixed_bytes
-from mirrorball.targets import SIMULATED
-from mirrorball.targets.machine import Call, Machine
+from mirrorball.targets.chip import Chip
+from mirrorball.targets.machine import Call
 from mirrorball.targets.toolchain import Firmware, link_firmware
 from mirrorball.verification.callers import uncovered_calls, watch_calls
 from mirrorball.verification.image import build_of
-from mirrorball.verification.routines import PROCESSORS, Routine
+from mirrorball.verification.routines import Routine
 from mirrorball_ref.dialects import SPEC
 
 # The rows of `bench` that between them reach the ladder, the combs, ristretto255 and Ed25519.
@@ -26,30 +27,18 @@ class CallerFaults:
     wrong: Mapping[str, str]  # what went wrong, by the row
 
 
-def link_callers(target: str, core: Path) -> Firmware:
-    roots = ["bench_failed"]
-    for row in map(ROWS.__getitem__, CALLERS):
-        roots += [row.function, *filter(None, [row.after])]
-        roots += [f"bench_{buffer}" for buffer in row.case(fixed_bytes, SPEC).inputs]
-    return link_firmware(build_of(target, core), sources(), tuple(roots))
+def link_callers(chip: Chip, core: Path) -> Firmware:
+    rows = [ROWS[name] for name in CALLERS]
+    symbols = (root for row in rows for root in roots(row, row.case(fixed_bytes, SPEC)))
+    return link_firmware(build_of(chip, core), sources(), tuple(symbols))
 
 
-def _run(machine: Machine, name: str) -> None:
-    row, at = ROWS[name], machine.image.symbols
-    case = row.case(fixed_bytes, SPEC)
-    for buffer, data in {**case.inputs, "failed": b"\0"}.items():
-        machine.write(at[f"bench_{buffer}"], data)
-    for function in filter(None, (row.after, row.function)):
-        machine.call(function)
-    check(name, case, lambda buffer, size: machine.read(at[f"bench_{buffer}"], size))
-
-
-def check_callers(target: str, image: Firmware, routines: Sequence[Routine]) -> CallerFaults:
-    machine = SIMULATED[target].machine(image)
+def check_callers(chip: Chip, image: Firmware, routines: Sequence[Routine]) -> CallerFaults:
+    machine = chip.machine(image)
     calls, wrong = watch_calls(machine, routines), {}
     for name in CALLERS:
         try:
-            _run(machine, name)
+            run_row(machine, name, ROWS[name].case(fixed_bytes, SPEC), machine.call)
         except CheckFailedError as error:
             wrong[name] = str(error)
-    return CallerFaults(uncovered_calls(PROCESSORS[target], calls, image), wrong)
+    return CallerFaults(uncovered_calls(calls, image), wrong)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.audit.findings import Finding, Kind
+from mirrorball.audit.exposures import Exposure, Kind
 from mirrorball.render.html.site import site_files
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.targets import TARGETS
@@ -16,7 +16,7 @@ from mirrorball.workflows.report.core_checks import Outcome, checks_by_target
 from subjects import IS_LONG_RUN
 
 CLEAN = Audit("ARMv7E-M", "cortex-m4", ["mb_x25519"], [], 0, 7, [], [])
-LEAKY = replace(CLEAN, findings=[Finding(Kind.BRANCH, "f", "<a>.c", 3, "mb_x25519", "it jumps")])
+LEAKY = replace(CLEAN, exposures=[Exposure(Kind.BRANCH, "f", "<a>.c", 3, "mb_x25519", "it jumps")])
 
 
 def audited(published, monkeypatch, result, *, may_reuse=False):

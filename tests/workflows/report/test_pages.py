@@ -3,8 +3,8 @@
 import html
 import re
 
-from mirrorball.bench.peers import PEERS
 from mirrorball.bench.record import recorded, recorded_counts
+from mirrorball.targets import CHIPS
 
 
 def text_of(site, name):
@@ -18,7 +18,8 @@ def test_a_protocols_page_defines_it_and_says_how_to_read_that(site):
 
 
 def test_the_cores_page_says_where_each_peers_figure_comes_from(site):
-    named = {peer.source.rpartition(",")[0] for rows in PEERS.values() for peer in rows.values()}
+    peers = (peer for chip in CHIPS.values() for peer in chip.peers.values())
+    named = {peer.source.rpartition(",")[0] for peer in peers}
     page = (site / "core.html").read_text()
     assert [name for name in named if f">{name}</td>" not in page] == []
 

@@ -14,6 +14,7 @@ from mirrorball.model.steps import Attack
 from mirrorball.render.summary import evidence_lines
 from mirrorball.support.paths import PROOFS
 from mirrorball.support.wording import counted
+from mirrorball.targets import CHIPS
 from mirrorball.workflows.report.compose import Report
 from mirrorball.workflows.report.findings import ACCEPT_ANY_TAG
 from mirrorball.workflows.report.vector_status import SIMULATED_PATTERN
@@ -26,16 +27,14 @@ from .sequence_chart import marked_bytes, sequence_chart
 FRONT_PAGE = "index.html"
 _TEMPLATES = Path(__file__).parent / "templates"
 _ASSETS = ("report.css", "report.js", "matrix.js", "comparison.js")
+_SEMANTICS = dict.fromkeys(chip.proofs.semantics for chip in CHIPS.values() if chip.proofs)
 _DEFINITIONS = {  # by what they decide
     "Patterns": ("handshake", ("Terms", "Patterns", "Semantics", "Claims", "Implication")),
     "Disco, besides those": ("disco", ("Duplex", "Theorems")),
     "Standard Noise, besides those": ("noise", ("Symmetric", "Theorems")),
     "Transport modes": ("transport", ("Window", "Channels", "Claims", "Theorems")),
     "Key agreements": ("jka", ("Algebra", "Semantics", "Claims", "Theorems")),
-    "The core's routines": (
-        "machine",
-        ("Machine", "Msp430", "Thumb", "Contract", "Field", "Theorems"),
-    ),
+    "The core's routines": ("machine", ("Machine", *_SEMANTICS, "Contract", "Field", "Theorems")),
 }
 
 

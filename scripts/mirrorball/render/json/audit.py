@@ -11,7 +11,7 @@ def audit_json(audit: Audit) -> dict[str, object]:
         "secret_stack_bytes": audit.secret_stack_bytes,
         "passed": audit.passed,
         "failed": len(audit.failures),
-        "findings": [asdict(finding) for finding in audit.findings],
+        "findings": [asdict(each) for each in audit.exposures],
         "failures": audit.failures,
         "processor": audit.processor,
         "arch": audit.architecture,

@@ -1,6 +1,6 @@
 """What `audit` prints."""
 
-from mirrorball.audit.findings import Kind
+from mirrorball.audit.exposures import Kind
 from mirrorball.support.wording import counted
 from mirrorball.workflows.audit import Audit
 
@@ -11,12 +11,12 @@ _SHOWN = 12  # of each kind
 
 def show_audit(audit: Audit) -> None:
     for kind in Kind:
-        findings = [finding for finding in audit.findings if finding.kind is kind]
-        for finding in findings[:_SHOWN]:
-            place = f"{finding.file}:{finding.line}: " if finding.file else ""
-            say(f"{place}in {finding.function}, during {finding.call}: {finding.problem}")
-        if findings[_SHOWN:]:
-            say(f"And {len(findings) - _SHOWN} more of that kind, which --json lists.")
+        exposures = [each for each in audit.exposures if each.kind is kind]
+        for each in exposures[:_SHOWN]:
+            place = f"{each.file}:{each.line}: " if each.file else ""
+            say(f"{place}in {each.function}, during {each.call}: {each.problem}")
+        if exposures[_SHOWN:]:
+            say(f"And {len(exposures) - _SHOWN} more of that kind, which --json lists.")
     for failure in audit.failures[:_SHOWN]:
         say(f"Wrong result: {failure}")
     if audit.faults:

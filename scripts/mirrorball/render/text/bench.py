@@ -4,11 +4,9 @@ from collections.abc import Mapping
 
 from mirrorball.bench.host import AVX2, Time, libsodium_row
 from mirrorball.bench.outside import OutsideCode
-from mirrorball.bench.peers import PEERS
 from mirrorball.bench.rows import BATCH, ROWS
 from mirrorball.bench.simulated import Measurement, portable_row
-from mirrorball.targets import SIMULATED
-from mirrorball.targets.machine import TimingRules
+from mirrorball.targets.chip import Chip, TimingRules
 
 from .console import new_table, say, show
 
@@ -34,35 +32,35 @@ def _show_jka_ratios(costs: Mapping[str, int]) -> None:
             say(f"{name} takes {costs[name] / costs['xx-dh']:.3f} of xx-dh.")
 
 
-def _unit(target: str) -> str:
-    return "instructions" if SIMULATED[target].counts_instructions else "cycles"
+def _unit(chip: Chip) -> str:
+    return "instructions" if chip.counts_instructions else "cycles"
 
 
-def _show_title(target: str, rules: TimingRules) -> None:
-    if SIMULATED[target].counts_instructions:
-        say(f"{target}, in instructions and bytes. These are not cycles.", "bold")
+def _show_title(chip: Chip, rules: TimingRules) -> None:
+    if chip.counts_instructions:
+        say(f"{chip.name}, in instructions and bytes. These are not cycles.", "bold")
     else:
-        say(f"{target}, in simulated cycles and bytes, under the {rules} timing rules", "bold")
+        say(f"{chip.name}, in simulated cycles and bytes, under the {rules} timing rules", "bold")
 
 
-def show_counts(target: str, measured: Mapping[str, Measurement]) -> None:
-    _show_title(target, TimingRules.STRICT)
+def show_counts(chip: Chip, measured: Mapping[str, Measurement]) -> None:
+    _show_title(chip, TimingRules.STRICT)
     rows = []
     for name, measurement in measured.items():
         if portable := measured.get(portable_row(name)):
             ours, plain = measurement.figures, portable.figures.cycles
             numbers = map(_number, (ours.cycles, ours.flash, ours.ram, plain))
             rows.append([name, *numbers, f"{ours.cycles / plain:.2f}"])
-    _show_numbers(["Row", "Instructions", "Flash", "RAM", "Portable C", "NEON / portable"], rows)
+    _show_numbers(["Row", "Instructions", "Flash", "RAM", "Portable C", "Tuned / portable"], rows)
 
 
-def show_simulated(target: str, rules: TimingRules, measured: Mapping[str, Measurement]) -> None:
+def show_simulated(chip: Chip, rules: TimingRules, measured: Mapping[str, Measurement]) -> None:
     """The peers' cycles are under the strict rules, so only those are compared with them."""
-    _show_title(target, rules)
+    _show_title(chip, rules)
     are_comparable = rules is TimingRules.STRICT
     rows = []
     for name, measurement in measured.items():
-        ours, peer = measurement.figures, PEERS[target].get(name)
+        ours, peer = measurement.figures, chip.peers.get(name)
         rows.append([name, *map(_number, (ours.cycles, ours.flash, ours.ram))])
         if peer:
             rows[-1] += [peer.source, *map(_number, (peer.cycles, peer.flash, peer.ram))]
@@ -75,20 +73,20 @@ def show_simulated(target: str, rules: TimingRules, measured: Mapping[str, Measu
 
 
 def show_outside(
-    target: str, rules: TimingRules, measured: Mapping[str, Measurement], code: OutsideCode
+    chip: Chip, rules: TimingRules, measured: Mapping[str, Measurement], code: OutsideCode
 ) -> None:
-    _show_title(target, rules)
+    _show_title(chip, rules)
     ours, theirs = measured[code.row].figures, measured[code.name].figures
     rows = [
         [name, *map(_number, (each.cycles, each.flash, each.ram))]
         for name, each in (("Mirrorball", ours), (code.symbol, theirs))
     ]
-    _show_numbers([code.row, _unit(target).title(), "Flash", "RAM"], rows)
+    _show_numbers([code.row, _unit(chip).title(), "Flash", "RAM"], rows)
     ratio = ours.cycles / theirs.cycles
-    say(f"Both results are right. Ours takes {ratio:.3f} of its {_unit(target)}.")
+    say(f"Both results are right. Ours takes {ratio:.3f} of its {_unit(chip)}.")
 
 
-def show_profile(target: str, name: str, measurement: Measurement) -> None:
+def show_profile(chip: Chip, name: str, measurement: Measurement) -> None:
     total = measurement.figures.cycles
     shown = {f: n for f, n in measurement.profile.items() if n >= total * _SMALLEST_SHARE_SHOWN}
     if rest := total - sum(shown.values()):
@@ -96,7 +94,7 @@ def show_profile(target: str, name: str, measurement: Measurement) -> None:
     say()
     say(name, "bold")
     rows = [[function, _number(n), f"{n / total:.1%}"] for function, n in shown.items()]
-    _show_numbers(["Function", f"Its own {_unit(target)}", "Share"], rows)
+    _show_numbers(["Function", f"Its own {_unit(chip)}", "Share"], rows)
 
 
 def _show_batches(times: Mapping[str, Time]) -> None:

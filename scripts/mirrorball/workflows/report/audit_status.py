@@ -10,11 +10,8 @@ from mirrorball.support.errors import BadInputError, CheckFailedError, MissingPr
 from mirrorball.support.paths import CORE, VECTORS
 from mirrorball.support.programs import CC, CLANG, LLD
 from mirrorball.support.reuse import ResultCache
-from mirrorball.targets import SIMULATED
+from mirrorball.targets import CHIPS
 from mirrorball.workflows.audit import Audit, audit_core
-
-# An audit takes too long for `make` to run one on every target.
-USUAL_TARGET = "cortex-m4"
 
 
 @dataclass(frozen=True)
@@ -76,8 +73,8 @@ def audit_targets(
 ) -> Iterator[BuildStatus]:
     """The benchmarked build of each target that can be audited. Only the `wanted` ones are."""
     clang = Path(CLANG.find() or CLANG.names[0]).name
-    for target in filter(SIMULATED.__contains__, targets):
-        benchmarked = SIMULATED[target].build
+    for target in filter(CHIPS.__contains__, targets):
+        benchmarked = CHIPS[target].build
         compiler = shlex.join([clang, *benchmarked.flags])
         build = BuildStatus(target, compiler, benchmarked.architecture or PORTABLE)
         try:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mirrorball.targets.chips import USUAL_CHIP
 from mirrorball.workflows.compare import priced_targets, with_cycles
 
 from .protocol_report import ProtocolReport
-
-_TARGET = "cortex-m4"
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ def _heading(name: str) -> str:
 def columns(reports: Sequence[ProtocolReport]) -> dict[str, Column]:
     """By each one's slug."""
     analysed = [report.analysed for report in reports]
-    priced = with_cycles(analysed, _TARGET) if _TARGET in priced_targets() else analysed
+    priced = with_cycles(analysed, USUAL_CHIP) if USUAL_CHIP in priced_targets() else analysed
     found = {}
     for report, each in zip(reports, priced, strict=True):
         comparison, verdicts = each.explanation.comparison, each.analysis.verdicts

@@ -11,11 +11,12 @@ from mirrorball.provers import DEFAULT_PROVER, PROVERS
 from mirrorball.provers.runner import RunOptions
 from mirrorball.support.reuse import ResultCache
 from mirrorball.targets import TARGETS
+from mirrorball.targets.chips import USUAL_CHIP
 from mirrorball.workflows.analyze import with_fresh_runs
 from mirrorball.workflows.verify import Verification, verify_fields
 from mirrorball_ref.dialects import Dialect
 
-from .audit_status import USUAL_TARGET, BuildStatus, audit_targets, audit_users_build
+from .audit_status import BuildStatus, audit_targets, audit_users_build
 from .modes import ModeReports, mode_reports
 from .protocol_report import ProtocolReport, protocol_reports
 from .vector_status import (
@@ -96,7 +97,7 @@ def gather(request: Request) -> Contents:
         if report.is_custom or not request.with_catalogue:
             batches += generated_batches(report, targets)
     if request.with_catalogue:
-        audits += audit_targets(targets, request.targets or [USUAL_TARGET], may_reuse)
+        audits += audit_targets(targets, request.targets or [USUAL_CHIP], may_reuse)
     return Contents(
         request.dialect,
         reports,

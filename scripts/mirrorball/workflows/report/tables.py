@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mirrorball.bench.peers import PEERS
 from mirrorball.bench.record import Counts, recorded, recorded_counts
 from mirrorball.bench.simulated import portable_row
+from mirrorball.targets import CHIPS
 
 from .protocol_report import ProtocolReport
 
@@ -40,7 +40,7 @@ class PeerComparison:
 
 def peer_comparisons(target: str) -> Iterator[PeerComparison]:
     for name, ours in recorded()[target].items():
-        if peer := PEERS.get(target, {}).get(name):
+        if target in CHIPS and (peer := CHIPS[target].peers.get(name)):
             pairs = {
                 "cycles": (ours.cycles, peer.cycles),
                 "flash": (ours.flash, peer.flash),

@@ -1,4 +1,4 @@
-"""What an audit finds."""
+"""What an audit finds: the places at which a secret shows."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -13,7 +13,7 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Exposure:
     kind: Kind
     function: str
     file: str | None

@@ -1,27 +1,12 @@
-"""What the tracker needs to know of an instruction set."""
+"""The condition flags of Thumb and of MSP430."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar
 
 from .operations import Block, Op, Slot
 
 # The flags, kept so that most instructions set them by a move. N is the top bit of SIGN, and Z is
 # whether RESULT is zero.
 SIGN, RESULT, CARRY, OVERFLOW = map(Slot, range(120, 124))
-
-
-class InstructionSet(ABC):
-    registers: ClassVar[Mapping[str, Slot]]  # by the names that a compiler prints
-    stack_pointer: ClassVar[Slot]
-    link_register: ClassVar[Slot | None]  # None if a call pushes its return address
-
-    @abstractmethod
-    def translate(self, block: Block, address: int, code: bytes) -> int:
-        """Adds the instruction that `code` begins with, and returns its size."""
-
-    @abstractmethod
-    def mnemonic(self, address: int, code: bytes) -> str: ...
 
 
 def flags_as_word(block: Block, places: Mapping[str, int]) -> Slot:
@@ -45,6 +30,8 @@ def condition_holds(block: Block, name: str) -> Slot:
     """By ARM's names for the conditions."""
     opposites = {"ne": "eq", "lo": "hs", "pl": "mi", "vc": "vs", "hi": "ls", "ge": "lt", "gt": "le"}
     match name:
+        case "al":
+            return block.constant(1)
         case "eq":
             return block.with_constant(Op.EQUAL, RESULT, 0)
         case "hs":
