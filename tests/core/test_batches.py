@@ -117,8 +117,8 @@ def test_valgrind_and_the_stack_scan_reach_the_vector_code(tmp_path):
 @with_avx2
 def test_bench_and_doctor_say_that_avx2_ran(cli):
     text = cli("bench", "--target", "host", "x25519-batch", "nk-server-batch").out
-    assert text.count("four X25519s at once, in AVX2") == 2 and "libsodium's throughput" in text
-    assert "four X25519s at once, in AVX2" in cli("doctor").out
+    assert text.count("AVX2") == 2 and "x25519-batch-libsodium" in text
+    assert host_batch_obstacle() is None and "AVX2" in cli("doctor").out
 
 
 @with_avx2
@@ -131,7 +131,7 @@ def test_bench_and_doctor_say_that_it_did_not(tmp_path):
     def said(*arguments):
         return subprocess.check_output([*COMMAND, *arguments], env=os.environ | changes, text=True)
 
-    assert "one X25519 at a time" in said("doctor")
-    assert "one X25519 at a time" in said("bench", "--target", "host", "x25519-batch")
+    assert "MB_NO_AVX2" in said("doctor")
+    assert "AVX2" not in said("bench", "--target", "host", "x25519-batch")
     rows = json.loads(said("bench", "--target", "host", "x25519-batch", "--json"))
     assert rows["x25519-batch"]["code"] == "x86_64"

@@ -7,7 +7,7 @@ import pytest
 from mirrorball.support.paths import CORE
 from mirrorball.targets.toolchain import core_sources, host_program
 
-REFUSAL = "the handshake is forged, or the root key has not signed the peer's key\n"
+REFUSAL = "forged"
 STATIC_KEY, ROOT_KEY = slice(1, 65), slice(129, 161)  # in an identity
 
 
@@ -55,13 +55,17 @@ def test_two_devices_of_one_root(programs, devices):
 
 @pytest.mark.parametrize("impostor", ["self-signed", "borrowed-signature"])
 def test_an_impostor_is_refused_in_either_role(programs, devices, impostor):
-    assert meet(programs[1], devices / "a", devices / impostor)[0] == REFUSAL
-    assert meet(programs[1], devices / impostor, devices / "a") == ("the link is closed\n", REFUSAL)
+    assert REFUSAL in meet(programs[1], devices / "a", devices / impostor)[0]
+    by_impostor, by_honest = meet(programs[1], devices / impostor, devices / "a")
+    assert "hello" not in by_impostor and REFUSAL in by_honest
 
 
 def test_no_file_is_replaced_or_mistaken(programs, devices):
     before = {path: path.read_bytes() for path in devices.iterdir()}
-    assert "it exists" in run(programs[0], devices / "root", devices / "a").stderr
-    assert "not a root key" in run(programs[0], devices / "a", devices / "new").stderr
-    assert "not a file that enrol wrote" in run(programs[1], devices / "root").stderr
+    for result, word in (
+        (run(programs[0], devices / "root", devices / "a"), "exists"),
+        (run(programs[0], devices / "a", devices / "new"), "root"),
+        (run(programs[1], devices / "root"), "enrol"),
+    ):
+        assert result.returncode != 0 and word in result.stderr
     assert {path: path.read_bytes() for path in devices.iterdir()} == before

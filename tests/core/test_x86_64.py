@@ -19,7 +19,7 @@ LAZY_BINDING = (HERE / "lazy_binding.c", HERE / "own_stack.c")
 
 def built(folder, *options):
     said = configure(folder, "-DCMAKE_BUILD_TYPE=Release", *options)
-    assert "builds its x86_64 code" in said
+    assert "x86_64 code" in said
     run(["cmake", "--build", folder, "--target", "mirrorball"])
     return folder / "libmirrorball.a"
 

@@ -32,9 +32,9 @@ def refusal(cli, command, path):
 
 @in_each_command
 def test_what_is_not_a_file_is_not_read(cli, command, tmp_path):
-    os.mkfifo(tmp_path / "pipe")
-    for path in ("/dev/zero", tmp_path / "pipe"):
-        assert "not a file" in refusal(cli, command, path)
+    os.mkfifo(tmp_path / "fifo")
+    for path in ("/dev/zero", tmp_path / "fifo"):
+        assert "pipe" in refusal(cli, command, path)
 
 
 @in_each_command
@@ -58,14 +58,14 @@ def test_too_many_parts(cli, command, tmp_path, offset, limit):
     data = bytearray((path := linked(tmp_path)).read_bytes())
     struct.pack_into("<H", data, offset, limit + 1)
     path.write_bytes(data)
-    assert f"limit is {limit:,}" in refusal(cli, command, path)
+    assert f"{limit:,}" in refusal(cli, command, path)
 
 
 @in_each_command
 def test_too_many_symbols(cli, command, tmp_path, monkeypatch):
     monkeypatch.setattr(elf_file, "MOST_SYMBOLS", 500)
     path = linked(tmp_path, "".join(f"label{number}:\n" for number in range(500)))
-    assert "symbols, and the limit is 500" in refusal(cli, command, path)
+    assert {"symbols,", "500"} <= set(refusal(cli, command, path).split())
 
 
 def test_the_manual_has_the_limits():

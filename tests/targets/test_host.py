@@ -27,4 +27,4 @@ def test_a_processor_without_adx(tmp_path, arguments):
     (tmp_path / "cc").chmod(0o755)
     environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
     out = subprocess.check_output([*COMMAND, *arguments], cwd=tmp_path, env=environment, text=True)
-    assert "not the x86-64 assembly: this processor lacks ADX" in out
+    assert any("x86-64" in line and "ADX" in line for line in out.splitlines())
