@@ -8,7 +8,6 @@ import pytest
 
 from mirrorball.families.lookup import in_mode
 from mirrorball.families.noise.coq_terms import coq_bool, coq_list
-from mirrorball.families.noise.transport import protocol as mode_protocol
 from mirrorball.families.noise.transport.inverses import INVERSES
 from mirrorball.model.claims import Verdict
 from mirrorball.model.steps import DEFAULT_SEED, Step, StepError
@@ -160,7 +159,9 @@ def test_a_fault_in_the_reference_contradicts_the_proof(
     pattern, sound = analysed["KK", dialect, mode]
     assert sound.verdicts[f"payload-3-{claim}"] is HOLDS
     monkeypatch.setattr(*fault)
-    monkeypatch.setattr(mode_protocol, "_replayed", mode_protocol._replayed.__wrapped__)
+    # Under another name it shares none of the runs and states that the search remembers.
+    renamed = replace(pattern.script.pattern, name=f"Faulty{mode.name.replace('_', '')}")
+    pattern = ModeProtocol(renamed, pattern.script.dialect, mode)
     goal = pattern.goal_name(goal_of(pattern, f"payload-3-{claim}"))
     faulty = replace(sound, attacks={goal: pattern.search(goal)})
     assert faulty.attacks[goal] is not None

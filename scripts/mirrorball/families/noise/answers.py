@@ -1,7 +1,8 @@
 """Attacks on a static key that is never sent, which only watch whether a party answers.
 
 Noise section 7.8 does not grade these. Each is run with the right key and with a wrong one, and
-works if the victim sends a message in the first run that it does not send in the second.
+works if the victim sends a message in the first run that it does not send in the second. It ends
+at the first transport message, since later ones need not wait for anything that Mallory sends.
 """
 
 from collections.abc import Iterator
@@ -9,12 +10,11 @@ from dataclasses import replace
 from itertools import product
 
 from mirrorball.model.steps import Event, Execution, Step
-from mirrorball.roles.keyring import QuickKeyPair
 from mirrorball_ref.pattern import Role
 
 from .network import PatternNetwork
-from .plans import party_of, relay, session_of, start
-from .probes import Probe, guessing, stranger, trust_condition
+from .plans import party_of, relay, replay, session_of, start
+from .probes import Probe, play, stranger, trust_condition
 from .script import Script
 
 _OTHER_PARTY = "Carol"
@@ -33,7 +33,7 @@ def answered_guesses(script: Script, role: Role, seed: bytes) -> Iterator[tuple[
 
 def _guess(script: Script, probe: Probe, seed: bytes) -> tuple[str, Execution] | None:
     assert probe.plays is not None
-    last = _last_answer(script)
+    last = script.transport_numbers[0]
     right = _guessed_run(script, probe, None, last, seed)
     wrong = [_guessed_run(script, probe, role, last, seed) for role in probe.public]
     answer = min(_sent(right).difference(*map(_sent, wrong)), default=None)
@@ -55,34 +55,21 @@ def _guessed_run(
 ) -> list[Event]:
     """Mallory guesses every key right but `mistaken`'s."""
     assert probe.plays is not None
-    network = PatternNetwork(script, seed, secret=None)
+    network = PatternNetwork(script, seed)
     victim = session_of(script, probe.plays.peer, 2 if mistaken else 1)
     network.run([start(script, probe.plays.peer, detail="forged", session=victim)])
-    network.run([Step(action="leak", detail="psk")] if probe.has_psk else [])
-    guesses: dict[Role, QuickKeyPair] = {
-        role: stranger(script, seed)
-        if role is mistaken
-        else network.static_key(party_of(script, role))
-        for role in probe.public
-    }
-    attacker, keys = guessing(network, probe, guesses)
-    messages = network.sessions[victim].messages
-    for number in range(1, last + 1):
-        if script.sender(number) is not probe.plays:
-            network.run([Step(action="send", session=victim, message=number)])
-            continue
-        forgery = attacker.follow(keys, messages).forge(number, low_order=False)
-        network.give(Step(action="forge", session=victim, message=number), forgery)
-        event, guess = network.events.pop(), "a wrong" if mistaken else "the right"
-        network.events.append(replace(event, outcome=f"she uses {guess} guess; {event.outcome}"))
-        if len(messages) < number:
-            break
-    return network.events
+    guesses = {role: network.static_key(party_of(script, role)) for role in probe.public}
+    play(network, probe, guesses | ({mistaken: stranger(script, seed)} if mistaken else {}), last)
+    note = f"she uses {'a wrong' if mistaken else 'the right'} guess"
+    return [
+        replace(each, outcome=f"{note}; {each.outcome}") if each.step.action == "forge" else each
+        for each in network.events
+    ]
 
 
 def answered_replays(script: Script, role: Role, seed: bytes) -> Iterator[tuple[str, Execution]]:
     """Mallory gives a new session what an earlier one was given, and guesses nothing."""
-    last = _last_answer(script)
+    last = script.transport_numbers[0]
     for victim in (role, role.peer):
         recorded = len(relay(script, last))
         same, other = (
@@ -107,28 +94,14 @@ def answered_replays(script: Script, role: Role, seed: bytes) -> Iterator[tuple[
 def _replay(script: Script, victim: Role, last: int, changed: Role | None) -> list[Step]:
     """Another party stands where the recorded one stood in the role `changed`."""
     if changed is victim:
-        changes = {"session": f"{_OTHER_PARTY[0]}1", "party": _OTHER_PARTY}
-    elif changed:
-        changes = {"session": session_of(script, victim, 3), "peer": _OTHER_PARTY}
-    else:
-        changes = {"session": session_of(script, victim, 2)}
-    session, source = changes["session"], session_of(script, victim.peer)
-    turns = (
-        Step(action="send", session=session, message=number)
-        if script.sender(number) is victim
-        else Step(action="deliver", session=session, source=source, message=number)
-        for number in range(1, last + 1)
-    )
-    return [start(script, victim, **changes), *turns]
-
-
-def _last_answer(script: Script) -> int:
-    """The first transport message. Later ones need not wait for anything that Mallory sends."""
-    return len(script.pattern.messages) + 1
+        return replay(script, victim, last, session=f"{_OTHER_PARTY[0]}1", party=_OTHER_PARTY)
+    if changed:
+        return replay(script, victim, last, session_of(script, victim, 3), peer=_OTHER_PARTY)
+    return replay(script, victim, last)
 
 
 def _run(script: Script, steps: list[Step], seed: bytes) -> list[Event]:
-    network = PatternNetwork(script, seed, secret=None)
+    network = PatternNetwork(script, seed)
     network.run(steps)
     return network.events
 

@@ -6,19 +6,13 @@ from typing import assert_never
 from mirrorball_ref.dialects import EphemeralKeying
 from mirrorball_ref.pattern import Role, Token
 
-from .goals import Goal, Property, When, keys_in_play
+from .goals import Goal, When, keys_in_play
 from .script import Content, Field, Script
 
 _KEYING = {
     EphemeralKeying.NEVER: "Never_keys",
     EphemeralKeying.ALWAYS: "Always_keys",
     EphemeralKeying.BEFORE_LAST_PSK: "Keys_before_last_psk",
-}
-_PROPERTIES = {
-    Property.SECRECY: "Secrecy",
-    Property.AUTHENTICATION: "Authentication",
-    Property.NO_REPLAY: "NoReplay",
-    Property.NO_REFLECTION: "NoReflection",
 }
 
 
@@ -86,6 +80,6 @@ def coq_goal(script: Script, goal: Goal) -> str:
     psks = map(goal.psk_leak, range(goal.field.psks))
     leaks = " ".join([*map(_when, times[:-1]), coq_list(map(_when, psks))])
     return (
-        f"Goal {_PROPERTIES[goal.property]} {coq_field(script, goal.field)} "
+        f"Goal {goal.property.title().replace('-', '')} {coq_field(script, goal.field)} "
         f"{coq_bool(goal.after_receiving)} {coq_bool(goal.is_passive)} (Leaks {leaks})"
     )

@@ -7,13 +7,13 @@ answers.py, which Noise does not grade, are often easier.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
 from mirrorball.model.protocol import AnyProtocol
-from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution
+from mirrorball.model.steps import DEFAULT_SEED, Attack
 from mirrorball_ref.pattern import Role
 
 from .answers import answered_guesses, answered_replays
@@ -107,14 +107,18 @@ def identity_hiding(
 
 
 def attacks_on_known_keys(
-    script: Script, seed: bytes
-) -> dict[str, Iterator[tuple[str, Execution]]]:
-    """By the name that `mirrorball attack` takes. Each comes with its description."""
-    return {
-        _attack_name(role, kind): attacks(script, role, seed)
-        for role in filter(script.is_known_beforehand, Role)
-        for kind, attacks in {_CANDIDATES: candidate_checks, **_UNGRADED}.items()
-    }
+    protocol: AnyProtocol, script: Script, seed: bytes
+) -> dict[str, Iterator[Attack]]:
+    """By the name that `mirrorball attack` takes."""
+
+    def attacks(role: Role, kind: str) -> Iterator[Attack]:
+        for description, run in {_CANDIDATES: candidate_checks, **_UNGRADED}[kind](
+            script, role, seed
+        ):
+            yield Attack((_attack_name(role, kind),), description, run, protocol.labels(run))
+
+    known = product(filter(script.is_known_beforehand, Role), (_CANDIDATES, *_UNGRADED))
+    return {_attack_name(role, kind): attacks(role, kind) for role, kind in known}
 
 
 def _attack_name(role: Role, kind: str) -> str:

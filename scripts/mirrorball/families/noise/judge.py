@@ -4,7 +4,7 @@ The judge knows nothing of how the attack was planned. It follows proofs/handsha
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from mirrorball.model.steps import Execution
 from mirrorball.roles.keyring import canonical
@@ -32,20 +32,11 @@ def judged(network: PatternNetwork, harms: Iterable[Harm]) -> Execution:
 
 
 def harms(network: PatternNetwork, goal: Goal) -> Iterator[Harm]:
+    harm = disclosure if goal.property is Property.SECRECY else _deception
     for victim in network.sessions.values():
         now = victim.times.get(goal.field.message)
-        if victim.role is goal.victim() and now and (what := _harm(network, goal, victim)):
+        if victim.role is goal.victim() and now and (what := harm(network, goal, victim)):
             yield Harm(what, next(unmet_premises(network, goal, victim, now), None))
-
-
-def _harm(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:
-    match goal.property:
-        case Property.SECRECY:
-            return disclosure(network, goal, victim)
-        case Property.AUTHENTICATION | Property.NO_REPLAY | Property.NO_REFLECTION:
-            return _deception(network, goal, victim)
-        case _:
-            assert_never(goal.property)
 
 
 def unmet_premises(network: PatternNetwork, goal: Goal, victim: Session, now: int) -> Iterator[str]:

@@ -42,7 +42,7 @@ class Session:
 class PatternNetwork(Network[Session]):
     """Every session shares the same psks. `secret` is the payload that gets random bytes."""
 
-    def __init__(self, script: Script, seed: bytes, secret: Field | None) -> None:
+    def __init__(self, script: Script, seed: bytes, secret: Field | None = None) -> None:
         super().__init__([script.sender(number) for number in script.message_numbers])
         self.script = script
         self.leak_times: dict[bytes | int, int] = {}  # by public key, or by a psk's index

@@ -154,9 +154,11 @@ def _alone(
             yield _step(session=session, message=number, **given)
 
 
-def replay(script: Script, victim: Role, last: int, **changes: str) -> list[Step]:
+def replay(
+    script: Script, victim: Role, last: int, session: str = "", **changes: str
+) -> list[Step]:
     """A second session of the victim, given the messages that `relay` gave the first."""
-    again, source = session_of(script, victim, 2), session_of(script, victim.peer)
+    again, source = session or session_of(script, victim, 2), session_of(script, victim.peer)
     inputs = _alone(script, victim, again, _numbers(script, last), action="deliver", source=source)
     return [start(script, victim, session=again, **changes), *inputs]
 

@@ -13,7 +13,7 @@ from mirrorball.roles.keyring import QuickKeyPair
 from mirrorball_ref.pattern import Role
 
 from .attacker import Attacker, PublicKeys, own_key
-from .network import PatternNetwork
+from .network import PatternNetwork, Session
 from .plans import party_of, relay, start
 from .script import Content, Script
 
@@ -96,7 +96,7 @@ def successful_probes(
                     break
 
 
-def guessing(
+def _guessing(
     network: PatternNetwork, probe: Probe, guesses: dict[Role, QuickKeyPair]
 ) -> tuple[Attacker, PublicKeys]:
     """Mallory with only these guesses. For any other static key she uses a key of her own."""
@@ -110,34 +110,35 @@ def guessing(
     return attacker, victim.public_keys | statics
 
 
-def _record(script: Script, network: PatternNetwork, probe: Probe) -> list[bytes]:
-    """Run the session that Mallory will test her guesses against, and return its messages."""
-    count = len(script.pattern.messages)
-    steps = (
-        [start(script, probe.plays.peer, detail="forged")] if probe.plays else relay(script, count)
-    )
-    network.run([*steps, Step(action="leak", detail="psk")] if probe.has_psk else steps)
+def play(
+    network: PatternNetwork, probe: Probe, guesses: dict[Role, QuickKeyPair], last: int
+) -> Session:
+    """Mallory talks to the newest session, until it refuses her or has handled message `last`."""
+    network.run([Step(action="leak", detail="psk")] if probe.has_psk else [])
     *_, victim = network.sessions.values()
-    attacker, keys = guessing(network, probe, {})
-    for number in range(len(victim.messages) + 1, count + 1):
-        if script.sender(number) is victim.role:
+    attacker, keys = _guessing(network, probe, guesses)
+    for number in range(len(victim.messages) + 1, last + 1):
+        if network.script.sender(number) is victim.role:
             network.run([Step(action="send", session=victim.name, message=number)])
             continue
-        message = attacker.follow(keys, victim.messages).forge(number, low_order=False)
-        network.give(Step(action="forge", session=victim.name, message=number), message)
-        if len(victim.messages) < number:
+        forgery = attacker.follow(keys, victim.messages).forge(number, low_order=False)
+        network.give(Step(action="forge", session=victim.name, message=number), forgery)
+        if number not in victim.times:
             break
-    return victim.messages
+    return victim
 
 
 def _run(script: Script, probe: Probe, seed: bytes) -> Execution:
-    network = PatternNetwork(script, seed, secret=None)
-    messages = _record(script, network, probe)
+    network, last = PatternNetwork(script, seed), script.handshake_numbers[-1]
+    network.run(
+        [start(script, probe.plays.peer, detail="forged")] if probe.plays else relay(script, last)
+    )
+    messages = play(network, probe, {}, last).messages
     right = {role: network.static_key(party_of(script, role)) for role in probe.subjects}
     wrong = [right | {role: stranger(script, seed)} for role in probe.subjects]
 
     def opens(guesses: dict[Role, QuickKeyPair]) -> bool:
-        attacker, keys = guessing(network, probe, guesses)
+        attacker, keys = _guessing(network, probe, guesses)
         return any(field.is_encrypted for field in attacker.read(keys, messages))
 
     works = opens(right) and not any(map(opens, wrong))

@@ -155,12 +155,7 @@ class PatternProtocol(Protocol[Goal]):
         return judged(network, harms(network, goal))
 
     def side_attacks(self, seed: bytes) -> Mapping[str, Iterator[Attack]]:
-        def named(name: str, found: Iterator[tuple[str, Execution]]) -> Iterator[Attack]:
-            for description, execution in found:
-                yield Attack((name,), description, execution, self.labels(execution))
-
-        attacks = attacks_on_known_keys(self.script, seed)
-        return {name: named(name, found) for name, found in attacks.items()}
+        return attacks_on_known_keys(self, self.script, seed)
 
     def label(self, step: Step) -> str:
         _arrow, _, tokens = self.script.heading(step.message or 0).partition(" ")

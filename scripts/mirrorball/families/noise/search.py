@@ -13,7 +13,7 @@ from mirrorball.provers.coq import check_theorems
 from mirrorball.support.errors import CheckFailedError
 from mirrorball_ref.catalogue import NAMES, named_pattern
 from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.pattern import Pattern, Role, Token
+from mirrorball_ref.pattern import Pattern, Role
 
 from .claims import (
     HIDING_LEVELS,
@@ -86,7 +86,7 @@ class PatternSearch:
             each for each, its in zip(scripts, met, strict=True) if len(its) == len(self._required)
         ]
         fewest = min((_dhs(each.pattern) for each in good), default=0)
-        ties = {each: _keys(each.pattern) for each in good if _dhs(each.pattern) == fewest}
+        ties = {each: _keys(each) for each in good if _dhs(each.pattern) == fewest}
         needful = [each for each in ties if not any(keys < ties[each] for keys in ties.values())]
         return sorted(needful, key=lambda each: handshake_cost(each).bytes)
 
@@ -95,9 +95,8 @@ def _dhs(pattern: Pattern) -> int:
     return sum(token.is_dh for message in pattern.messages for token in message.tokens)
 
 
-def _keys(pattern: Pattern) -> set[object]:
-    keys = {key for key in product(Role, (Token.E, Token.S)) if pattern.has_key(*key)}
-    return {*keys, Token.PSK} if pattern.psk_count else {*keys}
+def _keys(script: Script) -> set[tuple[Role, str]]:
+    return {(role, name) for role in Role for name in script.keys[role]}
 
 
 def _named(scripts: Sequence[Script]) -> Iterator[Pattern]:
