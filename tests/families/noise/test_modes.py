@@ -9,6 +9,7 @@ import pytest
 from mirrorball.families.lookup import in_mode
 from mirrorball.families.noise.coq_terms import coq_bool, coq_list
 from mirrorball.families.noise.transport.inverses import INVERSES
+from mirrorball.families.noise.transport.protocol import ModeProtocol
 from mirrorball.model.claims import Verdict
 from mirrorball.model.steps import DEFAULT_SEED, Step, StepError
 from mirrorball.provers.coq import check_theorems
