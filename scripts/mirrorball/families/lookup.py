@@ -9,13 +9,13 @@ from pathlib import Path
 
 from mirrorball.cases.player import Player
 from mirrorball.model.claims import Claim
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.search import Bounds
 from mirrorball.model.steps import Attack
 from mirrorball.model.vectors import (
     Vector,
     VectorMaker,
 )
+from mirrorball.protocol import AnyProtocol
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import read_text
 from mirrorball.support.warnings import warn

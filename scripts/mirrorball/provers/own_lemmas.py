@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.prover_model import SANITY
+from mirrorball.protocol import AnyProtocol
 from mirrorball.support.errors import BadInputError
 
 from . import language_of

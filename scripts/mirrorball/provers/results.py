@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.prover_model import SANITY
 from mirrorball.model.results import LemmaStatus, Origin, ProverResults, ProverRun
+from mirrorball.protocol import AnyProtocol
 from mirrorball.support.errors import CheckFailedError
 
 from . import DEFAULT_PROVER, PROVERS, language_of

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.prover_model import SANITY, Model
+from mirrorball.protocol import AnyProtocol
 
 from . import language_of
 from .jobs import Job

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.prover_model import Model
+from mirrorball.protocol import AnyProtocol
 from mirrorball.support.paths import MODELS
 from mirrorball_ref.dialects import NOISE, SPEC
 

@@ -18,8 +18,8 @@ from mirrorball.families.lookup import (
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import Explanation
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.results import LemmaStatus, Origin, ProverResults
+from mirrorball.protocol import AnyProtocol
 from mirrorball.provers import DEFAULT_PROVER, PROVERS, optional_provers
 from mirrorball.provers.jobs import Job
 from mirrorball.provers.results import default_results_of_each, recorded_results, results_of

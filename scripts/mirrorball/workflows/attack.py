@@ -7,9 +7,9 @@ from itertools import islice
 from mirrorball.families.lookup import attacks_on_invalid, claim_from, in_mode, protocol_from
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.explanation import CaseStudy
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.results import LemmaStatus, ProverRun
 from mirrorball.model.steps import Attack, Step
+from mirrorball.protocol import AnyProtocol
 from mirrorball.provers import optional_provers
 from mirrorball.provers.results import recorded_results
 from mirrorball.provers.traces import outline

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mirrorball.families.lookup import recorded_protocols
-from mirrorball.model.protocol import AnyProtocol
+from mirrorball.protocol import AnyProtocol
 from mirrorball.provers import DEFAULT_PROVER, language_of, optional_provers
 from mirrorball.provers.interface import AttackSearch
 from mirrorball.provers.model_file import keeping_own_lemmas, refuse_to_lose_text, with_checksum

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from mirrorball.families.lookup import CATALOGUE, claim_from, protocols_from, suggestion
 from mirrorball.model.analysis import Analysis
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.results import Origin, ProverRun
+from mirrorball.protocol import AnyProtocol
 from mirrorball.provers import DEFAULT_PROVER, PROVERS, optional_provers
 from mirrorball.provers.entries import Ledger, unpack
 from mirrorball.provers.interface import OUTPUT

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from mirrorball.families.lookup import claim_from, claims_by_name
 from mirrorball.model.analysis import Analysis, Decision
 from mirrorball.model.claims import Claim
-from mirrorball.model.protocol import AnyProtocol
+from mirrorball.protocol import AnyProtocol
 
 
 def requirement(protocol: AnyProtocol, name: str) -> Claim[str] | None:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.steps import DEFAULT_SEED, Attack
+from mirrorball.protocol import AnyProtocol
 from mirrorball_ref.pattern import Role
 
 from .answers import answered_guesses, answered_replays

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.steps import Attack
+from mirrorball.protocol import AnyProtocol
 from mirrorball.render.summary import evidence_lines
 from mirrorball.support.paths import PROOFS
 from mirrorball.support.wording import counted

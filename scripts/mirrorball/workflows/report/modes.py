@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from mirrorball.model.explanation import Cell, Phrase
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.steps import DEFAULT_SEED, Attack
+from mirrorball.protocol import AnyProtocol
 from mirrorball.provers import DEFAULT_PROVER, PROVERS
 from mirrorball.support.paths import MODELS, PROOFS
 from mirrorball.support.reuse import ResultCache

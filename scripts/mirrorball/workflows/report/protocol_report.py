@@ -8,8 +8,8 @@ from functools import cached_property
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.explanation import Explanation, Topic
-from mirrorball.model.protocol import AnyProtocol
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution
+from mirrorball.protocol import AnyProtocol
 from mirrorball.provers import DEFAULT_PROVER, PROVERS, language_of
 from mirrorball.provers.standalone import Standalone, standalone_models
 from mirrorball.support.paths import MODELS, PROOFS
