@@ -6,7 +6,7 @@ from dataclasses import replace
 from mirrorball.families.lookup import protocol_from
 from mirrorball.families.noise.protocol import PatternProtocol
 from mirrorball.model.results import LemmaStatus
-from mirrorball.provers.results import default_results, default_results_of_each, recorded_results
+from mirrorball.provers.results import default_results, recorded_results
 from mirrorball.workflows.analyze import search_for_attacks
 from mirrorball_ref.dialects import ALL_DIALECTS
 from mirrorball_ref.notation import parse_pattern
@@ -22,12 +22,12 @@ def protocol(name, dialect="spec"):
 
 
 def by_coq(subject):
-    return replace(search_for_attacks(subject), prover_results=default_results(subject))
+    return next(each_by_coq([subject]))[1]
 
 
 def each_by_coq(subjects):
     """Pairs of a subject and its analysis, from one run of Coq."""
-    for subject, results in zip(subjects, default_results_of_each(subjects), strict=True):
+    for subject, results in zip(subjects, default_results(subjects), strict=True):
         yield subject, replace(search_for_attacks(subject), prover_results=results)
 
 
@@ -40,7 +40,7 @@ def from_ledger(subject, provers=("tamarin", "proverif"), attacked=None):
 
 def proved_in_coq(subject):
     """The names of the goals, with every set of leaks among them."""
-    (results,) = default_results(subject)
+    ((results,),) = default_results([subject])
     return results.lemmas(LemmaStatus.PROVED).keys()
 
 

@@ -34,11 +34,7 @@ def recorded_results(protocol: AnyProtocol, provers: Sequence[str]) -> list[Prov
     return results
 
 
-def default_results(protocol: AnyProtocol) -> list[ProverResults]:
-    return default_results_of_each([protocol])[0]
-
-
-def default_results_of_each(protocols: Sequence[AnyProtocol]) -> list[list[ProverResults]]:
+def default_results(protocols: Sequence[AnyProtocol]) -> list[list[ProverResults]]:
     """Runs the default prover here and now. Every analysis rests on it, so a failure is fatal.
 
     Loading a library and auditing it for axioms take Coq far longer than one protocol does, so the

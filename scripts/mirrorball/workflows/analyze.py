@@ -9,20 +9,15 @@ from functools import partial
 from itertools import chain, pairwise, zip_longest
 from typing import TypeVar
 
-from mirrorball.families.lookup import (
-    in_dialect,
-    in_mode,
-    protocols_from,
-    takes_a_mode,
-)
+from mirrorball.families.lookup import in_dialect, in_mode, protocols_from, takes_a_mode
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import Explanation
-from mirrorball.model.results import LemmaStatus, Origin, ProverResults
+from mirrorball.model.results import Origin
 from mirrorball.protocol import AnyProtocol
 from mirrorball.provers import DEFAULT_PROVER, PROVERS, optional_provers
 from mirrorball.provers.jobs import Job
-from mirrorball.provers.results import default_results_of_each, recorded_results, results_of
+from mirrorball.provers.results import default_results, recorded_results, results_of
 from mirrorball.provers.runner import FinishedJob, RunOptions, run_jobs
 from mirrorball.provers.selection import jobs_for
 from mirrorball.support.errors import BadInputError, MissingProgramError
@@ -38,21 +33,14 @@ ResultT = TypeVar("ResultT")
 _BATCH_SIZE = 40
 
 
-@dataclass(frozen=True)
-class SupportingLemma:
-    """A lemma that belongs to no claim."""
-
-    name: str
-    results: ProverResults
-    status: LemmaStatus
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class AnalysedProtocol:
     protocol: AnyProtocol
     analysis: Analysis
     explanation: Explanation
-    supporting_lemmas: Sequence[SupportingLemma]
+
+
+AnalysedT = TypeVar("AnalysedT", bound=AnalysedProtocol)
 
 
 def for_each(work: Callable[[ItemT], ResultT], items: Sequence[ItemT]) -> list[ResultT]:
@@ -97,13 +85,13 @@ def analyse_together(
     protocols: Sequence[AnyProtocol], provers: Sequence[str]
 ) -> list[AnalysedProtocol]:
     """The attacks and the default prover are run. The other provers' results are the ledger's."""
-    checked = default_results_of_each(protocols) if DEFAULT_PROVER in provers else []
+    checked = default_results(protocols) if DEFAULT_PROVER in provers else []
     recorded_provers = [name for name in provers if name != DEFAULT_PROVER]
     analysed = []
     for protocol, fresh in zip_longest(protocols, checked):
         results = [*(fresh or ()), *recorded_results(protocol, recorded_provers)]
         analysis = replace(search_for_attacks(protocol), prover_results=results)
-        analysed.append(_explained(protocol, analysis))
+        analysed.append(AnalysedProtocol(protocol, analysis, _explanation(protocol, analysis)))
     return analysed
 
 
@@ -113,24 +101,17 @@ def analyse_locally(
     return list(in_batches(partial(analyse_together, provers=provers), protocols))
 
 
-def _explained(protocol: AnyProtocol, analysis: Analysis) -> AnalysedProtocol:
+def _explanation(protocol: AnyProtocol, analysis: Analysis) -> Explanation:
     explanation = protocol.explain(analysis)
     if protocol.model_bounds and not analysis.results_from(DEFAULT_PROVER):
         caveats = dict.fromkeys([protocol.model_bounds, *explanation.caveats])
-        explanation = replace(explanation, caveats=list(caveats))
-    supporting = [
-        SupportingLemma(name, results, status)
-        for results in analysis.prover_results
-        for status in LemmaStatus
-        for name in results.lemmas(status)
-        if not protocol.has_goal(name)
-    ]
-    return AnalysedProtocol(protocol, analysis, explanation, supporting)
+        return replace(explanation, caveats=list(caveats))
+    return explanation
 
 
 def with_fresh_runs(
-    earlier: Sequence[AnalysedProtocol], prover: str, options: RunOptions
-) -> list[AnalysedProtocol]:
+    earlier: Sequence[AnalysedT], prover: str, options: RunOptions
+) -> list[AnalysedT]:
     """The prover is run, and takes the place of any entries of its own in the ledger."""
     jobs = {each: jobs_for(each.protocol, prover, each.analysis.attacks) for each in earlier}
     finished = run_with_progress([job for some in jobs.values() for job in some], options)
@@ -140,7 +121,9 @@ def with_fresh_runs(
         origin = Origin.CACHED if any(job.was_cached for job in its_own) else Origin.FRESH
         results = [other for other in each.analysis.prover_results if other.prover != prover]
         results += results_of(prover, [job.run for job in its_own], origin)
-        renewed.append(_explained(each.protocol, replace(each.analysis, prover_results=results)))
+        analysis = replace(each.analysis, prover_results=results)
+        explanation = _explanation(each.protocol, analysis)
+        renewed.append(replace(each, analysis=analysis, explanation=explanation))
     return renewed
 
 
@@ -171,8 +154,7 @@ def analyze(
 ) -> list[AnalysedProtocol]:
     """With no prover named: Coq, the attacks, and whatever the ledger holds."""
     if prover is None or prover not in optional_provers():
-        provers = [prover] if prover else list(PROVERS)
-        return analyse_locally(protocols, provers)
+        return analyse_locally(protocols, [prover] if prover else list(PROVERS))
     for protocol in protocols:
         protocol.require_model(prover)
     program = PROVERS[prover].program

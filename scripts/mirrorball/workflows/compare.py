@@ -7,7 +7,7 @@ from mirrorball.bench.record import Figures, recorded
 from mirrorball.model.explanation import Cost, Phrase
 from mirrorball.support.errors import BadInputError
 
-from .analyze import AnalysedProtocol, faults_of
+from .analyze import AnalysedProtocol, AnalysedT, faults_of
 from .requirements import requirement
 
 ABSENT = Phrase("n/a")
@@ -25,7 +25,7 @@ def _cycles(cost: Cost, rows: Mapping[str, Figures]) -> int | None:
     return cost.dhs * rows["x25519"].cycles + cost.key_generations * rows["x25519-base"].cycles
 
 
-def with_cycles(analysed: Sequence[AnalysedProtocol], target: str) -> list[AnalysedProtocol]:
+def with_cycles(analysed: Sequence[AnalysedT], target: str) -> list[AnalysedT]:
     """Adds the cycles that one party spends on the curve, from the core's recorded figures."""
     targets = priced_targets()
     legend = f"Cycles are one party's on the curve, from the core's figures on {target}."

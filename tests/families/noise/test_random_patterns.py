@@ -13,7 +13,7 @@ from mirrorball.families.noise.vectors.sessions import generate_vectors
 from mirrorball.model.claims import Question
 from mirrorball.model.results import LemmaStatus
 from mirrorball.model.steps import PSK_NAMES
-from mirrorball.provers.results import default_results_of_each
+from mirrorball.provers.results import default_results
 from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import ALL_DIALECTS, DIALECTS
 from mirrorball_ref.errors import PatternError
@@ -83,7 +83,7 @@ def test_each_goal_is_either_proved_or_attacked(shard):
     for subject in subjects:
         for _ in range(10):
             ask_at_random(subject, choose)
-    for subject, (results,) in zip(subjects, default_results_of_each(subjects), strict=True):
+    for subject, (results,) in zip(subjects, default_results(subjects), strict=True):
         proved = results.lemmas(LemmaStatus.PROVED)
         for goal in subject.goals:
             assert (subject.search(goal) is None) == (goal in proved), (subject.arguments, goal)

@@ -97,7 +97,7 @@ def test_disagreements_and_failures_come_first_and_stay_text(contents):
     lies = dict.fromkeys(report.protocol.goals, LemmaResult(finding="proved"))
     run = replace(coq.runs[0], entry=coq.runs[0].entry.model_copy(update={"lemmas": lies}))
     analysis = replace(report.analysis, prover_results=[replace(coq, runs=[run]), *recorded])
-    split = replace(report, analysed=replace(report.analysed, analysis=analysis))
+    split = replace(report, analysis=analysis)
     failing = replace(contents.vectors[0], failures=("<script>",))
     faulty = replace(contents, reports=[split], vectors=[failing])
     assert [f.topic.title for f in findings(faulty)[:2]] == ["Sources disagree", "Vectors fail"]

@@ -35,10 +35,10 @@ def test_each_broken_verdict_leads_to_a_chart_whose_command_gives_its_bytes(cont
 
 def test_a_disagreement_in_a_mode_fails_the_report(contents):
     report = contents.modes.each[0]
-    analysis = report.analysed.analysis
+    analysis = report.analysis
     attacks = dict.fromkeys(analysis.implications, next(iter(analysis.attacks.values())))
-    analysed = replace(report.analysed, analysis=replace(analysis, attacks=attacks))
+    disputed = replace(report, analysis=replace(analysis, attacks=attacks))
     assert contents.faults == []
-    faulty = replace(contents, modes=ModeReports([replace(report, analysed=analysed)]))
+    faulty = replace(contents, modes=ModeReports([disputed]))
     assert faulty.faults
     assert compose(faulty).findings[0].topic.title == "The analysis of a transport mode failed"

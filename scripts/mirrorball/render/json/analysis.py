@@ -1,11 +1,13 @@
 """`analyze --json`."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import filterfalse, product
 
 from mirrorball.model.analysis import Decision
-from mirrorball.model.results import Origin
+from mirrorball.model.results import LemmaStatus, Origin
 from mirrorball.render.verdicts import caveats
-from mirrorball.workflows.analyze import AnalysedProtocol, SupportingLemma
+from mirrorball.workflows.analyze import AnalysedProtocol
 from mirrorball.workflows.compare import Differences
 
 
@@ -16,7 +18,7 @@ def analysis_json(analysed: AnalysedProtocol) -> dict[str, object]:
         **analysed.explanation.json,
         "caveats": analysed.explanation.caveats,
         "claims": list(map(claim_json, analysed.analysis.decisions)),
-        "supporting_lemmas": list(map(_supporting_lemma, analysed.supporting_lemmas)),
+        "supporting_lemmas": list(_supporting_lemmas(analysed)),
     }
 
 
@@ -41,10 +43,9 @@ def claim_json(decision: Decision) -> dict[str, object]:
     }
 
 
-def _supporting_lemma(lemma: SupportingLemma) -> dict[str, object]:
-    return {
-        "name": lemma.name,
-        "prover": lemma.results.prover,
-        "recorded": lemma.results.origin is Origin.RECORDED,
-        "finding": lemma.status,
-    }
+def _supporting_lemmas(analysed: AnalysedProtocol) -> Iterator[dict[str, object]]:
+    """Those that belong to no claim."""
+    for results, status in product(analysed.analysis.prover_results, LemmaStatus):
+        source = {"prover": results.prover, "recorded": results.origin is Origin.RECORDED}
+        for name in filterfalse(analysed.protocol.has_goal, results.lemmas(status)):
+            yield {"name": name, **source, "finding": status}

@@ -39,14 +39,14 @@ def citations(report: ProtocolReport) -> dict[str, list[Citation]]:
 def _cite(report: ProtocolReport, decision: Decision, evidence: Evidence) -> Citation:
     claim, results = decision.claim.id, report.analysis.results_from(evidence.kind)
     if results is None:
-        command, link = report.command("attack", claim), report.attack_link(claim)
+        command, link = report.protocol.command("attack", claim), report.attack_link(claim)
         return Citation("Executed attack", report.freshness, command, attack_link=link)
     check = ("--require", claim) if decision.verdict is Verdict.HOLDS else ("--claims",)
     patched = ", patched" if any(run.entry.patches for run in results.runs) else ""
     return Citation(
         f"{results.title} {results.version}{patched}",
         _freshness(report, results),
-        report.command("analyze", "--prover", results.prover, *check),
+        report.protocol.command("analyze", "--prover", results.prover, *check),
         tuple(_lemma(report, decision, results, name) for name in evidence.lemmas),
     )
 

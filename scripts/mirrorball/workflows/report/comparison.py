@@ -29,17 +29,14 @@ def _heading(name: str) -> str:
 
 def columns(reports: Sequence[ProtocolReport]) -> dict[str, Column]:
     """By each one's slug."""
-    analysed = [report.analysed for report in reports]
-    priced = with_cycles(analysed, USUAL_CHIP) if USUAL_CHIP in priced_targets() else analysed
     found = {}
-    for report, each in zip(reports, priced, strict=True):
-        comparison, verdicts = each.explanation.comparison, each.analysis.verdicts
-        claims = [decision.claim for decision in each.analysis.decisions]
-        own = {claim.alias or claim.id: claim.id for claim in claims}
+    for report in with_cycles(reports, USUAL_CHIP) if USUAL_CHIP in priced_targets() else reports:
+        comparison, verdicts = report.explanation.comparison, report.analysis.verdicts
+        own = {claim.alias or claim.id: claim.id for claim in report.analysis.claims}
         found[report.slug] = Column(
             report.title,
             report.page,
-            each.explanation.family,
+            report.explanation.family,
             comparison.legend,
             {
                 _heading(name): entry.text

@@ -1,7 +1,7 @@
 """Does the work that a report shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from mirrorball.families.lookup import dialect_samples, mode_samples, protocol_from, protocols_from
@@ -87,14 +87,13 @@ def gather(request: Request) -> Contents:
         audits.append(audit_users_build(request.compiler, request.architecture))
     reports = protocol_reports(protocols, may_reuse)
     for prover in provers:
-        fresh = with_fresh_runs([report.analysed for report in reports], prover, request.options)
-        reports = [replace(old, analysed=new) for old, new in zip(reports, fresh, strict=True)]
+        reports = with_fresh_runs(reports, prover, request.options)
 
     default_targets = TARGETS if request.with_catalogue else NATIVE_TARGETS
     targets = list(dict.fromkeys(request.targets or default_targets))
     batches = list(shipped_batches(targets)) if request.with_catalogue else []
     for report in reports:
-        if report.is_custom or not request.with_catalogue:
+        if report.protocol.is_custom or not request.with_catalogue:
             batches += generated_batches(report, targets)
     if request.with_catalogue:
         audits += audit_targets(targets, request.targets or [USUAL_CHIP], may_reuse)

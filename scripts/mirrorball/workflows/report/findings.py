@@ -87,7 +87,7 @@ def _doubts(contents: Contents) -> Iterator[Finding]:
         yield about(fault("Sources disagree", consequence), split)
     if crashed := [report for report in reports if report.analysis.crashes]:
         yield about(fault("A prover crashed", crashed[0].analysis.crashes[0]), crashed)
-    if modes := [mode for mode in contents.modes.each if mode.analysed.analysis.faults]:
+    if modes := [mode for mode in contents.modes.each if mode.analysis.faults]:
         topic = fault("The analysis of a transport mode failed", f"{contents.modes.faults[0]}.")
         yield Finding(topic, [Link(mode.title, mode.page) for mode in modes], "Modes")
     if failed := [batch for batch in contents.vectors if batch.failures]:

@@ -13,24 +13,21 @@ from mirrorball.workflows.analyze import AnalysedProtocol, analyse_together
 from mirrorball.workflows.attack import find_attacks
 
 
-@dataclass(frozen=True)
-class ModeReport:
+@dataclass(eq=False)
+class ModeReport(AnalysedProtocol):
     """One pattern in one mode, and its first transport payload."""
 
-    analysed: AnalysedProtocol
     verdicts: Mapping[str, Cell]  # by heading
     notes: Sequence[Phrase]
     attacks: Mapping[str, Attack]  # those that the verdicts and the notes name
 
     @property
     def title(self) -> str:
-        protocol = self.analysed.protocol
-        return f"{protocol.name} ({protocol.dialect_name}), {protocol.mode}"
+        return f"{self.protocol.name} ({self.protocol.dialect_name}), {self.protocol.mode}"
 
     @property
     def page(self) -> str:
-        protocol = self.analysed.protocol
-        stem = f"{protocol.name}-{protocol.dialect_name}-{protocol.mode}"
+        stem = f"{self.protocol.name}-{self.protocol.dialect_name}-{self.protocol.mode}"
         return f"modes/{stem.replace('_', '-')}.html"
 
 
@@ -45,7 +42,7 @@ class ModeReports:
 
     @property
     def faults(self) -> list[str]:
-        return [fault for report in self.each for fault in report.analysed.analysis.faults]
+        return [fault for report in self.each for fault in report.analysis.faults]
 
 
 def mode_reports(protocols: Sequence[AnyProtocol], may_reuse: bool) -> ModeReports:
@@ -68,4 +65,4 @@ def _report_on(analysed: AnalysedProtocol) -> ModeReport:
         name: find_attacks(analysed.protocol, name, DEFAULT_SEED, every_way=False)[0]
         for name in filter(None, (phrase.attack for phrase in phrases))
     }
-    return ModeReport(analysed, verdicts, section.notes, attacks)
+    return ModeReport(**vars(analysed), verdicts=verdicts, notes=section.notes, attacks=attacks)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 
-from mirrorball.model.analysis import Analysis
-from mirrorball.model.explanation import Explanation, Topic
+from mirrorball.model.explanation import Topic
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution
 from mirrorball.protocol import AnyProtocol
 from mirrorball.provers import DEFAULT_PROVER, PROVERS, language_of
@@ -29,8 +28,7 @@ class ModelText:
 
 
 @dataclass(eq=False)
-class ProtocolReport:
-    analysed: AnalysedProtocol
+class ProtocolReport(AnalysedProtocol):
     attacks: dict[str, Attack]  # by the name that `mirrorball attack` takes
     models: list[ModelText]
     made: datetime
@@ -38,29 +36,15 @@ class ProtocolReport:
     slug: str = ""  # the stem of its files, unique in the report
 
     @property
-    def protocol(self) -> AnyProtocol:
-        return self.analysed.protocol
-
-    @property
-    def analysis(self) -> Analysis:
-        return self.analysed.analysis
-
-    @property
-    def explanation(self) -> Explanation:
-        return self.analysed.explanation
-
-    @property
     def other_dialect(self) -> str | None:
         """Its dialect, unless that goes without saying."""
         return None if self.protocol.dialect_name == "spec" else self.protocol.dialect_name
 
-    @property
-    def is_custom(self) -> bool:
-        return self.protocol.is_custom
-
     @cached_property
     def title(self) -> str:
-        return self.protocol.title("custom" if self.is_custom else None, self.other_dialect)
+        return self.protocol.title(
+            "custom" if self.protocol.is_custom else None, self.other_dialect
+        )
 
     @property
     def freshness(self) -> str:
@@ -95,9 +79,6 @@ class ProtocolReport:
         kind = ".attack-search" if model.is_attack_search else ""
         return f"models/{self.slug}{kind}{model.suffix}"
 
-    def command(self, verb: str, *words: str) -> str:
-        return self.protocol.command(verb, *words)
-
 
 def _model_text(protocol: AnyProtocol, standalone: Standalone) -> ModelText:
     model, text = standalone.model, standalone.text
@@ -127,7 +108,7 @@ def _report_on(analysed: AnalysedProtocol) -> ProtocolReport:
     attacked = analysed.analysis.attacks
     models = [each for prover in PROVERS for each in standalone_models(protocol, prover, attacked)]
     texts = [_model_text(protocol, each) for each in models if each.lemmas]
-    return ProtocolReport(analysed, attacks, texts, datetime.now(UTC))
+    return ProtocolReport(**vars(analysed), attacks=attacks, models=texts, made=datetime.now(UTC))
 
 
 def protocol_reports(protocols: Sequence[AnyProtocol], may_reuse: bool) -> list[ProtocolReport]:
