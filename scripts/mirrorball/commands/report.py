@@ -9,7 +9,7 @@ from mirrorball.render.html.site import FRONT_PAGE, site_files
 from mirrorball.render.text.report import show_report
 from mirrorball.support.errors import BadInputError
 from mirrorball.targets import TARGETS
-from mirrorball.workflows.report.compose import compose
+from mirrorball.workflows.report.compose import Report
 from mirrorball.workflows.report.contents import Contents, Request, gather
 from mirrorball.workflows.report.folder import require_room, write_report
 from mirrorball_ref.dialects import Dialect
@@ -72,7 +72,7 @@ def report(
 def publish(request: Request, out: Path) -> Contents:
     """A report that shows a fault is still written, and the command then fails."""
     require_room(out, [FRONT_PAGE])  # before minutes of work
-    report = compose(gather(request))
+    report = Report(gather(request))
     write_report(out, site_files(report))
     show_report(report, out / FRONT_PAGE)
     fail_on(report.contents.faults)

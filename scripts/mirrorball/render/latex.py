@@ -103,13 +103,10 @@ def _claims(analysed: AnalysedProtocol) -> str:
         " & ".join(r"\raggedright " + r"\newline ".join(escaped(p.text) for p in c) for c in row)
         for row in table.rows
     )
+    name = rf"\multicolumn{{4}}{{l}}{{{escaped(protocol.title())}}} \\"
     lines = [
         rf"\begin{{longtable}}{{{_CLAIM_COLUMNS}}}",
-        *(
-            [rf"\multicolumn{{4}}{{l}}{{{escaped(protocol.title())}}} \\"]
-            if protocol.remarks
-            else []
-        ),
+        *([name] if protocol.remarks else []),
         r"\toprule",
         " & ".join(map(escaped, table.headings)) + r" \\",
         r"\midrule\endhead",

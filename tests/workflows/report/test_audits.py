@@ -11,7 +11,7 @@ from mirrorball.targets import TARGETS
 from mirrorball.workflows.audit import Audit
 from mirrorball.workflows.report import audit_status
 from mirrorball.workflows.report.audit_status import audit_targets
-from mirrorball.workflows.report.compose import compose
+from mirrorball.workflows.report.compose import Report
 from mirrorball.workflows.report.core_checks import Outcome, checks_by_target
 from subjects import IS_LONG_RUN
 
@@ -39,7 +39,7 @@ def test_only_a_build_that_was_audited_passes(published, monkeypatch, empty_cach
     contents = audited(published, monkeypatch, CLEAN)
     others = dict.fromkeys(["msp430", "msp430-mpy32", "cortex-m0plus"], Outcome.NOT_RUN)
     assert outcomes(contents) == others | {"cortex-m4": Outcome.PASSED} and contents.faults == []
-    page = site_files(compose(contents))["core.html"].decode().partition('id="audits"')[2]
+    page = site_files(Report(contents))["core.html"].decode().partition('id="audits"')[2]
     assert re.findall(r'class="badge (\w+)', page) == ["unknown"] * 3 + ["holds"]
     assert audited(published, monkeypatch, LEAKY, may_reuse=True).audits[-1].is_reused
 
@@ -49,8 +49,8 @@ def test_a_leak_or_an_unfinished_audit_fails_and_is_not_reused(published, monkey
         contents = audited(published, monkeypatch, result, may_reuse=True)
         assert outcomes(contents)["cortex-m4"] is Outcome.FAILED
         assert len(contents.faults) == 1 and not contents.audits[-1].is_reused
-        assert compose(contents).findings[0].topic.title == "A build of the core fails its audit"
-    assert "<code>&lt;a&gt;.c:3</code>" in site_files(compose(contents))["core.html"].decode()
+        assert Report(contents).findings[0].topic.title == "A build of the core fails its audit"
+    assert "<code>&lt;a&gt;.c:3</code>" in site_files(Report(contents))["core.html"].decode()
 
 
 def test_without_its_tools_nothing_passes(published, only_programs):
@@ -59,7 +59,7 @@ def test_without_its_tools_nothing_passes(published, only_programs):
     vectors = [replace(each, passed=0, absence="no cc") for each in published[0].vectors]
     contents = replace(published[0], audits=audits, vectors=vectors)
     assert "is not on PATH" in audits[0].absence and contents.faults == []
-    front_page = site_files(compose(contents))["index.html"].decode()
+    front_page = site_files(Report(contents))["index.html"].decode()
     assert ">not run</span>" in front_page and ">passed</span>" not in front_page
 
 

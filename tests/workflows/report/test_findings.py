@@ -8,7 +8,7 @@ from mirrorball.model.explanation import Rank
 from mirrorball.model.results import LemmaResult
 from mirrorball.render.html.sequence_chart import marked_bytes, sequence_chart
 from mirrorball.render.html.site import site_files
-from mirrorball.workflows.report.compose import compose
+from mirrorball.workflows.report.compose import Report
 from mirrorball.workflows.report.findings import findings
 from mirrorball.workflows.report.protocol_report import protocol_reports
 from mirrorball.workflows.report.tables import differences_from_spec, peer_comparisons
@@ -38,13 +38,13 @@ def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(con
     assert about("different bytes", wider) == [(["IX (libdisco)"], ["IX"])]
     assert about("public ephemeral", wider) == [(["P06"], ["P05"])]
     assert about("talk to itself", wider) == [(["NNpsk0", "NNpsk0 (libdisco)"], [])]
-    assert b"<dt>Not affected</dt>" in site_files(compose(wider))["index.html"]
+    assert b"<dt>Not affected</dt>" in site_files(Report(wider))["index.html"]
     ranks = [finding.topic.rank for finding in findings(wider)]
     assert ranks == sorted(ranks) and ranks[0] is Rank.HIGH
     differences = {each.report.title: each.claims for each in differences_from_spec(reports)}
     assert "payload-2-source-1" in differences["IX (libdisco)"]
     ready_made = b"?protocol=IX&amp;protocol=IX-libdisco&amp;differences=on"
-    assert ready_made in site_files(compose(wider))["comparison.html"]
+    assert ready_made in site_files(Report(wider))["comparison.html"]
 
 
 def test_a_finding_also_names_the_patterns_that_share_its_cause(contents, reports):
@@ -61,7 +61,7 @@ def test_code_that_accepts_any_tag_leads_the_findings_of_its_dialect(contents):
     assert (
         first.links[0].text == "mimoo/disco-c at bbf84d6" and "outside" in first.topic.consequence
     )
-    page = site_files(compose(wider))["index.html"]
+    page = site_files(Report(wider))["index.html"]
     assert b'id="disco-c-and-iotdisco-accept-any-transport-tag"' in page
 
 
@@ -102,7 +102,7 @@ def test_disagreements_and_failures_come_first_and_stay_text(contents):
     faulty = replace(contents, reports=[split], vectors=[failing])
     assert [f.topic.title for f in findings(faulty)[:2]] == ["Sources disagree", "Vectors fail"]
     assert "<script>" in faulty.faults and "disagree" in faulty.faults[0]
-    files = site_files(compose(faulty))
+    files = site_files(Report(faulty))
     assert b'title="payload-1-source-2: unknown"' in files["index.html"]
     assert b"&lt;script&gt;" in files["index.html"]
     assert not any(b"<script>" in data for data in files.values())

@@ -7,7 +7,7 @@ import pytest
 
 from mirrorball.families.lookup import mode_samples
 from mirrorball.render.html.site import site_files
-from mirrorball.workflows.report.compose import compose
+from mirrorball.workflows.report.compose import Report
 from mirrorball.workflows.report.modes import ModeReports, mode_reports
 
 
@@ -18,7 +18,7 @@ def contents(published):
 
 
 def test_each_broken_verdict_leads_to_a_chart_whose_command_gives_its_bytes(contents, cli):
-    files = {name: data.decode() for name, data in site_files(compose(contents)).items()}
+    files = {name: data.decode() for name, data in site_files(Report(contents)).items()}
     table = files["modes.html"]
     links = re.findall(r'href="(modes/[^"#]+)#([^"]+)"><span class="badge broken"', table)
     assert 'href="modes.html"' in files["index.html"] and "badge unknown" not in table
@@ -41,4 +41,4 @@ def test_a_disagreement_in_a_mode_fails_the_report(contents):
     assert contents.faults == []
     faulty = replace(contents, modes=ModeReports([disputed]))
     assert faulty.faults
-    assert compose(faulty).findings[0].topic.title == "The analysis of a transport mode failed"
+    assert Report(faulty).findings[0].topic.title == "The analysis of a transport mode failed"

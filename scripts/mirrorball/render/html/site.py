@@ -9,6 +9,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from mirrorball.conformance.flags import NOTES
 from mirrorball.model.steps import Attack
 from mirrorball.protocol import AnyProtocol
 from mirrorball.render.summary import evidence_lines
@@ -21,7 +22,7 @@ from mirrorball.workflows.report.vector_status import SIMULATED_PATTERN
 from mirrorball_ref.dialects import DIALECTS
 
 from . import manual
-from .glossary import GLOSSARY_PAGE, anchor, with_terms_linked
+from .glossary import anchor, with_terms_linked
 from .sequence_chart import marked_bytes, sequence_chart
 
 FRONT_PAGE = "index.html"
@@ -63,44 +64,37 @@ def _render(template: str, **values: object) -> str:
 def _files(whole: Report) -> Iterator[tuple[str, str]]:
     contents = whole.contents
 
-    def page(template: str, root: str = "", **values: object) -> str:
+    def page(template: str, path: str = "", **values: object) -> tuple[str, str]:
+        root = "../" * path.count("/")
         html = _render(f"{template}.html", whole=whole, contents=contents, root=root, **values)
-        return html if template == "glossary" else with_terms_linked(html, root)
+        linked = html if template == "glossary" else with_terms_linked(html, root)
+        return path or f"{template}.html", linked
 
     counts = Counter(v for report in contents.reports for v in report.analysis.verdicts.values())
-    yield FRONT_PAGE, page("index", counts=counts, evidence=evidence_lines(contents)[1:])
+    yield page("index", FRONT_PAGE, counts=counts, evidence=evidence_lines(contents)[1:])
     for report in contents.reports:
-        yield report.page, page("protocol", "../", report=report)
-        yield report.attacks_page, page("attacks", "../", report=report)
+        yield page("protocol", report.page, report=report)
+        yield page("attacks", report.attacks_page, report=report)
         yield from ((report.model_file(model), model.text) for model in report.models)
     for name, study in whole.case_studies.items():
-        yield name, page("case_study", study=study)
+        yield page("case_study", name, study=study)
     if contents.modes.each:
-        yield "modes.html", page("modes")
+        yield page("modes")
     for mode in contents.modes.each:
-        yield mode.page, page("mode_attacks", "../", report=mode)
-    dialects = DIALECTS.values()
-    yield (
-        "implementations.html",
-        page(
-            "implementations",
-            dialects=dialects,
-            sample=SIMULATED_PATTERN,
-            accept_any_tag=ACCEPT_ANY_TAG,
-        ),
+        yield page("mode_attacks", mode.page, report=mode)
+    yield page(
+        "implementations",
+        dialects=DIALECTS.values(),
+        sample=SIMULATED_PATTERN,
+        accept_any_tag=ACCEPT_ANY_TAG,
+        tested_faults=NOTES,
     )
-    yield (
-        "core.html",
-        page("core", row_meanings=manual.meanings("Row"), peers=manual.meanings("Peer")),
-    )
-    yield "comparison.html", page("comparison")
+    yield page("core", row_meanings=manual.meanings("Row"), peers=manual.meanings("Peer"))
+    yield page("comparison")
     columns = {slug: asdict(column) for slug, column in whole.columns.items()}
     yield "comparison-data.js", _render("comparison-data.js", columns=columns)
-    yield (
-        "soundness.html",
-        page("soundness", text=manual.soundness(), definitions=_coq_definitions()),
-    )
-    yield GLOSSARY_PAGE, page("glossary", meanings=manual.glossary())
+    yield page("soundness", text=manual.soundness(), definitions=_coq_definitions())
+    yield page("glossary", meanings=manual.glossary())
     yield from ((name, _render(name)) for name in _ASSETS)
 
 

@@ -77,9 +77,8 @@ def _doubts(contents: Contents) -> Iterator[Finding]:
         return Topic(Rank.FAULT, title, consequence, remedy)
 
     def about(topic: Topic, reports: list[ProtocolReport], anchor: str = "") -> Finding:
-        return Finding(
-            topic, [Link(each.title, each.page + anchor) for each in reports], "Protocols"
-        )
+        links = [Link(each.title, each.page + anchor) for each in reports]
+        return Finding(topic, links, "Protocols")
 
     reports = contents.reports
     if split := [report for report in reports if report.analysis.disagreements]:
