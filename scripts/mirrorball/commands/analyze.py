@@ -7,12 +7,7 @@ from mirrorball.provers.runner import RunOptions
 from mirrorball.render.csv import analyses_csv, differences_csv
 from mirrorball.render.json.analysis import analysis_json, differences_json
 from mirrorball.render.latex import analyses_latex, differences_latex
-from mirrorball.render.text.analysis import (
-    show_analyses,
-    show_differences,
-    show_required_claims,
-    show_requirement,
-)
+from mirrorball.render.text import analysis as text
 from mirrorball.render.text.console import show_json
 from mirrorball.support.errors import BadInputError
 from mirrorball.workflows import analyze as workflow
@@ -92,16 +87,16 @@ def analyze(
         elif as_csv or as_latex:
             click.echo((differences_csv if as_csv else differences_latex)(found), nl=False)
         else:
-            show_differences(found)
+            text.show_differences(found)
     elif as_json:
         show_json(list(map(analysis_json, analysed)))
     elif as_csv or as_latex:
         click.echo((analyses_csv if as_csv else analyses_latex)(analysed, lists_claims), nl=False)
     else:
-        show_analyses(analysed, lists_claims)
+        text.show_analyses(analysed, lists_claims)
     is_beside_data = as_json or as_csv or as_latex
     if len(analysed) == 1 and not is_beside_data:
-        show_required_claims(analysed[0], require)
+        text.show_required_claims(analysed[0], require)
     if require and len(analysed) > 1:
-        show_requirement(compare.meeting(analysed, require), is_beside_data)
+        text.show_requirement(compare.meeting(analysed, require), is_beside_data)
     fail_on(workflow.faults_of(analysed, require))

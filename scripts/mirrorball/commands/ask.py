@@ -1,5 +1,8 @@
+from typing import Any
+
 import click
 
+from mirrorball.families.lookup import in_mode, protocol_from
 from mirrorball.model.claims import Question
 from mirrorball.render.json.answer import answer_json
 from mirrorball.render.text.answer import show_answer
@@ -15,11 +18,15 @@ from .options import dialect_option, fail_on, json_option, mode_options
 @click.argument("name", metavar="PROTOCOL")
 @click.argument("property")
 @click.argument("payload")
-@click.option("--leak", metavar="KEY", multiple=True, help="It may leak at any time.")
+@click.option("--leak", "leaks", metavar="KEY", multiple=True, help="It may leak at any time.")
 @click.option(
-    "--leak-late", metavar="KEY", multiple=True, help="It may leak once the payload is sent."
+    "--leak-late",
+    "late_leaks",
+    metavar="KEY",
+    multiple=True,
+    help="It may leak once the payload is sent.",
 )
-@click.option("--passive", is_flag=True, help="The attacker forges no ephemeral.")
+@click.option("--passive", "is_passive", is_flag=True, help="The attacker forges no ephemeral.")
 @click.option(
     "--after-receiving",
     is_flag=True,
@@ -30,17 +37,7 @@ from .options import dialect_option, fail_on, json_option, mode_options
 @mode_options
 @json_option
 def ask(
-    name: str,
-    property: str,
-    payload: str,
-    leak: tuple[str, ...],
-    leak_late: tuple[str, ...],
-    passive: bool,
-    after_receiving: bool,
-    must_hold: bool,
-    dialect: Dialect,
-    mode: Mode | None,
-    as_json: bool,
+    name: str, must_hold: bool, dialect: Dialect, mode: Mode | None, as_json: bool, **question: Any
 ) -> None:
     """Decide one property of one payload, under any set of leaks.
 
@@ -50,8 +47,7 @@ def ask(
     KEY       initiator-s, initiator-e, responder-s, responder-e,
               psk for all of them, or first-psk, second-psk and so on
     """
-    question = Question(property, payload, leak, leak_late, passive, after_receiving)
-    answer = workflow.ask(name, dialect, question, mode)
+    answer = workflow.ask(in_mode(protocol_from(name, dialect), mode), Question(**question))
     if as_json:
         show_json(answer_json(answer))
     else:

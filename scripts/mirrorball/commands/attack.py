@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from mirrorball.families.lookup import in_mode, protocol_from
 from mirrorball.model.steps import DEFAULT_SEED
 from mirrorball.render.html.site import captioned_picture
 from mirrorball.render.json.attacks import attacks_json
@@ -62,7 +63,8 @@ def attack(
             raise BadInputError("--rerun takes no --mode or --rekey: the file has the mode")
         found = attack_file.rerun(saved)
     elif name and (claim or not save):
-        found = attack_protocol(name, dialect, claim, os.fsencode(seed), every_way, mode)
+        protocol = in_mode(protocol_from(name, dialect), mode)
+        found = attack_protocol(protocol, claim, os.fsencode(seed), every_way)
     else:
         raise BadInputError("name a PROTOCOL, and for --save a CLAIM too")
     if as_json:

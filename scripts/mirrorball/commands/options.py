@@ -13,7 +13,7 @@ from mirrorball.support.errors import BadInputError, CheckFailedError
 from mirrorball.support.paths import CORE
 from mirrorball.targets.chips import USUAL_CHIP
 from mirrorball.workflows.compare import priced_targets
-from mirrorball_ref.dialects import ALL_DIALECTS, Dialect
+from mirrorball_ref.dialects import ALL_DIALECTS
 from mirrorball_ref.modes import Mode
 
 Command = Callable[..., None]
@@ -45,12 +45,6 @@ def require_one_format(**flags: bool) -> None:
         raise BadInputError(f"choose one of {' and '.join(chosen)}")
 
 
-def _to_dialect(
-    _context: click.Context, _option: click.Parameter, name: str | None
-) -> Dialect | None:
-    return ALL_DIALECTS[name] if name else None
-
-
 def dialect_option(
     default: str | None = "spec",
     help: str = "One of Disco's dialects, or a suite of standard Noise.",
@@ -61,12 +55,15 @@ def dialect_option(
         metavar="NAME",
         default=default,
         show_default=True,
-        callback=_to_dialect,
+        callback=lambda _context, _option, name: ALL_DIALECTS.get(name),
         help=help,
     )
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+no_cache_option = click.option(
+    "--no-cache", is_flag=True, help="Reuse no result of an earlier run."
+)
 arch_option = click.option(
     "--arch",
     "architecture",
@@ -133,7 +130,7 @@ def run_options(command: Command) -> Command:
         help="Megabytes for each job.",
     )
     @click.option("--scheduler", metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
-    @click.option("--no-cache", is_flag=True, help="Reuse no result of an earlier run.")
+    @no_cache_option
     @wraps(command)
     def with_options(
         jobs: int | None,

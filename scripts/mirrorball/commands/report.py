@@ -1,10 +1,10 @@
-from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from mirrorball.provers import PROVERS
-from mirrorball.provers.runner import RunOptions
 from mirrorball.render.html.site import FRONT_PAGE, site_files
 from mirrorball.render.text.report import show_report
 from mirrorball.support.errors import BadInputError
@@ -12,7 +12,6 @@ from mirrorball.targets import TARGETS
 from mirrorball.workflows.report.compose import Report
 from mirrorball.workflows.report.contents import Contents, Request, gather
 from mirrorball.workflows.report.folder import require_room, write_report
-from mirrorball_ref.dialects import Dialect
 
 from .options import Registered, arch_option, dialect_option, fail_on, out_option, run_options
 
@@ -44,29 +43,16 @@ from .options import Registered, arch_option, dialect_option, fail_on, out_optio
 )
 @arch_option
 @run_options
-def report(
-    names: Sequence[str],
-    out: Path,
-    dialect: Dialect,
-    with_catalogue: bool,
-    targets: Sequence[str],
-    provers: Sequence[str],
-    compiler: str | None,
-    architecture: str | None,
-    options: RunOptions,
-) -> None:
+def report(out: Path, **options: Any) -> None:
     """Write the auditor's report, a site that opens from disk.
 
     A PROTOCOL is a name such as XX or P04, or a pattern or key agreement in a file or inline.
     With none, the report covers the catalogue.
     """
-    if compiler is None and architecture is not None:
+    request = Request(**options)
+    if request.compiler is None and request.architecture is not None:
         raise BadInputError("--arch says what --cc builds, so give --cc too")
-    with_catalogue = with_catalogue or not names
-    request = Request(
-        names, dialect, with_catalogue, targets, provers, options, compiler, architecture
-    )
-    publish(request, out)
+    publish(request if request.names else replace(request, with_catalogue=True), out)
 
 
 def publish(request: Request, out: Path) -> Contents:

@@ -13,12 +13,7 @@ from mirrorball_ref.pattern import Role
 
 from .options import cycles_option, dialect_option, fail_on, json_option
 
-_KNOWN = {
-    "none": (),
-    "initiator": (Role.INITIATOR,),
-    "responder": (Role.RESPONDER,),
-    "both": tuple(Role),
-}
+_KNOWN = {"none": (), **{role.value: (role,) for role in Role}, "both": tuple(Role)}
 
 
 @click.command(

@@ -8,13 +8,13 @@ from mirrorball.support.errors import MissingProgramError
 from mirrorball.workflows.report.contents import Request
 from mirrorball_ref.dialects import SPEC
 
-from .options import out_option
+from .options import no_cache_option, out_option
 from .report import publish
 
 
 @click.command(epilog="Example: mirrorball summary")
 @out_option
-@click.option("--no-cache", is_flag=True, help="Reuse no result of an earlier run.")
+@no_cache_option
 def summary(out: Path, no_cache: bool) -> None:
     """Analyse the catalogue, check every target, write the report.
 

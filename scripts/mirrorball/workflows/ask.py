@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mirrorball.families.lookup import in_mode, protocol_from
 from mirrorball.model.analysis import Decision
 from mirrorball.model.claims import Question
 from mirrorball.model.steps import DEFAULT_SEED
+from mirrorball.protocol import AnyProtocol
 from mirrorball.provers import PROVERS
-from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.modes import Mode
 
 from .analyze import AnalysedProtocol, analyse_together, faults_of
 from .attack import FoundAttacks, find_attacks
@@ -32,8 +30,7 @@ class Answer:
         return faults_of([self.analysed], required)
 
 
-def ask(name: str, dialect: Dialect, question: Question, mode: Mode | None = None) -> Answer:
-    protocol = in_mode(protocol_from(name, dialect), mode)
+def ask(protocol: AnyProtocol, question: Question) -> Answer:
     claim = protocol.ask(question)
     (analysed,) = analyse_together([protocol], list(PROVERS))
     decision = analysed.analysis.decide(claim)

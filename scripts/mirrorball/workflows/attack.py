@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from mirrorball.families.lookup import attacks_on_invalid, claim_from, in_mode, protocol_from
+from mirrorball.families.lookup import attacks_on_invalid, claim_from
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.explanation import CaseStudy
 from mirrorball.model.results import LemmaStatus, ProverRun
@@ -14,7 +14,6 @@ from mirrorball.provers import optional_provers
 from mirrorball.provers.results import recorded_results
 from mirrorball.provers.traces import outline
 from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.modes import Mode
 
 
 @dataclass(frozen=True)
@@ -37,14 +36,8 @@ class FoundAttacks:
 
 
 def attack_protocol(
-    argument: str,
-    dialect: Dialect,
-    target: str | None,
-    seed: bytes,
-    every_way: bool,
-    mode: Mode | None = None,
+    protocol: AnyProtocol, target: str | None, seed: bytes, every_way: bool
 ) -> FoundAttacks:
-    protocol = in_mode(protocol_from(argument, dialect), mode)
     attacks = find_attacks(protocol, target, seed, every_way)
     if target:
         traces = {attack: list(_recorded_traces(protocol, attack)) for attack in attacks}
