@@ -37,7 +37,6 @@ def _vector(
     dialect: Dialect,
     case: str,
     lengths: list[int],
-    *,
     mode: Mode = Mode.ORDERED,
     rekeys: bool = False,
 ) -> Vector:

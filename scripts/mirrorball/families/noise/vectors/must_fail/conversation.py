@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from itertools import product
 from typing import Any, Self
 
 from mirrorball.cases.forgeries import PAYLOAD
@@ -16,12 +17,13 @@ from mirrorball_ref.x25519 import KeyPair
 
 
 class Conversation:
-    """`options` are those of a VectorMessage, such as `nonce` and `flags`."""
+    """The methods' `options` are those of a VectorMessage, such as `nonce` and `flags`."""
 
-    def __init__(self, script: Script, mode: Mode) -> None:
+    def __init__(self, script: Script, mode: Mode, *options: Option) -> None:
         self.script = script
+        dialect = remembering(script.dialect)
         self._starts = {
-            role: start_for(script.pattern, remembering(script.dialect), role, mode)
+            role: replace(start_for(script.pattern, dialect, role, mode), options=options)
             for role in Role
         }
         self.parties = {role: Party(self._starts[role], RememberingKeyPair) for role in Role}
@@ -50,18 +52,20 @@ class Conversation:
         return self.note(recipient, recipient.peer, payload, wire, **options)
 
     def exchange(self, number: int, payload: bytes = PAYLOAD, **options: Any) -> Self:
-        sender = self.script.sender(number)
+        return self.relay(self.script.sender(number), payload, **options)
+
+    def relay(self, sender: Role, payload: bytes = PAYLOAD, **options: Any) -> Self:
         return self.deliver(sender.peer, self.send(sender, payload, **options), **options)
 
-    def shake_hands(self) -> Self:
+    def shake_hands(self, **options: Any) -> Self:
         for number in self.script.handshake_numbers:
-            self.exchange(number)
+            self.exchange(number, **options)
         return self
 
-    def rekey(self, role: Role) -> Self:
-        """The role's next message must have `rekey_before`."""
-        for sender in Role:
-            self.parties[role].transport.rekey(sender)
+    def rekey(self) -> Self:
+        """The next message must have `rekey_before`."""
+        for party, sender in product(self.parties.values(), Role):
+            party.transport.rekey(sender)
         return self
 
     def would_refuse(self, recipient: Role, wire: bytes) -> bool:
@@ -77,6 +81,10 @@ class Conversation:
         self._seen[side].append(message)
         return self
 
+    def note_refusal(self, recipient: Role, wire: bytes, flag: str, **options: Any) -> Self:
+        options |= {"expect": "failure", "flags": [flag]}
+        return self.note(recipient, recipient.peer, b"", wire, **options)
+
     def vector(self, side: Role, case: str) -> Vector:
         return vector_of([self._starts[side]], case, self._seen[side], side=side)
 
@@ -87,7 +95,6 @@ class Conversation:
 
     def refusal(self, recipient: Role, case: str, wire: bytes, flag: str, **options: Any) -> Vector:
         """The recipient's session so far, and then a message that it must refuse."""
-        self.note(recipient, recipient.peer, b"", wire, expect="failure", flags=[flag], **options)
-        vector = self.vector(recipient, case)
+        vector = self.note_refusal(recipient, wire, flag, **options).vector(recipient, case)
         self._seen[recipient].pop()
         return vector

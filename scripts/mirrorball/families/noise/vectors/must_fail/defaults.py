@@ -13,7 +13,7 @@ from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
 
 from .conversation import Conversation
-from .low_order import LowOrderKeyPair, with_low_order_key
+from .low_order import LowOrderKeyPair, sent_keys, with_low_order_key
 
 
 def default_cases(script: Script, mode: Mode) -> Iterator[Vector]:
@@ -57,17 +57,11 @@ def _policy(conversation: Conversation, side: Role, flag: str, payloads: list[by
 
 
 def _low_order_keys(script: Script, mode: Mode) -> Iterator[Vector]:
-    fields = (field for number in script.handshake_numbers for field in script.fields(number))
-    keys = low_order_keys(script.dialect.key_bytes)[:2]
-    for field, key in product(
-        (each for each in fields if each.content is not Content.PAYLOAD), keys
-    ):
+    for field, key in product(sent_keys(script), low_order_keys(script.dialect.key_bytes)[:2]):
         conversation = with_low_order_key(script, mode, field, key)
         for number in script.handshake_numbers:
-            marks = (
-                {"expect": "either", "flags": ["low-order-key"]} if number >= field.message else {}
-            )
-            conversation.exchange(number, b"", **marks)
+            marks = {"expect": "either", "flags": ["low-order-key"]}
+            conversation.exchange(number, b"", **(marks if number >= field.message else {}))
         case = f"handshake/message-{field.message}/{field.content}/low-order-{key[0]}"
         yield conversation.by_default(field.sender.peer, case)
 

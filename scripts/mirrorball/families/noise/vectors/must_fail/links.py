@@ -1,6 +1,7 @@
 """Sessions that must come through stray packets, a late psk and sleep (docs/links.md)."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from mirrorball.cases.forgeries import flipped
 from mirrorball.families.noise.script import Script
@@ -12,41 +13,32 @@ from .conversation import Conversation
 
 
 def link_cases(script: Script, handshake_mode: Mode) -> Iterator[Vector]:
-    late = (Option.LATE_PSK,) if script.pattern.psk_count else ()
-    yield from _stray_packets(script, handshake_mode, (Option.SURVIVE_REJECTION,))
-    if late:
-        yield from _stray_packets(script, handshake_mode, (Option.SURVIVE_REJECTION, *late))
-        yield from _whole(
-            _conversation(script, handshake_mode, late), "handshake/late-psk", "late-psk"
-        )
+    yield from _stray_packets(script, handshake_mode, Option.SURVIVE_REJECTION)
+    if script.pattern.psk_count:
+        yield from _stray_packets(script, handshake_mode, Option.SURVIVE_REJECTION, Option.LATE_PSK)
+        late = Conversation(script, handshake_mode, Option.LATE_PSK)
+        yield from _whole(late, "handshake/late-psk", flags=["late-psk"])
     for mode in Mode:
-        yield from _whole(Conversation(script, mode), f"{mode}/sleep", "sleep", sleep_before=True)
+        sleepy = Conversation(script, mode)
+        yield from _whole(sleepy, f"{mode}/sleep", flags=["sleep"], sleep_before=True)
 
 
-def _conversation(script: Script, mode: Mode, options: tuple[Option, ...]) -> Conversation:
-    conversation = Conversation(script, mode)
-    for role in Role:
-        conversation.change(role, options=options)
-    return conversation
-
-
-def _whole(conversation: Conversation, case: str, flag: str, **marks: bool) -> Iterator[Vector]:
+def _whole(conversation: Conversation, case: str, **marks: Any) -> Iterator[Vector]:
     """Each direction carries two messages, so that what the first changed must have been kept."""
-    script = conversation.script
-    for number in (*script.message_numbers, *script.transport_numbers):
-        conversation.exchange(number, b"payload", flags=[flag], **marks)
+    for number in (*conversation.script.message_numbers, *conversation.script.transport_numbers):
+        conversation.exchange(number, **marks)
     yield from (conversation.vector(role, f"{case}/{role.value}") for role in Role)
 
 
-def _stray_packets(script: Script, mode: Mode, options: tuple[Option, ...]) -> Iterator[Vector]:
-    conversation, flags = _conversation(script, mode, options), ["survived-rejection"]
+def _stray_packets(script: Script, mode: Mode, *options: Option) -> Iterator[Vector]:
+    conversation, flag = Conversation(script, mode, *options), "survived-rejection"
     for number in script.message_numbers:
         sender = script.sender(number)
-        wire = conversation.send(sender, flags=flags)
+        wire = conversation.send(sender, flags=[flag])
         strays = [b"", wire[:-1], flipped(wire, 0), flipped(wire, -1)]
         for stray in strays if not script.is_transport(number) else ():
             if conversation.would_refuse(sender.peer, stray):
-                conversation.note(sender.peer, sender, b"", stray, expect="failure", flags=flags)
-        conversation.deliver(sender.peer, wire, flags=flags)
+                conversation.note_refusal(sender.peer, stray, flag)
+        conversation.deliver(sender.peer, wire, flags=[flag])
     case = f"handshake/{'+'.join(options)}"
     yield from (conversation.vector(role, f"{case}/{role.value}") for role in Role)

@@ -27,16 +27,18 @@ class LowOrderKeyPair(RememberingKeyPair):
         return bytes(len(self.private)) if self._is_low_order() else super().dh(public)
 
 
+def sent_keys(script: Script) -> list[Field]:
+    fields = (field for number in script.handshake_numbers for field in script.fields(number))
+    return [field for field in fields if field.content is not Content.PAYLOAD]
+
+
 def low_order_cases(script: Script, mode: Mode) -> Iterator[Vector]:
     keys = low_order_keys(script.dialect.key_bytes)
-    for number in script.handshake_numbers:
-        for field in script.fields(number):
-            if field.content is not Content.PAYLOAD:
-                yield from (_refused(script, mode, field, index) for index in range(len(keys)))
+    for field in sent_keys(script):
+        yield from (_refused(script, mode, field, index) for index in range(len(keys)))
     for role in Role:
-        careful = Conversation(script, mode).change(role, options=(Option.REFUSE_LOW_ORDER,))
-        for number in script.handshake_numbers:
-            careful.exchange(number, flags=["large-order"])
+        careful = Conversation(script, mode, Option.REFUSE_LOW_ORDER)
+        careful.shake_hands(flags=["large-order"])
         yield careful.vector(role, f"handshake/{role.value}/large-order")
 
 

@@ -66,16 +66,11 @@ def _in_order(channel: Conversation, sender: Role, place: str) -> Iterator[Vecto
 def _after_failure(channel: Conversation, sender: Role, place: str) -> Vector:
     sent = channel.copy()
     good = sent.send(sender)
-    sent.note(sender.peer, sender, b"", flipped(good, -1), expect="failure", flags=["altered-tag"])
+    sent.note_refusal(sender.peer, flipped(good, -1), "altered-tag")
     if channel.script.dialect.counts_messages:
         sent.deliver(sender.peer, good, expect="either", flags=["after-noise-failure"])
         return sent.vector(sender.peer, f"{place}/after-failure")
     return sent.refusal(sender.peer, f"{place}/after-failure", good, "after-failure")
-
-
-def _both_sides(conversation: Conversation, sender: Role, case: str) -> Iterator[Vector]:
-    yield conversation.vector(sender, f"{case}-sent")
-    yield conversation.vector(sender.peer, f"{case}-received")
 
 
 def _reserved_nonce(
@@ -93,10 +88,7 @@ def _reserved_nonce(
 
 def _counting_to_the_end(script: Script, sender: Role, place: str) -> Iterator[Vector]:
     """Standard Noise counts an ordered channel's nonces, and must stop before the reserved one."""
-    channel = Conversation(script, Mode.ORDERED)
-    for role in Role:
-        channel.change(role, options=(Option.NEAR_LAST_NONCE,))
-    channel.shake_hands().deliver(sender.peer, channel.send(sender))
+    channel = Conversation(script, Mode.ORDERED, Option.NEAR_LAST_NONCE).shake_hands().relay(sender)
     yield from _reserved_nonce(channel, sender, place)
 
 
@@ -105,19 +97,14 @@ def _nonces_sent(channel: Conversation, sender: Role, place: str) -> Iterator[Ve
 
     wide = channel.copy()
     for nonce in (2**32, RESERVED_NONCE - 1):
-        marks = {"nonce": nonce, "flags": ["wide-nonce"]}
-        wide.deliver(sender.peer, wide.send(sender, **marks), **marks)
-    yield from _both_sides(wide, sender, f"{place}/wide-nonce")
-
-    counted, flags = channel.copy(), ["counted-nonce"]
-    counted.deliver(sender.peer, counted.send(sender, nonce=7), nonce=7)
-    counted.deliver(sender.peer, counted.send(sender, flags=flags), flags=flags)
-    yield from _both_sides(counted, sender, f"{place}/counted-nonce")
-
-    rekeyed, marks = channel.copy(), {"rekey_before": True, "flags": ["nonce-after-rekey"]}
-    rekeyed.deliver(sender.peer, rekeyed.send(sender)).rekey(sender).rekey(sender.peer)
-    rekeyed.deliver(sender.peer, rekeyed.send(sender, **marks), **marks)
-    yield from _both_sides(rekeyed, sender, f"{place}/nonce-after-rekey")
+        wide.relay(sender, nonce=nonce, flags=["wide-nonce"])
+    counted = channel.copy().relay(sender, nonce=7).relay(sender, flags=["counted-nonce"])
+    rekeyed = channel.copy().relay(sender).rekey()
+    rekeyed.relay(sender, rekey_before=True, flags=["nonce-after-rekey"])
+    cases = {"wide-nonce": wide, "counted-nonce": counted, "nonce-after-rekey": rekeyed}
+    for case, conversation in cases.items():
+        yield conversation.vector(sender, f"{place}/{case}-sent")
+        yield conversation.vector(sender.peer, f"{place}/{case}-received")
 
 
 def _nonces_received(channel: Conversation, sender: Role, place: str) -> Iterator[Vector]:
@@ -127,9 +114,7 @@ def _nonces_received(channel: Conversation, sender: Role, place: str) -> Iterato
         case = f"{place}/nonce-bit-{bit}"
         yield sent.refusal(recipient, case, wires[0], "wrong-nonce", nonce=1 << bit)
 
-    failed = sent.copy()
-    forged = flipped(wires[0], -1)
-    failed.note(recipient, sender, b"", forged, expect="failure", flags=["altered-tag"])
+    failed = sent.copy().note_refusal(recipient, flipped(wires[0], -1), "altered-tag")
     failed.deliver(recipient, wires[0], flags=["nonce-after-failure"])
     yield failed.vector(recipient, f"{place}/nonce-after-failure")
 
@@ -164,7 +149,7 @@ def _replay_window(channel: Conversation, sender: Role, place: str) -> Iterator[
     yield replay("of-a-late-one", 4)
     yield sent.refusal(recipient, f"{place}/replay-by-counting", wires[5], "replayed-datagram")
     yield replay("after-sleep", 4, sleep_before=True)
-    sent.note(recipient, sender, b"", wires[5], nonce=far, expect="failure", flags=["wrong-nonce"])
+    sent.note_refusal(recipient, wires[5], "wrong-nonce", nonce=far)
     accept(68)
     yield replay("at-the-edge", 5)
     yield replay("past-the-edge", 4)
