@@ -17,9 +17,9 @@ def counted(count: int, noun: str) -> str:
     return agreeing(count, noun, f"{noun}s")
 
 
-def listing(items: Sequence[str]) -> str:
+def listing(items: Sequence[str], last: str = " and ") -> str:
     """'A', 'A and B', or 'A, B and C'."""
-    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+    return last.join(filter(None, (", ".join(items[:-1]), items[-1])))
 
 
 def as_sentence(text: str) -> str:

@@ -3,18 +3,14 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.families.agreement.cancellation import compare_neighbours
-from mirrorball.families.agreement.claims import CROSS_CHECKED
-from mirrorball.families.agreement.goals import (
-    NOTHING,
+from mirrorball.families.agreement.claims import (
+    CROSS_CHECKED,
     OTHER_KEYS,
     OWN_EPHEMERAL,
-    P1,
-    P2,
     PUBLIC_EPHEMERAL,
     REPEATED_RANDOMNESS,
-    Goal,
-    Property,
 )
+from mirrorball.families.agreement.goals import NOTHING, P1, P2, Goal, Property
 from mirrorball.families.agreement.late_identity import late_identity_attack
 from mirrorball.model.claims import Verdict
 from mirrorball.model.results import LemmaStatus

@@ -100,12 +100,7 @@ def cancellation_study(seed: bytes) -> CaseStudy:
 def _case(attempt: Attempt) -> Case:
     variant, execution = attempt.variant, attempt.execution
     labels = tuple(each.label or message_label(variant, each.step) for each in execution.events)
-    attack = Attack(
-        (goal_name(GOAL),),
-        sentence([GOAL], variant.has_ephemerals),
-        execution,
-        labels,
-        goal_name(GOAL),
-    )
+    name = goal_name(GOAL)
+    attack = Attack((name,), sentence([GOAL], variant.has_ephemerals), execution, labels, name)
     title = f"{variant.name} (ours)" if variant.is_ours else variant.name
     return Case(variant.name, title, variant.summary, attack, attempt.reason)

@@ -1,30 +1,28 @@
 """The claims about a key agreement. Each is a few goals."""
 
+from dataclasses import replace
+
 from mirrorball.model.claims import Claim
+from mirrorball.support.wording import as_sentence
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role
 
-from .goals import (
-    BOTH_EPHEMERALS,
-    NOTHING,
-    OTHER_KEYS,
-    OWN_EPHEMERAL,
-    OWN_STATIC,
-    P1,
-    P2,
-    PEER_STATIC_LATE,
-    PUBLIC_EPHEMERAL,
-    REPEATED_RANDOMNESS,
-    STATICS_AFTER_APP1,
-    STATICS_EARLY,
-    STATICS_LATE,
-    Goal,
-    Property,
-    Threat,
-)
+from .goals import NOTHING, P1, P2, Goal, Property, Threat, active
 from .sentences import sentence
 
 D_UNIQUENESS = "d_uniqueness"  # a lemma that belongs to no claim
+
+_STATICS = frozenset({"s", "rs"})
+OWN_STATIC = active("kci", "s")
+OWN_EPHEMERAL = active("ephemeral_leak", "e", "exposed")
+REPEATED_RANDOMNESS = active("ephemeral_reuse", "repeated")
+PUBLIC_EPHEMERAL = active("ephemeral_exposure", "exposed")
+PEER_STATIC_LATE = replace(NOTHING, name="peer_static_late", late=frozenset({"rs"}))
+OTHER_KEYS = replace(NOTHING, name="key_reveal", reveals=True)
+STATICS_AFTER_APP1 = Threat("strong_forward", late=_STATICS)
+STATICS_LATE = Threat("forward", late=_STATICS, is_passive=True)
+STATICS_EARLY = Threat("backward", _STATICS, is_passive=True)
+BOTH_EPHEMERALS = Threat("both_ephemerals", frozenset({"e", "exposed", "re"}), is_passive=True)
 
 
 def _authentication(*victims: Role, threat: Threat = NOTHING) -> tuple[Goal, ...]:
@@ -59,9 +57,8 @@ CLAIMS = CROSS_CHECKED | {
 
 
 def jka_claims(variant: Variant) -> list[Claim[Goal]]:
-    claims = []
-    for name, goals in CLAIMS.items():
-        if variant.has_ephemerals or "ephemeral" not in name:
-            text = sentence(goals, variant.has_ephemerals)
-            claims.append(Claim(name, f"{text[0].upper()}{text[1:]}.", goals))
-    return claims
+    return [
+        Claim(name, as_sentence(sentence(goals, variant.has_ephemerals)), goals)
+        for name, goals in CLAIMS.items()
+        if variant.has_ephemerals or "ephemeral" not in name
+    ]

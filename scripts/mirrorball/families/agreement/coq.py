@@ -11,7 +11,7 @@ from mirrorball_ref.jka.polynomial import Polynomial
 from .decision import Certificate
 from .goals import SIDES, Goal, Premise, Property, Until
 from .linear import ONE
-from .obligations import certified_cases
+from .obligations import cases_with
 from .scenarios import KEYS
 from .sentences import sentence
 
@@ -30,7 +30,8 @@ def instance(description: Description, goals: Mapping[str, Goal]) -> Instance:
     numbers: dict[Certificate, int] = {}
     tasks = []
     for name, goal in goals.items():
-        its_own = dict.fromkeys(each for _, each in certified_cases(description, goal))
+        # Even if another case has an attack: whether the goal holds is for Coq to say.
+        its_own = dict.fromkeys(each for _, each in cases_with(Certificate, description, goal))
         names = [f"c{numbers.setdefault(each, len(numbers))}" for each in its_own]
         term = f'("{name}", {goal_term(goal)}, {_list(names)})'
         tasks.append((name, sentence([goal], description.has_ephemerals), term))

@@ -4,7 +4,7 @@ Its Coq term, its Tamarin and ProVerif lemmas, the judge's test and its sentence
 its `property`, its `kept` keys and its `premises`.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from mirrorball_ref.pattern import Role
@@ -70,18 +70,7 @@ def active(name: str, *early: str) -> Threat:
     return Threat(name, frozenset({*early, "re"}))
 
 
-_STATICS = frozenset({"s", "rs"})
 NOTHING = active("")
-OWN_STATIC = active("kci", "s")
-OWN_EPHEMERAL = active("ephemeral_leak", "e", "exposed")
-REPEATED_RANDOMNESS = active("ephemeral_reuse", "repeated")
-PUBLIC_EPHEMERAL = active("ephemeral_exposure", "exposed")
-PEER_STATIC_LATE = replace(NOTHING, name="peer_static_late", late=frozenset({"rs"}))
-OTHER_KEYS = replace(NOTHING, name="key_reveal", reveals=True)
-STATICS_AFTER_APP1 = Threat("strong_forward", late=_STATICS)
-STATICS_LATE = Threat("forward", late=_STATICS, is_passive=True)
-STATICS_EARLY = Threat("backward", _STATICS, is_passive=True)
-BOTH_EPHEMERALS = Threat("both_ephemerals", frozenset({"e", "exposed", "re"}), is_passive=True)
 
 
 @dataclass(frozen=True)

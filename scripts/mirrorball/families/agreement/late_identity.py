@@ -7,15 +7,9 @@ E1 instead, Mallory could name S1' = (M - E1)/a, a key whose secret nobody need 
 from mirrorball.families.network import derive, shown
 from mirrorball.model.steps import DEFAULT_SEED, Event, Execution, Step
 from mirrorball_ref.errors import RejectedError
+from mirrorball_ref.jka import profile
 from mirrorball_ref.jka.parties import PreHandshake, Responder
-from mirrorball_ref.jka.profile import (
-    WIDE_BYTES,
-    KeyPair,
-    commitment,
-    hash_value,
-    key_schedule,
-    point,
-)
+from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, point
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.ristretto255 import ORDER, from_uniform_bytes
 from mirrorball_ref.transport import Transport
@@ -39,19 +33,19 @@ def late_identity_attack(
     """With `is_late` false, P2 keeps the key that it began with, as the reference does."""
     static, ephemeral = (KeyPair.from_bytes(derive(seed, name, WIDE_BYTES)) for name in "se")
     bob = _LateResponder(variant, static, OWN.public, PreHandshake(ephemeral))
-    opening = commitment(_E1) if variant.is_committed else _E1
+    opening = profile.commitment(_E1) if variant.is_committed else _E1
     e2 = bob.reply(opening)
 
     factors, points = variant.description.factors, {"E1": _E1, "E2": e2}
     assert factors is not None
-    hashes = {each.name: hash_value(each, points) for each in variant.description.hashes}
+    hashes = {each.name: profile.hash_value(each, points) for each in variant.description.hashes}
     a, b = (factors[role].evaluate(hashes) for role in (P1, P2))
     s1 = (pow(a, -1, ORDER) * (point(OWN.public) - point(_E1))).encode()
     revealed = _E1 if variant.is_committed else b""
     # P1's factor, a*S1' + E1, is M.
     shared = OWN.secret * (b * point(static.public) + point(e2))
     transcript = [s1, static.public, opening, e2, *filter(None, [revealed])]
-    state = key_schedule(variant, transcript, [shared])
+    state = profile.key_schedule(variant, transcript, [shared])
     message = revealed + Transport(state, P1).send(FORGED_PAYLOAD)
 
     if is_late:

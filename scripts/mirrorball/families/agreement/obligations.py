@@ -1,13 +1,15 @@
 """The scenarios that a goal comes down to. Coq's `check` asks for the same ones."""
 
 from collections.abc import Iterator
-from typing import assert_never
+from typing import TypeVar, assert_never
 
 from mirrorball_ref.jka.description import Description
 
 from .decision import Certificate, Solution, decide
 from .goals import P2, Goal, Property
 from .scenarios import KEYS, Case, Scenario, cases_of
+
+T = TypeVar("T", Solution, Certificate)
 
 
 def scenarios_of(description: Description, goal: Goal) -> list[Scenario]:
@@ -35,19 +37,9 @@ def scenarios_of(description: Description, goal: Goal) -> list[Scenario]:
             assert_never(goal.property)
 
 
-def _cases(description: Description, goal: Goal) -> Iterator[Case]:
+def cases_with(kind: type[T], description: Description, goal: Goal) -> Iterator[tuple[Case, T]]:
+    """The goal's cases that have a solution, or those that have a certificate."""
     for scenario in scenarios_of(description, goal):
-        yield from cases_of(scenario)
-
-
-def solved_cases(description: Description, goal: Goal) -> Iterator[tuple[Case, Solution]]:
-    for case in _cases(description, goal):
-        if isinstance(found := decide(description, case), Solution):
-            yield case, found
-
-
-def certified_cases(description: Description, goal: Goal) -> Iterator[tuple[Case, Certificate]]:
-    """Even if another case has an attack: whether the goal holds is for Coq to say."""
-    for case in _cases(description, goal):
-        if isinstance(found := decide(description, case), Certificate):
-            yield case, found
+        for case in cases_of(scenario):
+            if isinstance(found := decide(description, case), kind):
+                yield case, found

@@ -11,7 +11,7 @@ from .decision import Solution
 from .goals import P1, P2, Goal, Property
 from .key_share import key_share
 from .network import APP1, APP2, REGISTERED_KEY
-from .obligations import solved_cases
+from .obligations import cases_with
 from .scenarios import KEYS, Case
 
 _PARTIES = {P1: "Alice", P2: "Bob"}
@@ -32,7 +32,7 @@ def plans(variant: Variant, goal: Goal) -> Iterator[list[Step]]:
 
 
 def synthesised_plans(variant: Variant, goal: Goal) -> Iterator[list[Step]]:
-    for case, solution in solved_cases(variant.description, goal):
+    for case, solution in cases_with(Solution, variant.description, goal):
         yield _plan_for(variant, goal, case, solution)
     if not variant.description.binds_everything:
         yield from _shared_keys(variant, goal)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
+from mirrorball.support.wording import listing
+
 from .goals import P1, P2, SIDES, Goal, Premise, Property, Until
 from .scenarios import KEYS
 
@@ -46,7 +48,7 @@ def _conditions(goal: Goal, takes_key: str, has_ephemerals: bool) -> str:
 
     allowed = " and ".join(_allowances(goal, leaked, late, takes_key, fresh))
     provided = "provided that until then" if goal.property.is_acceptance else "provided that"
-    premises = _clauses(list(_premises(goal, unleaked, fresh)))
+    premises = listing(list(_premises(goal, unleaked, fresh)), ", and ")
     even_if = f", even if {allowed}" if allowed else ""
     return f"{even_if}, {provided} {premises}"
 
@@ -101,7 +103,7 @@ def _premises(goal: Goal, unleaked: Sequence[str], fresh: str) -> Iterator[str]:
         secrets.append("any session key")
     yield from words.values()
     if secrets:
-        yield f"there is no leak of {_listed(secrets, 'or')}"
+        yield f"there is no leak of {listing(secrets, ' or ')}"
 
 
 def premise_words(premise: Premise, fresh: str) -> str:
@@ -124,7 +126,7 @@ def premise_words(premise: Premise, fresh: str) -> str:
 
 def _leak(keys: Sequence[str]) -> str:
     verb = "leaks" if len(keys) == 1 else "leak"
-    return f"{_listed(_secrets(keys, 'both {} secrets'), 'and')} {verb}"
+    return f"{listing(_secrets(keys, 'both {} secrets'))} {verb}"
 
 
 def _secrets(keys: Sequence[str], pair: str) -> list[str]:
@@ -133,11 +135,3 @@ def _secrets(keys: Sequence[str], pair: str) -> list[str]:
         present = [SECRETS[key] for key in members if key in keys]
         names += [pair.format(kind)] if len(present) == len(members) else present
     return names
-
-
-def _listed(items: Sequence[str], conjunction: str) -> str:
-    return f" {conjunction} ".join(filter(None, (", ".join(items[:-1]), items[-1])))
-
-
-def _clauses(items: Sequence[str]) -> str:
-    return ", and ".join(filter(None, (", ".join(items[:-1]), items[-1])))

@@ -1,7 +1,8 @@
 """The vectors and benchmark inputs of a key agreement."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from mirrorball.cases.calls import answered_call
 from mirrorball.cases.forgeries import flipped
@@ -14,7 +15,7 @@ from mirrorball_ref.modes import Mode
 from mirrorball_ref.ristretto255 import P
 
 from .must_fail import honest_run, identity_secret_cases, jka_cases
-from .sessions import generate_jka_vector
+from .sessions import call_keys, generate_jka_vector
 
 
 @dataclass(frozen=True)
@@ -28,38 +29,24 @@ class AgreementVectors(VectorMaker):
         return jka_cases(self.variant)
 
     def calls(self) -> Iterator[FunctionVector]:
-        variant = self.variant
+        variant, name = self.variant, self.variant.name
         run = generate_jka_vector(variant)
         opening, reply, third = (message.ciphertext for message in run.messages[:3])
-        p1, p2 = (
-            [
-                variant.name.encode(),
-                *(getattr(run, f"{side}_{k}") for k in ("static", "ephemeral", "remote_static")),
-            ]
-            for side in ("init", "resp")
-        )
-        yield answered_call("jka-p1", variant.name, *p1, reply, run.messages[2].payload)
-        yield answered_call("jka-p2", variant.name, *p2, opening, third)
-        yield answered_call(
-            "jka-p2", f"{variant.name}-forged", *p2, opening, flipped(third, -1), flag="altered-tag"
-        )
+
+        def party(function: str, side: str) -> Callable[..., FunctionVector]:
+            keys = name.encode(), *call_keys(run, side)
+            return lambda case, *rest, **flag: answered_call(function, case, *keys, *rest, **flag)
+
+        p1, p2 = party("jka-p1", "init"), party("jka-p2", "resp")
+        yield p1(name, reply, run.messages[2].payload)
+        yield p2(name, opening, third)
+        yield p2(f"{name}-forged", opening, flipped(third, -1), flag="altered-tag")
         if variant.is_committed:
-            yield answered_call(
-                "jka-p2",
-                f"{variant.name}-uncommitted",
-                *p2,
-                flipped(opening, -1),
-                third,
-                flag="bad-commitment",
-            )
-        if variant.description.factors:
-            yield next(identity_secret_cases(honest_run(variant)))
+            yield p2(f"{name}-uncommitted", flipped(opening, -1), third, flag="bad-commitment")
+        yield from islice(identity_secret_cases(honest_run(variant)), 1)
         bad_points = {"identity": 0, "non-canonical": P + 3, "negative": 1}
         for case, value in bad_points.items() if variant.has_ephemerals else ():
-            point = value.to_bytes(32, "little")
-            yield answered_call(
-                "jka-p1", f"{variant.name}-{case}", *p1, point, b"", flag="bad-point"
-            )
+            yield p1(f"{name}-{case}", value.to_bytes(32, "little"), b"", flag="bad-point")
 
     def benchmark(self, secret: Secrets) -> Buffers:
         # Zero is no key: its public key is the identity, which the peer refuses.

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from mirrorball.cases.calls import damaged_calls, refused_call
 from mirrorball.cases.forgeries import PAYLOAD, PAYLOADS, forgeries
+from mirrorball.families.agreement.goals import P1, P2
 from mirrorball.model.vectors import FunctionVector
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.fixed_bytes import fixed_bytes
@@ -19,16 +20,14 @@ from mirrorball_ref.jka.description import Hash
 from mirrorball_ref.jka.polynomial import Polynomial
 from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, commitment, hash_value
 from mirrorball_ref.jka.variants import Variant
-from mirrorball_ref.pattern import Role, Token
+from mirrorball_ref.pattern import Role
 from mirrorball_ref.ristretto255 import ELEMENT_BYTES, ORDER, G, P, decode
 from mirrorball_ref.symmetric import SymmetricState
 from mirrorball_ref.transport import Transport
 
-_P1, _P2 = Role
-_Key = tuple[Role, Token]
-_NAMES = {(_P1, Token.S): "S1", (_P1, Token.E): "E1", (_P2, Token.S): "S2", (_P2, Token.E): "E2"}
-
-
+# The names of each party's static and ephemeral key.
+_KEYS = {P1: ("S1", "E1"), P2: ("S2", "E2")}
+_POINTS = (*_KEYS[P1], *_KEYS[P2])
 _commitment = lru_cache(maxsize=256)(commitment)
 
 
@@ -51,49 +50,54 @@ class JkaRun:
     """A run as a careless pair of parties would have it. We know every scalar."""
 
     variant: Variant
-    scalars: Mapping[_Key, int]
-    encodings: Mapping[_Key, bytes] = field(default_factory=dict)  # where they are not canonical
+    scalars: Mapping[str, int]
+    encodings: Mapping[str, bytes] = field(default_factory=dict)  # where they are not canonical
     wrong_opening: bytes | None = None
 
-    def public(self, role: Role, kind: Token) -> bytes:
-        return self.encodings.get((role, kind)) or _point(self.scalars[role, kind])
+    def public(self, name: str) -> bytes:
+        return self.encodings.get(name) or _point(self.scalars[name])
 
     @property
     def opening(self) -> bytes:
-        e1 = self.public(_P1, Token.E)
+        e1 = self.public("E1")
         return self.wrong_opening or (_commitment(e1) if self.variant.is_committed else e1)
 
     def evaluate(self, polynomial: Polynomial) -> int:
-        points = tuple((name, self.public(*key)) for key, name in _NAMES.items())
+        points = tuple((name, self.public(name)) for name in _POINTS)
         values = {each.name: _hash_value(each, points) for each in self.variant.description.hashes}
-        values |= {name.lower(): self.scalars[key] for key, name in _NAMES.items()}
+        values |= {name.lower(): scalar for name, scalar in self.scalars.items()}
         return polynomial.evaluate(values) % ORDER
 
     def third_message(self, app1: bytes = PAYLOAD) -> bytes:
-        revealed = [self.public(_P1, Token.E)] if self.variant.is_committed else []
+        revealed = [self.public("E1")] if self.variant.is_committed else []
         state = SymmetricState(self.variant.protocol_name, remembering(SPEC))
-        statics = [self.public(role, Token.S) for role in Role]
-        for item in (*statics, self.opening, self.public(_P2, Token.E), *revealed):
+        for item in (
+            self.public("S1"),
+            self.public("S2"),
+            self.opening,
+            self.public("E2"),
+            *revealed,
+        ):
             state.mix_hash(item)
         for secret in self.variant.description.secrets:
             state.mix_key(_point(self.evaluate(secret.scalar)))
-        return b"".join(revealed) + Transport(state, _P1).send(app1)
+        return b"".join(revealed) + Transport(state, P1).send(app1)
 
     def inputs(self, role: Role) -> list[bytes]:
         """Those of jka-p1 or of jka-p2."""
-        own = [_encoded(self.scalars[role, kind]) for kind in (Token.S, Token.E)]
-        keys = [self.variant.name.encode(), *own, self.public(role.peer, Token.S)]
-        if role is _P1:
-            return [*keys, self.public(_P2, Token.E), PAYLOAD]
+        own = [_encoded(self.scalars[name]) for name in _KEYS[role]]
+        keys = [self.variant.name.encode(), *own, self.public(_KEYS[role.peer][0])]
+        if role is P1:
+            return [*keys, self.public("E2"), PAYLOAD]
         return [*keys, self.opening, self.third_message()]
 
     def refused_by(self, role: Role, case: str, flag: str) -> FunctionVector:
-        function = "jka-p1" if role is _P1 else "jka-p2"
+        function = "jka-p1" if role is P1 else "jka-p2"
         return refused_call(function, f"{self.variant.name}/{case}", flag, *self.inputs(role))
 
 
 def honest_run(variant: Variant) -> JkaRun:
-    pairs = {key: KeyPair.from_bytes(fixed_bytes(name, WIDE_BYTES)) for key, name in _NAMES.items()}
+    pairs = {name: KeyPair.from_bytes(fixed_bytes(name, WIDE_BYTES)) for name in _POINTS}
     return JkaRun(variant, {key: pair.secret for key, pair in pairs.items()})
 
 
@@ -105,9 +109,9 @@ def _is_refused(number: int) -> bool:
     return False
 
 
-def _bad_encodings(run: JkaRun, key: _Key) -> Iterator[tuple[str, JkaRun]]:
+def _bad_encodings(run: JkaRun, key: str) -> Iterator[tuple[str, JkaRun]]:
     """RFC 9496, section 4.3.1. A careless decoder takes the first two for the honest point."""
-    s = int.from_bytes(run.public(*key), "little")
+    s = int.from_bytes(run.public(key), "little")
     # Of the small even numbers that are refused, some give no square and some a negative x·y.
     small = [number for number in range(2, 24, 2) if _is_refused(number)]
     numbers = {
@@ -133,17 +137,17 @@ def jka_cases(variant: Variant) -> Iterator[FunctionVector]:
         )
     run = honest_run(variant)
     for size, app1 in PAYLOADS.items():
-        earlier = run.inputs(_P2)[:-1]
+        earlier = run.inputs(P2)[:-1]
         yield from damaged_calls(
             "jka-p2", f"{variant.name}/{size}", run.third_message(app1), *earlier
         )
     for name, opening, _ in forgeries(run.opening) if variant.is_committed else ():
         uncommitted = replace(run, wrong_opening=opening)
-        yield uncommitted.refused_by(_P2, f"commitment/{name}", "bad-commitment")
-    for key, key_name in _NAMES.items():
-        if variant.has_ephemerals or key[1] is Token.S:
+        yield uncommitted.refused_by(P2, f"commitment/{name}", "bad-commitment")
+    for owner, keys in _KEYS.items():
+        for key in keys if variant.has_ephemerals else keys[:1]:
             for name, bad in _bad_encodings(run, key):
-                yield bad.refused_by(key[0].peer, f"{key_name}/{name}", "bad-point")
+                yield bad.refused_by(owner.peer, f"{key}/{name}", "bad-point")
     yield from identity_secret_cases(run)
 
 
@@ -154,7 +158,7 @@ def identity_secret_cases(run: JkaRun) -> Iterator[FunctionVector]:
         return
     for role in Role:
         # The peer's factor, t·s + e, vanishes.
-        peer = role.peer
-        static = -run.scalars[peer, Token.E] * pow(run.evaluate(factors[peer]), -1, ORDER) % ORDER
-        cancelled = replace(run, scalars={**run.scalars, (peer, Token.S): static})
+        s, e = _KEYS[role.peer]
+        static = -run.scalars[e] * pow(run.evaluate(factors[role.peer]), -1, ORDER) % ORDER
+        cancelled = replace(run, scalars={**run.scalars, s: static})
         yield cancelled.refused_by(role, "identity-secret", "identity-secret")

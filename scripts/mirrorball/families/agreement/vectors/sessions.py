@@ -1,6 +1,7 @@
 """JKA vectors. They share Disco's layout, with scalars as private keys, little-endian."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from mirrorball.cases.player import Expectation, Fault, Player
 from mirrorball.model.vectors import Vector, VectorMessage
@@ -36,18 +37,20 @@ def _variant_of(vector: Vector) -> Variant:
     return variant
 
 
-def _parties(variant: Variant, keys: dict[str, bytes | None]) -> tuple[Initiator, Responder]:
-    def key(name: str) -> bytes:
-        value = keys[name]
-        if value is None:
+def _parties(variant: Variant, keys: Mapping[str, Any]) -> tuple[Initiator, Responder]:
+    for name in (*_SECRETS, "init_remote_static", "resp_remote_static"):
+        if keys[name] is None:
             raise UsageError(f"{name} is missing")
-        return value
-
-    s1, e1, s2, e2 = (KeyPair.from_bytes(key(name)) for name in _SECRETS)
+    s1, e1, s2, e2 = (KeyPair.from_bytes(keys[name]) for name in _SECRETS)
     return (
-        Initiator(variant, s1, key("init_remote_static"), PreHandshake(e1)),
-        Responder(variant, s2, key("resp_remote_static"), PreHandshake(e2)),
+        Initiator(variant, s1, keys["init_remote_static"], PreHandshake(e1)),
+        Responder(variant, s2, keys["resp_remote_static"], PreHandshake(e2)),
     )
+
+
+def call_keys(vector: Vector, side: str) -> list[bytes]:
+    """The keys that jka-p1 takes if `side` is init, and that jka-p2 takes if it is resp."""
+    return [getattr(vector, f"{side}_{key}") for key in ("static", "ephemeral", "remote_static")]
 
 
 def _exchange(p1: Initiator, p2: Responder, payloads: Sequence[bytes]) -> Iterator[VectorMessage]:
@@ -68,7 +71,7 @@ def _exchange(p1: Initiator, p2: Responder, payloads: Sequence[bytes]) -> Iterat
 
 def generate_jka_vector(variant: Variant) -> Vector:
     pairs = {name: KeyPair.from_bytes(fixed_bytes(name, WIDE_BYTES)) for name in _SECRETS}
-    keys: dict[str, bytes | None] = {n: p.secret.to_bytes(32, "little") for n, p in pairs.items()}
+    keys = {n: p.secret.to_bytes(32, "little") for n, p in pairs.items()}
     keys["init_remote_static"] = pairs["resp_static"].public
     keys["resp_remote_static"] = pairs["init_static"].public
     p1, p2 = _parties(variant, keys)
@@ -123,17 +126,15 @@ def _on_the_core(vector: Vector) -> list[Expectation]:
         ("P1", "init", (reply, app1), opening + key + third),
         ("P2", "resp", (opening, third), reply + key + app1),
     ):
-        keys = [getattr(vector, f"{side}_{k}") for k in ("static", "ephemeral", "remote_static")]
+        keys = call_keys(vector, side)
         if None in keys:
             raise UsageError(f"a key of {who} is missing")
-        expected.append(
-            Expectation(who, 3, Call(f"jka-{who.lower()}", (name, *keys, *inputs)), output)
-        )
+        call = Call(f"jka-{who.lower()}", (name, *keys, *inputs))
+        expected.append(Expectation(who, 3, call, output))
         for number, message in enumerate(vector.messages[3:], start=4):
+            sent, payload = message.ciphertext, message.payload
             if (number % 2 == 1) == (who == "P1"):
-                expected.append(Expectation(who, number, Send(message.payload), message.ciphertext))
+                expected.append(Expectation(who, number, Send(payload), sent))
             else:
-                expected.append(
-                    Expectation(who, number, Receive(message.ciphertext), message.payload)
-                )
+                expected.append(Expectation(who, number, Receive(sent), payload))
     return expected
