@@ -201,5 +201,5 @@ def test_what_hardware_would_get_wrong_is_refused(tmp_path, target, code, cause)
 
 def test_an_endless_loop_is_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(arm, "_SECONDS_FOR_EACH_CALL", 1)
-    with pytest.raises(CheckFailedError, match="finish.*0x800"):
+    with pytest.raises(CheckFailedError, match=r"finish.*0x800"):
         machine_for(tmp_path, "cortex-m0plus", ["1: b 1b"]).call("f0")
