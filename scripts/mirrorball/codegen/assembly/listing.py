@@ -1,6 +1,6 @@
 """The text of an assembly file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
 
@@ -18,6 +18,10 @@ class Listing:
 
     def __str__(self) -> str:
         return "\n".join(self._lines) + "\n"
+
+    def chain(self, first: str, rest: str, operands: Iterable[str]) -> None:
+        """One instruction for each word of a number. All but the first take the carry."""
+        self(*(f"{rest if i else first} {each}" for i, each in enumerate(operands)))
 
     def comment(self, text: str) -> None:
         self._lines.append("/* " + text.replace("\n", "\n * ") + " */")
@@ -54,6 +58,13 @@ class Thumb(Listing):
         super().__init__()
         self(".syntax unified", ".thumb")
 
+    def get(self, register: str, place: str) -> None:
+        """A place is a register, or an address in brackets."""
+        self(f"{'ldr' if place.startswith('[') else 'mov'} {register}, {place}")
+
+    def put(self, register: str, place: str) -> None:
+        self(f"str {register}, {place}" if place.startswith("[") else f"mov {place}, {register}")
+
 
 class Neon(Thumb):
     """Secrets stay in the vector registers, which no branch or address can depend on."""
@@ -77,6 +88,9 @@ class Msp430(Listing):
         opcode = 0x40B0 | int(pointer[1:]) << 8 | (int(base[1:]) if base else 2)
         place = f"{offset}({base})" if base else f"&{offset:#x}"
         self(f".word {opcode:#x}, {offset:#x} /* mov @{pointer}+, {place} */")
+
+    def load_next(self, pointer: str, words: Iterable[str]) -> None:
+        self(*(f"mov @{pointer}+, {word}" for word in words))
 
     def save(self, saved: Sequence[str]) -> None:
         self(*(f"push {register}" for register in saved))

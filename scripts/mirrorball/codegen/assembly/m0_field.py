@@ -3,6 +3,8 @@
 Arguments arrive in r0, r1 and r2. Only r7 is preserved (see core/src/field_cortex_m.h).
 """
 
+from collections.abc import Sequence
+
 from .field_headers import CORTEX_M, FILE_HEADER
 from .listing import Thumb, registers
 from .m0_products import multiply_half, square_half
@@ -134,23 +136,28 @@ def _reduce(asm: Thumb) -> None:
     asm("mov r3, lr", "adcs r3, r6", "mov r5, r9", "stm r5!, {r0-r3}")
 
 
+def _all_words(asm: Thumb, first: str, rest: str, keep_carry: Sequence[str], done: str) -> None:
+    """Adds or subtracts, in blocks. r6 carries between them, and r8 is the top word."""
+    for number, size in enumerate((3, 3, 1)):
+        words = registers(3, 2 + size)
+        asm(f"ldm r1!, {{{', '.join(words)}}}", f"{rest if number else first} r3, r6")
+        asm("movs r6, #0", *(f"{rest} {word}, r6" for word in words[1:]), *keep_carry)
+        for i, word in enumerate(words):
+            asm("ldm r2!, {r7}", f"{rest if i else first} {word}, r7")
+        if size == 3:
+            asm("stm r0!, {r3-r5}")
+    asm.comment(f"Words 0 to 6 are done, and the top word {done}")
+    asm("mov r4, r8", f"{rest} r4, r6", "stm r0!, {r3, r4}", "mov r7, r12", "bx lr")
+
+
 def _add(asm: Thumb) -> None:
-    """As in the reduction, the top word goes first. r6 carries from block to block."""
+    """As in the reduction, the top word goes first."""
     with asm.function(*CORTEX_M.opening("add")):
         asm("ldr r3, [r1, #28]", "ldr r4, [r2, #28]", "movs r6, #0", "adds r3, r4", "adcs r6, r6")
         asm("adds r3, r3", "adcs r6, r6", "lsrs r3, r3, #1", "mov r8, r3")
         asm("movs r4, #19", "muls r6, r4", "mov r12, r7")
         asm.comment("r8, the top word, is below 2^31. r6 = 19 times what it lost enters word 0")
-        for number, size in enumerate((3, 3, 1)):
-            words = registers(3, 2 + size)
-            asm(f"ldm r1!, {{{', '.join(words)}}}", f"{'adcs' if number else 'adds'} r3, r6")
-            asm("movs r6, #0", *(f"adcs {word}, r6" for word in words[1:]), "adcs r6, r6")
-            for i, word in enumerate(words):
-                asm("ldm r2!, {r7}", f"{'adcs' if i else 'adds'} {word}, r7")
-            if size == 3:
-                asm("stm r0!, {r3-r5}")
-        asm.comment("Words 0 to 6 are done, and the top word has room for their carry")
-        asm("mov r4, r8", "adcs r4, r6", "stm r0!, {r3, r4}", "mov r7, r12", "bx lr")
+        _all_words(asm, "adds", "adcs", ["adcs r6, r6"], "has room for their carry")
 
 
 def _sub(asm: Thumb) -> None:
@@ -161,17 +168,7 @@ def _sub(asm: Thumb) -> None:
         asm("adcs r4, r4", "movs r6, #1", "orrs r3, r6", "rors r3, r6", "mov r8, r3", "subs r6, r4")
         asm("movs r4, #19", "muls r6, r4", "mov r12, r7")
         asm.comment("r8, the top word, is at least 2^31. r6 = 19 n, n <= 3, leaves word 0")
-        for number, size in enumerate((3, 3, 1)):
-            words = registers(3, 2 + size)
-            asm(f"ldm r1!, {{{', '.join(words)}}}", f"{'sbcs' if number else 'subs'} r3, r6")
-            asm("movs r6, #0", *(f"sbcs {word}, r6" for word in words[1:]))
-            asm("sbcs r6, r6", "rsbs r6, r6, #0")
-            for i, word in enumerate(words):
-                asm("ldm r2!, {r7}", f"{'sbcs' if i else 'subs'} {word}, r7")
-            if size == 3:
-                asm("stm r0!, {r3-r5}")
-        asm.comment("Words 0 to 6 are done, and the top word can lend their borrow")
-        asm("mov r4, r8", "sbcs r4, r6", "stm r0!, {r3, r4}", "mov r7, r12", "bx lr")
+        _all_words(asm, "subs", "sbcs", ["sbcs r6, r6", "rsbs r6, r6, #0"], "can lend their borrow")
 
 
 def _mul_a24_add(asm: Thumb) -> None:

@@ -24,15 +24,7 @@ def _split(asm: Thumb, places: Places, spare: str) -> None:
         target = place if place == "r6" else spare
         asm(f"lsrs {target}, r{word}, #16" if is_odd else f"uxth {target}, r{word}")
         if place != "r6":
-            asm(f"str {spare}, {place}" if place.startswith("[") else f"mov {place}, {spare}")
-
-
-def _fetch(asm: Thumb, register: str, place: str) -> None:
-    asm(f"{'ldr' if place.startswith('[') else 'mov'} {register}, {place}")
-
-
-def _rotated(window: list[str]) -> list[str]:
-    return [*window[1:], window[0]]
+            asm.put(spare, place)
 
 
 def _merge_shifted(asm: Thumb, words: list[str], shift: int, spare: str) -> None:
@@ -56,13 +48,13 @@ def multiply_half(asm: Thumb, out: int, *, keeps_high: bool = False) -> None:
             if places[word, b_is_odd] == "r6":
                 asm("muls r4, r6", f"adcs {total}, r4")
             else:
-                _fetch(asm, "r5", places[word, b_is_odd])
+                asm.get("r5", places[word, b_is_odd])
                 asm("muls r5, r4", f"{'adcs' if word else 'adds'} {total}, r5")
 
     def retire(window: list[str], instruction: str) -> list[str]:
         """The lowest word is done, and its register takes the carry as the new top word."""
         asm(instruction, f"movs {window[0]}, #0", f"adcs {window[0]}, {window[0]}")
-        return _rotated(window)
+        return [*window[1:], window[0]]
 
     asm.comment("Even halves times odd")
     window = _WINDOW
@@ -101,7 +93,7 @@ def _square_unlike_halves(asm: Thumb, places: Places, words: list[str], out: int
     asm.comment("Word 0 is done. The second square has room for the rest of 2^17 U0")
     asm(f"adcs r7, {zero}", f"str r7, [sp, #{SCRATCH}]", f"movs {zero}, #0")
     for row in range(1, 4):
-        _fetch(asm, "r7", places[row, 0])
+        asm.get("r7", places[row, 0])
         for word, total in enumerate(words[row - 1 : row + 3]):
             is_new = word == 3 and total != zero
             product = total if is_new else spare
@@ -140,17 +132,17 @@ def square_half(asm: Thumb, out: int, *, keeps_high: bool = False) -> None:
         held = None
         for step, (first, second) in enumerate(chain):
             if first != held:
-                _fetch(asm, "r7", places[held := first])
-            _fetch(asm, top, places[second])
+                asm.get("r7", places[held := first])
+            asm.get(top, places[second])
             asm(f"muls {top}, r7", f"{'adcs' if step else 'adds'} {words[number + step]}, {top}")
         if number:
             asm("movs r7, #0", *(f"adcs {word}, r7" for word in words[number + len(chain) : 6]))
     asm.comment("U6, then the doubling, then the squares")
     asm(f"ldr r7, [sp, #{SCRATCH + 4}]", f"lsrs {top}, r7, #16", "lsls r7, r7, #16")
     asm(f"adds {words[5]}, r7", "movs r7, #0", f"adcs {top}, r7")
-    asm(*(f"{'adcs' if n else 'adds'} {word}, {word}" for n, word in enumerate(words)))
+    asm.chain("adds", "adcs", (f"{word}, {word}" for word in words))
     asm(f"ldr r7, [sp, #{SCRATCH}]", f"adds {words[0]}, r7")
     for n, word in enumerate(words[1:], 2):
-        _fetch(asm, "r7", places[divmod(n, 2)])
+        asm.get("r7", places[divmod(n, 2)])
         asm("muls r7, r7", f"adcs {word}, r7")
     asm(f"add r7, sp, #{out + 4}", f"stm r7!, {{{'r4-r6' if keeps_high else 'r0-r6'}}}")

@@ -10,14 +10,6 @@ _BOTTOM = ["r12", "lr", "[sp, #0]", "[sp, #4]"]
 _NEXT_CONSTANT, _STATE = "[sp, #8]", "[sp, #12]"
 
 
-def _get(asm: Thumb, register: str, place: str) -> None:
-    asm(f"{'ldr' if place.startswith('[') else 'mov'} {register}, {place}")
-
-
-def _put(asm: Thumb, register: str, place: str) -> None:
-    asm(f"str {register}, {place}" if place.startswith("[") else f"mov {place}, {register}")
-
-
 def _rotate(asm: Thumb, register: str, left: int, spare: str) -> None:
     asm(f"movs {spare}, #{32 - left}", f"rors {register}, {spare}")
 
@@ -32,19 +24,19 @@ def _effect(asm: Thumb, parity: str) -> None:
 
 def _theta_and_west(asm: Thumb, bottom: list[str]) -> None:
     effect, parity = "r6", "r7"
-    _get(asm, effect, _MIDDLE[3])
-    _get(asm, "r5", bottom[3])
+    asm.get(effect, _MIDDLE[3])
+    asm.get("r5", bottom[3])
     asm(f"eors {effect}, r5", f"eors {effect}, {_TOP[3]}")
     for x in range(4):
         _effect(asm, effect)
-        _get(asm, "r4", _MIDDLE[x])
-        _get(asm, "r5", bottom[x])
+        asm.get("r4", _MIDDLE[x])
+        asm.get("r5", bottom[x])
         if x < 3:
             asm(f"movs {parity}, {_TOP[x]}", f"eors {parity}, r4", f"eors {parity}, r5")
         asm(*(f"eors {lane}, {effect}" for lane in (_TOP[x], "r4", "r5")))
         _rotate(asm, "r5", 11, effect)
-        _put(asm, "r4", _MIDDLE[x])
-        _put(asm, "r5", bottom[x])
+        asm.put("r4", _MIDDLE[x])
+        asm.put("r5", bottom[x])
         effect, parity = parity, effect
 
 
@@ -55,16 +47,16 @@ def _chi_and_east(asm: Thumb, bottom: list[str]) -> None:
         if x == 3:
             asm(f"mov r7, {_MIDDLE[3]}")
         if x:
-            _get(asm, middle, _MIDDLE[x - 1])
-        _get(asm, "r5", bottom[x])
+            asm.get(middle, _MIDDLE[x - 1])
+        asm.get("r5", bottom[x])
         lanes = [_TOP[x], middle, "r5"]
         for i in range(3):
             asm(f"movs r6, {lanes[(i + 2) % 3]}", f"bics r6, {lanes[(i + 1) % 3]}")
             asm(f"eors {lanes[i]}, r6")
         _rotate(asm, middle, 1, "r6")
         _rotate(asm, "r5", 8, "r6")
-        _put(asm, middle, _MIDDLE[x])
-        _put(asm, "r5", bottom[x])
+        asm.put(middle, _MIDDLE[x])
+        asm.put("r5", bottom[x])
 
 
 def write() -> str:
@@ -77,7 +69,7 @@ def write() -> str:
         for plane in (_MIDDLE, _BOTTOM):
             asm("ldm r0!, {r4-r7}")
             for register, place in zip(low, plane, strict=True):
-                _put(asm, register, place)
+                asm.put(register, place)
         asm("subs r0, #48", "ldm r0, {r0-r3}")
         asm.label("1")
         # Rho east moves the bottom plane by two, so two rounds bring each lane back to its place.
@@ -91,7 +83,7 @@ def write() -> str:
         asm(f"ldr r4, {_STATE}", "stm r4!, {r0-r3}")
         for plane in (_MIDDLE, _BOTTOM):
             for register, place in zip(_TOP, plane, strict=True):
-                _get(asm, register, place)
+                asm.get(register, place)
             asm("stm r4!, {r0-r3}")
         asm("movs r0, #0", "str r0, [sp, #0]", "str r0, [sp, #4]", "add sp, #16", "pop {r4-r7}")
         asm(*(f"mov {b}, {a}" for a, b in zip(low, _MIDDLE, strict=True)), "pop {r4-r7, pc}")

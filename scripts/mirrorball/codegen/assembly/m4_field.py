@@ -5,6 +5,7 @@ Arguments arrive from r0 up. Only r7 is preserved (see core/src/field_cortex_m.h
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count
 
 from .field_headers import CORTEX_M, FILE_HEADER
@@ -135,13 +136,13 @@ def _select(program: Program) -> None:
         program(f"sel $out{i}, $a{i}, $out{i}", f"str $out{i}, [$out, #{4 * i}]")
 
 
-def _scale_and_add(program: Program, factor: int, a: str, out: str, *, is_loaded: bool) -> None:
-    """out = factor a + b."""
+def _scale_and_add(program: Program, factor: int, a: str = "a", out: str = "$out") -> None:
+    """out = factor a + b. Any `a` but the argument of that name is in registers already."""
     program(f"movw $factor, #{factor % 2**16}", "mov $carry, #0")
     if factor >> 16:
         program(f"orr $factor, $factor, #{factor >> 16 << 16}")
     for i in (7, *range(7)):
-        _load(program, a, *[] if is_loaded else [i])
+        _load(program, a, *[i] if a == "a" else [])
         _load(program, "b", i)
         program(f"umaal $b{i}, $carry, ${a}{i}, $factor")
         if i == 7:
@@ -149,18 +150,6 @@ def _scale_and_add(program: Program, factor: int, a: str, out: str, *, is_loaded
         else:
             program(f"str $b{i}, [{out}, #{4 * i}]")
     _store_top(program, "$b7", "$carry", out)
-
-
-def _add(program: Program) -> None:
-    _scale_and_add(program, 1, "a", "$out", is_loaded=False)
-
-
-def _add_twice(program: Program) -> None:
-    _scale_and_add(program, 2, "a", "$out", is_loaded=False)
-
-
-def _mul_a24_add(program: Program) -> None:
-    _scale_and_add(program, 121666, "a", "$out", is_loaded=False)
 
 
 def _lend(program: Program) -> None:
@@ -183,16 +172,14 @@ def _subtract(program: Program, out: str) -> None:
         program(f"str $d{i}, [{out}, #{4 * i}]")
 
 
-def _sub(program: Program) -> None:
-    _subtract(program, "$out")
-
-
 def _sub_a24_add(program: Program) -> None:
     _subtract(program, "$a")
-    _scale_and_add(program, 121666, "d", "$b", is_loaded=True)
+    _scale_and_add(program, 121666, "d", "$b")
 
 
-def _sum_and_difference(program: Program, total: str, difference: str) -> None:
+def _sum_and_difference(
+    program: Program, total: str = "$out", difference: str = "$difference"
+) -> None:
     """A word at a time, with a - b as (a + b) - 2b. `umaal` leaves the flags to the borrows."""
     _load(program, "a", 7)
     _load(program, "b", 7)
@@ -211,14 +198,6 @@ def _sum_and_difference(program: Program, total: str, difference: str) -> None:
         program(f"str $a{i}, [{total}, #{4 * i}]", f"str $b{i}, [{difference}, #{4 * i}]")
     program("sbc $d7, $d7, $owed", "add $d7, $d7, $carry", f"str $d7, [{difference}, #28]")
     _store_top(program, "$a7", "$carry", total)
-
-
-def _add_sub(program: Program) -> None:
-    _sum_and_difference(program, "$out", "$difference")
-
-
-def _butterfly(program: Program) -> None:
-    _sum_and_difference(program, "$a", "$b")
 
 
 def _lookup(asm: Thumb) -> None:
@@ -274,12 +253,13 @@ def write() -> str:
     _routine(asm, "mul", _mul, _BINARY, pushes_r7=True)
     _routine(asm, "square", _square, _BINARY[:2])
     _routine(asm, "square_either", _square_either, (*_BINARY, "$bit"))
-    _routine(asm, "add", _add, _BINARY)
-    _routine(asm, "add_twice", _add_twice, _BINARY)
-    _routine(asm, "sub", _sub, _BINARY)
-    _routine(asm, "add_sub", _add_sub, (*_BINARY, "$difference"))
-    _routine(asm, "butterfly", _butterfly, _BINARY[1:])
-    _routine(asm, "mul_a24_add", _mul_a24_add, _BINARY)
+    _routine(asm, "add", partial(_scale_and_add, factor=1), _BINARY)
+    _routine(asm, "add_twice", partial(_scale_and_add, factor=2), _BINARY)
+    _routine(asm, "sub", partial(_subtract, out="$out"), _BINARY)
+    _routine(asm, "add_sub", _sum_and_difference, (*_BINARY, "$difference"))
+    in_place = partial(_sum_and_difference, total="$a", difference="$b")
+    _routine(asm, "butterfly", in_place, _BINARY[1:])
+    _routine(asm, "mul_a24_add", partial(_scale_and_add, factor=121666), _BINARY)
     _routine(asm, "sub_a24_add", _sub_a24_add, _BINARY[1:])
     _routine(asm, "select", _select, ("$out", "$a", "$bit"))
     _lookup(asm)

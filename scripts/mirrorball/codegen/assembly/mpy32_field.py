@@ -35,7 +35,7 @@ class _Product:
 
     def load(self, limb: int) -> None:
         self._point(_A, limb)
-        self.asm(*(f"mov @{_A}+, {word}" for word in _LIMB))
+        self.asm.load_next(_A, _LIMB)
 
     def write_loaded(self, register: int) -> None:
         self.asm(*(f"mov {w}, &{self.asm.at(register + 2 * i)}" for i, w in enumerate(_LIMB)))
@@ -59,8 +59,7 @@ class _Product:
     def add_result(self) -> None:
         """Each word is read just as it becomes ready. The pointer starts and ends after RES3."""
         self.asm(f"sub #8, {_RESULT}")
-        for i, word in enumerate(self.sums[:4]):
-            self.asm(f"{'addc' if i else 'add'} @{_RESULT}+, {word}")
+        self.asm.chain("add", "addc", (f"@{_RESULT}+, {word}" for word in self.sums[:4]))
         self.asm(f"addc @{_CARRY}, {self.sums[4]}")
 
     def store(self, column: int) -> None:

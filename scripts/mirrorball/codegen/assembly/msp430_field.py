@@ -63,7 +63,7 @@ def _square_half(asm: Msp430) -> None:
     """A column's cross products are added twice, the second time with its square."""
     sums = registers(12, 14)
     with asm.function("square_half", "32 bytes at 2(sp) = the square of @r13", is_global=False):
-        asm(*(f"mov @r13+, {word}" for word in _HALF))
+        asm.load_next("r13", _HALF)
         asm.label("square_loaded_half")
         asm(f"mov #{asm.at(SUMEXT)}, r15", "clr r12", "clr r13")
         for column in range(15):
@@ -91,8 +91,8 @@ def _square_half(asm: Msp430) -> None:
 def _difference(asm: Msp430) -> None:
     purpose = "r11:r4 = |low half - high half| of @r13; r15 = -1 if that was negated"
     with asm.function("difference", purpose, is_global=False):
-        asm(*(f"mov @r13+, {word}" for word in _HALF))
-        asm(*(f"{'subc' if i else 'sub'} @r13+, {word}" for i, word in enumerate(_HALF)))
+        asm.load_next("r13", _HALF)
+        asm.chain("sub", "subc", (f"@r13+, {word}" for word in _HALF))
         asm("subc r15, r15", *(f"xor r15, {word}" for word in _HALF))
         asm(*(f"{'subc' if i else 'sub'} r15, {word}" for i, word in enumerate(_HALF)), "ret")
 
@@ -105,7 +105,7 @@ def _products(asm: Msp430) -> None:
         asm.save(["r12", "r13", "r14"])
         asm(f"sub #{_B - _M}, r1", "mov r14, r13", "call #difference", "mov r15, r12")
         asm.comment("r11:r4 = |b0 - b1|, where b = b0 + 2^128 b1")
-        asm(*(f"mov {w}, {_DIFFERENCE - _M + 2 * i}(r1)" for i, w in enumerate(_HALF)))
+        _store_half(asm, _DIFFERENCE - _M)
         asm(f"mov {_A - _M}(r1), r13", "call #difference", "xor r15, r12", "inv r12")
         asm.comment("r11:r4 = |a0 - a1|; r12 = -1 if the signs agree. M is the product")
         asm(f"mov r12, {_MASK - _M}(r1)", "mov r1, r15", f"add #{_DIFFERENCE - _M}, r15")
@@ -126,7 +126,7 @@ def _products(asm: Msp430) -> None:
 
 
 def _chain(asm: Msp430, pointer: str, *, first: str = "add") -> None:
-    asm(*(f"{'addc' if i else first} @{pointer}+, {word}" for i, word in enumerate(_HALF)))
+    asm.chain(first, "addc", (f"@{pointer}+, {word}" for word in _HALF))
 
 
 def _store_half(asm: Msp430, offset: int) -> None:
@@ -138,7 +138,7 @@ def _combine(asm: Msp430) -> None:
     purpose = "Adds L + H - M (r12 = -1) or L + H + M (r12 = 0) at bit 128, reduces and returns"
     with asm.function("combine", purpose, is_global=False):
         point_at(asm, "r14", _L + 16)
-        asm(*(f"mov @r14+, {word}" for word in _HALF))
+        asm.load_next("r14", _HALF)
         _chain(asm, "r14")
         asm.comment("The carry and r11:r4 are T = L1 + H0, where L = L0 + 2^128 L1 and so on")
         asm("clr r13", "adc r13", f"mov r13, {_MASK}(r1)")

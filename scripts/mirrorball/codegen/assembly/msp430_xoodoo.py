@@ -12,10 +12,6 @@ _SAVED = registers(4, 10)
 _STATE, _SPARE = "r12", "r15"
 
 
-def _swapped(lane: Lane) -> Lane:
-    return lane[1], lane[0]
-
-
 def _from_state(asm: Msp430, mnemonic: str, plane: int, x: int, lane: Lane) -> None:
     for half, word in enumerate(lane):
         offset = 16 * plane + 4 * (x % 4) + 2 * half
@@ -40,7 +36,7 @@ def _rotate_by_8(asm: Msp430, lane: Lane) -> None:
 def _theta_effect(asm: Msp430, parity: Lane, effect: Lane) -> None:
     """effect = (parity <<< 5) ^ (parity <<< 14), as 8 - 3 and 16 - 2."""
     asm.rotate(parity, -2)
-    _apply(asm, "mov", _swapped(parity), effect)
+    _apply(asm, "mov", (parity[1], parity[0]), effect)
     asm.rotate(parity, -1)
     _rotate_by_8(asm, parity)
     _apply(asm, "xor", parity, effect)
@@ -52,13 +48,7 @@ def _parity(asm: Msp430, x: int, lane: Lane) -> None:
 
 
 def _round(asm: Msp430) -> None:
-    a, b, c, parity, effect = (
-        ("r4", "r5"),
-        ("r6", "r7"),
-        ("r8", "r9"),
-        ("r10", "r11"),
-        ("r13", "r14"),
-    )
+    a, b, c, parity, effect = ((f"r{low}", f"r{low + 1}") for low in (4, 6, 8, 10, 13))
     asm.comment("Column 0 takes its middle lane from column 3, whose theta effect is kept")
     _parity(asm, 2, parity)
     _theta_effect(asm, parity, b)
