@@ -1,7 +1,7 @@
 """Looks in the simulator for an input on which a routine that was not proved goes wrong."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from mirrorball.support.errors import CheckFailedError
@@ -33,101 +33,73 @@ class Counterexample:
     fault: str
 
 
-def _elements(generator: random.Random) -> Iterator[int]:
+def _element(chance: random.Random) -> int:
     """Mostly runs of ones and zeros, along which a carry travels."""
-    while True:
-        width = generator.choice((16, 32, 64, 128, 256))
-        top = 2**width
-        value = 0
-        for _ in range(256 // width):
-            small = generator.randrange(40)
-            limbs = (0, top - 1, small, top - 1 - small, top // 2 - 1, generator.randrange(top))
-            value = value << width | generator.choice(limbs)
-        yield value
+    width = chance.choice((16, 32, 64, 128, 256))
+    top, value = 2**width, 0
+    for _ in range(256 // width):
+        small = chance.randrange(40)
+        limbs = (0, top - 1, small, top - 1 - small, top // 2 - 1, chance.randrange(top))
+        value = value << width | chance.choice(limbs)
+    return value
 
 
-class _Trial:
-    """Elements lie in numbered slots, at the start of the free memory."""
+def _is_right(
+    machine: Machine, routine: Routine, chance: random.Random, inputs: dict[str, int]
+) -> bool:
+    """Makes one call, and notes its inputs. Elements lie in numbered slots of the free memory."""
+    first = -(-machine.image.symbols["stack_limit"] // 4) * 4
+    slots = range(first, first + 9 * _BYTES, _BYTES)
 
-    def __init__(self, machine: Machine, routine: Routine) -> None:
-        self._machine, self._routine = machine, routine
-        self._generator = random.Random(0)
-        self._elements = _elements(self._generator)
-        self.inputs: dict[str, int] = {}
+    def fill(slot: int, name: str) -> int:
+        inputs[name] = _element(chance)
+        machine.write(slots[slot], inputs[name].to_bytes(_BYTES, "little"))
+        return inputs[name]
 
-    def _address(self, slot: int) -> int:
-        return -(-self._machine.image.symbols["stack_limit"] // 4) * 4 + _BYTES * slot
+    def choose(name: str, entries: list[int]) -> int:
+        inputs[name] = chance.randrange(len(entries))
+        return entries[inputs[name]]
 
-    def _fill(self, slot: int, name: str) -> int:
-        value = self.inputs[name] = next(self._elements)
-        self._machine.write(self._address(slot), value.to_bytes(_BYTES, "little"))
-        return value
-
-    def _read(self, slot: int) -> int:
-        return int.from_bytes(self._machine.read(self._address(slot), _BYTES), "little")
-
-    def _arithmetic(self) -> bool:
-        a = self._fill(1, "a")
-        b = 0 if self._routine.contract == "square" else self._fill(2, "b")
-        self._machine.call_briefly(self._routine.symbol, [self._address(n) for n in range(4)])
-        results = zip((0, 3), _ARITHMETIC[self._routine.contract](a, b), strict=False)
-        return all((self._read(slot) - right) % PRIME == 0 for slot, right in results)
-
-    def _in_place(self) -> bool:
-        results = _IN_PLACE[self._routine.contract](self._fill(0, "a"), self._fill(1, "b"))
-        self._machine.call_briefly(self._routine.symbol, [self._address(0), self._address(1)])
-        return all((self._read(slot) - right) % PRIME == 0 for slot, right in enumerate(results))
-
-    def _square_either(self) -> bool:
-        entries = [self._fill(1, "a"), self._fill(2, "b")]
-        bit = self.inputs["bit"] = self._generator.randrange(2)
-        self._machine.call_briefly(self._routine.symbol, [*map(self._address, range(3)), bit])
-        return (self._read(0) - entries[bit] ** 2) % PRIME == 0
-
-    def _reduction(self) -> bool:
-        a = self._fill(0, "a")
-        self._machine.call_briefly(self._routine.symbol, [self._address(0)])
-        return self._read(0) == a % PRIME
-
-    def _choice(self, name: str, entries: list[int]) -> bool:
-        chosen = self.inputs[name] = self._generator.randrange(len(entries))
-        arguments = [self._address(0), self._address(1), chosen]
-        self._machine.call_briefly(self._routine.symbol, arguments)
-        return self._read(0) == entries[chosen]
-
-    def _limbs(self) -> bool:
-        a, b = (next(self._elements) % 2**16 for _ in "ab")
-        self.inputs.update(a=a, b=b)
-        low, high, *_ = self._machine.call_briefly(self._routine.symbol, [a, b])
-        return low + (high << 16) == a * b
-
-    def is_right(self) -> bool:
-        match self._routine.contract:
-            case "select":
-                return self._choice("bit", [self._fill(0, "out"), self._fill(1, "a")])
-            case "lookup":
-                return self._choice("index", [self._fill(1 + n, f"column[{n}]") for n in range(8)])
-            case "reduce":
-                return self._reduction()
-            case "multiply_limbs":
-                return self._limbs()
-            case "square_either":
-                return self._square_either()
-            case name if name in _IN_PLACE:
-                return self._in_place()
-            case _:
-                return self._arithmetic()
+    match contract := routine.contract:
+        case "multiply_limbs":
+            inputs.update(a=_element(chance) % 2**16, b=_element(chance) % 2**16)
+            low, high, *_ = machine.call_briefly(routine.symbol, [inputs["a"], inputs["b"]])
+            return low + (high << 16) == inputs["a"] * inputs["b"]
+        case "select":
+            expected = {0: choose("bit", [fill(0, "out"), fill(1, "a")])}
+            arguments = [*slots[:2], inputs["bit"]]
+        case "lookup":
+            expected = {0: choose("index", [fill(1 + n, f"column[{n}]") for n in range(8)])}
+            arguments = [*slots[:2], inputs["index"]]
+        case "square_either":
+            expected = {0: choose("bit", [fill(1, "a"), fill(2, "b")]) ** 2}
+            arguments = [*slots[:3], inputs["bit"]]
+        case "reduce":
+            arguments, expected = [slots[0]], {0: fill(0, "a") % PRIME}
+        case _ if contract in _IN_PLACE:
+            results = _IN_PLACE[contract](fill(0, "a"), fill(1, "b"))
+            arguments, expected = [*slots[:2]], dict(enumerate(results))
+        case _:
+            a, b = fill(1, "a"), 0 if contract == "square" else fill(2, "b")
+            results = _ARITHMETIC[contract](a, b)
+            arguments, expected = [*slots[:4]], dict(zip((0, 3), results, strict=False))
+    machine.call_briefly(routine.symbol, arguments)
+    found = {slot: int.from_bytes(machine.read(slots[slot], _BYTES), "little") for slot in expected}
+    if contract in ("select", "lookup", "reduce"):
+        return found == expected
+    return all((found[slot] - expected[slot]) % PRIME == 0 for slot in expected)
 
 
 def find_counterexample(
     machine: Machine, routine: Routine, tries: int = _TRIES
 ) -> Counterexample | None:
     """For a field routine, with arguments that do not alias. That there is none proves nothing."""
-    trial = _Trial(machine, routine)
+    chance = random.Random(0)
     for _ in range(tries):
+        inputs: dict[str, int] = {}
         try:
-            if not trial.is_right():
-                return Counterexample(trial.inputs, "the result is wrong")
+            if not _is_right(machine, routine, chance, inputs):
+                return Counterexample(inputs, "the result is wrong")
         except CheckFailedError as error:
-            return Counterexample(trial.inputs, str(error))
+            return Counterexample(inputs, str(error))
     return None
