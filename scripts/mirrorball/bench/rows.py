@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from mirrorball.families.lookup import callable_protocols
 from mirrorball.model.vectors import Buffers, Secrets
@@ -20,6 +20,7 @@ from mirrorball_ref.strobe import KECCAK, XOODOO, Permutation
 from mirrorball_ref.x25519 import KeyPair, x25519
 
 BATCH = 16  # as in core/bench/host_batches.c
+_BLAKE2S = NOISE_DIALECTS["25519_ChaChaPoly_BLAKE2s"]
 SERVER = KeyPair(fixed_bytes("bench server"))
 
 
@@ -37,15 +38,12 @@ class Row:
     is_long: bool = False  # so that it is timed only a few times
 
 
-def _ladders(count: int) -> Callable[[Secrets, Dialect], Buffers]:
-    def case(secret: Secrets, _dialect: Dialect) -> Buffers:
-        scalar, point = secret("scalar", 32), secret("point", 32)
-        result = point
-        for _ in range(count):
-            result = x25519(scalar, result)
-        return Buffers({"secret": scalar, "point": point}, {"result": result})
-
-    return case
+def _ladders(count: int, secret: Secrets, _dialect: Dialect) -> Buffers:
+    scalar, point = secret("scalar", 32), secret("point", 32)
+    result = point
+    for _ in range(count):
+        result = x25519(scalar, result)
+    return Buffers({"secret": scalar, "point": point}, {"result": result})
 
 
 def _base(secret: Secrets, _dialect: Dialect) -> Buffers:
@@ -53,42 +51,43 @@ def _base(secret: Secrets, _dialect: Dialect) -> Buffers:
     return Buffers({"secret": scalar}, {"result": KeyPair(scalar).public})
 
 
-def _permutation(buffer: str, permutation: Permutation) -> Callable[[Secrets, Dialect], Buffers]:
-    def case(secret: Secrets, _dialect: Dialect) -> Buffers:
-        state = secret("state", permutation.state_bytes)
-        return Buffers({buffer: state}, {buffer: permutation.apply(state)})
-
-    return case
-
-
-def _handshake(name: str, role: Role, sealed: int = 0) -> Callable[[Secrets, Dialect], Buffers]:
-    def case(secret: Secrets, dialect: Dialect) -> Buffers:
-        pattern, own = named_pattern(name), secret("ephemeral", 32)
-        is_client = role is Role.INITIATOR
-        server_key = SERVER if is_client else KeyPair(secret("static", 32))
-        first, second = (own, fixed_bytes("peer")) if is_client else (fixed_bytes("peer"), own)
-        known = server_key.public if pattern.is_known_beforehand(Role.RESPONDER) else None
-        client = Party(
-            Start(pattern, dialect, Role.INITIATOR, ephemeral=first, remote_static=known)
-        )
-        server = Party(
-            Start(pattern, dialect, Role.RESPONDER, ephemeral=second, static=server_key.private)
-        )
-        server.receive(request := client.send(b""))
-        client.receive(response := server.send(b""))
-        sent, received = (request, response) if is_client else (response, request)
-        inputs = {"secret": own, "received": received, "point": server_key.public}
-        inputs["static"] = server_key.private + server_key.public
-        if not sealed:
-            return Buffers(inputs, {"sent": sent})
-        payload = secret("payload", sealed)
-        return Buffers({**inputs, str(sealed): payload}, {str(sealed): client.send(payload)})
-
-    return case
+def _permutation(
+    buffer: str, permutation: Permutation, secret: Secrets, _dialect: Dialect
+) -> Buffers:
+    state = secret("state", permutation.state_bytes)
+    return Buffers({buffer: state}, {buffer: permutation.apply(state)})
 
 
-def _agreement(name: str) -> Callable[[Secrets, Dialect], Buffers]:
-    return lambda secret, _dialect: callable_protocols()[name].benchmark(secret)
+def _handshake(
+    name: str, role: Role, secret: Secrets, dialect: Dialect, sealed: int = 0
+) -> Buffers:
+    pattern, own = named_pattern(name), secret("ephemeral", 32)
+    is_client = role is Role.INITIATOR
+    server_key = SERVER if is_client else KeyPair(secret("static", 32))
+    first, second = (own, fixed_bytes("peer")) if is_client else (fixed_bytes("peer"), own)
+    known = server_key.public if pattern.is_known_beforehand(Role.RESPONDER) else None
+    client = Party(Start(pattern, dialect, Role.INITIATOR, ephemeral=first, remote_static=known))
+    server = Party(
+        Start(pattern, dialect, Role.RESPONDER, ephemeral=second, static=server_key.private)
+    )
+    server.receive(request := client.send(b""))
+    client.receive(response := server.send(b""))
+    sent, received = (request, response) if is_client else (response, request)
+    inputs = {"secret": own, "received": received, "point": server_key.public}
+    inputs["static"] = server_key.private + server_key.public
+    if not sealed:
+        return Buffers(inputs, {"sent": sent})
+    payload = secret("payload", sealed)
+    return Buffers({**inputs, str(sealed): payload}, {str(sealed): client.send(payload)})
+
+
+_NK_CLIENT = partial(_handshake, "NK", Role.INITIATOR)
+_NK_SERVER = partial(_handshake, "NK", Role.RESPONDER)
+_NX_CLIENT = partial(_handshake, "NX", Role.INITIATOR)
+
+
+def _agreement(name: str, secret: Secrets, _dialect: Dialect) -> Buffers:
+    return callable_protocols()[name].benchmark(secret)
 
 
 def _salsa20(secret: Secrets, _dialect: Dialect) -> Buffers:
@@ -104,16 +103,13 @@ def _poly1305(secret: Secrets, _dialect: Dialect) -> Buffers:
     return Buffers({"secret": key, "1024": text}, {"result": poly1305(key, text)})
 
 
-def _box(*, opens: bool) -> Callable[[Secrets, Dialect], Buffers]:
-    def case(secret: Secrets, _dialect: Dialect) -> Buffers:
-        own, nonce, text = secret("static", 32), fixed_bytes("nonce", 24), secret("text", 1024)
-        sealed = unsafe_box_at(own, SERVER.public, nonce, text)
-        opened = sealed[: -len(text)] + text
-        before, after = (sealed, opened) if opens else (bytes(16) + text, sealed)
-        inputs = {"secret": own, "point": SERVER.public, "nonce": nonce, "1024": before}
-        return Buffers(inputs, {"1024": after})
-
-    return case
+def _box(secret: Secrets, _dialect: Dialect, *, opens: bool) -> Buffers:
+    own, nonce, text = secret("static", 32), fixed_bytes("nonce", 24), secret("text", 1024)
+    sealed = unsafe_box_at(own, SERVER.public, nonce, text)
+    opened = sealed[: -len(text)] + text
+    before, after = (sealed, opened) if opens else (bytes(16) + text, sealed)
+    inputs = {"secret": own, "point": SERVER.public, "nonce": nonce, "1024": before}
+    return Buffers(inputs, {"1024": after})
 
 
 def _signing_key(secret: Secrets, _dialect: Dialect) -> Buffers:
@@ -157,7 +153,7 @@ def _response_batch(secret: Secrets, dialect: Dialect) -> Buffers:
         def own(name: str, size: int) -> bytes:
             return secret(f"{name} {number}" if name == "ephemeral" else name, size)
 
-        return _handshake("NK", Role.RESPONDER)(own, dialect)
+        return _NK_SERVER(own, dialect)
 
     sessions = list(map(session, range(4))) * (BATCH // 4)
     inputs = {
@@ -170,33 +166,31 @@ def _response_batch(secret: Secrets, dialect: Dialect) -> Buffers:
 
 ROWS = {
     "x25519": Row(
-        "run_x25519", _ladders(1), libsodium=("crypto_scalarmult", ["result", "secret", "point"])
+        "run_x25519",
+        partial(_ladders, 1),
+        libsodium=("crypto_scalarmult", ["result", "secret", "point"]),
     ),
     "x25519-base": Row("run_x25519_base", _base),
-    "xoodoo": Row("run_xoodoo", _permutation("xoodoo", XOODOO)),
-    "keccak": Row("run_keccak", _permutation("keccak", KECCAK)),
-    "nk-client": Row("run_nk_client", _handshake("NK", Role.INITIATOR)),
-    "nk-client-pinned": Row("run_nk_client_pinned", _handshake("NK", Role.INITIATOR)),
-    "nk-server": Row("run_nk_server", _handshake("NK", Role.RESPONDER)),
-    "nx-client": Row("run_nx_client", _handshake("NX", Role.INITIATOR)),
-    "seal-65": Row("run_seal_65", _handshake("NK", Role.INITIATOR, 65), "run_nk_client"),
-    "seal-1024": Row("run_seal_1024", _handshake("NK", Role.INITIATOR, 1024), "run_nk_client"),
-    "noise-nx-sha256": Row("run_nx_client_sha256", _handshake("NX", Role.INITIATOR), suite=NOISE),
-    "noise-nx-blake2s": Row(
-        "run_nx_client_blake2s",
-        _handshake("NX", Role.INITIATOR),
-        suite=NOISE_DIALECTS["25519_ChaChaPoly_BLAKE2s"],
-    ),
+    "xoodoo": Row("run_xoodoo", partial(_permutation, "xoodoo", XOODOO)),
+    "keccak": Row("run_keccak", partial(_permutation, "keccak", KECCAK)),
+    "nk-client": Row("run_nk_client", _NK_CLIENT),
+    "nk-client-pinned": Row("run_nk_client_pinned", _NK_CLIENT),
+    "nk-server": Row("run_nk_server", _NK_SERVER),
+    "nx-client": Row("run_nx_client", _NX_CLIENT),
+    "seal-65": Row("run_seal_65", partial(_NK_CLIENT, sealed=65), "run_nk_client"),
+    "seal-1024": Row("run_seal_1024", partial(_NK_CLIENT, sealed=1024), "run_nk_client"),
+    "noise-nx-sha256": Row("run_nx_client_sha256", _NX_CLIENT, suite=NOISE),
+    "noise-nx-blake2s": Row("run_nx_client_blake2s", _NX_CLIENT, suite=_BLAKE2S),
     "noise-seal-1024": Row(
-        "run_seal_1024", _handshake("NX", Role.INITIATOR, 1024), "run_nx_client_sha256", suite=NOISE
+        "run_seal_1024", partial(_NX_CLIENT, sealed=1024), "run_nx_client_sha256", suite=NOISE
     ),
     "salsa20": Row("run_salsa20", _salsa20),
     "poly1305": Row("run_poly1305", _poly1305),
-    "box": Row("run_box", _box(opens=False)),
-    "box-open": Row("run_box_open", _box(opens=True)),
-    "xx-dh": Row("run_xx_dh", _ladders(3)),
-    "jka-p04": Row("run_jka", _agreement("P04"), "prepare_jka_p04", needs_keccak=True),
-    "jka-p06": Row("run_jka", _agreement("P06"), "prepare_jka_p06", needs_keccak=True),
+    "box": Row("run_box", partial(_box, opens=False)),
+    "box-open": Row("run_box_open", partial(_box, opens=True)),
+    "xx-dh": Row("run_xx_dh", partial(_ladders, 3)),
+    "jka-p04": Row("run_jka", partial(_agreement, "P04"), "prepare_jka_p04", needs_keccak=True),
+    "jka-p06": Row("run_jka", partial(_agreement, "P06"), "prepare_jka_p06", needs_keccak=True),
     "x25519-batch": Row(
         "run_x25519_batch",
         _ladder_batch,
