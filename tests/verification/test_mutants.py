@@ -63,8 +63,7 @@ def mutants(target, image, routine):
     forms = msp430_mutants if target.startswith("msp430") else thumb_mutants
     removed, carryless, flipped = [], [], []
     for address in sorted(source_lines(image)):
-        owner = max((at for at in image.functions if at <= address), default=None)
-        if image.functions.get(owner) in functions:
+        if image.function_at(address) in functions:
             own = [*units[(address - start) // 2 :][:3], 0, 0][:3]
             own = own[: instruction_set.decode(struct.pack("<3H", *own)).size // 2]
             nops, plain = forms(*own)

@@ -10,7 +10,7 @@ from typing import assert_never
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.support.wording import counted
-from mirrorball.targets.debug_info import function_at, source_line_at
+from mirrorball.targets.debug_info import source_line_at
 
 from .build import CALL_PARTS
 from .exposures import Exposure, Kind
@@ -92,7 +92,7 @@ def _text(tracker: Tracker, address: int) -> str:
 
 
 def _note(calls: Calls, tracker: Tracker, call: str, at: int, kind: Kind, problem: str) -> None:
-    function = function_at(tracker.image, at) or f"{at:#x}"
+    function = tracker.image.function_at(at)
     path, line = source_line_at(tracker.image, at) or (None, None)
     exposure = Exposure(kind, function, str(path) if path else None, line, call, problem)
     calls.exposures.setdefault((kind, function, path, line), exposure)
@@ -101,7 +101,7 @@ def _note(calls: Calls, tracker: Tracker, call: str, at: int, kind: Kind, proble
 def _note_leaks(calls: Calls, tracker: Tracker, call: str) -> None:
     for at, leaks, helper in tracker.take_leaks():
         if helper:
-            name = function_at(tracker.image, helper)
+            name = tracker.image.function_at(helper)
             problem = f"a secret reaches the compiler's helper {name}"
             _note(calls, tracker, call, at, Kind.HELPER, problem)
             continue
@@ -122,7 +122,7 @@ def _note_stack(calls: Calls, tracker: Tracker, call: str) -> None:
     calls.secret_stack_bytes = max(calls.secret_stack_bytes, len(left))
     pointer = tracker.register(tracker.instruction_set.stack_pointer)
     # One exposure for each function, at the instruction that stored its deepest byte.
-    owners = {address: function_at(tracker.image, tracker.writer_of(address)) for address in left}
+    owners = {address: tracker.image.function_at(tracker.writer_of(address)) for address in left}
     for function, count in Counter(owners.values()).items():
         deepest = min(address for address in left if owners[address] == function)
         problem = (

@@ -8,7 +8,6 @@ from enum import IntEnum
 from functools import cache
 
 from mirrorball.support.errors import CheckFailedError
-from mirrorball.targets.debug_info import function_at
 from mirrorball.targets.decoders.instruction import Instruction, UnknownInstructionError
 from mirrorball.targets.toolchain import Firmware, host_program, symbols_of
 
@@ -144,25 +143,24 @@ class Tracker:
                 on_pause()
             elif stop is not _Stop.UNTRANSLATED:
                 cause = "a bad address" if stop is _Stop.BAD_ADDRESS else "it did not finish"
-                raise CheckFailedError(f"the core faulted in {self._place(state.pc)}: {cause}")
+                place = self.image.function_at(state.pc)
+                raise CheckFailedError(f"the core faulted in {place}: {cause}")
             elif state.pc != _RETURN_ADDRESS:
                 self._translate(state.pc)
-
-    def _place(self, address: int) -> str:
-        return function_at(self.image, address) or f"{address:#x}"
 
     def _translate(self, start: int) -> None:
         state, known_constants = self._state, len(self._constants)
         block, address = Block(self._constants, self._conditions), start
         while not block.has_ended:
             if not state.flash_start <= address < state.flash_end:
-                raise CheckFailedError(f"the core jumped to nowhere in {self._place(state.caller)}")
+                place = self.image.function_at(state.caller)
+                raise CheckFailedError(f"the core jumped to nowhere in {place}")
             following = address + self._add_instruction(block, address)
             if address in self._pauses:
                 block.compute(Op.PAUSE, block.constant(following))
                 break
             address = following
-        if self._place(start).startswith("__"):
+        if self.image.function_at(start).startswith("__"):
             block.as_helper()
         state.entries[start // 2] = self._operation_count
         for operation in block.simplified():
@@ -185,6 +183,6 @@ class Tracker:
         except (UnknownInstructionError, LookupError, ValueError) as error:
             raise CheckFailedError(
                 "the audit did not finish: it cannot follow the instruction "
-                f"{found.text if found else error} in {self._place(address)}"
+                f"{found.text if found else error} in {self.image.function_at(address)}"
             ) from error
         return found.size

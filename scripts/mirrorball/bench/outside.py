@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from elftools.elf.constants import SH_FLAGS
-from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import SymbolTableSection
 
 from mirrorball.model.vectors import Buffers
 from mirrorball.support.cache import cached_build
@@ -18,7 +16,7 @@ from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC, CLANG, LLD
 from mirrorball.targets.chip import Chip
 from mirrorball.targets.elf_file import open_elf
-from mirrorball.targets.toolchain import SIM, Firmware, firmware
+from mirrorball.targets.toolchain import SIM, Firmware, defined_symbols, firmware, functions_among
 from mirrorball_ref.dialects import SPEC
 
 from .record import Figures
@@ -80,17 +78,6 @@ def _interleaved(state: bytes) -> bytes:
     return b"".join(int(bits[::2] + bits[1::2], 2).to_bytes(8, "little") for bits in lanes)
 
 
-def _defined(elf: ELFFile) -> dict[str, tuple[int, str]]:
-    """The address and type of each symbol."""
-    return {
-        symbol.name: (symbol["st_value"], symbol["st_info"]["type"])
-        for table in elf.iter_sections()
-        if isinstance(table, SymbolTableSection)
-        for symbol in table.iter_symbols()
-        if symbol["st_shndx"] != "SHN_UNDEF"
-    }
-
-
 def _is_linked(code: OutsideCode, processor: str) -> bool:
     """Refuses files that are not for this processor, or that lack the function."""
     kinds, symbols = [], set[str]()
@@ -99,7 +86,7 @@ def _is_linked(code: OutsideCode, processor: str) -> bool:
             if elf["e_machine"] != processor:
                 raise BadInputError(f"{path}: it is for {elf['e_machine']}, and not {processor}")
             kinds.append(elf["e_type"])
-            symbols |= _defined(elf).keys()
+            symbols |= {each.name for each in defined_symbols(elf)}
     if code.symbol not in symbols:
         raise BadInputError(f"{', '.join(map(str, code.files))}: there is no {code.symbol}")
     is_linked = set(kinds) != {"ET_REL"}
@@ -139,14 +126,14 @@ def _link(target: Chip, code: OutsideCode) -> Path:
         helpers = [SIM / "runtime.c", CORE / "src" / "bytes.c", CORE / "src" / "secrecy.c"]
         CLANG.run([*build.all_flags, "-c", *helpers], folder=folder)
         library = ["--start-lib", *map(str, sorted(folder.glob("*.o"))), "--end-lib"]
-        layout = ["--gc-sections", "--nmagic", f"-L{SIM}", f"-T{SIM / build.board}.ld"]
-        LLD.run([*layout, f"--entry={code.symbol}", *files, *library, "-o", folder / "outside.elf"])
+        layout = [*build.linker_flags, f"--entry={code.symbol}"]
+        LLD.run([*layout, *files, *library, "-o", folder / "outside.elf"])
 
     with _linking():
         inputs = Inputs(
             [*files, *CORE.glob("*/")],
             [CLANG, LLD],
-            (files, build.all_flags, build.board, code.symbol),
+            (files, build.all_flags, build.linker_flags, code.symbol),
         )
         folder = cached_build("outside", inputs, link)
     return folder / "outside.elf"
@@ -154,10 +141,11 @@ def _link(target: Chip, code: OutsideCode) -> Path:
 
 def _load(path: Path, symbol: str, stack_top: int, end_of_ram: int) -> Firmware:
     with open_elf(path) as elf:
-        defined = _defined(elf)
+        defined = defined_symbols(elf)
         sections = [each for each in elf.iter_sections() if each["sh_flags"] & SH_FLAGS.SHF_ALLOC]
         segments = [(each["sh_addr"], each.data()) for each in sections]
-    if symbol not in defined:
+    entry = {each.name: each["st_value"] for each in defined}.get(symbol)
+    if entry is None:
         raise BadInputError(f"{symbol} must be a global symbol")
     limit, highest = stack_top - _STACK_BYTES, 2**16 if end_of_ram < 2**16 else 2**32
     for at, data in segments:
@@ -166,11 +154,10 @@ def _load(path: Path, symbol: str, stack_top: int, end_of_ram: int) -> Firmware:
                 f"{path}: a section at {at:#x} is beyond the simulated memory, or where the "
                 f"stack must go ({limit:#x} to {end_of_ram:#x})"
             )
-    functions = {at & ~1: name for name, (at, kind) in defined.items() if kind == "STT_FUNC"}
     return Firmware(
         path,
-        {symbol: defined[symbol][0], "stack_top": stack_top, "stack_limit": limit},
-        {0: "unnamed"} | functions | {defined[symbol][0] & ~1: symbol},
+        {symbol: entry, "stack_top": stack_top, "stack_limit": limit},
+        {0: "unnamed"} | functions_among(defined) | {entry & ~1: symbol},
         segments,
         sum(each["sh_size"] for each in sections if each["sh_type"] != "SHT_NOBITS"),
         sum(each["sh_size"] for each in sections if each["sh_flags"] & SH_FLAGS.SHF_WRITE),

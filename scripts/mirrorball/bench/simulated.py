@@ -1,6 +1,5 @@
 """Runs a row on a simulated target."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -70,8 +69,7 @@ def measure(
 
 
 def profile(machine: Machine, run: Run) -> dict[str, int]:
-    starts = sorted(machine.image.functions)
     totals: Counter[str] = Counter()
     for address, cycles in run.cycles_at.items():
-        totals[machine.image.functions[starts[bisect_right(starts, address) - 1]]] += cycles
+        totals[machine.image.function_at(address)] += cycles
     return dict(totals.most_common())

@@ -1,4 +1,4 @@
-"""Which function and which source line an address of the firmware belongs to."""
+"""Which source line an address of the firmware belongs to."""
 
 import os
 from bisect import bisect_right
@@ -12,11 +12,6 @@ from .toolchain import Firmware
 SourceLine = tuple[Path, int]
 
 
-def function_at(image: Firmware, address: int) -> str | None:
-    start = max((at for at in image.functions if at <= address), default=None)
-    return None if start is None else image.functions[start]
-
-
 def source_lines(image: Firmware) -> dict[int, SourceLine]:
     """By the address at which each begins. An instruction that is written as `.word` has none."""
     return _source_lines(image.path)
@@ -27,7 +22,7 @@ def source_line_at(image: Firmware, address: int) -> SourceLine | None:
     lines = source_lines(image)
     starts = list(lines)
     index = bisect_right(starts, address) - 1
-    if index < 0 or function_at(image, starts[index]) != function_at(image, address):
+    if index < 0 or image.function_at(starts[index]) != image.function_at(address):
         return None
     return lines[starts[index]]
 

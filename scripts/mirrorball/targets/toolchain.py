@@ -1,8 +1,9 @@
 """Compiles the core, and a program around it, for each target."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
@@ -128,6 +129,10 @@ class Build:
         assembly = ["-DMB_ASSEMBLY"] if self.architecture else []
         return [*_c_flags(self.core), *FIRMWARE_FLAGS, *assembly, *self.flags]
 
+    @property
+    def linker_flags(self) -> list[str]:
+        return ["--gc-sections", "--nmagic", f"-L{SIM}", f"-T{SIM / self.board}.ld"]
+
 
 @dataclass(frozen=True)
 class Firmware:
@@ -137,6 +142,19 @@ class Firmware:
     segments: Sequence[tuple[int, bytes]]
     flash_bytes: int
     static_ram_bytes: int
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return sorted(self.functions)
+
+    def start_of_function(self, address: int) -> int | None:
+        index = bisect_right(self._starts, address)
+        return self._starts[index - 1] if index else None
+
+    def function_at(self, address: int) -> str:
+        """Its name, or the address itself if it is before every function."""
+        start = self.start_of_function(address)
+        return f"{address:#x}" if start is None else self.functions[start]
 
 
 def _firmware_objects(build: Build, sources: Sequence[Path]) -> list[Path]:
@@ -156,9 +174,8 @@ def link_firmware(
         objects += _firmware_objects(replace(build, flags=(*build.flags, *defines)), own)
 
     def link(folder: Path) -> None:
-        layout = ["--gc-sections", "--nmagic", f"-L{SIM}", f"-T{SIM / build.board}.ld"]
         kept = [f"--entry={roots[0]}", *(f"--undefined={root}" for root in roots)]
-        LLD.run([*layout, *kept, *objects, "-o", folder / "firmware.elf"])
+        LLD.run([*build.linker_flags, *kept, *objects, "-o", folder / "firmware.elf"])
 
     # The name of an object's folder is its key.
     settings = ([path.parts[-2:] for path in objects], build.board, roots)
@@ -169,28 +186,26 @@ def link_firmware(
 firmware = cache(link_firmware)  # for sources that do not change while we run
 
 
+def defined_symbols(elf: ELFFile) -> list[Symbol]:
+    tables = (each for each in elf.iter_sections() if isinstance(each, SymbolTableSection))
+    return [s for table in tables for s in table.iter_symbols() if s["st_shndx"] != "SHN_UNDEF"]
+
+
+def functions_among(symbols: Sequence[Symbol]) -> dict[int, str]:
+    """By their first address. Bit 0 of a symbol's value marks Thumb code."""
+    return {s["st_value"] & ~1: s.name for s in symbols if s["st_info"]["type"] == "STT_FUNC"}
+
+
 def symbols_of(path: Path) -> list[Symbol]:
     with path.open("rb") as file:
-        return [
-            symbol
-            for table in ELFFile(file).iter_sections()
-            if isinstance(table, SymbolTableSection)
-            for symbol in table.iter_symbols()
-        ]
+        return defined_symbols(ELFFile(file))
 
 
 def read_firmware(path: Path) -> Firmware:
-    symbols = symbols_of(path)
     with path.open("rb") as file:
-        elf = ELFFile(file)
+        symbols = defined_symbols(elf := ELFFile(file))
         sizes = {section.name: section["sh_size"] for section in elf.iter_sections()}
-        text, data, bss = (sizes.get(name, 0) for name in (".text", ".data", ".bss"))
-        return Firmware(
-            path,
-            {symbol.name: symbol["st_value"] for symbol in symbols},
-            # Bit 0 of an address marks Thumb code.
-            {s["st_value"] & ~1: s.name for s in symbols if s["st_info"]["type"] == "STT_FUNC"},
-            [(segment["p_vaddr"], segment.data()) for segment in elf.iter_segments("PT_LOAD")],
-            text + data,
-            data + bss,
-        )
+        segments = [(each["p_vaddr"], each.data()) for each in elf.iter_segments("PT_LOAD")]
+    text, data, bss = (sizes.get(name, 0) for name in (".text", ".data", ".bss"))
+    values = {symbol.name: symbol["st_value"] for symbol in symbols}
+    return Firmware(path, values, functions_among(symbols), segments, text + data, data + bss)

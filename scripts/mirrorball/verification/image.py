@@ -47,7 +47,7 @@ def code(image: Firmware) -> tuple[int, list[int]]:
 
 def describe(image: Firmware, address: int) -> str:
     """Such as `combine+0x1a (field.S:210: adcs r0, r4)`."""
-    function = max((at for at in image.functions if at <= address), default=None)
+    function = image.start_of_function(address)
     if function is None:
         return f"{address:#x}"
     place = f"{image.functions[function]}+{address - function:#x}"
