@@ -4,6 +4,7 @@ C takes its fixed-size inputs by pointer, so one of another size cannot be put t
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mirrorball_ref.dialects import DIALECTS
 from mirrorball_ref.functions import MORE, STROBE_OPERATIONS
@@ -14,40 +15,34 @@ from .interface import UnsupportedError
 from .requests import Opcode, request
 
 JKA_VARIANTS = (b"P04", b"P06")
-_ANY, _KEY, _SCALAR = range(2**32), (32,), range(65)
-_JKA = (_ANY, _SCALAR, _SCALAR, _KEY, _KEY, _ANY)
-# The sizes that each input may have.
-_FUNCTIONS: dict[str, tuple[Opcode, Sequence[Sequence[int]]]] = {
-    "keccak": (Opcode.KECCAK, [(200,)]),
-    "xoodoo": (Opcode.XOODOO, [(48,)]),
+
+
+class _Input(NamedTuple):
+    sizes: Sequence[int]
+    is_secret: bool = False  # or randomness. The core refuses either if it is blank.
+
+
+_ANY, _KEY, _NONCE, _LENGTH = map(_Input, (range(2**32), [32], [24], [2]))
+_SECRET, _SECRET_KEY, _NEW_NONCE = (_Input(each.sizes, True) for each in (_ANY, _KEY, _NONCE))
+_JKA = (_ANY, _Input(range(65), True), _Input(range(65), True), _KEY, _KEY, _ANY)
+_FUNCTIONS: dict[str, tuple[Opcode, Sequence[_Input]]] = {
+    "keccak": (Opcode.KECCAK, [_Input([200])]),
+    "xoodoo": (Opcode.XOODOO, [_Input([48])]),
     "x25519": (Opcode.X25519, [_KEY, _KEY]),
-    "box": (Opcode.BOX, [_KEY, _KEY, (24,), _ANY]),
-    "box-open": (Opcode.BOX_OPEN, [_KEY, _KEY, (24,), _ANY]),
-    "ristretto255": (Opcode.RISTRETTO255, [_SCALAR, _KEY]),
-    "ed25519-sign": (Opcode.ED25519_SIGN, [_KEY, _ANY]),
+    "box": (Opcode.BOX, [_SECRET_KEY, _KEY, _NONCE, _ANY]),
+    "box-open": (Opcode.BOX_OPEN, [_SECRET_KEY, _KEY, _NONCE, _ANY]),
+    "ristretto255": (Opcode.RISTRETTO255, [_Input(range(65)), _KEY]),
+    "ed25519-sign": (Opcode.ED25519_SIGN, [_SECRET_KEY, _ANY]),
     "ed25519-open": (Opcode.ED25519_OPEN, [_KEY, _ANY]),
-    "hash": (Opcode.HASH, [_ANY, (2,)]),
-    "derive-keys": (Opcode.DERIVE_KEYS, [_ANY, (2,)]),
-    "protect-integrity": (Opcode.PROTECT, [_ANY, _ANY]),
-    "verify-integrity": (Opcode.VERIFY, [_ANY, _ANY]),
-    "encrypt": (Opcode.ENCRYPT, [_ANY, (24,), _ANY]),
-    "decrypt": (Opcode.DECRYPT, [_ANY, _ANY]),
+    "hash": (Opcode.HASH, [_ANY, _LENGTH]),
+    "derive-keys": (Opcode.DERIVE_KEYS, [_SECRET, _LENGTH]),
+    "protect-integrity": (Opcode.PROTECT, [_SECRET, _ANY]),
+    "verify-integrity": (Opcode.VERIFY, [_SECRET, _ANY]),
+    "encrypt": (Opcode.ENCRYPT, [_SECRET, _NEW_NONCE, _ANY]),
+    "decrypt": (Opcode.DECRYPT, [_SECRET, _ANY]),
     "jka-p1": (Opcode.JKA_P1, _JKA),
     "jka-p2": (Opcode.JKA_P2, _JKA),
 }
-# The inputs that are secrets or randomness, which the core refuses if they are blank.
-_SECRETS = {"jka-p1": (1, 2), "jka-p2": (1, 2), "encrypt": (0, 1)} | dict.fromkeys(
-    (
-        "box",
-        "box-open",
-        "ed25519-sign",
-        "derive-keys",
-        "protect-integrity",
-        "verify-integrity",
-        "decrypt",
-    ),
-    (0,),
-)
 _STROBE_DIALECTS = {
     "strobe": "spec",
     "strobe-streamed": "spec",
@@ -68,14 +63,14 @@ def encode_call(function: str, inputs: Sequence[bytes], capacity: int) -> bytes:
         raise UnsupportedError("a form of Strobe that Disco, and so the C core, does not use")
     if function not in _FUNCTIONS:
         raise UnsupportedError(f"the unknown function {function[:40]!r}")
-    opcode, sizes = _FUNCTIONS[function]
-    fields, ad = list(inputs[: len(sizes)]), inputs[len(sizes) :]
+    opcode, kinds = _FUNCTIONS[function]
+    fields, ad = list(inputs[: len(kinds)]), inputs[len(kinds) :]
     takes_ad = opcode in (Opcode.ENCRYPT, Opcode.DECRYPT)
-    if len(fields) < len(sizes) or len(ad) > takes_ad:
+    if len(fields) < len(kinds) or len(ad) > takes_ad:
         raise malformed
-    if any(len(each) not in allowed for each, allowed in zip(fields, sizes, strict=True)):
+    if any(len(each) not in kind.sizes for each, kind in zip(fields, kinds, strict=True)):
         raise malformed
-    if any(is_blank(fields[index]) for index in _SECRETS.get(function, ())):
+    if any(kind.is_secret and is_blank(each) for each, kind in zip(fields, kinds, strict=True)):
         raise UnsupportedError("a blank key or nonce, which the C core refuses")
     if takes_ad:
         fields.insert(1, b"\1" + ad[0] if ad else b"")
