@@ -4,7 +4,7 @@ import struct
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import assert_never
 
 from mirrorball.support.errors import CheckFailedError
@@ -13,7 +13,6 @@ from mirrorball.support.wording import counted
 from mirrorball.targets.debug_info import source_line_at
 
 from .build import CALL_PARTS
-from .exposures import Exposure, Kind
 from .operations import Leak
 from .tracker import Tracker
 
@@ -26,6 +25,26 @@ class _Event(IntEnum):
     BEGIN = 2
     END = 3
     EXPECTATION = 4
+
+
+class Kind(StrEnum):
+    BRANCH = "branch"
+    ADDRESS = "address"
+    VARIABLE_TIME = "variable-time"
+    HELPER = "helper"
+    STACK = "stack"
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """A place at which a secret shows."""
+
+    kind: Kind
+    function: str
+    file: str | None
+    line: int | None
+    call: str  # the first public function that showed it
+    problem: str
 
 
 @dataclass

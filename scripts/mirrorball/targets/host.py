@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -13,25 +14,18 @@ from .requests import field, read_response
 from .toolchain import HARNESS, SIM, core_sources, host_architecture, host_program
 
 
+@dataclass(eq=False)
 class Host(CoreTarget):
-    name = "host"
-    buffer_bytes = FULL_SIZE_BUFFER
-
-    def __init__(
-        self,
-        extra_flags: tuple[str, ...] = (),
-        *,
-        is_portable: bool = False,
-        compiler: Program = CC,
-    ) -> None:
-        self._flags = (f"-DHARNESS_BYTES={self.buffer_bytes}", *extra_flags)
-        self._is_portable = is_portable
-        self._compiler = compiler
+    extra_flags: Sequence[str] = ()
+    is_portable: bool = False
+    compiler: Program = CC
+    name, buffer_bytes = "host", FULL_SIZE_BUFFER
 
     @cached_property
     def _program(self) -> Path:
-        core = core_sources(None if self._is_portable else host_architecture())
-        return host_program([*core, *HARNESS, SIM / "host_main.c"], self._flags, self._compiler)
+        core = core_sources(None if self.is_portable else host_architecture())
+        flags = (f"-DHARNESS_BYTES={self.buffer_bytes}", *self.extra_flags)
+        return host_program([*core, *HARNESS, SIM / "host_main.c"], flags, self.compiler)
 
     def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:
         responses = io.BytesIO(run([self._program], stdin=b"".join(map(field, requests))))

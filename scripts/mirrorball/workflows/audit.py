@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mirrorball.audit.build import HARNESS_BYTES, build, find_compiler, shipped_architecture
-from mirrorball.audit.calls import watch_calls
-from mirrorball.audit.exposures import Exposure, Kind
+from mirrorball.audit.calls import Exposure, Kind, watch_calls
 from mirrorball.audit.tracker import Tracker
 from mirrorball.conformance.check import Result, check_vectors, with_status
 from mirrorball.conformance.format import load_vectors

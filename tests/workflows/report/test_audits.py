@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.audit.exposures import Exposure, Kind
+from mirrorball.audit.calls import Exposure, Kind
 from mirrorball.render.html.site import site_files
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.targets import TARGETS

@@ -1,6 +1,6 @@
 """What `audit` prints."""
 
-from mirrorball.audit.exposures import Kind
+from mirrorball.audit.calls import Kind
 from mirrorball.support.wording import counted
 from mirrorball.workflows.audit import Audit
 
