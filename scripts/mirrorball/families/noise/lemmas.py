@@ -8,7 +8,6 @@ from mirrorball_ref.pattern import Role
 
 from .goals import SHORT_NAMES, Goal, Leaks, Property, When, keys_in_play, make_goal
 from .script import Content, Field, Protection, Script
-from .sentences import sentence_of
 
 PRIVATE_KEY_SECRECY = "private_key_secrecy"
 STATIC_KEY_SECRECY = "static_key_secrecy"
@@ -37,7 +36,7 @@ class Lemma:
     not_leaked_yet: list[str]
 
 
-def lemma_for(script: Script, goal: Goal) -> Lemma:
+def lemma_for(script: Script, goal: Goal, sentence: str) -> Lemma:
     keys = event_keys(script, goal.field, goal.victim())
     when = {SHORT_NAMES[key]: value for key, value in goal.leaks._asdict().items()}
     when |= {f"psk{index}": goal.psk_leak(index) for index in range(script.pattern.psk_count)}
@@ -51,8 +50,7 @@ def lemma_for(script: Script, goal: Goal) -> Lemma:
     else:  # a leak after a payload is accepted cannot change who sent it
         event, never_leaked = f"Accepted{goal.field.message}", []
         not_leaked_yet = [key for key in keys if timing[key] is not When.EARLY]
-    sentence = as_sentence(str(sentence_of(script, goal)))
-    return Lemma(goal, goal.name(), sentence, event, keys, never_leaked, not_leaked_yet)
+    return Lemma(goal, goal.name(), as_sentence(sentence), event, keys, never_leaked, not_leaked_yet)
 
 
 def agreement_name(role: Role) -> str:

@@ -1,6 +1,6 @@
 """A pattern's models for Tamarin and ProVerif."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain
@@ -35,6 +35,8 @@ class PatternModels:
     prover: str
     goals: Mapping[str, Goal]
     arguments: str  # those of `mirrorball model` that name the pattern
+    describe: Callable[[Goal], str]
+    channel: object = None  # a transport mode, in place of one message each way
 
     def models(self) -> list[Model]:
         language = language_of(self.prover)
@@ -57,13 +59,14 @@ class PatternModels:
     @cached_property
     def _goals(self) -> dict[str, Goal]:
         """By lemma: those of secrecy, and then the rest by message."""
-        goals = {**self.goals, **agreement_goals(self.script)}
+        goals = {**self.goals, **({} if self.channel else agreement_goals(self.script))}
         return dict(sorted(goals.items(), key=lambda item: _group_number(item[1])))
 
     @cached_property
     def _groups(self) -> list[list[str]]:
         """Every lemma. Those about the same events stand together, so ProVerif can share work."""
-        groups = {0: [PRIVATE_KEY_SECRECY, SANITY, *session_lemmas(self.script)]}
+        about_sessions = [] if self.channel else session_lemmas(self.script)
+        groups = {0: [PRIVATE_KEY_SECRECY, SANITY, *about_sessions]}
         for name, goal in self._goals.items():
             groups.setdefault(_group_number(goal), []).append(name)
         return list(groups.values())
@@ -84,13 +87,15 @@ class PatternModels:
         )
         last_message = max(needed if attack_search else script.message_numbers, default=1)
         last = script.field(script.handshake_numbers[-1])
+        last_message = last.message if self.channel else last_message
         groups = ([name for name in group if name in selected] for group in self._groups)
         return render_model(
             self.prover,
             "pattern.j2",
             **printing(script, self.prover, attack_search=attack_search, last_message=last_message),
+            channel=self.channel,
             arguments=self.arguments,
-            lemmas={name: lemma_for(script, goal) for name, goal in goals.items()},
+            lemmas={name: lemma_for(script, its, self.describe(its)) for name, its in goals.items()},
             agreements=agreement_goals(script),
             selected=selected,
             groups=[group for group in groups if group],

@@ -1,6 +1,7 @@
 """A pattern with its transport in one mode, as the analysis sees it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import cast
 
 from mirrorball.families.noise.claims import payload_claim_id, transport_claim_id
@@ -23,17 +24,21 @@ from .instance import ModeInstance
 from .judge import collision, harms
 from .network import ModeNetwork
 from .plans import plans, sending_at_once
+from .prover_models import ChannelModel
 
 
 class ModeProtocol(PatternProtocol):
     mode: Mode
+    model_bounds = "In a transport mode Tamarin and ProVerif are a cross-check, beside Coq's proof."
 
     def __init__(self, pattern: Pattern, dialect: Dialect, mode: Mode) -> None:
         self.mode = mode
         super().__init__(pattern, dialect)
         self.claims = [*self.claims, *self._about_hazards()]
         self.goals = {goal.name(): goal for claim in self.claims for goal in claim.goals}
-        self.unmodelled = "rekeying" if mode is Mode.ORDERED else f"the {mode} mode"
+        self.channel = ChannelModel(self.script, mode)
+        self.has_only_cross_checks = True
+        self.checker_only_goals = set(self.goals if self.unmodelled else ())
 
     def _about_hazards(self) -> Iterator[Claim[Goal]]:
         for number in self.script.transport_numbers:
@@ -65,8 +70,9 @@ class ModeProtocol(PatternProtocol):
         return sentence_of(self.script, self.mode, goal)
 
     def implies(self, stronger: Goal, weaker: Goal) -> bool:
-        """Coq checks each goal itself, so no implication has had to be proved."""
-        return stronger == weaker
+        """As `fewer_leaks_are_harmless` in proofs/transport/Theorems.v."""
+        is_alike = replace(weaker, leaks=stronger.leaks, psks=stronger.psks) == stronger
+        return is_alike and weaker.leaks_within(stronger)
 
     def instance(self) -> ModeInstance:
         return ModeInstance(self.script, dict(self.goals), self.leakless_goals, mode=self.mode)
