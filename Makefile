@@ -59,6 +59,9 @@ prove: setup
 	$(BIN)/mirrorball prove --record --no-cache
 	$(BIN)/mirrorball prove --record --no-cache --dialect noise $(basename $(notdir $(wildcard models/tamarin/noise/*)))
 	$(BIN)/mirrorball prove --record --no-cache --prover tamarin --ephemeral-leaks NK XX IK
+	for dialect in spec noise; do for mode in ordered half-duplex out-of-order datagram; do \
+		$(BIN)/mirrorball prove --record --no-cache KK --dialect $$dialect --mode $$mode --rekey || exit; \
+	done; done
 
 # Reruns the Sage scripts, which rewrite their files in vectors/ and the plot in docs/.
 sage: sage-setup

@@ -9,12 +9,12 @@ from subjects import protocol
 
 
 def test_a_mode_cites_no_result_about_the_ordered_one(cli):
-    """Tamarin and ProVerif have both proved payload-3-no-replay, of the ordered mode."""
-    result = cli("analyze", "KK", "--mode", "out-of-order", "--json")
+    """Tamarin and ProVerif have both proved payload-4-no-replay, of the ordered mode."""
+    result = cli("analyze", "XX", "--mode", "out-of-order", "--json")
     (found,) = result.json
     claims = {claim["id"]: claim for claim in found["claims"]}
     assert (result.status, found["mode"]) == (0, "out-of-order")
-    assert claims["payload-3-no-replay"]["verdict"] == "broken"
+    assert claims["payload-4-no-replay"]["verdict"] == "broken"
     kinds = {item["kind"] for claim in claims.values() for item in claim["evidence"]}
     assert kinds == {"coq", "attack"}
 
@@ -55,8 +55,8 @@ def test_a_saved_attack_has_its_mode_and_fails_in_another(cli, tmp_path):
     [
         ("analyze P04 --mode datagram", "a key agreement, which has no transport"),
         ("attack Pipes --rekey", "name one of its handshakes"),
-        ("analyze KK --mode datagram --prover tamarin", "model of the datagram mode"),
-        ("model KK --rekey --prover proverif", "model of rekeying"),
+        ("prove P04 --mode datagram", "a key agreement, which has no transport"),
+        ("model XXfallback --rekey --prover proverif", "ephemeral in a pre-message"),
         ("analyze KK --mode udp", "'udp' is not one of"),
         ("attack KK payload-3-secret-leak-before-rekey", "need --rekey"),
         ("attack N both-send-at-once --mode half-duplex", "both parties send"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mirrorball.families.lookup import recorded_protocols
+from mirrorball.families.lookup import in_mode, recorded_protocols
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Claim, Verdict
 from mirrorball.model.results import LemmaStatus, Origin
@@ -29,7 +29,7 @@ def test_every_protocol_has_an_entry_from_each_prover():
 @pytest.mark.parametrize("stored", ENTRIES, ids=lambda s: f"{s.entry.prover}-{s.entry.stem}")
 def test_entry(stored):
     entry, prover = stored.entry, PROVERS[stored.entry.prover]
-    subject = protocol(entry.protocol, entry.dialect or "spec")
+    subject = in_mode(protocol(entry.protocol, entry.dialect or "spec"), entry.mode)
     if entry.has_ephemeral_leaks:
         subject.add_ephemeral_leaks()
     model = subject.models(prover.name)[entry.is_attack_search]

@@ -8,8 +8,9 @@ from mirrorball.provers.runner import RunOptions
 from mirrorball.render.text.jobs import show_jobs
 from mirrorball.workflows import prove as workflow
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.modes import Mode
 
-from .options import Registered, dialect_option, fail_on, run_options
+from .options import Registered, dialect_option, fail_on, mode_options, run_options
 
 
 @click.command(epilog="Example: mirrorball prove NK --prover proverif --claim payload-2-source-2")
@@ -18,6 +19,7 @@ from .options import Registered, dialect_option, fail_on, run_options
     "--prover", "provers", type=Registered(PROVERS), multiple=True, help="[default: all but coq]"
 )
 @dialect_option()
+@mode_options
 @click.option("--claim", "claims", metavar="CLAIM", multiple=True, help="Only this claim's lemmas.")
 @click.option("--lemma", "lemmas", metavar="LEMMA", multiple=True, help="Only this lemma.")
 @click.option(
@@ -37,6 +39,7 @@ def prove(
     names: Sequence[str],
     provers: Sequence[str],
     dialect: Dialect,
+    mode: Mode | None,
     claims: Sequence[str],
     lemmas: Sequence[str],
     ephemeral_leaks: bool,
@@ -48,7 +51,7 @@ def prove(
 
     Finished jobs are cached, so after an interrupt the same command resumes.
     """
-    selection = workflow.Selection(claims, lemmas, ephemeral_leaks, own_lemmas)
+    selection = workflow.Selection(claims, lemmas, ephemeral_leaks, own_lemmas, mode)
     finished, caveats, faults = workflow.prove(names, dialect, provers, selection, record, options)
     show_jobs(finished, caveats, lists_lemmas=bool(claims or lemmas))
     fail_on(faults)

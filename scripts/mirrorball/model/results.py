@@ -8,6 +8,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from mirrorball_ref.modes import Mode
+
 from .steps import Step
 
 
@@ -29,6 +31,7 @@ class Entry(BaseModel):
     format_version: Literal[1] = 1
     protocol: str
     dialect: str | None
+    mode: Mode | None = None
     prover: str
     version: str
     patches: str | None
@@ -46,6 +49,7 @@ class Entry(BaseModel):
         parts = [
             self.protocol,
             None if self.dialect == "spec" else self.dialect,
+            self.mode,
             "ephemeral" if self.has_ephemeral_leaks else None,
             "attacks" if self.is_attack_search else None,
         ]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mirrorball.model.prover_model import SANITY
 from mirrorball.model.results import Entry, LemmaResult, LemmaStatus
+from mirrorball_ref.modes import Mode
 
 from . import PROVERS, language_of
 from .interface import OUTPUT, ProverWarningError, UnusableOutputError
@@ -19,6 +20,7 @@ from .supervision import Limits, supervise
 class Job:
     protocol: str
     dialect: str | None
+    mode: Mode | None
     prover: str
     model_sha256: str  # of the whole model, of which `text` keeps only `lemmas`
     is_attack_search: bool
@@ -66,6 +68,7 @@ def run_job(job: Job, limits: Limits, is_cancelled: Callable[[], bool]) -> JobOu
     entry = Entry(
         protocol=job.protocol,
         dialect=job.dialect,
+        mode=job.mode,
         prover=job.prover,
         version=version,
         patches=stated_patches(job.prover),

@@ -29,7 +29,7 @@ def installation_key(name: str, version: str) -> str:
 def _inputs(job: Job, installation: str) -> Inputs:
     model = (job.model_sha256, job.is_attack_search, job.has_ephemeral_leaks)
     layout = source_file(SavedRun)  # another version of this file may keep runs in another form
-    return Inputs(layout, settings=(installation, job.protocol, job.dialect, model))
+    return Inputs(layout, settings=(installation, job.protocol, job.dialect, job.mode, model))
 
 
 def _code(job: Job) -> str:

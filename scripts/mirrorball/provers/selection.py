@@ -60,6 +60,7 @@ def jobs_for(
             job = Job(
                 protocol=protocol.name,
                 dialect=protocol.dialect_name,
+                mode=protocol.mode,
                 prover=prover,
                 model_sha256=model.sha256,
                 is_attack_search=model.is_attack_search,

@@ -50,8 +50,8 @@ def _annotated(model: Model, chosen: Collection[str], failing: Collection[str]) 
 
 
 def shipped_path(protocol: AnyProtocol, model: Model) -> Path | None:
-    """Where the project would keep this model. It keeps none of a user's protocol or dialect."""
-    if protocol.is_custom or protocol.dialect_name not in _FOLDERS:
+    """Where the project would keep this model. Not of a user's protocol, dialect or mode."""
+    if protocol.is_custom or protocol.mode or protocol.dialect_name not in _FOLDERS:
         return None
     kind = ".attacks" if model.is_attack_search else ""
     name = f"{protocol.name}{kind}{PROVERS[model.prover].suffix}"

@@ -1,10 +1,12 @@
 """Turns the events of a prover's trace into the suite's own steps.
 
 The models of both provers and both families raise the same events: Started, Owns,
-Generated, Revealed, Exposed, Repeated, Sent<n> and Accepted<n>.
+Generated, Revealed, Exposed, Repeated, Sent<n> and Accepted<n>. Those of a transport mode add
+InEpoch and StateLeaks.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -36,6 +38,7 @@ def to_steps(events: Sequence[TraceEvent]) -> list[Step]:
 
     steps = []
     senders: dict[tuple[int, str], str] = {}
+    rekeys: Counter[tuple[str, str]] = Counter()
     for name, arguments in events:
         if name == "Started" and arguments[0] in sessions:
             session, party, role = arguments
@@ -56,6 +59,15 @@ def to_steps(events: Sequence[TraceEvent]) -> list[Step]:
             elif makers[key] in sessions:
                 detail = "ephemeral" if name == "Revealed" else "public-ephemeral"
                 steps.append(Step(action="leak", detail=detail, session=sessions[makers[key]]))
+        elif name == "InEpoch" and arguments[0] in sessions:
+            session, lane, epoch = sessions[arguments[0]], *arguments[1:]
+            # Tamarin's epochs are sums that start at 1. ProVerif's are numerals that start at 0.
+            while rekeys[session, lane] < (int(epoch) if epoch.isdigit() else epoch.count("+")):
+                rekeys[session, lane] += 1
+                steps.append(Step(action="rekey", session=session, role=Role(lane.strip("'"))))
+        elif name == "StateLeaks":
+            leak = Step(action="leak", detail="state", session=sessions[arguments[0]])
+            steps += [leak] if steps[-1] != leak else []  # Tamarin has one event for each lane
         elif turn := _TURN.fullmatch(name):
             session, number = sessions[arguments[0]], int(turn[2])
             if turn[1] == "Sent":

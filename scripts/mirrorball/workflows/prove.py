@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from mirrorball.families.lookup import CATALOGUE, claim_from, protocols_from, suggestion
+from mirrorball.families.lookup import CATALOGUE, claim_from, in_mode, protocols_from, suggestion
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.results import Origin, ProverRun
 from mirrorball.protocol import AnyProtocol
@@ -21,6 +21,7 @@ from mirrorball.provers.selection import jobs_for
 from mirrorball.provers.standalone import shipped_path
 from mirrorball.support.errors import BadInputError
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.modes import Mode
 
 from .analyze import for_each, run_with_progress, search_for_attacks
 
@@ -35,6 +36,7 @@ class Selection:
     lemmas: Sequence[str]
     ephemeral_leaks: bool
     own_lemmas: Path | None = None  # then only the lemmas of this file
+    mode: Mode | None = None
 
 
 def prove(
@@ -51,7 +53,7 @@ def prove(
     provers = provers or optional_provers()
     if record:
         _require_recordable(names, provers, selection)
-    protocols = protocols_from(names, dialect)
+    protocols = [in_mode(each, selection.mode) for each in protocols_from(names, dialect)]
     for protocol, prover in product(protocols, provers):
         protocol.require_model(prover)
     own_jobs = list(_own_jobs(protocols, provers, selection))

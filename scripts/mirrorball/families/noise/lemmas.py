@@ -50,7 +50,9 @@ def lemma_for(script: Script, goal: Goal, sentence: str) -> Lemma:
     else:  # a leak after a payload is accepted cannot change who sent it
         event, never_leaked = f"Accepted{goal.field.message}", []
         not_leaked_yet = [key for key in keys if timing[key] is not When.EARLY]
-    return Lemma(goal, goal.name(), as_sentence(sentence), event, keys, never_leaked, not_leaked_yet)
+    return Lemma(
+        goal, goal.name(), as_sentence(sentence), event, keys, never_leaked, not_leaked_yet
+    )
 
 
 def agreement_name(role: Role) -> str:

@@ -95,7 +95,9 @@ class PatternModels:
             **printing(script, self.prover, attack_search=attack_search, last_message=last_message),
             channel=self.channel,
             arguments=self.arguments,
-            lemmas={name: lemma_for(script, its, self.describe(its)) for name, its in goals.items()},
+            lemmas={
+                name: lemma_for(script, its, self.describe(its)) for name, its in goals.items()
+            },
             agreements=agreement_goals(script),
             selected=selected,
             groups=[group for group in groups if group],
