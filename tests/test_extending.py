@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from facts import counts, line_with
 from mirrorball.model.claims import Claim
 from mirrorball.model.prover_model import Model
 from mirrorball.model.results import LemmaResult, LemmaStatus
@@ -64,7 +65,7 @@ def test_analyze_uses_the_prover(cli):
     held = {c["id"]: c["evidence"] for c in result["claims"] if c["verdict"] == "holds"}
     assert list(held) == ["payload-1-destination-2"]
     assert [(e["kind"], e["version"]) for e in held["payload-1-destination-2"]] == [("toy", "0.1")]
-    assert "Toy 0.1: 1 claim decided" in cli("analyze", "N", "--prover", "toy").out
+    assert line_with(cli("analyze", "N", "--prover", "toy").out, "Toy 0.1: 1 claim")
     assert "lemma sanity;" in cli("model", "N", "--prover", "toy").out
     assert "toy proofs" in cli("doctor").out
 
@@ -72,7 +73,7 @@ def test_analyze_uses_the_prover(cli):
 def test_the_evidence_rule_binds_it_too(cli):
     PROVERS["toy"].accepts = re.compile(".*")
     result = cli("analyze", "N", "--prover", "toy", "--no-cache")
-    assert result.status == 1 and "proved by toy but refuted by attack" in result.err
+    assert result.status == 1 and re.search("proved.* toy .*refuted.* attack", result.err)
 
 
 def test_it_needs_no_template_for_a_family_that_it_leaves_alone(cli):
@@ -81,8 +82,8 @@ def test_it_needs_no_template_for_a_family_that_it_leaves_alone(cli):
 
 def test_vectors_check_uses_the_target(cli):
     path = Path(cli("path", "vectors").out.strip()) / "disco" / "lite.json"
-    result = cli("vectors", "check", path, "--target", "toy", "--pattern", "N")
-    assert (result.status, result.out) == (0, "5 passed, 0 failed, 0 skipped\n")
+    result = cli("vectors", "check", path, "--target", "toy", "--pattern", "N", "--json")
+    assert (result.status, counts(result)) == (0, (5, 0, 0))
 
 
 def test_the_report_shows_both(cli, tmp_path):

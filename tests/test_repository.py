@@ -1,12 +1,15 @@
+import json
 import os
 import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
+from facts import line_with
 from mirrorball.cli import mirrorball
 from mirrorball.commands.regenerate import every_generated_file
 from outside_data import ROOT
@@ -28,9 +31,11 @@ def test_generated_files_are_current_and_say_what_they_are():
         assert "generated" in text.splitlines()[0].lower()
 
 
-def test_few_modules_lie_outside_the_layers_and_the_contract_has_no_exception():
-    assert len(list((ROOT / "scripts" / "mirrorball").glob("*.py"))) <= 5
-    assert "ignore_imports" not in (ROOT / "pyproject.toml").read_text()
+def test_every_module_is_in_a_layer_and_no_contract_has_an_exception():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    contracts = settings["tool"]["importlinter"]["contracts"]
+    assert [each["exhaustive"] for each in contracts if each["type"] == "layers"] == [True]
+    assert not any({"ignore_imports", "exhaustive_ignores"} & each.keys() for each in contracts)
 
 
 def test_every_path_that_is_cited_exists():
@@ -94,10 +99,10 @@ def test_an_installed_wheel_has_all_that_it_needs(tmp_path):
     vectors = installed("path", "vectors").strip()
     assert vectors.startswith(str(tmp_path))
     analysis = installed("analyze", "NK")
-    assert "checked by the kernel" in analysis and "recorded" in analysis
+    assert line_with(analysis, "Coq: proved") and line_with(analysis, "Tamarin claims recorded")
     assert "\x1b" not in analysis and " \n" not in analysis
     assert "lemma sanity" in installed("model", "NK", "--prover", "tamarin")
-    assert "The attack succeeds" in installed("attack", "NK", "payload-1-source-1")
+    assert json.loads(installed("attack", "NK", "payload-1-source-1", "--json"))["attacks"]
     check = ("vectors", "check", f"{vectors}/disco/iotdisco.json", "--pattern", "N")
     assert "5 passed" in installed(*check, "--target", "cortex-m4")
     adapter = [sys.executable, f"{installed('path', 'reference').strip()}/adapter.py"]

@@ -1,7 +1,10 @@
 import pytest
 
+from facts import line_with, mentions
 from mirrorball.bench.record import recorded
 from mirrorball.cli import mirrorball
+from mirrorball.families.agreement.explanation import ONE_TRICK
+from mirrorball.provers import PROVERS
 from noise_grades import graded_as_noise_does, noise_grades
 
 NK = "NK:\n  <- s\n  ...\n  -> e, es\n  <- e, ee\n"
@@ -19,9 +22,13 @@ def test_by_default_coq_and_the_attacks_are_run_and_the_ledger_is_added(cli, onl
 @pytest.mark.parametrize("prover", ["tamarin", "proverif"])
 def test_an_absent_prover_is_shown_as_recorded(cli, only_programs, prover):
     only_programs()
-    assert "recorded in the ledger, not run" in cli("analyze", "NK", "--prover", prover).out
+    assert line_with(
+        cli("analyze", "NK", "--prover", prover).out, f"{PROVERS[prover].title} recorded"
+    )
     for result in cli("analyze", "NK", "XX", "IK", "--prover", prover, "--json").json:
         assert graded_as_noise_does(result) == noise_grades(result["protocol"])
+        evidence = (item for claim in result["claims"] for item in claim["evidence"])
+        assert {item["recorded"] for item in evidence if item["kind"] == prover} == {True}
 
 
 def test_a_file_as_windows_saves_it(cli, tmp_path):
@@ -53,77 +60,89 @@ def test_patterns_side_by_side(cli):
 
 def test_jka_results_carry_their_caveats(cli):
     out = cli("analyze", "P01", "P05-unbound").out
-    assert "n/a" in out and "algebraic" in out and "not in the paper" in out
+    results = cli("analyze", "P01", "P05-unbound", "--json").json
+    published, ours = (result["caveats"] for result in results)
+    assert "n/a" in out and all(caveat in out for caveat in (*published, *ours))
+    assert ONE_TRICK in published and any(mentions(caveat, "P05-unbound paper") for caveat in ours)
 
 
 def test_require(cli):
     assert cli("analyze", "IK", "--require", "payload-1-source-1").status == 0
     result = cli("analyze", "IK", "--require", "payload-1-source-2")
-    assert result.status == 1 and "required but is broken" in result.err
+    assert result.status == 1 and mentions(result.err, "IK payload-1-source-2 broken")
     assert cli("analyze", "P04", "--prover", "coq", "--require", "kci").status == 0
 
 
 @pytest.mark.parametrize(
-    ("arguments", "reason"),
+    ("arguments", "facts"),
     [
-        ("analyze xx", "did you mean XX?"),
-        ("analyze " + "X" * 5000, "neither"),
-        ("analyze NNpsk7", "no message 7"),
-        ("analyze invalid", "invalid:2: 'es' needs the responder's 's'"),
-        ("analyze huge", "over the limit of 16,384 bytes"),
-        ("analyze utf16", "not UTF-8"),
-        ("analyze .", "Is a directory"),
-        ("analyze NNpsk0 --dialect disco-c", "lacks"),
+        ("analyze xx", "'xx' XX"),
+        ("analyze " + "X" * 5000, "name file"),
+        ("analyze NNpsk7", "message 7"),
+        ("analyze invalid", "invalid:2: 'es' responder's 's'"),
+        ("analyze huge", "huge: 16,384"),
+        ("analyze utf16", "utf16: UTF-8"),
+        ("analyze .", "directory"),
+        ("analyze NNpsk0 --dialect disco-c", "NNpsk0 psk disco-c"),
         ("analyze XX --dialect other", "--dialect"),
-        ("analyze XX --require nothing", "no claim 'nothing'"),
-        ("attack XX payload-9-source-1", "no claim"),
-        ("attack", "name a PROTOCOL"),
-        ("attack --rerun invalid", "not JSON"),
+        ("analyze XX --require nothing", "claim 'nothing'"),
+        ("attack XX payload-9-source-1", "claim 'payload-9-source-1'"),
+        ("attack", "PROTOCOL"),
+        ("attack --rerun invalid", "invalid:1: JSON"),
         ("model XX", "--prover"),
-        ("header P04", "JKA variant"),
-        ("vectors check absent.json", "No such file"),
-        ("prove --record --lemma sanity", "whole runs"),
-        ("prove --record invalid", "only its names"),
-        ("analyze pqKK", "post-quantum Noise"),
-        ("analyze Noise_XXhfs_25519+Kyber1024_ChaChaPoly_SHA256", "post-quantum Noise"),
-        ("analyze Noise_XX_MLKEM768_ChaChaPoly_SHA256", "post-quantum Noise"),
-        ("analyze Pipes --dialect libdisco", "only in standard Noise"),
-        ("model XXfallback --prover proverif", "no Tamarin or ProVerif model of a pattern"),
-        ("prove Pipes", "no Tamarin or ProVerif model of a"),
-        ("analyze XX --differences", "two PROTOCOLs"),
-        ("analyze P04 --against noise", "cannot be analysed"),
-        ("analyze --require nothing", "no claim 'nothing'"),
-        ("analyze N --require responder-transport-source-1", "no claim"),
-        ("analyze KK:->s;<-s;->e,es,ss;<-e,ee,se", ":2: this looks like a pre-message"),
-        ("analyze Mine:->e;<-e,xx", "xx:2: unknown token"),
+        ("header P04", "P04 JKA pattern"),
+        ("vectors check absent.json", "absent.json: file"),
+        ("prove --record --lemma sanity", "--record --lemma"),
+        ("prove --record invalid", "--record catalogue"),
+        ("analyze pqKK", "post-quantum"),
+        ("analyze Noise_XXhfs_25519+Kyber1024_ChaChaPoly_SHA256", "post-quantum"),
+        ("analyze Noise_XX_MLKEM768_ChaChaPoly_SHA256", "post-quantum"),
+        ("analyze Pipes --dialect libdisco", "Pipes standard"),
+        ("model XXfallback --prover proverif", "ProVerif model XXfallback"),
+        ("prove Pipes", "Tamarin model Pipes"),
+        ("analyze XX --differences", "--differences --against"),
+        ("analyze P04 --against noise", "P04 25519_ChaChaPoly_SHA256"),
+        ("analyze --require nothing", "claim 'nothing'"),
+        (
+            "analyze N --require responder-transport-source-1",
+            "claim 'responder-transport-source-1'",
+        ),
+        ("analyze KK:->s;<-s;->e,es,ss;<-e,ee,se", "se:2: pre-message"),
+        ("analyze Mine:->e;<-e,xx", "xx:2: token 'xx'"),
         ("analyze Mine:->psk", "attack --invalid"),
-        ("attack XX --invalid", "breaks no validity rule"),
+        ("attack XX --invalid", "XX rule --invalid"),
         ("attack Mine:->e,ee --invalid", "rule 1"),
-        ("ask XX secrecy 9", "choose from 1, 2, 3, 4, 5, responder-transport"),
-        ("ask NN secrecy 1 --leak psk", "choose from initiator-e, responder-e"),
-        ("ask NN secret 1", "no property"),
-        ("ask NN no-replay 1 --passive", "for secrecy"),
-        ("ask NN secrecy 2 --after-receiving", "transport payload"),
-        ("ask N secrecy 2 --after-receiving", "both parties send"),
-        ("analyze NN --require m2_secrecy_rs", "no claim"),
-        ("search --require m2_secrecy_everything", "no pattern within the bounds"),
-        ("ask P04 secrecy 1", "takes no question"),
-        ("search --require initiator-transport-source2", "did you mean"),
-        ("vectors generate Noise_XK_secp256k1_ChaChaPoly_SHA256", "no vectors"),
-        ("conform --pattern Noise_N_448_AESGCM_SHA256 -- true", "change --dialect"),
-        ("vectors generate Pipes", "no vectors"),
-        ("nonsense", "No such command"),
+        ("ask XX secrecy 9", "1, 2, 3, 4, 5, responder-transport"),
+        ("ask NN secrecy 1 --leak psk", "initiator-e, responder-e"),
+        ("ask NN secret 1", "property 'secret'"),
+        ("ask NN no-replay 1 --passive", "--passive secrecy"),
+        ("ask NN secrecy 2 --after-receiving", "--after-receiving transport"),
+        ("ask N secrecy 2 --after-receiving", "--after-receiving both"),
+        ("analyze NN --require m2_secrecy_rs", "claim 'm2_secrecy_rs'"),
+        ("search --require m2_secrecy_everything", "'m2_secrecy_everything' bounds"),
+        ("ask P04 secrecy 1", "P04 question"),
+        (
+            "search --require initiator-transport-source2",
+            "'initiator-transport-source2' initiator-transport-source-2",
+        ),
+        (
+            "vectors generate Noise_XK_secp256k1_ChaChaPoly_SHA256",
+            "Noise_XK_secp256k1_ChaChaPoly_SHA256 vectors",
+        ),
+        ("conform --pattern Noise_N_448_AESGCM_SHA256 -- true", "448_AESGCM_SHA256 --dialect"),
+        ("vectors generate Pipes", "Noise_Pipes_25519_ChaChaPoly_SHA256 vectors"),
+        ("nonsense", "command 'nonsense'"),
     ],
     ids=lambda text: text[:30],
 )
-def test_bad_input_gives_one_message(cli, tmp_path, monkeypatch, arguments, reason):
+def test_bad_input_gives_one_message(cli, tmp_path, monkeypatch, arguments, facts):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "invalid").write_text("-> e\n<- e, es\n")
     (tmp_path / "huge").write_text("\n" * 20_000)
     (tmp_path / "utf16").write_text(NK, "utf-16")
     result = cli(*arguments.split())
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
-    assert reason in result.err
+    assert mentions(result.err, facts)
 
 
 @pytest.mark.parametrize(
@@ -143,8 +162,8 @@ def test_a_missing_program_gives_one_message(
     only_programs()
     result = cli(*arguments.split())
     assert (result.status, result.err.count("\n")) == (3, 1)
-    assert f"{program} is not on PATH" in result.err
-    assert "missing: install" in cli("doctor").out
+    assert mentions(result.err, f"{program} PATH")
+    assert mentions(cli("doctor").out, "missing")
 
 
 def test_a_pattern_on_one_line(cli):
@@ -152,7 +171,7 @@ def test_a_pattern_on_one_line(cli):
         "model", "NK", "--prover", "tamarin"
     )
     refused = cli("analyze", "Mine: -> e; <- e, xx")
-    assert refused.status == 2 and "unknown token 'xx'" in refused.err
+    assert refused.status == 2 and mentions(refused.err, "token 'xx'")
 
 
 def test_doctor_gives_a_command_for_what_debian_has(cli, only_programs):

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from facts import line_with, mentions
+
 
 @pytest.fixture
 def saved(cli, tmp_path):
@@ -11,18 +13,23 @@ def saved(cli, tmp_path):
 
 
 def test_p05_shows_the_run_and_the_four_outcomes(cli):
-    out = cli("attack", "P05").out
-    assert out.startswith("The paper's attack (section 4.1), on P05-unbound")
-    run, table = out.split("P05: ")[0].split("The same attack on each")
-    assert "A1 accepts app2 'from Mallory'" in run
-    outcomes = {row.split()[0]: "succeeds" in row for row in table.splitlines() if row[:2] == "P0"}
+    out, cases = cli("attack", "P05").out, cli("attack", "P05", "--json").json["cancellation"]
+    outcomes = {case["variant"]: case["succeeded"] for case in cases}
     assert outcomes == {"P05-unbound": True, "P04-unbound": False, "P05": False, "P04": False}
-    assert "fixed point" in table and "commitment" in table
+    assert mentions(out.splitlines()[0], "4.1 P05-unbound")
+    accepted = cases[0]["events"][-1]["outcome"]
+    assert mentions(accepted, "A1 accepts app2 'from Mallory'") and accepted in out
+    rows = [line for line in out.splitlines() if {"succeeds", "fails"} & set(line.split())]
+    assert {row.split()[0]: "succeeds" in row for row in rows} == outcomes
+    obstacles = [
+        ("commitment" in case["reason"], "fixed point" in case["reason"]) for case in cases
+    ]
+    assert obstacles == [(False, False), (True, False), (False, True), (True, True)]
 
 
 def test_the_provers_traces_are_shown_beside_the_attack(cli):
     out = cli("attack", "IK", "payload-1-source-2").out
-    assert "Tamarin's recorded trace" in out and "ProVerif's recorded trace" in out
+    assert all(line_with(out, f"{prover} trace") for prover in ("Tamarin", "ProVerif"))
 
 
 def test_a_claim_that_holds_has_no_attack(cli):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from facts import line_with, mentions
 from mirrorball.provers.coq_libraries import load_path
 from subjects import protocol
 
@@ -32,38 +33,39 @@ def test_a_comparison_keeps_the_mode_in_both_dialects(cli):
     claim = "initiator-transport-secret-sent-at-once"
     result = cli("analyze", "NN", "--mode", "half-duplex", "--against", "noise", "--require", claim)
     assert result.status == 1 and "Rekey protects" in result.out
-    assert "Every required claim holds for: NN (spec)." in result.out
+    assert line_with(result.out, "required holds NN (spec)").count("NN") == 1
+    assert mentions(result.err, f"{claim} broken")
 
 
 def test_a_question_is_answered_in_its_mode(cli):
     answer = cli("ask", "KK", "no-replay", "3", "--mode", "out-of-order", "--json").json
     assert (answer["verdict"], answer["mode"]) == ("broken", "out-of-order")
-    assert answer["attacks"][0]["violation"].endswith("which it had already accepted")
+    assert mentions(answer["attacks"][0]["violation"], "B1 accepted 3 already")
 
 
 def test_a_saved_attack_has_its_mode_and_fails_in_another(cli, tmp_path):
     path = tmp_path / "replay.json"
     cli("attack", "KK", "payload-3-no-replay", "--mode", "out-of-order", "--save", path)
-    assert "The attack succeeds" in cli("attack", "--rerun", path).out
+    assert cli("attack", "--rerun", path, "--json").json["attacks"][0]["succeeded"]
     path.write_text(json.dumps(json.loads(path.read_text()) | {"mode": "datagram"}))
     result = cli("attack", "--rerun", path)
-    assert result.status == 1 and "B1 refuses it: the message is a replay" in result.out
+    assert result.status == 1 and line_with(result.out, "B1 refuses replay")
 
 
 @pytest.mark.parametrize(
-    ("arguments", "reason"),
+    ("arguments", "facts"),
     [
-        ("analyze P04 --mode datagram", "a key agreement, which has no transport"),
-        ("attack Pipes --rekey", "name one of its handshakes"),
-        ("prove P04 --mode datagram", "a key agreement, which has no transport"),
-        ("model XXfallback --rekey --prover proverif", "ephemeral in a pre-message"),
-        ("analyze KK --mode udp", "'udp' is not one of"),
-        ("attack KK payload-3-secret-leak-before-rekey", "need --rekey"),
-        ("attack N both-send-at-once --mode half-duplex", "both parties send"),
-        ("attack --rerun saved.json --mode datagram", "the file has the mode"),
-        ("attack KK --invalid --rekey", "takes no --mode"),
+        ("analyze P04 --mode datagram", "--mode P04 agreement"),
+        ("attack Pipes --rekey", "Pipes XX IK XXfallback"),
+        ("prove P04 --mode datagram", "--mode P04 agreement"),
+        ("model XXfallback --rekey --prover proverif", "XXfallback ephemeral pre-message"),
+        ("analyze KK --mode udp", "--mode 'udp'"),
+        ("attack KK payload-3-secret-leak-before-rekey", "--rekey --mode"),
+        ("attack N both-send-at-once --mode half-duplex", "'both-send-at-once' half-duplex both"),
+        ("attack --rerun saved.json --mode datagram", "--rerun --mode"),
+        ("attack KK --invalid --rekey", "--invalid --mode"),
     ],
 )
-def test_a_mode_is_refused_where_it_has_no_meaning(cli, arguments, reason):
+def test_a_mode_is_refused_where_it_has_no_meaning(cli, arguments, facts):
     result = cli(*arguments.split())
-    assert (result.status, result.out) == (2, "") and reason in result.err
+    assert (result.status, result.out) == (2, "") and mentions(result.err, facts)

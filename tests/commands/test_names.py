@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from facts import line_with
 from mirrorball.families.lookup import protocol_from
 from mirrorball.support.errors import BadInputError
 from mirrorball_ref.catalogue import named_pattern
@@ -79,7 +80,7 @@ def test_the_nearest_protocol_can_be_analysed(prefix, base, modifiers, suite):
 def test_a_dh_function_may_have_a_plus_in_its_name(cli, tmp_path):
     name, saved = "Noise_NX_Secp256k1+EllSwift_ChaChaPoly_SHA256", tmp_path / "attack.json"
     result = cli("attack", name, "payload-1-source-1", "--save", saved)
-    assert result.status == 0 and "25519 in place of Secp256k1+EllSwift" in result.out
+    assert result.status == 0 and line_with(result.out, "attacks 25519 Secp256k1+EllSwift")
     assert cli("attack", "--rerun", saved).status == 0
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from facts import line_with, mentions
+from mirrorball.model.results import Origin
 from noise_grades import graded_as_noise_does, noise_grades
 
 LIGHTNING = "Noise_XK_secp256k1_ChaChaPoly_SHA256"
@@ -33,9 +35,11 @@ def test_a_full_name_selects_standard_noise(cli, tmp_path, monkeypatch):
         is_modelled = each is not found[-1]
         kinds = {e["kind"] for claim in each["claims"] for e in claim["evidence"]}
         assert kinds == {"coq", "attack", *(["tamarin", "proverif"] if is_modelled else [])}
-        assert any("no Tamarin or ProVerif" in line for line in each["caveats"]) != is_modelled
-        assert any("ran on 25519" in line for line in each["caveats"]) == (each is lightning)
-    waits = [any("should wait for a transport" in line for line in e["caveats"]) for e in found]
+        assert any(mentions(line, "no Tamarin ProVerif") for line in each["caveats"]) != is_modelled
+        assert any(mentions(line, "25519 secp256k1") for line in each["caveats"]) == (
+            each is lightning
+        )
+    waits = [any(mentions(line, "wait transport") for line in e["caveats"]) for e in found]
     assert waits == [True, False, False, False]  # IK's responder goes from 4 to 5
     assert any("application checks" in line for line in wireguard["caveats"])
     assert (typed["cost"]["bytes"], fallback["cost"]["bytes"]) == (56 + 56 + 16, 160)
@@ -107,26 +111,27 @@ def test_a_requirement_over_the_catalogue_names_what_it_could_not_check(cli, mon
     monkeypatch.setattr("mirrorball.families.lookup.NAMES", ("N", "NN", "NK"))
     monkeypatch.setattr("mirrorball.families.lookup.AGREEMENT_NAMES", ())
     result = cli("analyze", "--require", "responder-transport-source-2")
-    assert result.status == 1 and "NN: responder-transport-source-2 is required" in result.err
-    assert "holds for: NK." in result.out and "that they lack: N." in result.out
+    assert result.status == 1 and mentions(result.err, "NN: responder-transport-source-2 broken")
+    for facts, named in (("required holds", ["NK."]), ("required lack", ["N."])):
+        assert line_with(result.out, facts).rpartition(":")[2].split() == named
 
 
 def test_a_table_does_not_mislead(cli):
     result = cli("analyze", "XX: -> e; <- e, ee", "--claims")
-    assert "warning: this XX is not Noise's XX" in result.err
-    assert (
-        "n/a: forgeable" in result.out and "payload-2-no-replay: a forgery breaks it" in result.out
-    )
-    assert "payload-1-no-replay: a forgery" not in result.out
+    assert mentions(result.err, "warning: XX Noise")
+    assert "n/a: forgeable" in result.out and line_with(result.out, "payload-2-no-replay: forgery")
+    assert "payload-1-no-replay:" not in result.out
     out = cli("analyze", "Keyless: -> e; <- e").out
     assert "encrypted" not in out and "no secret key" in out
-    assert "Nothing is replayed" in cli("attack", "NN", "payload-2-no-replay").out
+    (attack,) = cli("attack", "NN", "payload-2-no-replay", "--json").json["attacks"]
+    assert "forge" in [event["step"]["action"] for event in attack["events"]]
+    assert mentions(attack["violation"], "Nothing replayed")
 
 
 def test_a_report_on_standard_noise(cli, tmp_path):
     names = ("Pipes", LIGHTNING, "Noise_NNfallback_25519_AESGCM_SHA256")
     assert cli("report", *names, "--target", "reference", "--out", tmp_path).status == 0
     page = (tmp_path / "protocols" / "XK-secp256k1-ChaChaPoly-SHA256.html").read_text()
-    assert f"mirrorball analyze {LIGHTNING}<" in page and "recorded in the ledger" in page
+    assert f"mirrorball analyze {LIGHTNING}<" in page and Origin.RECORDED.value in page
     charts = (tmp_path / "attacks" / "Pipes-25519-ChaChaPoly-SHA256.html").read_text()
-    assert "falls back" in charts and "repeats its randomness" not in charts
+    assert "falls back" in charts and "randomness" not in charts

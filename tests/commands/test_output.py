@@ -1,5 +1,6 @@
 """What every command promises of its output and its appetite."""
 
+import errno
 import json
 import os
 import resource
@@ -58,9 +59,9 @@ def test_a_vectors_text_stays_text(cli, tmp_path, one_vector, place, text):
 
 def test_a_small_vector_needs_little_memory(tmp_path, one_vector):
     (tmp_path / "v.json").write_text(json.dumps(one_vector))
-    arguments = ["vectors", "check", tmp_path / "v.json"]
+    arguments = ["vectors", "check", tmp_path / "v.json", "--json"]
     result = run_limited(arguments, resource.RLIMIT_AS, 250_000_000, stdout=subprocess.PIPE)
-    assert (result.returncode, result.stdout) == (0, "1 passed, 0 failed, 0 skipped\n")
+    assert (result.returncode, json.loads(result.stdout)["passed"]) == (0, 1)
 
 
 @pytest.mark.parametrize("unbuffered", ["", "1"])
@@ -71,7 +72,7 @@ def test_output_cut_short_is_a_failure(tmp_path, arguments, unbuffered):
         result = run_limited(
             arguments.split(), resource.RLIMIT_FSIZE, 500, stdout=out, env=environment
         )
-    assert (result.returncode, result.stderr) == (2, "mirrorball: File too large\n")
+    assert (result.returncode, result.stderr) == (2, f"mirrorball: {os.strerror(errno.EFBIG)}\n")
 
 
 def test_an_attack_that_cannot_be_saved_leaves_no_file(tmp_path):

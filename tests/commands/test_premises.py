@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from facts import mentions
+
 AT_ONCE = "XXpsk3 secrecy initiator-transport --leak responder-s --leak-late psk"
 
 
@@ -58,7 +60,7 @@ def test_a_key_that_leaks_after_one_payload_forges_the_next(cli, tmp_path):
 
     assert rerun("m1_authentication_rs_late")["succeeded"]
     outside = rerun("m1_authentication")
-    assert not outside["succeeded"] and "initiator's static key leaked" in outside["excuse"]
+    assert not outside["succeeded"] and mentions(outside["excuse"], "initiator's static leaked")
     assert outside["excuse"] in cli("attack", "--rerun", path).out
 
 
@@ -117,7 +119,7 @@ def test_a_key_agreements_goal_can_be_a_requirement(cli):
     (result,) = cli("analyze", "P04", "--json").json
     goal = next(each["goal"] for row in result["least_leaks"] for each in row["breaking"])
     required = cli("analyze", "P04", "--require", goal)
-    assert required.status == 1 and f"{goal} is required but is broken" in required.err
+    assert required.status == 1 and mentions(required.err, f"{goal} broken")
 
 
 def test_a_search_takes_a_goal(cli):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from facts import line_with, mentions
 from mirrorball.families.noise.enumeration import valid_patterns
 from mirrorball.model.search import Bounds
 from mirrorball_ref.catalogue import NAMES, named_pattern
@@ -25,11 +26,19 @@ def test_each_psk_leaks_on_its_own(cli, leaks, verdict):
     assert len(answer.json["attacks"]) == (verdict == "broken")
 
 
-def test_an_answer_has_the_ledgers_evidence_only_where_that_decides_it(cli):
-    out = cli("ask", "NK", "secrecy", "initiator-transport", "--leak-late", "responder-s").out
-    assert "Verdict: holds. Evidence: Coq, Tamarin (recorded), ProVerif (recorded)." in out
-    out = cli("ask", "NK", "secrecy", "initiator-transport", "--leak", "responder-e").out
-    assert "Verdict: holds. Evidence: Coq." in out
+@pytest.mark.parametrize(
+    ("leak", "recorded"),
+    [("--leak-late=responder-s", ["tamarin", "proverif"]), ("--leak=responder-e", [])],
+)
+def test_an_answer_has_the_ledgers_evidence_only_where_that_decides_it(cli, leak, recorded):
+    question = ("ask", "NK", "secrecy", "initiator-transport", leak)
+    answer = cli(*question, "--json").json
+    evidence = {item["kind"]: item["recorded"] for item in answer["evidence"]}
+    assert (answer["verdict"], evidence) == (
+        "holds",
+        {"coq": False} | dict.fromkeys(recorded, True),
+    )
+    assert line_with(cli(*question).out, "holds Coq").count("recorded") == len(recorded)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +68,7 @@ def test_a_search_names_the_least_conflicts(cli):
     hidden = ["initiator-hidden-active", "responder-hidden-active"]
     result = cli("search", "--require", MUTUAL[0], *hidden, "--max-messages", 3, "--json")
     assert (result.status, result.json) == (1, [])
-    assert result.err.endswith(f"is proved to have {' together with '.join(hidden)}\n")
+    assert mentions(result.err, " ".join(hidden)) and ";" not in result.err  # one conflict
     assert MUTUAL[0] not in result.err
 
 
@@ -73,16 +82,16 @@ def test_the_search_covers_the_catalogue():
 @pytest.mark.parametrize(
     ("pattern", "dialect", "expected"),
     [
-        ("-> s; <- s; ...; -> e, ss", "noise", ["share a key and a nonce", "'es' would give"]),
+        ("-> s; <- s; ...; -> e, ss", "noise", ["share nonce", "missing 'es'"]),
         # Disco's state has absorbed the ephemeral, so its keystream does not repeat.
-        ("-> s; <- s; ...; -> e, ss", "spec", ["'es' would give"]),
-        ("-> e; <- s; -> es", "spec", ["share a key and a nonce", "'ee' would give"]),
-        ("-> s; <- s; ...; -> e, es, ss; <- e, ee", "noise", ["'se' would give"]),
-        ("-> psk", "spec", ["share a key and a nonce"]),
-        ("-> psk, s, e", "noise", ["share a key and a nonce"]),
+        ("-> s; <- s; ...; -> e, ss", "spec", ["missing 'es'"]),
+        ("-> e; <- s; -> es", "spec", ["share nonce", "missing 'ee'"]),
+        ("-> s; <- s; ...; -> e, es, ss; <- e, ee", "noise", ["missing 'se'"]),
+        ("-> psk", "spec", ["share nonce"]),
+        ("-> psk, s, e", "noise", ["share nonce"]),
     ],
 )
 def test_the_attack_that_a_rule_prevents(cli, pattern, dialect, expected):
     found = cli("attack", f"Bad: {pattern}", "--invalid", "--dialect", dialect, "--json").json
-    for attack, reason in zip(found["attacks"], expected, strict=True):
-        assert attack["succeeded"] and reason in attack["description"]
+    for attack, facts in zip(found["attacks"], expected, strict=True):
+        assert attack["succeeded"] and mentions(attack["description"], facts)

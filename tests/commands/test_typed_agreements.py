@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from facts import counts, mentions
+
 TEXT = """-> E1
 <- E2
 t = hash("t", E1)
@@ -34,15 +36,15 @@ def test_an_attack_shows_its_algebra_and_its_file_stands_alone(cli, file, tmp_pa
     out = cli("attack", file, "responder-auth", "--save", saved).out
     assert "E2' = M - t·S2" in out and "D = m·t·S1 + m·E1" in out
     file.unlink()
-    assert "The attack succeeds" in cli("attack", "--rerun", saved).out
+    assert cli("attack", "--rerun", saved, "--json").json["attacks"][0]["succeeded"]
 
 
 def test_its_vector_carries_its_text(cli, tmp_path):
     content = cli("vectors", "generate", "P04:;" + TEXT.replace("\n", ";")).json
     path = tmp_path / "vector.json"
     path.write_text(json.dumps(content))
-    assert cli("vectors", "check", path).out == "1 passed, 0 failed, 0 skipped\n"
-    assert "0 passed, 0 failed, 1 skipped" in cli("vectors", "check", path, "--target", "host").out
+    assert counts(cli("vectors", "check", path, "--json")) == (1, 0, 0)
+    assert counts(cli("vectors", "check", path, "--target", "host", "--json")) == (0, 0, 1)
     content["vectors"][0]["pattern_notation"] = TEXT.replace("t*s2", "s2")
     path.write_text(json.dumps(content))
     assert cli("vectors", "check", path).status == 1
@@ -57,7 +59,7 @@ def test_it_has_a_model_for_each_prover(cli, file, prover):
 def test_a_refusal_names_the_file_and_the_line(cli, file):
     file.write_text(TEXT.replace("t*s2", "t*s1"))
     result = cli("analyze", file)
-    assert result.status == 2 and f"{file}:4: P2 cannot compute D" in result.err
+    assert result.status == 2 and mentions(result.err, f"{file}:4: P2 D")
 
 
 def test_added_hashes_of_two_chosen_fields_are_warned_of(cli):
@@ -71,5 +73,7 @@ def test_a_report_has_its_algebra_and_an_attack_that_uses_a_revealed_key(cli, tm
     text = f'Bare: -> E1; <- E2; t1 = hash("t", E1); t2 = hash("t", E2); {secret}; key = kdf(D)'
     assert cli("report", text, "--target", "reference", "--out", tmp_path).status == 0
     page = (tmp_path / "protocols" / "Bare.html").read_text()
-    assert secret in page and "authentication: it is broken with no" in page
+    assert secret in page and any(
+        mentions(line, "authentication: broken no") for line in page.splitlines()
+    )
     assert "session-key-reveal" in (tmp_path / "attacks" / "Bare.html").read_text()

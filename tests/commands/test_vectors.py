@@ -3,6 +3,8 @@ import json
 import jsonschema
 import pytest
 
+from facts import counts, line_with, mentions
+from mirrorball.conformance.flags import FLAGS
 from mirrorball.support.paths import VECTORS
 from mirrorball.support.programs import CC, run
 from mirrorball.targets import TARGETS
@@ -61,8 +63,8 @@ def test_outside_transcripts_on_the_simulators(cli, name, pattern, target):
 @pytest.mark.parametrize("target", SIMULATED)
 def test_every_mode_and_a_psk_on_the_simulators(cli, target):
     path = VECTORS / "disco" / "disco-rs.json"
-    result = cli("vectors", "check", path, "--target", target, "--pattern", "NNpsk2")
-    assert (result.status, result.out) == (0, "5 passed, 0 failed, 0 skipped\n")
+    result = cli("vectors", "check", path, "--target", target, "--pattern", "NNpsk2", "--json")
+    assert (result.status, counts(result)) == (0, (5, 0, 0))
 
 
 @pytest.mark.parametrize("path", sorted((VECTORS / "disco").glob("*.json")), ids=lambda p: p.stem)
@@ -79,41 +81,47 @@ def test_one_changed_byte_names_the_vector_and_the_message(check, nk, target, me
     nk["vectors"] = [{"name": "NoisePSK_NN_448_AESGCM_SHA512"}, nk["vectors"][2]]
     message = nk["vectors"][1]["messages"][3]
     message[member] = message[member][:-1] + "01"[message[member][-1] == "0"]
-    result = check(nk, "--target", target)
-    assert result.status == 1
-    assert "vector 2 (Noise_NK_25519_STROBEv1.0.2, rekey), message 4" in result.err
+    result = check(nk, "--target", target, "--json")
+    (failure,) = result.json["failures"]
+    assert (result.status, failure["vector"], failure["message"]) == (1, 2, 4)
+    assert mentions(result.err, "2 Noise_NK_25519_STROBEv1.0.2 rekey 4")
 
 
 @pytest.mark.parametrize(
-    ("change", "reason"),
+    ("change", "message", "facts"),
     [
-        ({"handshake_hash": "00" * 32}, "handshake_hash differs"),
-        ({"protocol_name": "Noise_NK_25519_STROBEv1.0.3"}, "unknown protocol name"),
-        ({"resp_prologue": "00"}, "message 1: the responder could not receive"),
-        ({"init_ephemeral": None}, "init_ephemeral is missing"),
-        ({"mode": "out-of-order"}, "message 3"),
-        ({"strobe_trace": [{"operation": "ad", "data": "", "state_after": ""}]}, "step 1"),
+        ({"handshake_hash": "00" * 32}, None, "handshake_hash differs"),
+        ({"protocol_name": "Noise_NK_25519_STROBEv1.0.3"}, None, "unknown name"),
+        ({"resp_prologue": "00"}, 1, "responder receive"),
+        ({"init_ephemeral": None}, None, "init_ephemeral missing"),
+        ({"mode": "out-of-order"}, 3, "ciphertext"),
+        (
+            {"strobe_trace": [{"operation": "ad", "data": "", "state_after": ""}]},
+            None,
+            "1 strobe_trace",
+        ),
     ],
 )
-def test_other_changes_fail(check, nk, change, reason):
+def test_other_changes_fail(check, nk, change, message, facts):
     nk["vectors"][0] |= change
     result = check(nk, "--json")
     assert (result.status, result.json["passed"], result.json["failed"]) == (1, 4, 1)
-    assert reason in result.err
+    (failure,) = result.json["failures"]
+    assert failure["message"] == message and mentions(failure["reason"], facts)
 
 
 def test_the_matching_dialect_is_named(cli, check):
     result = check(
         cli("vectors", "generate", "XX", "--dialect", "disco-rs").json, "--dialect", "spec"
     )
-    assert "does pass with --dialect disco-rs" in result.out
+    assert line_with(result.out, "--dialect").split()[-2:] == ["--dialect", "disco-rs"]
 
 
 def test_files_as_people_save_them(check, nk):
     for message in nk["vectors"][0]["messages"]:
         message |= {"ciphertext": message["ciphertext"].upper(), "comment": "mine"}
     text = json.dumps(nk, indent="\t").replace("\n", "\r\n")
-    assert check(text.encode("utf-8-sig")).out == "5 passed, 0 failed, 0 skipped\n"
+    assert counts(check(text.encode("utf-8-sig"), "--json")) == (5, 0, 0)
 
 
 def test_a_run_that_checks_nothing_fails(check):
@@ -126,16 +134,20 @@ def test_every_file_and_every_pattern_named_must_be_checked(cli, tmp_path, nk):
     for name, content in (("ours", nk), ("noise", noise), ("empty", {"vectors": []})):
         (tmp_path / name).write_text(json.dumps(content))
     check = ("vectors", "check", tmp_path / "ours")
-    for name, reason in (("noise", "16 suites"), ("empty", "empty: no vector was checked")):
+    for name, facts in (("noise", "noise: 16 suites"), ("empty", "empty:")):
         result = cli(*check, tmp_path / name)
-        assert result.status == 1 and reason in result.err and "5 passed" in result.out
+        assert result.status == 1 and mentions(result.err, facts) and "5 passed" in result.out
     result = cli(*check, "--pattern", "NK", "--pattern", "XX")
-    assert (result.status, result.err) == (1, "mirrorball: no vector of XX was checked\n")
+    assert result.status == 1 and mentions(result.err, "XX") and not mentions(result.err, "NK")
 
 
 def test_the_summary_says_what_a_pass_does_not_exclude(cli):
-    out = cli("vectors", "check", VECTORS / "primitives.json", "--target", "host").out
-    assert "accepts a wrong commitment (in jka-p2 P04-unbound)" in out
+    command = ("vectors", "check", VECTORS / "primitives.json", "--target", "host")
+    fault = FLAGS["bad-commitment"].fault
+    assert {"fault": fault, "scopes": ["jka-p2 P04-unbound"]} in cli(*command, "--json").json[
+        "not_excluded"
+    ]
+    assert line_with(cli(*command).out, f"{fault} jka-p2 P04-unbound")
 
 
 def test_no_dialect_is_suggested_when_the_target_is_at_fault(check, nk, monkeypatch):
@@ -160,13 +172,14 @@ def test_a_misspelt_key_is_not_ignored(check, nk, depth, key, slip):
     holder = [nk, nk["vectors"][0], nk["vectors"][0]["messages"][0]][depth]
     holder[slip] = holder.pop(key)
     result = check(nk)
-    assert result.status == 2 and f"unknown key {slip!r}; did you mean {key}?" in result.err
+    assert result.status == 2 and repr(slip) in result.err and mentions(result.err, key)
 
 
 def test_a_vector_too_large_for_a_target_is_skipped_and_not_passed(check, nk):
     nk["vectors"] = [nk["vectors"][0] | {"init_prologue": "00" * 4000}]
-    result = check(nk, "--target", "msp430")
-    assert result.status == 1 and "too large for the memory of msp430" in result.out
+    result = check(nk, "--target", "msp430", "--json")
+    assert (result.status, counts(result)) == (1, (0, 0, 1))
+    assert mentions(result.json["skips"][0]["reason"], "memory msp430")
 
 
 def test_vectors_for_a_users_pattern_stand_alone(cli, check, tmp_path):
@@ -177,32 +190,32 @@ def test_vectors_for_a_users_pattern_stand_alone(cli, check, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "reason"),
+    ("content", "facts"),
     [
-        (b"", "v.json:1: not JSON"),
-        (b"[" * 100_000, "not usable JSON"),
-        ('{"vectors": []}'.encode("utf-16"), "not UTF-8"),
-        ([], "expected a JSON object"),
-        ({}, "vectors: Field required"),
-        ({"algorithm": "XDH", "testGroups": []}, "a Wycheproof vector file"),
-        ([{"acvVersion": "1.0"}, {"vsId": 1}], "a NIST ACVP vector set"),
-        ({"proto_string": "x", "operations": []}, "a strobe-rs known-answer file"),
-        ({"test_vectors": []}, "a StrobeGo known-answer file"),
+        (b"", "v.json:1: JSON"),
+        (b"[" * 100_000, "v.json: JSON"),
+        ('{"vectors": []}'.encode("utf-16"), "UTF-8"),
+        ([], "JSON object"),
+        ({}, "vectors: required"),
+        ({"algorithm": "XDH", "testGroups": []}, "Wycheproof"),
+        ([{"acvVersion": "1.0"}, {"vsId": 1}], "ACVP"),
+        ({"proto_string": "x", "operations": []}, "strobe-rs"),
+        ({"test_vectors": []}, "StrobeGo"),
         ({"goal": "x", "steps": []}, "attack --rerun"),
         ({"vectors": [None]}, "vector 1, protocol_name"),
         ({"format_version": 2, "vectors": []}, "format_version"),
-        ({"dialect": "mine", "vectors": []}, "unknown dialect"),
+        ({"dialect": "mine", "vectors": []}, "dialect 'mine'"),
         (
             {"vectors": [{"protocol_name": "x", "messages": [{"payload": "0", "ciphertext": ""}]}]},
-            "vector 1, message 1, payload: expected a string of hexadecimal",
+            "vector 1, message 1, payload: hexadecimal",
         ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_malformed_file_gives_one_message(check, content, reason):
+def test_a_malformed_file_gives_one_message(check, content, facts):
     result = check(content)
     assert (result.status, result.err.count("\n")) == (2, 1)
-    assert reason in result.err
+    assert mentions(result.err, facts)
 
 
 @pytest.mark.parametrize("target", ["reference", "host", *SIMULATED])

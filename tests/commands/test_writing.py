@@ -7,11 +7,12 @@ import subprocess
 
 import pytest
 
+from facts import mentions
 from mirrorball.render.junit import junit
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import require_replaceable, write_atomically
 from mirrorball.support.paths import MODELS
-from mirrorball.workflows.report.folder import MANIFEST, require_room
+from mirrorball.workflows.report.folder import MANIFEST, MAX_MANIFEST_BYTES, require_room
 from processes import COMMAND, WITHOUT_PRIVILEGES
 
 MINE = "lemma mine: it took me a week"
@@ -40,7 +41,7 @@ def assert_each_edit_is_kept(cli, path, command, edits):
         result = cli(*command, path)
         assert MINE in text and (result.status, path.read_text()) == (2, text)
         line = text[: text.index(MINE)].count("\n") + 1
-        assert f"{path}:{line}:" in result.err or "not a generated model" in result.err
+        assert f"{path}:{line}:" in result.err or mentions(result.err, f"{path}: generated")
 
 
 @pytest.mark.parametrize(
@@ -162,10 +163,10 @@ def test_every_reader_has_a_limit(cli, tmp_path, arguments):
     with (path := tmp_path / "huge").open("wb") as file:
         file.truncate(2**36)  # it is all a hole
     result = cli(*arguments.replace("FILE", str(path)).split())
-    assert result.status == 2 and "over the limit" in result.err
+    assert result.status == 2 and mentions(result.err, f"{path}: limit")
 
 
 def test_a_reports_manifest_has_a_limit(tmp_path):
     (tmp_path / MANIFEST).symlink_to("/dev/zero")
-    with pytest.raises(BadInputError, match="over the limit"):
+    with pytest.raises(BadInputError, match=f"{MAX_MANIFEST_BYTES:,}"):
         require_room(tmp_path, [])

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from facts import mentions
 from mirrorball.conformance.check import check_vectors
 from mirrorball.conformance.flags import NOTES
 from mirrorball.conformance.format import load_vectors
@@ -14,7 +15,7 @@ from mirrorball_ref.jka.variants import VARIANTS
 from outside_data import ROOT, outside_path
 from subjects import IS_LONG_RUN
 
-# Each fault seen in an outside implementation: edits to a copy of ours, and the diagnosis.
+# Each fault seen in an outside implementation: edits to a copy of ours, and its diagnosis's facts.
 FAULTS = {
     "any transport tag": (
         [
@@ -24,13 +25,13 @@ FAULTS = {
                 "s = self._state(nonce); text = s.recv_enc(ciphertext[:-16]); s._operate(13, ciphertext[-16:], False, False); return text",
             )
         ],
-        "accept any transport tag",
+        "transport tag disco-c IoTDisco",
     ),
     "cleartext is not authenticated": (
         [("dialects", 'Dialect("spec")', 'Dialect("spec", absorbs_cleartext=False)')],
-        "does not absorb cleartext, as in libdisco, disco-rs",
+        "not absorb cleartext libdisco disco-rs",
     ),
-    "an empty MAC": ([("strobe", "if not tag:", "if False:")], "StrobeGo accepts it"),
+    "an empty MAC": ([("strobe", "if not tag:", "if False:")], NOTES["empty-mac"]),
     "meta_RATCHET(0) panics": (
         [
             (
@@ -39,7 +40,7 @@ FAULTS = {
                 "self._operate(CIPHER, bytes(length + 0 // length), meta, more)",
             )
         ],
-        "StrobeGo panics",
+        NOTES["empty-ratchet"],
     ),
     "a cleartext key's bytes are not absorbed": (
         [
@@ -49,7 +50,7 @@ FAULTS = {
                 "return self.strobe.recv_clr(ciphertext[:31] + bytes([ciphertext[31] & 127]) if len(ciphertext) == 32 else ciphertext)",
             )
         ],
-        "bit 255",
+        NOTES["equivalent-key"],
     ),
     "a panic near the size limit": (
         [
@@ -59,11 +60,11 @@ FAULTS = {
                 "assert len(payload) < 65000; return cipher.seal(payload, nonce)",
             )
         ],
-        "panic near that limit",
+        NOTES["longest-message"],
     ),
     "the reserved nonce": (
         [("transport", "nonce < self.reserved_nonce", "nonce <= self.reserved_nonce")],
-        "snow #150",
+        NOTES["reserved-nonce"],
     ),
     "the nonce advances on failure": (
         [
@@ -73,11 +74,11 @@ FAULTS = {
                 "except RejectedError:\n            self._next_nonce[self._role.peer] += 1\n",
             )
         ],
-        "noise-c #29",
+        NOTES["nonce-after-failure"],
     ),
     "a 32-bit nonce": (
         [("symmetric", "nonce.to_bytes(", "(nonce % 2**32).to_bytes(")],
-        "64 bits wide",
+        NOTES["wide-nonce"],
     ),
     "rekey resets the nonce": (
         [
@@ -87,12 +88,12 @@ FAULTS = {
                 "self._next_nonce[sender] = 0; self._ciphers[sender].rekey(",
             )
         ],
-        "dissononce #3",
+        NOTES["nonce-after-rekey"],
     ),
     "big-endian lanes": ([("keccak", '"<25Q"', '">25Q"')], "big-endian"),
     "a long ratchet": (
         [("dialects", 'Dialect("spec")', 'Dialect("spec", ratchet_bytes=32)')],
-        "ratchets 32 bytes, as in libdisco, disco-c, iotdisco",
+        "ratchets 32 libdisco disco-c iotdisco",
     ),
 }
 
@@ -115,10 +116,10 @@ def conform_copy(cli, folder, edits, *options, pattern="NN", extras=()):
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_diagnosed(cli, tmp_path, fault):
-    edits, diagnosis = FAULTS[fault]
+    edits, facts = FAULTS[fault]
     result = conform_copy(cli, tmp_path, edits, pattern="IN" if "key's bytes" in fault else "NN")
     assert result.status == 1
-    assert any(diagnosis in (failure["diagnosis"] or "") for failure in result.json["failures"])
+    assert any(mentions(failure["diagnosis"] or "", facts) for failure in result.json["failures"])
 
 
 def test_the_unaltered_copy_passes_and_writes_junit(cli, tmp_path):
@@ -158,16 +159,16 @@ def test_an_ordered_noise_channel_that_counts_past_its_last_nonce_fails(cli, tmp
 
 
 @pytest.mark.parametrize(
-    ("trouble", "reason"),
+    ("trouble", "facts"),
     [
-        ("time.sleep(90)", "gave no answer in 3 s"),
+        ("time.sleep(90)", "no answer 3"),
         ("os.abort()", "crashed"),
-        ("exec('while True: sys.stdout.write(\"0\" * 999)')", "printed over 200,000 bytes"),
-        ("exec('while True: print(\"ok\" * 9)')", "is not one reply"),
-        ("print('\\x1b[2J rubbish', flush=True)", "is not one reply"),
+        ("exec('while True: sys.stdout.write(\"0\" * 999)')", "200,000"),
+        ("exec('while True: print(\"ok\" * 9)')", "reply"),
+        ("print('\\x1b[2J rubbish', flush=True)", "reply"),
     ],
 )
-def test_trouble_fails_one_case_and_the_run_goes_on(cli, trouble, reason):
+def test_trouble_fails_one_case_and_the_run_goes_on(cli, trouble, facts):
     program = (
         "import os, sys, time\n"
         "for line in sys.stdin:\n"
@@ -178,7 +179,7 @@ def test_trouble_fails_one_case_and_the_run_goes_on(cli, trouble, reason):
         "conform", "--pattern", "N", "--timeout", 3, "--json", "--", sys.executable, "-c", program
     )
     (failure,) = result.json["failures"]
-    assert failure["protocol_name"] == "keccak/ones" and reason in failure["reason"]
+    assert failure["protocol_name"] == "keccak/ones" and mentions(failure["reason"], facts)
     assert result.status == 1 and result.json["skipped"] > 100 and "\x1b" not in result.err
 
 
@@ -189,10 +190,8 @@ def adapter_that(cli, program, *options):
 def test_an_adapter_that_cannot_start_gets_one_error_with_its_stderr(cli):
     result = adapter_that(cli, "import sys; sys.exit('no \\x1b[2J library')")
     assert (result.status, result.out) == (1, "")
-    assert result.err.splitlines() == [
-        "mirrorball: the adapter does not start: it crashed, or closed its output",
-        "  | no \\x1b[2J library",
-    ]
+    error, printed = result.err.splitlines()
+    assert mentions(error, "adapter start crashed") and printed.endswith("no \\x1b[2J library")
 
 
 def test_an_adapter_that_never_answers_gets_one_error(cli):
@@ -222,8 +221,8 @@ def test_an_adapter_that_keeps_breaking_down_is_given_up(cli, tmp_path, trouble,
         tmp_path / "ran",
     )
     assert (result.status, result.json["failed"]) == (1, limit)
-    assert f"given up after it {words} {limit} times" in result.err
-    assert words == "hung" or "its stderr ends: oops" in result.err
+    assert any(mentions(line, f"{words} {limit}") for line in result.json["unchecked"])
+    assert words == "hung" or mentions(result.err, "stderr oops")
     seen_to_crash = (None, NOTES["empty-ratchet"])
     assert all(failure["diagnosis"] in seen_to_crash for failure in result.json["failures"])
 

@@ -5,6 +5,8 @@ from functools import cache
 
 import pytest
 
+from facts import mentions
+from mirrorball.conformance.flags import FLAGS, NOTES
 from mirrorball.support.paths import CORE
 from mirrorball.support.programs import CC
 from mirrorball.targets.toolchain import C_FLAGS, core_sources, host_architecture
@@ -17,7 +19,7 @@ OPEN = (
 )
 RESERVED = "if (nonce == UINT64_MAX || (has_window"
 WORDS = "uint32_t w[4]; mb_copy(w, difference, 16); unsigned is_right = "
-# The file, the text, what replaces it, and the diagnosis.
+# The file, the text, what replaces it, and the diagnosis's facts.
 SESSION_FAULTS = {
     "no transport tag": (
         "channel.c",
@@ -25,31 +27,31 @@ SESSION_FAULTS = {
         "(void)channel; mb_strobe *strobe = &state->strobe;"
         "if (mb_strobe_run(strobe, MB_STROBE_RECV_ENC, message, payload, length - 16)) {}"
         "if (mb_strobe_check_tag(strobe, message + length - 16) && false) {",
-        "It never checks a transport tag.",
+        "never transport tag",
     ),
     "two bytes": (
         "strobe.c",
         COMPARISON,
         "unsigned is_right = mb_is_zero(difference, 2);",
-        "It checks only 2 of the 16 bytes of a transport tag: 0, 1.",
+        "2 16 transport 0, 1.",
     ),
     "xor": (
         "strobe.c",
         COMPARISON,
         WORDS + "(w[0] ^ w[1] ^ w[2] ^ w[3]) == 0;",
-        "It XORs the parts of a transport tag together",
+        "XORs transport",
     ),
     "sum": (
         "strobe.c",
         COMPARISON,
         WORDS + "w[0] + w[1] + w[2] + w[3] == 0;",
-        "It adds the parts of a transport tag together",
+        "adds transport",
     ),
     "no late message": (
         "channel.c",
         RESERVED,
         "if (nonce == UINT64_MAX || nonce < expected || (has_window",
-        "arrives after one with a higher nonce must be accepted",
+        NOTES["late-datagram"],
     ),
 }
 COMMITMENT = "mb_are_equal(commitment, jka->commitment, sizeof commitment) != 0"
@@ -58,13 +60,13 @@ JKA_FAULTS = {
         "jka.c",
         COMMITMENT,
         f"{COMMITMENT} || true",
-        "It never checks the commitment.",
+        "never commitment",
     ),
     "half a commitment": (
         "jka.c",
         COMMITMENT,
         COMMITMENT.replace("sizeof commitment", "16"),
-        "It checks only 16 of the 32 bytes of the commitment",
+        "16 32 commitment",
     ),
 }
 # The adapter's arguments are the beginnings of the requests that it answers.
@@ -112,9 +114,9 @@ def conform(cli, adapter_with):
     return run
 
 
-def diagnoses(result):
+def is_diagnosed(result, facts):
     assert result.status == 1
-    return " ".join({failure["diagnosis"] or "" for failure in result.json["failures"]})
+    return any(mentions(failure["diagnosis"] or "", facts) for failure in result.json["failures"])
 
 
 @pytest.mark.parametrize("name", NAMES if IS_LONG_RUN else ["XX", "KK", "Npsk0"])
@@ -123,43 +125,42 @@ def test_each_fault_is_diagnosed_and_a_sound_adapter_passes(conform, name):
     sound = conform(None, spoken, name)
     assert (sound.status, sound.json["failed"]) == (0, 0)
     assert not any(name in gap["scopes"] for gap in sound.json["not_excluded"])
-    for fault, (*_, diagnosis) in SESSION_FAULTS.items():
-        found = diagnoses(conform(fault, spoken, name))
-        others = [other[-1] for other in SESSION_FAULTS.values() if other[-1] != diagnosis]
-        assert diagnosis in found and not any(other in found for other in others), fault
+    for fault in SESSION_FAULTS:
+        result = conform(fault, spoken, name)
+        found = [
+            each for each, (*_, facts) in SESSION_FAULTS.items() if is_diagnosed(result, facts)
+        ]
+        assert found == [fault]
 
 
 @pytest.mark.parametrize("fault", JKA_FAULTS)
 def test_a_jka_responder_that_trusts_its_commitment(conform, fault):
-    assert JKA_FAULTS[fault][-1] in diagnoses(
-        conform(fault, ["call jka-p2 503034", "spec N "], "N")
-    )
+    result = conform(fault, ["call jka-p2 503034", "spec N "], "N")
+    assert is_diagnosed(result, JKA_FAULTS[fault][-1])
 
 
 def test_the_pattern_need_not_be_named(conform, monkeypatch):
     monkeypatch.setattr("mirrorball.families.lookup.NAMES", ("N", "KK", "K"))
     result = conform("no transport tag", ["spec KK "])
-    assert "It never checks a transport tag." in diagnoses(result)
-    assert result.json["hints"] == ["No case of these patterns ran: N, K."]
+    assert is_diagnosed(result, "never transport tag")
+    assert [mentions(hint, "N K") and "KK" not in hint for hint in result.json["hints"]] == [True]
 
 
 def test_a_typed_pattern(conform):
     typed = "Mine: -> e, s; <- e, ee, psk; -> se"
     assert conform(None, ["spec Mine "], typed).status == 0
-    assert "XORs the parts of a handshake payload's tag" in diagnoses(
-        conform("xor", ["spec Mine "], typed)
-    )
+    assert is_diagnosed(conform("xor", ["spec Mine "], typed), "XORs handshake payload")
 
 
 def test_one_role_in_one_mode_is_still_examined_and_the_rest_is_named(conform):
     spoken = ["Re1.e0. responder out-of-order"]
     sound = conform(None, spoken, "NK")
     gaps = {gap["fault"]: gap["scopes"] for gap in sound.json["not_excluded"]}
-    assert sound.status == 0 and gaps["accepts messages out of order"] == ["NK", "NK half-duplex"]
-    assert "of a handshake payload's tag" in diagnoses(conform("two bytes", spoken, "NK"))
+    assert sound.status == 0 and gaps[FLAGS["reordered"].fault] == ["NK", "NK half-duplex"]
+    assert is_diagnosed(conform("two bytes", spoken, "NK"), "2 16 handshake payload")
 
 
 def test_a_pattern_that_was_asked_for_must_run(conform):
     result = conform(None, ["spec N ", "call x25519"], "N", "K")
     assert (result.status, result.json["failed"]) == (1, 0)
-    assert result.err == "mirrorball: no session of K ran\n"
+    assert mentions(result.err, "session K") and not mentions(result.err, "N")

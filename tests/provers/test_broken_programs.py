@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from facts import mentions
 from mirrorball.provers.entries import Ledger
 from mirrorball.provers.recording import objections_to
 from outside_data import ROOT
@@ -70,7 +71,7 @@ def test_tamarin_must_be_recent(cli, install, version):
 @pytest.mark.parametrize(
     ("maude", "revision", "message"),
     [
-        ("3.2 (unsupported)", "cb62c305, branch: master", "does not support Maude 3.2"),
+        ("3.2 (unsupported)", "cb62c305, branch: master", "Maude 3.2"),
         ("3.4", "cb62c305 (with uncommited changes), branch: HEAD", "MIRRORBALL_TAMARIN_PATCHES"),
         ("3.4", "UNKNOWN, branch: UNKNOWN", "MIRRORBALL_TAMARIN_PATCHES"),
     ],
@@ -87,4 +88,4 @@ def test_a_doubtful_tamarin_is_not_recorded(cli, install, monkeypatch, maude, re
 def test_the_first_releases_runs_with_maude_3_2_would_not_be_recorded():
     (run,) = Ledger(ROOT / "tests/compatibility/78860de/ledger").entries("tamarin")
     (objection,) = objections_to(run)
-    assert "does not support Maude 3.2" in objection
+    assert mentions(objection, "support Maude 3.2")

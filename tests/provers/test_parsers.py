@@ -1,5 +1,6 @@
 """The files in output/ are what the provers really printed for small theories of our own."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -84,8 +85,8 @@ def test_failed_runs_and_attack_searches_prove_nothing(update):
 def test_a_proof_of_an_attacked_goal_is_a_disagreement():
     false_proof = {"m1_authentication": LemmaResult(finding=LemmaStatus.PROVED)}
     analysis = tampered(lambda entry: {"lemmas": entry.lemmas | false_proof})
-    assert (
-        "m1_authentication is proved by tamarin but refuted by attack" in analysis.disagreements[0]
+    assert re.search(
+        "m1_authentication .*proved.* tamarin.* refuted.* attack", analysis.disagreements[0]
     )
     assert analysis.verdicts["payload-1-source-1"] is Verdict.UNKNOWN
 

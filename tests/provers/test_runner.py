@@ -151,8 +151,9 @@ def test_the_same_jobs_run_on_a_dask_cluster(cli, stand_in):
     settings = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1"}
     with LocalCluster(**settings, dashboard_address=None) as cluster:
         os.environ["PATH"] = ""  # so that only the workers have the prover
-        result = cli(
-            "analyze", "N", "--prover", "proverif", "--scheduler", cluster.scheduler_address
-        )
+        options = ("--prover", "proverif", "--scheduler", cluster.scheduler_address, "--json")
+        result = cli("analyze", "N", *options)
     assert result.status == 0 and len(calls()) == 2
-    assert "0 are unknown" in result.out and "run just now" in result.out
+    for claim in result.json[0]["claims"]:
+        (item,) = [item for item in claim["evidence"] if item["kind"] == "proverif"]
+        assert claim["verdict"] != "unknown" and not (item["recorded"] or item["cached"])

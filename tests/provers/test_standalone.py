@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from facts import mentions
 from mirrorball.provers import PROVERS, optional_provers
 from mirrorball.provers.own_lemmas import own_lemmas_job
 from mirrorball.provers.standalone import standalone_models
@@ -70,40 +71,40 @@ def test_regeneration_keeps_own_lemmas(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("edit", "options", "message"),
+    ("edit", "options", "facts"),
     [
-        (lambda _: "my notes", [], "not a generated model"),
-        (lambda text: text.replace("// END your", "// your"), [], "one line `END your own lemmas`"),
-        (lambda text: re.sub("// (BEGIN|END)", r"# \1", text), [], "one line `BEGIN your own"),
-        (lambda text: text + text, [], "one line `BEGIN your own lemmas`"),
-        (str, ["--attack-search"], "no place for the lemmas"),
-        (str, ["--prover", "proverif"], "no place for the lemmas"),
+        (lambda _: "my notes", [], "generated overwritten"),
+        (lambda text: text.replace("// END your", "// your"), [], "line END"),
+        (lambda text: re.sub("// (BEGIN|END)", r"# \1", text), [], "line BEGIN"),
+        (lambda text: text + text, [], "line BEGIN"),
+        (str, ["--attack-search"], "place lemmas"),
+        (str, ["--prover", "proverif"], "place lemmas"),
     ],
 )
-def test_nothing_that_a_user_wrote_is_overwritten(cli, tmp_path, edit, options, message):
+def test_nothing_that_a_user_wrote_is_overwritten(cli, tmp_path, edit, options, facts):
     path = tmp_path / "N.spthy"
     text = edit(with_lemma((ROOT / "models/tamarin/N.spthy").read_text(), "tamarin"))
     path.write_text(text)
     result = cli("model", "N", "--prover", "tamarin", "--out", path, *options)
-    assert (result.status, path.read_text()) == (2, text) and message in result.err
+    assert (result.status, path.read_text()) == (2, text) and mentions(result.err, facts)
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "words", "message"),
+    ("name", "text", "words", "facts"),
     [
-        ("a.pv", "query attacker(g).", "N", "needs a comment just before it"),
-        ("a.pv", "(* (* mine: *) query attacker(g). *)", "N", "inside another"),
-        ("a.spthy", 'lemma sanity: "T"', "N", "already a lemma sanity"),
-        ("a.spthy", LEMMA["tamarin"] * 2, "N", "already a lemma mine"),
-        ("a.spthy", "my notes", "N", "no lemma that tamarin would run"),
-        ("a.spthy", "// later", "N", "no lemmas of your own"),
-        ("a.txt", LEMMA["tamarin"], "N", "say whose lemmas"),
-        ("a.spthy", LEMMA["tamarin"], "N K", "exactly one protocol"),
-        ("a.spthy", LEMMA["tamarin"], "N --record", "never recorded"),
-        ("a.spthy", LEMMA["tamarin"], "N --lemma sanity", "cannot go with"),
+        ("a.pv", "query attacker(g).", "N", "a.pv: comment before"),
+        ("a.pv", "(* (* mine: *) query attacker(g). *)", "N", "a.pv: inside"),
+        ("a.spthy", 'lemma sanity: "T"', "N", "a.spthy: already sanity"),
+        ("a.spthy", LEMMA["tamarin"] * 2, "N", "a.spthy: already mine"),
+        ("a.spthy", "my notes", "N", "a.spthy: no lemma tamarin"),
+        ("a.spthy", "// later", "N", "a.spthy: no lemmas"),
+        ("a.txt", LEMMA["tamarin"], "N", "a.txt --prover"),
+        ("a.spthy", LEMMA["tamarin"], "N K", "--own-lemmas one protocol"),
+        ("a.spthy", LEMMA["tamarin"], "N --record", "own --record"),
+        ("a.spthy", LEMMA["tamarin"], "N --lemma sanity", "--own-lemmas --lemma"),
     ],
 )
-def test_own_lemmas_that_cannot_be_run(cli, tmp_path, name, text, words, message):
+def test_own_lemmas_that_cannot_be_run(cli, tmp_path, name, text, words, facts):
     (tmp_path / name).write_text(text)
     result = cli("prove", *words.split(), "--own-lemmas", tmp_path / name)
-    assert result.status == 2 and message in result.err
+    assert result.status == 2 and mentions(result.err, facts)

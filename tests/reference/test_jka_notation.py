@@ -1,5 +1,6 @@
 import pytest
 
+from facts import mentions
 from mirrorball_ref.errors import PatternError
 from mirrorball_ref.jka.variants import AGREEMENTS, VARIANTS, variant_from
 
@@ -38,43 +39,43 @@ def test_each_agreement_is_its_text():
 
 
 @pytest.mark.parametrize(
-    ("text", "line", "reason"),
+    ("text", "line", "facts"),
     [
-        (FLOW + "D = s1*e1*s2", 3, "three secret keys"),
-        (FLOW + "D = s1*e1", 3, "P2 cannot compute D"),
-        (FLOW + "D = s2*s2", 3, "P1 cannot compute D"),
-        (FLOW + "D = s1*e2 - e2*s1", 3, "always the identity"),
-        (FLOW + "D = s1*S2", 3, "write s2 for S2"),
-        (FLOW + "D = s1/s2", 3, "has no place here"),
-        (FLOW + "D = s1**2", 3, "a polynomial has only"),
-        (FLOW + "D = (s1 + e1)(s2 + e2)", 3, "a polynomial has only"),
-        (FLOW + "D = (s1 + e1", 3, "check the brackets"),
-        (FLOW + "D = t*s1", 3, "t is not a scalar"),
-        (FLOW + "D = 1001*s1", 3, "limit on a coefficient"),
-        (FLOW + "D = " + "s1 + " * 99 + "s2", 3, "the limit is 40 lines"),
-        (FLOW + 't = hash("t", E1)\nD = t*t*t*t*t*s1', 4, "limit on the degree"),
-        (FLOW + 't = hash("t", s1)', 3, "one to four of"),
-        (FLOW + "t = hash(E1)", 3, "starts with a label"),
-        (FLOW + 't = hash("h1", E1)', 3, "the commitment's"),
-        (FLOW + 't = handed(hash("t", E1))', 3, "of E2 alone"),
-        (FLOW + 't = hash("t", E1)\nu = handed(hash("t", E2))', 4, "a label of its own"),
+        (FLOW + "D = s1*e1*s2", 3, "three keys"),
+        (FLOW + "D = s1*e1", 3, "P2 compute D"),
+        (FLOW + "D = s2*s2", 3, "P1 compute D"),
+        (FLOW + "D = s1*e2 - e2*s1", 3, "D identity"),
+        (FLOW + "D = s1*S2", 3, "s2 S2"),
+        (FLOW + "D = s1/s2", 3, "'/'"),
+        (FLOW + "D = s1**2", 3, "polynomial"),
+        (FLOW + "D = (s1 + e1)(s2 + e2)", 3, "polynomial"),
+        (FLOW + "D = (s1 + e1", 3, "brackets"),
+        (FLOW + "D = t*s1", 3, "t scalar"),
+        (FLOW + "D = 1001*s1", 3, "coefficient 1000"),
+        (FLOW + "D = " + "s1 + " * 99 + "s2", 3, "40 lines"),
+        (FLOW + 't = hash("t", E1)\nD = t*t*t*t*t*s1', 4, "degree 4"),
+        (FLOW + 't = hash("t", s1)', 3, "label S1 E2"),
+        (FLOW + "t = hash(E1)", 3, "label letters"),
+        (FLOW + 't = hash("h1", E1)', 3, "h1 commitment"),
+        (FLOW + 't = handed(hash("t", E1))', 3, "handed E2"),
+        (FLOW + 't = hash("t", E1)\nu = handed(hash("t", E2))', 4, "handed label"),
         (FLOW + "".join(f't{n} = hash("t{n}", E1)\n' for n in range(5)), 7, "4 hashes"),
         (FLOW + "".join(f"D{n} = s1\n" for n in range(5)), 7, "4 secrets"),
         (FLOW + "s1 = 2", 3, "reserved"),
-        (FLOW + "D = s1*s2", 3, "the last line must be"),
-        (FLOW + "D1 = s1*s2\nD2 = e1*e2\nkey = kdf(D1)", 5, "D2 is defined, but"),
-        (FLOW + "D = s1*s2\nkey = kdf(e1, D)", 4, "the key is kdf"),
-        (FLOW + "D = s1*s2\nkey = kdf(D)\nD2 = s1", 5, "nothing may follow"),
-        (FLOW + "-> E1", 3, "the handshake is complete"),
-        ("-> e1", 1, "no message with a scalar"),
-        ("-> E1\n<- t*S2 + E2", 2, "a point that is not a key"),
+        (FLOW + "D = s1*s2", 3, "last kdf"),
+        (FLOW + "D1 = s1*s2\nD2 = e1*e2\nkey = kdf(D1)", 5, "D2 key"),
+        (FLOW + "D = s1*s2\nkey = kdf(e1, D)", 4, "kdf D transcript"),
+        (FLOW + "D = s1*s2\nkey = kdf(D)\nD2 = s1", 5, "follow key"),
+        (FLOW + "-> E1", 3, "complete"),
+        ("-> e1", 1, "scalar"),
+        ("-> E1\n<- t*S2 + E2", 2, "point key"),
         ("-> E1, S1", 1, "known beforehand"),
-        ("-> commit(E1)\n<- E2\nD = s1*s2", 3, "expected the message `-> E1`"),
-        ("-> N1\n<- N2\nD = e1*s2", 3, "the parties send nonces"),
-        ("../x:\n-> E1", 1, "a name is a letter"),
+        ("-> commit(E1)\n<- E2\nD = s1*s2", 3, "`-> E1`"),
+        ("-> N1\n<- N2\nD = e1*s2", 3, "e1 nonces"),
+        ("../x:\n-> E1", 1, "name letter"),
     ],
 )
-def test_what_is_outside_the_method_is_refused_with_its_line(text, line, reason):
-    with pytest.raises(PatternError, match=reason) as refusal:
+def test_what_is_outside_the_method_is_refused_with_its_line(text, line, facts):
+    with pytest.raises(PatternError) as refusal:
         variant_from(text)
-    assert refusal.value.line == line
+    assert refusal.value.line == line and mentions(refusal.value.reason, facts)

@@ -96,7 +96,7 @@ def test_a_damaged_channel_is_refused_and_a_saved_one_has_ended(dialect):
     for damaged in (*flipped, saved[:-1], saved + b"\1", b""):
         with pytest.raises(RejectedError, match="the saved state"):
             Transport.restore(Storage(damaged), dialect)
-    with pytest.raises(RejectedError, match="not of the libdisco dialect"):
+    with pytest.raises(RejectedError, match="libdisco"):
         Transport.restore(Storage(saved), DIALECTS["libdisco"])
     assert (
         bob.receive(Transport.restore(Storage(saved + bytes(9)), dialect).send(b"awake"))

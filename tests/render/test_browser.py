@@ -6,6 +6,9 @@ from urllib.parse import urldefrag
 import pytest
 from playwright.sync_api import expect
 
+from mirrorball.model.results import Origin
+from mirrorball.render.html.glossary import definitions
+
 
 def test_every_link_leads_somewhere_and_every_page_fits_a_phone(page, site):
     page.set_viewport_size({"width": 360, "height": 700})
@@ -58,7 +61,7 @@ def test_a_cell_leads_to_its_evidence_and_on_to_the_bytes(page, any_screen, cli)
     proof = page.locator("details[open]").inner_text()
     for part in ("Coq 8.", "Goal Authentication", "lemma m1_authentication:", "ProVerif 2."):
         assert part in proof
-    assert proof.count("recorded in the ledger, not run") == 2
+    assert proof.count(Origin.RECORDED.value) == 2
 
     page.go_back()
     page.click("a[href='protocols/K.html#payload-1-source-2']")
@@ -200,4 +203,8 @@ def test_a_term_is_linked_to_the_glossary_where_it_is_first_used(page):
     term = page.locator("a.term[href$='#unbounded-sessions']")
     assert term.count() == 1
     term.click()
-    assert "Any number of parties" in page.locator("dt:target + dd").inner_text()
+    assert (
+        page.locator("dt:target + dd").inner_text()
+        == definitions()[page.locator("dt:target").inner_text()]
+    )
+    assert page.locator("dt:target").get_attribute("id") == "unbounded-sessions"

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from facts import mentions
 from mirrorball.model.claims import Verdict
 from mirrorball.render.csv import analyses_csv, as_text, differences_csv
 from mirrorball.render.latex import analyses_latex, differences_latex, escaped
@@ -60,7 +61,9 @@ def test_latex_has_the_terminals_tables_and_its_caveats(cli, analysed):
     row = r"1 & $\rightarrow$ e, es & +48 & encrypted & 0/2 & broken \\"
     assert result.status == 0 and row in result.out.splitlines()
     assert "longtable}{" not in result.out
-    assert "\n% The party that ends the handshake" in cli("analyze", "KN", "--latex").out
+    caveats = cli("analyze", "KN", "--json").json[0]["caveats"]
+    comments = cli("analyze", "KN", "--latex").out.splitlines()
+    assert caveats and all(f"% {caveat}" in comments for caveat in caveats)
     text = analyses_latex(analysed, lists_claims=True)
     assert text.count(r"\begin{longtable}") == 3 and "\nNNpsk0 & 2 & " in text
     broken = sum(list(each.analysis.verdicts.values()).count(Verdict.BROKEN) for each in analysed)
@@ -91,4 +94,4 @@ def test_a_hostile_name_stays_text_in_both_tables():
 def test_two_formats_are_refused(cli, formats):
     result = cli("analyze", "N", *formats)
     assert (result.status, result.out) == (2, "")
-    assert f"choose one of {' and '.join(formats)}" in result.err
+    assert mentions(result.err, " ".join(formats))

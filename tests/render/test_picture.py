@@ -1,11 +1,13 @@
 """`attack --svg`: an attack's chart, as a file that stands alone."""
 
+import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 
-from mirrorball.model.steps import DEFAULT_SEED
+from facts import mentions
+from mirrorball.model.steps import DEFAULT_SEED, Execution
 from mirrorball.render.html.site import captioned_picture
 from mirrorball.workflows.attack import find_attacks
 from subjects import protocol
@@ -24,9 +26,12 @@ def test_a_chart_is_a_whole_svg_file_with_each_step(cli, tmp_path):
     root = ElementTree.fromstring(result.out)
     words = words_in(result.out)
     assert (result.status, root.tag) == (0, f"{SVG}svg")
-    assert "7. A1's transport state leaks" in words and "8. A1 rekeys" in words
+    (attack,) = cli("attack", "--rerun", saved, "--json").json["attacks"]
+    leak, rekey = attack["events"][6:8]
+    assert (leak["step"]["action"], rekey["step"]["action"]) == ("leak", "rekey")
+    assert f"7. {leak['text']}" in words and f"8. {rekey['text']}" in words
     assert "KK (spec): payload-3-secret-leak-before-rekey" in words and "in datagram mode" in words
-    assert words.endswith("Mallory has the payload that A1 sent in message 3.")
+    assert words.endswith(f"{attack['violation']}.") and mentions(attack["violation"], "A1 3")
     assert "href" not in result.out and "mirrorball attack" in result.out.splitlines()[0]
     rerun = words_in(cli("attack", "--rerun", saved, "--svg").out)
     assert rerun.startswith(words.split("KK (spec)")[0])
@@ -38,12 +43,16 @@ def test_a_chart_says_that_its_attack_fails(cli, tmp_path):
     saved.write_text(saved.read_text().replace("out-of-order", "datagram"))
     result = cli("attack", "--rerun", saved, "--svg")
     caption = words_in(result.out)
-    assert result.status == 1 and "datagram mode" in caption and caption.endswith("attack fails.")
+    assert (
+        result.status == 1
+        and "datagram mode" in caption
+        and caption.endswith(Execution((), None).result)
+    )
 
 
 def test_a_chart_says_which_payload_the_attacker_chose(cli):
     result = cli("attack", "KK", "both-send-at-once", "--mode", "half-duplex", "--svg")
-    assert "8. payload 4 payload chosen by Mallory" in words_in(result.out)
+    assert re.search(r"8\. payload 4 \D*chosen", words_in(result.out))
 
 
 def test_markup_stays_text_in_a_chart():
@@ -57,14 +66,14 @@ def test_markup_stays_text_in_a_chart():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "status", "reason"),
+    ("arguments", "status", "facts"),
     [
-        ("attack N payload-1-source-1 --svg --json", 2, "choose one of"),
-        ("attack N --svg", 2, "name a CLAIM"),
-        ("attack N payload-1-source-1 --svg --all", 2, "leave out --all"),
-        ("attack N payload-1-destination-2 --svg", 1, "no attack was found"),
+        ("attack N payload-1-source-1 --svg --json", 2, "--json --svg"),
+        ("attack N --svg", 2, "--svg CLAIM"),
+        ("attack N payload-1-source-1 --svg --all", 2, "--svg --all"),
+        ("attack N payload-1-destination-2 --svg", 1, "no attack chart"),
     ],
 )
-def test_nothing_is_printed_when_there_is_nothing_to_draw(cli, arguments, status, reason):
+def test_nothing_is_printed_when_there_is_nothing_to_draw(cli, arguments, status, facts):
     result = cli(*arguments.split())
-    assert (result.status, result.out) == (status, "") and reason in result.err
+    assert (result.status, result.out) == (status, "") and mentions(result.err, facts)

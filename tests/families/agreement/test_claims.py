@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from facts import mentions
 from mirrorball.families.agreement.cancellation import compare_neighbours
 from mirrorball.families.agreement.claims import (
     CROSS_CHECKED,
@@ -86,7 +87,7 @@ def test_the_cancellation_needs_both_tweaks(seed):
 
 def test_a_failed_cancellation_is_refused_by_the_real_tag():
     for attempt in compare_neighbours()[1:]:
-        assert "the tag does not verify" in attempt.execution.events[-1].outcome
+        assert mentions(attempt.execution.events[-1].outcome, "A1 refuses tag")
 
 
 @pytest.mark.parametrize("victim", [P1, P2])

@@ -1,5 +1,6 @@
 import pytest
 
+from facts import mentions
 from mirrorball.families.noise.goals import Goal, Leaks, Property, When
 from mirrorball.families.noise.leak_sets import every_leak_goal
 from mirrorball.families.noise.sentences import describe_leaks
@@ -40,7 +41,7 @@ def test_an_equivalent_encoding_is_no_false_proof():
 
 
 def test_replay_and_reflection():
-    assert "had already accepted" in attack("IK", "payload-1-no-replay").violation
+    assert mentions(attack("IK", "payload-1-no-replay").violation, "B1 B2 already")
     assert "Alice's own" in attack("NNpsk0", "payload-2-no-reflection-with-psk").violation
     assert attack("KNpsk0", "payload-2-no-reflection-with-psk") is None
 
@@ -58,7 +59,7 @@ def test_a_forgery_without_the_key_is_refused_by_the_real_tag():
     steps = [step for step in subject.find_attack(goal).steps if step.action != "leak"]
     execution = subject.execute(goal, steps)
     assert execution.violation is None
-    assert "the tag does not verify" in execution.events[-1].outcome
+    assert mentions(execution.events[-1].outcome, "B1 refuses tag")
 
 
 def test_the_judge_discounts_leaks_that_the_goal_forbids():
@@ -121,9 +122,9 @@ def test_a_late_leak_does_not_imply_an_early_one():
     assert subject.implies(early, late) and not subject.implies(late, early)
 
 
-def test_steps_read_as_sentences():
+def test_a_steps_sentence_has_each_of_its_members():
     step = Step(action="deliver", session="B1", source="A1", message=1, detail="payload")
-    assert str(step) == "Mallory gives B1 A1's message 1, with its payload altered"
+    assert mentions(str(step), "Mallory B1 A1's 1 payload altered")
 
 
 @pytest.mark.parametrize("public", [bytes(32), b"\1" + bytes(31), b"\xff" * 32, bytes(range(32))])

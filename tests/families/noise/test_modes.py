@@ -6,6 +6,7 @@ from itertools import product
 
 import pytest
 
+from facts import mentions
 from mirrorball.families.lookup import in_mode
 from mirrorball.families.noise.coq_terms import coq_bool, coq_list
 from mirrorball.families.noise.transport.inverses import INVERSES
@@ -100,7 +101,7 @@ def test_a_window_does_not_stop_the_replay_of_a_whole_one_way_session(analysed):
     _, analysis = analysed["N", "spec", DATAGRAM]
     assert analysis.verdicts["payload-2-no-replay"] is BROKEN
     harm = search_for_attacks(subject("K", "spec", DATAGRAM)).attacks["m2_no_replay"].violation
-    assert harm == "B2 accepted payload 2, which B1 had already accepted"
+    assert harm.startswith("B2 ") and mentions(harm, "2 B1 already")
 
 
 def test_a_replayed_one_way_handshake_undoes_a_rekey_and_the_analysis_says_so(analysed):
@@ -112,7 +113,7 @@ def test_a_replayed_one_way_handshake_undoes_a_rekey_and_the_analysis_says_so(an
     leak = Step(action="leak", session="B2", detail="state")
     assert "secret " not in pattern.execute(goal, steps).events[-1].outcome
     assert "secret " in pattern.execute(goal, [*rekeyed, *again, leak, learn]).events[-1].outcome
-    assert any("that second session" in line for line in pattern.explain(analysis).caveats)
+    assert any(mentions(line, "rekey second session") for line in pattern.explain(analysis).caveats)
 
 
 def test_sending_at_once_shares_a_keystream_only_where_no_direction_is_framed(analysed):
@@ -226,22 +227,22 @@ def test_the_permutations_run_backwards(permutation):
 
 
 @pytest.mark.parametrize(
-    ("done", "step", "reason"),
+    ("done", "step", "facts"),
     [
         (2, {"action": "rekey", "session": "A1", "role": "initiator"}, "A1 cannot rekey"),
         (2, {"action": "leak", "session": "A1", "detail": "state"}, "A1 cannot leak"),
         (2, {"action": "forge", "session": "B1", "message": 3}, "B1 cannot forge"),
-        (6, {"action": "rekey", "session": "A1"}, "needs a valid 'role'"),
-        (6, {"action": "send", "session": "B1", "message": 3}, "not about to send"),
-        (6, {"action": "send", "session": "A1", "message": 5}, "not about to send"),
-        (6, {"action": "deliver", "session": "B1", "source": "A1", "message": 3}, "has sent no"),
-        (7, {"action": "send", "session": "A1", "message": 3}, "not about to send"),
-        (7, {"action": "deliver", "session": "A1", "source": "A1", "message": 4}, "has not sent"),
+        (6, {"action": "rekey", "session": "A1"}, "'rekey' 'role'"),
+        (6, {"action": "send", "session": "B1", "message": 3}, "B1 send 3"),
+        (6, {"action": "send", "session": "A1", "message": 5}, "A1 send 5"),
+        (6, {"action": "deliver", "session": "B1", "source": "A1", "message": 3}, "A1 sent no"),
+        (7, {"action": "send", "session": "A1", "message": 3}, "A1 send 3"),
+        (7, {"action": "deliver", "session": "A1", "source": "A1", "message": 4}, "A1 not sent 4"),
         (7, {"action": "learn", "session": "A1", "message": 4, "detail": "payload"}, "not sent"),
     ],
 )
-def test_a_step_that_makes_no_sense_is_refused(done, step, reason):
+def test_a_step_that_makes_no_sense_is_refused(done, step, facts):
     pattern = subject("KK", "spec", OUT_OF_ORDER)
     goal = goal_of(pattern, "payload-3-no-replay")
-    with pytest.raises(StepError, match=reason):
+    with pytest.raises(StepError, match=facts.replace(" ", " .*")):
         pattern.execute(goal, [*next(pattern.plans(goal))[:done], Step(**step)])

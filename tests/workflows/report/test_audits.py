@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from facts import line_with, mentions
 from mirrorball.audit.calls import Exposure, Kind
+from mirrorball.model.explanation import Rank
 from mirrorball.render.html.site import site_files
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.targets import TARGETS
@@ -49,7 +51,8 @@ def test_a_leak_or_an_unfinished_audit_fails_and_is_not_reused(published, monkey
         contents = audited(published, monkeypatch, result, may_reuse=True)
         assert outcomes(contents)["cortex-m4"] is Outcome.FAILED
         assert len(contents.faults) == 1 and not contents.audits[-1].is_reused
-        assert Report(contents).findings[0].topic.title == "A build of the core fails its audit"
+        first = Report(contents).findings[0]
+        assert (first.topic.rank, first.links[0].href) == (Rank.FAULT, "core.html#audits")
     assert "<code>&lt;a&gt;.c:3</code>" in site_files(Report(contents))["core.html"].decode()
 
 
@@ -58,7 +61,7 @@ def test_without_its_tools_nothing_passes(published, only_programs):
     audits = list(audit_targets(["cortex-m4"], ["cortex-m4"], may_reuse=True))
     vectors = [replace(each, passed=0, absence="no cc") for each in published[0].vectors]
     contents = replace(published[0], audits=audits, vectors=vectors)
-    assert "is not on PATH" in audits[0].absence and contents.faults == []
+    assert mentions(audits[0].absence, "PATH") and contents.faults == []
     front_page = site_files(Report(contents))["index.html"].decode()
     assert ">not run</span>" in front_page and ">passed</span>" not in front_page
 
@@ -67,7 +70,7 @@ def test_without_its_tools_nothing_passes(published, only_programs):
 def test_a_users_leaky_build_is_in_the_report(cli, tmp_path):
     cc = "arm-none-eabi-gcc -mcpu=cortex-m3 -Os -DMB_LIMB_BITS=32 -DMB_XOODOO_ONLY"
     result = cli("report", "N", "--target", "reference", "--cc", cc, "--out", tmp_path)
-    assert result.status == 1 and "Audit of your build: failed" in result.out
+    assert result.status == 1 and line_with(result.out, "Audit your failed")
     page = html.unescape((tmp_path / "core.html").read_text())
     assert f"mirrorball audit --cc '{cc}' --arch portable" in page and "Constant time: no" in page
 

@@ -100,7 +100,10 @@ def test_disagreements_and_failures_come_first_and_stay_text(contents):
     split = replace(report, analysis=analysis)
     failing = replace(contents.vectors[0], failures=("<script>",))
     faulty = replace(contents, reports=[split], vectors=[failing])
-    assert [f.topic.title for f in findings(faulty)[:2]] == ["Sources disagree", "Vectors fail"]
+    assert [(f.topic.rank, f.links[0].href) for f in findings(faulty)[:2]] == [
+        (Rank.FAULT, report.page),
+        (Rank.FAULT, "implementations.html#vectors"),
+    ]
     assert "<script>" in faulty.faults and "disagree" in faulty.faults[0]
     files = site_files(Report(faulty))
     assert b'title="payload-1-source-2: unknown"' in files["index.html"]

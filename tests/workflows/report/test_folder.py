@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from facts import mentions
 from mirrorball.support.errors import BadInputError
 from mirrorball.workflows.report import folder
 from mirrorball.workflows.report.folder import MANIFEST, write_report
@@ -19,7 +20,7 @@ def test_only_its_own_unchanged_files_are_replaced_or_removed(tmp_path):
     write_report(tmp_path, {"index.html": b"2"})
     expected = {"notes.txt": b"mine", "index.html": b"2", "models/B.pv": b"edited"}
     assert listing(tmp_path) == expected
-    with pytest.raises(BadInputError, match=r"B\.pv is not as"):
+    with pytest.raises(BadInputError, match=r"B\.pv"):
         write_report(tmp_path, {"index.html": b"3", "models/B.pv": b"3"})
     assert listing(tmp_path) == expected
 
@@ -52,20 +53,20 @@ def test_a_manifest_cannot_reach_outside_its_folder(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "reason"),
+    ("arguments", "facts"),
     [
-        ("N --out .", "index.html is not as"),
-        ("N --out index.html", "is a file"),
-        ("N --out index.html/deeper", "is not a folder"),
-        ("index.html --out fresh", "index.html:1: expected"),
+        ("N --out .", "index.html move --out"),
+        ("N --out index.html", "--out 'index.html' file"),
+        ("N --out index.html/deeper", "index.html folder"),
+        ("index.html --out fresh", "index.html:1:"),
     ],
 )
 def test_bad_input_gives_one_message_and_loses_nothing(
-    cli, tmp_path, monkeypatch, arguments, reason
+    cli, tmp_path, monkeypatch, arguments, facts
 ):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "index.html").write_bytes(b"mine")
     result = cli("report", *arguments.split())
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
-    assert reason in result.err
+    assert mentions(result.err, facts)
     assert listing(tmp_path) == {"index.html": b"mine"}

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.families.lookup import mode_samples
+from mirrorball.model.explanation import Rank
 from mirrorball.render.html.site import site_files
 from mirrorball.workflows.report.compose import Report
 from mirrorball.workflows.report.modes import ModeReports, mode_reports
@@ -41,4 +42,5 @@ def test_a_disagreement_in_a_mode_fails_the_report(contents):
     assert contents.faults == []
     faulty = replace(contents, modes=ModeReports([disputed]))
     assert faulty.faults
-    assert Report(faulty).findings[0].topic.title == "The analysis of a transport mode failed"
+    first = Report(faulty).findings[0]
+    assert (first.topic.rank, [link.href for link in first.links]) == (Rank.FAULT, [report.page])

@@ -5,6 +5,7 @@ import re
 
 from mirrorball.bench.record import recorded, recorded_counts
 from mirrorball.targets import CHIPS
+from subjects import protocol
 
 
 def text_of(site, name):
@@ -13,8 +14,8 @@ def text_of(site, name):
 
 def test_a_protocols_page_defines_it_and_says_how_to_read_that(site):
     agreement, pattern = (text_of(site, f"protocols/{name}.html") for name in ("P05", "K"))
-    assert "D = ((t1 + t2)*s1 + e1)*" in agreement and "S1 and E1 are their public" in agreement
-    assert "-> e, es, ss" in pattern and "Two letters are a Diffie-Hellman" in pattern
+    assert "D = ((t1 + t2)*s1 + e1)*" in agreement and protocol("P05").notation_legend in agreement
+    assert "-> e, es, ss" in pattern and protocol("K").notation_legend in pattern
 
 
 def test_the_cores_page_says_where_each_peers_figure_comes_from(site):

@@ -1,4 +1,5 @@
 import html
+import json
 import os
 import re
 import shlex
@@ -39,7 +40,7 @@ def test_every_command_for_a_verdict_gives_that_verdict(site, cli, monkeypatch, 
         for line in commands_in(text):
             result = cli(*shlex.split(line)[1:])
             assert (result.status, result.err) == (0, ""), line
-            assert "No attack was found" not in result.out, line
+            assert line.split()[1] != "attack" or "succeeds" in result.out, line
 
 
 def test_each_attacks_command_prints_the_bytes_in_its_chart(site, cli):
@@ -56,7 +57,7 @@ def test_each_attacks_command_prints_the_bytes_in_its_chart(site, cli):
 def test_commands_work_in_a_shell_without_the_users_files(published, site, tmp_path):
     contents = published[0]
     custom = commands_in((site / contents.reports[2].page).read_text())
-    assert "The attack succeeds" in pasted(custom[-1], tmp_path)
+    assert json.loads(pasted(f"{custom[-1]} --json", tmp_path))["attacks"][0]["succeeded"]
     status = contents.vectors[-1]
     assert status.command in commands_in((site / "implementations.html").read_text())
     assert f"{status.passed} passed, 0 failed" in pasted(status.command, tmp_path)

@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 
+from facts import line_with
 from mirrorball.conformance.check import Result
 from mirrorball.provers import PROVERS
 from mirrorball.provers.entries import Ledger
@@ -66,7 +67,8 @@ def test_a_failure_is_reported_and_never_reused(cli, tmp_path, monkeypatch):
         failed = cli(*command)
     assert failed.status == 1 and "planted" in failed.err
     assert "Vectors fail" in (tmp_path / "index.html").read_text()
-    assert "host: 5 passed, 0 failed, 0 skipped\n" in cli(*command).out
+    again = cli(*command)
+    assert again.status == 0 and "reused" not in line_with(again.out, "host: 5 passed")
 
 
 def test_a_target_without_its_tools_is_shown_as_not_checked(tmp_path, only_programs):
