@@ -73,6 +73,7 @@ class Chip(CoreTarget):
     counts_instructions: bool = False  # in place of cycles, for want of timing rules
     buffer_bytes: int = FULL_SIZE_BUFFER
     second_simulator: SecondSimulator | None = None
+    why_no_second_simulator: str = "no other simulator runs it"
     proofs: Proofs | None = None
     # Whether core/choose_arch.cmake takes its assembly for a compiler with these macros.
     suits: Callable[[Macros], bool] = lambda _macros: False
@@ -93,7 +94,8 @@ class Chip(CoreTarget):
     @property
     def independent(self) -> CoreTarget:
         if self.second_simulator is None:
-            raise BadInputError(f"--independent is not for {self.name}: no other simulator runs it")
+            reason = self.why_no_second_simulator
+            raise BadInputError(f"--independent is not for {self.name}: {reason}")
         return _InSecondSimulator(self, self.second_simulator)
 
     def exchange(self, requests: Sequence[bytes]) -> list[Outcome]:

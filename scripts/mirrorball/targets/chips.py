@@ -51,13 +51,14 @@ MSP430 = Chip(
     },
     is_measured_as_iotdisco=True,
 )
-# An F5xx or FR5xx chip, but with the F2617's memory. mspdebug lacks its multiplier.
+# An F5xx or FR5xx chip, but with the F2617's memory.
 MSP430_MPY32 = Chip(
     "msp430-mpy32",
     Build("msp430-mpy32", (*MSP430.build.flags, "-DMB_MULTIPLIER=0x4C0"), "msp430"),
     Msp430(multiplier=0x4C0),
     {TimingRules.STRICT: Cpu.MSP430X_V2},
     buffer_bytes=4096,
+    why_no_second_simulator="mspdebug lacks its multiplier",
     proofs=Proofs("Msp430", "msp430_mpy32", _MSP430_CONTRACTS),
     peers={"x25519": Peer("Düll et al., published", 5_301_792)},
     is_measured_as_iotdisco=True,
