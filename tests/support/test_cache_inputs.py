@@ -14,7 +14,7 @@ PACKAGE = ROOT / "scripts" / "mirrorball"
 WAYS_TO_CACHE = ("cached_build", "ResultCache", "keep", "diskcache.Cache")
 COPIED = (
     *("scripts/mirrorball", "reference/mirrorball_ref", "core", "proofs", "vectors/noise"),
-    *("models/*/templates", "models/*.j2", "models/ledger/tamarin/N.json"),
+    *("models/*/templates", "models/*.j2", "models/constructions", "models/ledger/tamarin/N.json"),
 )
 
 
