@@ -93,6 +93,7 @@ class PatternTables:
             claim_notes={claim: _FORGED for claim in self._verdicts if claim in self._forged},
             json=self._json(),
             cost=handshake_cost(self._script),
+            keywords=[self._script.construction.name],
         )
 
     def _gains_by_waiting(self, number: int) -> bool:

@@ -66,6 +66,7 @@ def explain_pipes(
         sections=sections,
         caveats=[_ONE_AT_A_TIME, _FORCED_SWITCH, *dict.fromkeys(caveats)],
         claim_notes=notes,
+        keywords=next(iter(parts.values())).keywords,
         part_costs=[own.cost for own in parts.values() if own.cost],
         json={
             "dialect": dialect.name,

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mirrorball.model.explanation import MatrixRow
-from mirrorball_ref.dialects import DIALECTS
 
 from .protocol_report import ProtocolReport
 
@@ -19,8 +18,7 @@ class GridRow:
     def tags(self) -> list[str]:
         """The words, besides its name, by which a reader may look for it."""
         dialect, explanation = self.report.protocol.dialect_name, self.report.explanation
-        kind = dialect and ("disco" if dialect in DIALECTS else "noise")
-        tags = (*explanation.family.split(), *explanation.keywords, kind, dialect)
+        tags = (*explanation.family.split(), *explanation.keywords, dialect)
         return [tag.lower() for tag in tags if tag]
 
 
