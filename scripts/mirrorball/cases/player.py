@@ -1,7 +1,6 @@
 """How a family has a target play one of its sessions."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,17 +31,10 @@ class Fault(NamedTuple):
     message: int | None = None
 
 
-class Player(ABC):
-    """Each raises UsageError for a vector that makes no sense."""
-
-    @abstractmethod
-    def expectations(self, vector: Vector, dialect: Dialect, target: Target) -> list[Expectation]:
-        """Raises UnsupportedError if the target cannot play it."""
-
-    @abstractmethod
-    def fault_on_reference(self, vector: Vector, expected: Sequence[Expectation]) -> Fault | None:
-        """What is wrong with the parts of it that only the reference can check."""
-
-    def diagnose(self, expected: Sequence[Expectation], observed: Sequence[Outcome]) -> str | None:
-        """Why the target's bytes are wrong, if that can be told."""
-        return None
+class Player(NamedTuple):
+    # Raises UsageError if the vector makes no sense, and UnsupportedError if the target is unfit.
+    expectations: Callable[[Vector, Dialect, Target], list[Expectation]]
+    # What is wrong with the parts of the vector that only the reference can check.
+    fault_on_reference: Callable[[Vector, Sequence[Expectation]], Fault | None]
+    # Why the target's bytes are wrong, if that can be told.
+    diagnose: Callable[[Sequence[Expectation], Sequence[Outcome]], str | None] = lambda *_: None

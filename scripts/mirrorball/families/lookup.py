@@ -11,10 +11,7 @@ from mirrorball.cases.player import Player
 from mirrorball.model.claims import Claim
 from mirrorball.model.search import Bounds
 from mirrorball.model.steps import Attack
-from mirrorball.model.vectors import (
-    Vector,
-    VectorMaker,
-)
+from mirrorball.model.vectors import Vector, VectorMaker
 from mirrorball.protocol import AnyProtocol
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import read_text
@@ -35,7 +32,7 @@ from mirrorball_ref.validity import UnsafePatternError, check_validity
 
 from .agreement.names import AGREEMENT_NAMES, CALLABLE, named_agreement, typed_agreement
 from .agreement.protocol import JkaProtocol
-from .agreement.vectors.sessions import AgreementPlayer, is_agreement
+from .agreement.vectors.sessions import AGREEMENT_PLAYER, is_agreement
 from .noise import pipes
 from .noise.lowering import script_of
 from .noise.name_parts import PIPES_NAMES, read_name
@@ -46,8 +43,8 @@ from .noise.script import Script
 from .noise.search import PatternSearch, searchable_claims
 from .noise.transport.protocol import ModeProtocol
 from .noise.unsafe import prevented_attacks
+from .noise.vectors.expectations import PATTERN_PLAYER
 from .noise.vectors.maker import PatternVectors
-from .noise.vectors.player import PatternPlayer
 
 MAX_PATTERN_FILE_BYTES = 16_384
 CATALOGUE = (*NAMES, *AGREEMENT_NAMES)
@@ -157,7 +154,7 @@ def callable_protocols() -> dict[str, VectorMaker]:
 
 
 def player_of(vector: Vector) -> Player:
-    return AgreementPlayer() if is_agreement(vector) else PatternPlayer()
+    return AGREEMENT_PLAYER if is_agreement(vector) else PATTERN_PLAYER
 
 
 def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:

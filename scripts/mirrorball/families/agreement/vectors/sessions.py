@@ -83,34 +83,30 @@ def generate_jka_vector(variant: Variant) -> Vector:
     return Vector.model_validate({**head, **keys, "messages": messages})
 
 
-class AgreementPlayer(Player):
-    def expectations(self, vector: Vector, dialect: Dialect, target: Target) -> list[Expectation]:
-        if isinstance(target, Reference):
-            return []  # its two parties play each other, in fault_on_reference
-        if not (isinstance(target, CoreTarget) and vector.handshake_hash):
-            raise UnsupportedError("a whole JKA run, which this target does not play")
-        return _on_the_core(vector)
-
-    def fault_on_reference(self, vector: Vector, expected: Sequence[Expectation]) -> Fault | None:
-        if len(vector.messages) < 3:
-            return Fault(_TOO_SHORT)
-        done = 0
-        try:
-            p1, p2 = _parties(_variant_of(vector), dict(vector))
-            ours = _exchange(p1, p2, [message.payload for message in vector.messages[2:]])
-            for computed, given in zip(ours, vector.messages, strict=True):
-                if computed != given:
-                    return Fault(f"the reference sends {computed.ciphertext[:48].hex()}", done + 1)
-                done += 1
-        except (RejectedError, UsageError) as error:
-            return Fault(str(error), done + 1)
-        if vector.handshake_hash not in (None, p1.session_key):
-            return Fault(f"the handshake_hash, which is the session key, is {p1.session_key.hex()}")
-        return None
+def _fault(vector: Vector, _expected: Sequence[Expectation]) -> Fault | None:
+    if len(vector.messages) < 3:
+        return Fault(_TOO_SHORT)
+    done = 0
+    try:
+        p1, p2 = _parties(_variant_of(vector), dict(vector))
+        ours = _exchange(p1, p2, [message.payload for message in vector.messages[2:]])
+        for computed, given in zip(ours, vector.messages, strict=True):
+            if computed != given:
+                return Fault(f"the reference sends {computed.ciphertext[:48].hex()}", done + 1)
+            done += 1
+    except (RejectedError, UsageError) as error:
+        return Fault(str(error), done + 1)
+    if vector.handshake_hash not in (None, p1.session_key):
+        return Fault(f"the handshake_hash, which is the session key, is {p1.session_key.hex()}")
+    return None
 
 
-def _on_the_core(vector: Vector) -> list[Expectation]:
-    """Its harness leaves the channel open after jka-p1 or jka-p2."""
+def _expectations(vector: Vector, _dialect: Dialect, target: Target) -> list[Expectation]:
+    """For the C core, whose harness leaves the channel open after jka-p1 or jka-p2."""
+    if isinstance(target, Reference):
+        return []  # its two parties play each other, in `_fault`
+    if not (isinstance(target, CoreTarget) and vector.handshake_hash):
+        raise UnsupportedError("a whole JKA run, which this target does not play")
     if len(vector.messages) < 3:
         raise UsageError(_TOO_SHORT)
     variant = _variant_of(vector)
@@ -118,7 +114,7 @@ def _on_the_core(vector: Vector) -> list[Expectation]:
     is_impostor = (
         variant.name in VARIANTS and variant.description != VARIANTS[variant.name].description
     )
-    name, key = b"typed" if is_impostor else variant.name.encode(), vector.handshake_hash or b""
+    name, key = b"typed" if is_impostor else variant.name.encode(), vector.handshake_hash
     opening, reply, third = (message.ciphertext for message in vector.messages[:3])
     app1 = vector.messages[2].payload
     expected = []
@@ -138,3 +134,6 @@ def _on_the_core(vector: Vector) -> list[Expectation]:
             else:
                 expected.append(Expectation(who, number, Receive(sent), payload))
     return expected
+
+
+AGREEMENT_PLAYER = Player(_expectations, _fault)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from mirrorball.cases.player import Expectation
+from mirrorball.cases.player import Expectation, Player
 from mirrorball.model.vectors import Vector
 from mirrorball.targets.interface import (
     HandshakeHash,
@@ -14,6 +14,7 @@ from mirrorball.targets.interface import (
     Send,
     Sleep,
     Start,
+    Target,
 )
 from mirrorball_ref.catalogue import find_pattern
 from mirrorball_ref.dialects import Dialect
@@ -21,8 +22,11 @@ from mirrorball_ref.errors import UsageError
 from mirrorball_ref.notation import parse_pattern
 from mirrorball_ref.pattern import Pattern, Role, Token
 
+from .diagnosis import diagnose
+from .trace import trace_fault
 
-def expectations(vector: Vector, dialect: Dialect) -> list[Expectation]:
+
+def _expectations(vector: Vector, dialect: Dialect, _target: Target) -> list[Expectation]:
     dialect = vector.suite or dialect
     pattern = _pattern_of(vector.pattern_name, vector.pattern_notation)
     if pattern is None or dialect.protocol_name(pattern) != vector.protocol_name:
@@ -119,3 +123,6 @@ def _falling_back(vector: Vector, start: Start) -> Iterator[Expectation]:
         else refused.ciphertext[: start.dialect.key_bytes],
     )
     yield from _side(vector, again, first=1)
+
+
+PATTERN_PLAYER = Player(_expectations, trace_fault, diagnose)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import zip_longest
 from typing import Any
 
-from mirrorball.model.vectors import StrobeStep, VectorMessage
+from mirrorball.cases.player import Expectation, Fault
+from mirrorball.model.vectors import StrobeStep, Vector, VectorMessage
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party, RememberingKeyPair
 from mirrorball_ref.dialects import Dialect
@@ -46,3 +48,13 @@ def strobe_trace(start: Start, messages: Sequence[VectorMessage]) -> list[Strobe
         else:
             party.receive(message.ciphertext)
     return steps
+
+
+def trace_fault(vector: Vector, expected: Sequence[Expectation]) -> Fault | None:
+    start = expected[0].operation
+    if vector.strobe_trace and isinstance(start, Start):
+        steps = zip_longest(strobe_trace(start, vector.messages), vector.strobe_trace)
+        for number, (ours, theirs) in enumerate(steps, start=1):
+            if ours != theirs:
+                return Fault(f"step {number} of its strobe_trace is wrong")
+    return None
