@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -8,7 +9,6 @@ from mirrorball.provers.runner import RunOptions
 from mirrorball.render.text.jobs import show_jobs
 from mirrorball.workflows import prove as workflow
 from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.modes import Mode
 
 from .options import Registered, dialect_option, fail_on, mode_options, run_options
 
@@ -39,19 +39,15 @@ def prove(
     names: Sequence[str],
     provers: Sequence[str],
     dialect: Dialect,
-    mode: Mode | None,
-    claims: Sequence[str],
-    lemmas: Sequence[str],
-    ephemeral_leaks: bool,
-    own_lemmas: Path | None,
     record: bool,
     options: RunOptions,
+    **chosen: Any,
 ) -> None:
     """Run Tamarin and ProVerif, and show each job's result.
 
     Finished jobs are cached, so after an interrupt the same command resumes.
     """
-    selection = workflow.Selection(claims, lemmas, ephemeral_leaks, own_lemmas, mode)
+    selection = workflow.Selection(**chosen)
     finished, caveats, faults = workflow.prove(names, dialect, provers, selection, record, options)
-    show_jobs(finished, caveats, lists_lemmas=bool(claims or lemmas))
+    show_jobs(finished, caveats, lists_lemmas=selection.names_lemmas)
     fail_on(faults)

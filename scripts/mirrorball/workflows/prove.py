@@ -38,6 +38,10 @@ class Selection:
     own_lemmas: Path | None = None  # then only the lemmas of this file
     mode: Mode | None = None
 
+    @property
+    def names_lemmas(self) -> bool:
+        return bool(self.claims or self.lemmas)
+
 
 def prove(
     names: Sequence[str],
@@ -95,7 +99,7 @@ def _prover_of_own_lemmas(
 ) -> str:
     if len(names) != 1:
         raise BadInputError("--own-lemmas needs exactly one protocol, the one that they are about")
-    if selection.claims or selection.lemmas or selection.ephemeral_leaks:
+    if selection.names_lemmas or selection.ephemeral_leaks:
         raise BadInputError("--own-lemmas cannot go with --claim, --lemma or --ephemeral-leaks")
     fitting = provers or [p for p in optional_provers() if PROVERS[p].suffix == path.suffix]
     if len(fitting) != 1 or DEFAULT_PROVER in fitting:
@@ -107,7 +111,7 @@ def _own_jobs(
     protocols: Sequence[AnyProtocol], provers: Sequence[str], selection: Selection
 ) -> Iterator[Job]:
     """For the file that was named, or else for the shipped models when all is to be proved."""
-    if selection.claims or selection.lemmas or selection.ephemeral_leaks:
+    if selection.names_lemmas or selection.ephemeral_leaks:
         return
     for protocol, prover in product(protocols, provers):
         models = protocol.models(prover)
@@ -131,7 +135,7 @@ def _with_last_words(run: ProverRun) -> str:
 
 
 def _require_recordable(names: Sequence[str], provers: Sequence[str], selection: Selection) -> None:
-    if selection.claims or selection.lemmas:
+    if selection.names_lemmas:
         raise BadInputError("--record needs whole runs, so it cannot go with --claim or --lemma")
     if selection.own_lemmas:
         raise BadInputError("your own lemmas are never recorded, so leave out --record")
