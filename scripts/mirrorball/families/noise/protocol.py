@@ -47,7 +47,6 @@ class PatternProtocol(Protocol[Goal]):
     )
 
     model_bounds = "Tamarin and ProVerif cover only sessions with one transport message each way."
-    channel: object = None  # what their models are told of a transport mode
 
     def __init__(self, pattern: Pattern, dialect: Dialect) -> None:
         self.script = script_of(pattern, dialect)
@@ -137,10 +136,10 @@ class PatternProtocol(Protocol[Goal]):
         goals = {
             name: its for name, its in self.goals.items() if name not in self.checker_only_goals
         }
-        arguments = shlex.join(self.arguments)
-        return PatternModels(
-            self.script, prover, goals, arguments, self.describe, self.channel
-        ).models()
+        return self.prover_models(prover, goals).models()
+
+    def prover_models(self, prover: str, goals: Mapping[str, Goal]) -> PatternModels:
+        return PatternModels(self.script, prover, goals, shlex.join(self.arguments), self.describe)
 
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
         return plans(self.script, goal)

@@ -36,7 +36,6 @@ class PatternModels:
     goals: Mapping[str, Goal]
     arguments: str  # those of `mirrorball model` that name the pattern
     describe: Callable[[Goal], str]
-    channel: object = None  # a transport mode, in place of one message each way
 
     def models(self) -> list[Model]:
         language = language_of(self.prover)
@@ -46,9 +45,7 @@ class PatternModels:
             comment=language.comment,
             failing=partial(failing_lemmas, self.script),
         )
-        sought = [
-            name for name, goal in self._goals.items() if _is_sought(goal, language.attack_search)
-        ]
+        sought = self._sought(language.attack_search)
         proofs, search = (partial(self._text, attack_search=each) for each in (False, True))
         lemmas = tuple(chain.from_iterable(self._groups))
         return [
@@ -59,17 +56,28 @@ class PatternModels:
     @cached_property
     def _goals(self) -> dict[str, Goal]:
         """By lemma: those of secrecy, and then the rest by message."""
-        goals = {**self.goals, **({} if self.channel else agreement_goals(self.script))}
+        goals = {**self.goals, **agreement_goals(self.script)}
         return dict(sorted(goals.items(), key=lambda item: _group_number(item[1])))
 
     @cached_property
     def _groups(self) -> list[list[str]]:
         """Every lemma. Those about the same events stand together, so ProVerif can share work."""
-        about_sessions = [] if self.channel else session_lemmas(self.script)
-        groups = {0: [PRIVATE_KEY_SECRECY, SANITY, *about_sessions]}
+        groups = {0: [PRIVATE_KEY_SECRECY, SANITY, *session_lemmas(self.script)]}
         for name, goal in self._goals.items():
             groups.setdefault(_group_number(goal), []).append(name)
         return list(groups.values())
+
+    def _sought(self, search: AttackSearch) -> list[str]:
+        return [name for name, goal in self._goals.items() if _is_sought(goal, search)]
+
+    def _programs(self, goals: Mapping[str, Goal], attack_search: bool) -> dict[str, object]:
+        # An attack on a message never needs the messages after it.
+        numbers = self.script.message_numbers
+        needed = (
+            numbers[-1] if its.after_receiving else its.field.message for its in goals.values()
+        )
+        last = max(needed if attack_search else numbers, default=1)
+        return printing(self.script, self.prover, attack_search=attack_search, last_message=last)
 
     def _text(
         self,
@@ -80,20 +88,12 @@ class PatternModels:
     ) -> str:
         script = self.script
         goals = {name: goal for name, goal in self._goals.items() if name in selected}
-        # An attack on a message never needs the messages after it.
-        needed = (
-            script.message_numbers[-1] if goal.after_receiving else goal.field.message
-            for goal in goals.values()
-        )
-        last_message = max(needed if attack_search else script.message_numbers, default=1)
         last = script.field(script.handshake_numbers[-1])
-        last_message = last.message if self.channel else last_message
         groups = ([name for name in group if name in selected] for group in self._groups)
         return render_model(
             self.prover,
             "pattern.j2",
-            **printing(script, self.prover, attack_search=attack_search, last_message=last_message),
-            channel=self.channel,
+            **self._programs(goals, attack_search),
             arguments=self.arguments,
             lemmas={
                 name: lemma_for(script, its, self.describe(its)) for name, its in goals.items()
@@ -122,6 +122,7 @@ def printing(
         "pattern": script.pattern,
         "identifier": script.pattern.name.replace("+", "_"),
         "attack_search": attack_search,
+        "channel": None,  # a transport mode, in place of one message each way
         "show": show,
         "theories": show.theories({DH, SEALED_KEY, *used}),
         "roles": {role: [t for t in turns[role] if t.message <= last_message] for role in Role},

@@ -24,7 +24,7 @@ from .instance import ModeInstance
 from .judge import collision, harms
 from .network import ModeNetwork
 from .plans import plans, sending_at_once
-from .prover_models import ChannelModel
+from .prover_models import ModeModels
 
 
 class ModeProtocol(PatternProtocol):
@@ -36,7 +36,6 @@ class ModeProtocol(PatternProtocol):
         super().__init__(pattern, dialect)
         self.claims = [*self.claims, *self._about_hazards()]
         self.goals = {goal.name(): goal for claim in self.claims for goal in claim.goals}
-        self.channel = ChannelModel(self.script, mode)
         self.has_only_cross_checks = True
         self.checker_only_goals = set(self.goals if self.unmodelled else ())
 
@@ -71,11 +70,15 @@ class ModeProtocol(PatternProtocol):
 
     def implies(self, stronger: Goal, weaker: Goal) -> bool:
         """As `fewer_leaks_are_harmless` in proofs/transport/Theorems.v."""
-        is_alike = replace(weaker, leaks=stronger.leaks, psks=stronger.psks) == stronger
-        return is_alike and weaker.leaks_within(stronger)
+        return stronger.implies(weaker) and stronger == replace(
+            weaker, leaks=stronger.leaks, psks=stronger.psks
+        )
 
     def instance(self) -> ModeInstance:
         return ModeInstance(self.script, dict(self.goals), self.leakless_goals, mode=self.mode)
+
+    def prover_models(self, prover: str, goals: Mapping[str, Goal]) -> ModeModels:
+        return ModeModels(**vars(super().prover_models(prover, goals)), mode=self.mode)
 
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
         return plans(self.script, self.mode, goal)
