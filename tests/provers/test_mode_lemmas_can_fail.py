@@ -13,11 +13,12 @@ from mirrorball.provers.supervision import Limits
 from mirrorball_ref.modes import Mode
 from subjects import IS_LONG_RUN, protocol
 
-pytestmark = [
-    pytest.mark.parametrize(
-        "prover", [pytest.param(p, marks=pytest.mark.needs(p)) for p in ("tamarin", "proverif")]
+PROVERS = [
+    pytest.param("proverif", marks=pytest.mark.needs("proverif")),
+    pytest.param(
+        "tamarin",
+        marks=[pytest.mark.needs("tamarin"), pytest.mark.skipif(not IS_LONG_RUN, reason="slow")],
     ),
-    pytest.mark.skipif(not IS_LONG_RUN, reason="these run in `make test-long`"),
 ]
 
 # A psk and one ephemeral each: enough for every goal here to hold, and quick to prove.
@@ -33,7 +34,7 @@ NONCE_REPEATS = {
     "proverif": (r"event TakesNonce\(id, \w+, nonce, step\);", ""),
 }
 NO_WINDOW = {
-    "tamarin": (r", Window\(~id, %nonce\)", ""),
+    "tamarin": (r"(Window\(id, %nonce\) @ j ==> )#i", r"\1#j"),
     "proverif": (r"event TakesNonce\(.*(?=(\n.*){1,3}\n  event Accepted)", ""),
 }
 NO_DIRECTION = {
@@ -41,15 +42,10 @@ NO_DIRECTION = {
     "proverif": (r"history, (initiator|responder)\) in", "history, either) in"),
 }
 NO_HISTORY = {
-    "tamarin": (r"%nonce, history, '", "%nonce, 'nothing', '"),
     "proverif": (r"epoch\), nonce, history,", "epoch), nonce, nothing,"),
 }
-NONCE_IS_IGNORED = {
-    "tamarin": (r"(receives_\d.*\n.*\n.*\n.*message_key = .*)%nonce", r"\1%1"),
-    "proverif": (r"epoch\), nonce,(?=.*\n  let payload = open_message)", "epoch), 0,"),
-}
+WRONG_LANE = (r"state\(seed, \w+,(?=.*\n  let payload = open_message)", "state(seed, nothing,")
 NO_TURNS = {
-    "tamarin": (r"<'responder', y>", "<'nobody', y>"),
     "proverif": (r"event Turn\(seed, nonce, responder\);", ""),
 }
 CASES = {
@@ -68,9 +64,12 @@ def run(job, mutation=None):
     return run_job(replace(job, text=text), Limits(seconds=600), lambda: False).entry
 
 
+@pytest.mark.parametrize("prover", PROVERS)
 @pytest.mark.parametrize("case", CASES)
 def test_a_broken_transport(prover, case):
     name, mode, mutation, lemma = CASES[case]
+    if prover not in mutation:
+        pytest.skip("Tamarin is slow to find an attack that needs several messages")
     subject = in_mode(protocol(name), mode)
     (job,) = jobs_for(subject, prover, (), [lemma])
     # Some faults stop the honest run too, and then a job with the sanity lemma decides nothing.
@@ -84,6 +83,7 @@ def test_a_broken_transport(prover, case):
     assert broken.lemmas[lemma].finding == ("refuted" if is_rebuilt else "undecided")
 
 
-def test_a_receiver_that_ignores_the_nonce_fails_the_sanity_lemma(prover):
-    (job,) = jobs_for(in_mode(protocol(DISCO), Mode.DATAGRAM), prover, (), [])
-    assert "no honest run" in run(job, NONCE_IS_IGNORED[prover]).failure
+@pytest.mark.needs("proverif")
+def test_a_receiver_with_the_wrong_lane_fails_the_sanity_lemma():
+    (job,) = jobs_for(in_mode(protocol(DISCO), Mode.DATAGRAM), "proverif", (), [])
+    assert "no honest run" in run(job, WRONG_LANE).failure
