@@ -7,27 +7,38 @@ from mirrorball.model.claims import Verdict
 from mirrorball.model.prover_model import SANITY
 from mirrorball.model.results import LemmaStatus
 from mirrorball.provers import language_of, optional_provers
+from mirrorball.provers.entries import Ledger
 from mirrorball.provers.standalone import shipped_path
+from mirrorball_ref.dialects import NOISE, SPEC
 from mirrorball_ref.modes import Mode
 from subjects import each_by_coq, from_ledger, protocol
 
-CASES = [(dialect, mode) for dialect in ("KK", "Noise_KK_25519_ChaChaPoly_SHA256") for mode in Mode]
+CASES = [(dialect, mode) for dialect in (SPEC.name, NOISE.name) for mode in Mode]
+RECORDED = [
+    (run.entry.dialect, run.entry.mode, prover)
+    for prover in optional_provers()
+    for run in Ledger().entries(prover, "KK")
+    if run.entry.mode and not run.entry.is_attack_search
+]
 
 
 @pytest.fixture(scope="module")
 def by_coq():
-    subjects = [in_mode(protocol(name), mode) for name, mode in CASES]
+    subjects = [in_mode(protocol("KK", dialect), mode) for dialect, mode in CASES]
     return dict(zip(CASES, each_by_coq(subjects), strict=True))
 
 
-@pytest.mark.parametrize("prover", optional_provers())
-@pytest.mark.parametrize(("name", "mode"), CASES)
-def test_the_ledger_agrees_with_coq_on_every_goal_of_the_model(by_coq, name, mode, prover):
-    subject, coq = by_coq[name, mode]
+def test_the_ledger_has_every_mode():
+    assert {(dialect, mode) for dialect, mode, _ in RECORDED} == set(CASES)
+
+
+@pytest.mark.parametrize(("dialect", "mode", "prover"), RECORDED)
+def test_the_ledger_agrees_with_coq_on_every_goal_of_the_model(by_coq, dialect, mode, prover):
+    subject, coq = by_coq[dialect, mode]
     holding = coq.prover_results[0].lemmas(LemmaStatus.PROVED)
     analysis = from_ledger(subject, [prover], coq)
     (results,) = analysis.prover_results
-    assert [run.entry.mode for run in results.runs] == [mode, mode]
+    assert [run.entry.is_attack_search for run in results.runs] == [False, True]
     proved = results.lemmas(LemmaStatus.PROVED).keys()
     assert SANITY in proved
     stated = subject.goals.keys() & set(subject.models(prover)[0].lemmas)
@@ -50,12 +61,13 @@ def test_analyze_cites_the_entries_of_its_own_mode(cli):
         (found,) = cli("analyze", "KK", "--mode", mode, "--json").json
         (claim,) = (each for each in found["claims"] if each["id"] == "payload-3-no-replay")
         recorded = {item["kind"] for item in claim["evidence"] if item["recorded"]}
-        assert (claim["verdict"], recorded) == (verdict, {"tamarin", "proverif"})
+        provers = {prover for *case, prover in RECORDED if case == [SPEC.name, mode]}
+        assert (claim["verdict"], recorded) == (verdict, provers)
 
 
 @pytest.mark.parametrize("prover", optional_provers())
 def test_a_recorded_trace_has_the_leak_and_the_rekey(prover):
-    (results,) = from_ledger(in_mode(protocol("KK"), Mode.ORDERED), [prover]).prover_results
+    (results,) = from_ledger(in_mode(protocol("KK"), Mode.DATAGRAM), [prover]).prover_results
     lemma = "m3_secrecy_passive_leak_before_rekey"
     trace = results.lemmas(LemmaStatus.REFUTED)[lemma].entry.lemmas[lemma].trace
     assert [step.detail for step in trace if step.action == "leak"] == ["state"]
