@@ -61,8 +61,8 @@ def to_steps(events: Sequence[TraceEvent]) -> list[Step]:
                 steps.append(Step(action="leak", detail=detail, session=sessions[makers[key]]))
         elif name == "InEpoch" and arguments[0] in sessions:
             session, lane, epoch = sessions[arguments[0]], *arguments[1:]
-            # Tamarin's epochs are sums that start at 1. ProVerif's are numerals that start at 0.
-            while rekeys[session, lane] < (int(epoch) if epoch.isdigit() else epoch.count("+")):
+            # Tamarin's epochs start at 1, as in NatPlus(tone,tone). ProVerif's start at 0.
+            while rekeys[session, lane] < (int(epoch) if epoch.isdigit() else epoch.count(",")):
                 rekeys[session, lane] += 1
                 steps.append(Step(action="rekey", session=session, role=Role(lane.strip("'"))))
         elif name == "StateLeaks":
