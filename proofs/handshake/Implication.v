@@ -14,7 +14,8 @@ Definition at_most (a b : when) : bool :=
 Definition within (a b : leaks) : bool :=
   at_most (own_static a) (own_static b) && at_most (own_ephemeral a) (own_ephemeral b)
   && at_most (peer_static a) (peer_static b) && at_most (peer_ephemeral a) (peer_ephemeral b)
-  && forallb (fun i => at_most (psk a i) (psk b i)) (seq 0 (length (psks b))).
+  && forallb (fun i => at_most (psk a i) (psk b i)) (seq 0 (length (psks b)))
+  && at_most (dh_break a) (dh_break b) && at_most (kem_break a) (kem_break b).
 
 Definition entails (stronger weaker : property) : bool :=
   match stronger, weaker with

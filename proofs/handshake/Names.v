@@ -55,23 +55,37 @@ Definition property_name (p : property) : name :=
   | NoReflection => "_no_reflection"
   end.
 
+Definition content_name (c : content) : name :=
+  match c with
+  | Its (PublicKey _ S) => "_static"
+  | Its (PublicKey _ E) => "_ephemeral"
+  | Its (PublicKey _ E1) => "_e1"
+  | Its (Ciphertext S) => "_skem"
+  | Its (Ciphertext E) => "_ekem"
+  | Its (Ciphertext E1) => "_ekem1"
+  | Payload _ | Transport => ""
+  end.
+
 Definition name_of (sc : script) (g : goal) : name :=
   let 'Goal property o waits is_passive l := g in
   match o with
   | Field sender content _ =>
       let earlier := before_field o (handshake sc) in
-      let has r k := existsb (carries r k) earlier in
+      let has_static r := existsb (carries_key r S) earlier in
+      let has_ephemeral r := existsb (carries_ephemeral r) earlier in
       let victim := victim_role property sender in
       joined [
         message_name (message_number sc o sender);
-        match content with Its S => "_static" | Its E => "_ephemeral" | _ => "" end;
+        content_name content;
         property_name property;
         only_if is_passive "_passive";
-        key_name (has victim S) "s" (own_static l);
-        key_name (has victim E) "e" (own_ephemeral l);
-        key_name (has (peer victim) S) "rs" (peer_static l);
-        key_name (has (peer victim) E) "re" (peer_ephemeral l);
+        key_name (has_static victim) "s" (own_static l);
+        key_name (has_ephemeral victim) "e" (own_ephemeral l);
+        key_name (has_static (peer victim)) "rs" (peer_static l);
+        key_name (has_ephemeral (peer victim)) "re" (peer_ephemeral l);
         psks_name (map (psk l) (seq 0 (length (filter is_psk earlier))));
+        leak_name "dh" (dh_break l);
+        leak_name "kem" (kem_break l);
         only_if waits "_after_receiving"
       ]
   | _ => "?"

@@ -1,8 +1,15 @@
 (** Noise patterns, their dialects, and the script of operations that they give. *)
 From Mirrorball.Handshake Require Export Terms.
 
-Inductive kind := E | S.
-Inductive token := Key (k : kind) | DH (initiator_key responder_key : kind) | Psk.
+(** [Encapsulate] to the peer's [E], [S] or [E1] is the token ekem, skem or ekem1. *)
+Inductive token :=
+  Key (k : kind) | DH (initiator_key responder_key : kind) | Encapsulate (k : kind) | Psk.
+
+Definition same_role (a b : role) : bool :=
+  match a, b with Initiator, Initiator | Responder, Responder => true | _, _ => false end.
+
+Definition same_kind (a b : kind) : bool :=
+  match a, b with E, E | S, S | E1, E1 => true | _, _ => false end.
 
 Record pattern := Pattern {
   known_beforehand : list (role * kind); (** the keys of the pre-messages, in order *)
@@ -15,12 +22,14 @@ Inductive keying := Never_keys | Always_keys | Keys_before_last_psk.
 Record dialect := Dialect { absorbs_cleartext : bool; in_psk_patterns_e : keying; psk_keys : bool }.
 
 Inductive protection := Unabsorbed | Absorbed | Encrypted.
-Inductive content := Its (k : kind) | Payload (message : nat) | Transport.
+Inductive item := PublicKey (p : primitive) (k : kind) | Ciphertext (peer_key : kind).
+Inductive content := Its (i : item) | Payload (message : nat) | Transport.
 
 Inductive op :=
 | Prologue
 | Field (sender : role) (c : content) (p : protection)
 | MixDH (initiator_key responder_key : kind)
+| MixKem (sender : role) (peer_key : kind)
 | MixPsk (index : nat).
 
 Definition transport (sender : role) : op := Field sender Transport Encrypted.
@@ -36,22 +45,38 @@ Fixpoint slots (sender : role) (number : nat) (ms : list (list token)) : list sl
       ++ (sender, number, None) :: slots (peer sender) (1 + number) rest
   end.
 
-Definition has_psk : list slot -> bool :=
-  existsb (fun s => match s with (_, _, Some Psk) => true | _ => false end).
+Definition has_token (test : role -> token -> bool) : list slot -> bool :=
+  existsb (fun s => match s with (sender, _, Some t) => test sender t | _ => false end).
 
-(** Section 5 of Disco, and of Noise. A DH result keys the state; an ephemeral does as [e_keys]
-    says, and a psk as [psk_keys] says. [psks] counts those that have been mixed in. *)
-Fixpoint compile (clear : protection) (e_keys : list slot -> bool) (psk_keys keyed : bool)
-    (psks : nat) (todo : list slot) : list op :=
+Definition has_psk := has_token (fun _ t => match t with Psk => true | _ => false end).
+
+(** A key is a KEM's if the peer encapsulates to it. All are, in a pattern with ekem or skem
+    and no DH. *)
+Definition primitive_in (all : list slot) (r : role) (k : kind) : primitive :=
+  let to_it sender t :=
+    match t with Encapsulate k' => same_role sender (peer r) && same_kind k k' | _ => false end in
+  let is_kem _ t := match t with Encapsulate (E | S) => true | _ => false end in
+  let is_dh _ t := match t with DH _ _ => true | _ => false end in
+  if same_kind k E1 || has_token to_it all || has_token is_kem all && negb (has_token is_dh all)
+  then Kem else Dh.
+
+(** Section 5 of Disco, and of Noise. A DH result or a KEM's secret keys the state; an ephemeral does
+    as [e_keys] says, and a psk as [psk_keys] says. [psks] counts those that have been mixed in. *)
+Fixpoint compile (primitive_of : role -> kind -> primitive) (clear : protection)
+    (e_keys : list slot -> bool) (psk_keys keyed : bool) (psks : nat) (todo : list slot) : list op :=
   match todo with
   | [] => []
   | (sender, number, t) :: rest =>
       let p := if keyed then Encrypted else clear in
-      let continue keyed psks := compile clear e_keys psk_keys keyed psks rest in
+      let its k := Its (PublicKey (primitive_of sender k) k) in
+      let continue keyed psks := compile primitive_of clear e_keys psk_keys keyed psks rest in
       match t with
-      | Some (Key E) => Field sender (Its E) Absorbed :: continue (keyed || e_keys rest) psks
-      | Some (Key S) => Field sender (Its S) p :: continue keyed psks
+      | Some (Key E) => Field sender (its E) Absorbed :: continue (keyed || e_keys rest) psks
+      | Some (Key k) => Field sender (its k) p :: continue keyed psks
       | Some (DH i r) => MixDH i r :: continue true psks
+      | Some (Encapsulate k) =>
+          Field sender (Its (Ciphertext k)) (if same_kind k E then Absorbed else p)
+          :: MixKem sender k :: continue true psks
       | Some Psk => MixPsk psks :: continue (keyed || psk_keys) (1 + psks)
       | None => Field sender (Payload number) p :: continue keyed psks
       end
@@ -73,22 +98,35 @@ Definition script_of (d : dialect) (p : pattern) : script :=
   let clear := if absorbs_cleartext d then Absorbed else Unabsorbed in
   let has_e := existsb (fun k => match k with (_, E) => true | _ => false end) in
   let has_spoken := existsb (fun k => match k with (Responder, E) => true | _ => false end) in
+  (* K2: a pre-message's ephemeral is for DH. *)
+  let given '(r, k) :=
+    Field r (Its (PublicKey (if same_kind k S then primitive_in todo r S else Dh) k)) Absorbed in
+  let keyed := has_e (known_beforehand p) && e_keys todo in
   Script
-    (Prologue
-     :: map (fun k => Field (fst k) (Its (snd k)) Absorbed) (known_beforehand p)
-     ++ compile clear e_keys (psk_keys d) (has_e (known_beforehand p) && e_keys todo) 0 todo)
+    (Prologue :: map given (known_beforehand p)
+     ++ compile (primitive_in todo) clear e_keys (psk_keys d) keyed 0 todo)
     (fun r => if r then true else (1 <? length (messages p)) || has_spoken (known_beforehand p)).
 
-(** * Validity: Noise sections 7.3 and 9.3 *)
+(** * Tests on operations *)
 
-Definition same_role (a b : role) : bool :=
-  match a, b with Initiator, Initiator | Responder, Responder => true | _, _ => false end.
+Definition same_item (a b : item) : bool :=
+  match a, b with
+  | PublicKey Dh k, PublicKey Dh k' | PublicKey Kem k, PublicKey Kem k'
+  | Ciphertext k, Ciphertext k' => same_kind k k'
+  | _, _ => false
+  end.
 
-Definition same_kind (a b : kind) : bool :=
-  match a, b with E, E | S, S => true | _, _ => false end.
+Definition carries (r : role) (i : item) (o : op) : bool :=
+  match o with Field r' (Its i') _ => same_role r r' && same_item i i' | _ => false end.
 
-Definition carries (r : role) (k : kind) (o : op) : bool :=
-  match o with Field r' (Its k') _ => same_role r r' && same_kind k k' | _ => false end.
+(** Whether it comes of its sender's randomness, as all but a static key do. *)
+Definition is_ephemeral (i : item) : bool := match i with PublicKey _ S => false | _ => true end.
+
+Definition carries_ephemeral (r : role) (o : op) : bool :=
+  match o with Field r' (Its i) _ => same_role r r' && is_ephemeral i | _ => false end.
+
+Definition carries_key (r : role) (k : kind) (o : op) : bool :=
+  match o with Field r' (Its (PublicKey _ k')) _ => same_role r r' && same_kind k k' | _ => false end.
 
 (** The DH of [r]'s key [own] with its peer's key [remote]. *)
 Definition dh_at (r : role) (own remote : kind) : op :=
@@ -100,33 +138,10 @@ Definition mixes (r : role) (own remote : kind) (o : op) : bool :=
   | _, _ => false
   end.
 
+Definition encapsulates (r : role) (o : op) : bool :=
+  match o with MixKem sender _ => same_role r sender | _ => false end.
+
+Definition decapsulates (r : role) (own : kind) (o : op) : bool :=
+  match o with MixKem sender k => same_role (peer r) sender && same_kind own k | _ => false end.
+
 Definition is_psk (o : op) : bool := match o with MixPsk _ => true | _ => false end.
-
-Definition may_encrypt (r : role) (before : list op) : bool :=
-  let done test := existsb test before in
-  implb (done (mixes r S E)) (done (mixes r E E)) (* 7.3, rule 4 *)
-  && implb (done (mixes r S S)) (done (mixes r E S))
-  && implb (done is_psk) (done (carries r E)). (* 9.3 *)
-
-Definition may_follow (before : list op) (o : op) : bool :=
-  let done test := existsb test before in
-  match o with
-  | MixDH i r =>
-      done (carries Initiator i) && done (carries Responder r) (* rule 1 *)
-      && negb (done (mixes Initiator i r)) (* rule 3 *)
-  | Field r (Its E) p =>
-      negb (done (carries r E)) (* rule 2 *) && match p with Absorbed => true | _ => false end
-  | Field r (Its S) _ => negb (done (carries r S)) && may_encrypt r before
-  | Field r (Payload _) _ => may_encrypt r before
-  | Field _ Transport _ => false
-  | Prologue | MixPsk _ => true
-  end.
-
-(** Here, as in a session's view, the newest operation comes first. *)
-Fixpoint well_formed (ops : list op) : bool :=
-  match ops with [] => true | o :: before => may_follow before o && well_formed before end.
-
-Definition valid (sc : script) : bool :=
-  let ops := rev (handshake sc) in
-  well_formed ops
-  && forallb (fun r => implb (may_send sc r) (may_encrypt r ops)) [Initiator; Responder].

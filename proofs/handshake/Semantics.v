@@ -3,7 +3,7 @@
     A session advances one operation at a time, so the attacker sees each field as it is
     written and supplies each field as it is read. A session that is given a bad tag simply
     takes no further step. Transport is ordered and full-duplex, with no limit on length. *)
-From Mirrorball.Handshake Require Export Patterns.
+From Mirrorball.Handshake Require Export Validity.
 
 (** What a session has done, newest first, with each operation's plaintext or result. *)
 Definition view := list (op * term).
@@ -86,6 +86,19 @@ Inductive knows {cs : construction} (tr : trace) : term -> Prop :=
 | takes_root k b ks n :
     knows tr (Private k) -> knows tr (Power b (insert k ks) n) -> knows tr (Power b ks n)
 | reencodes b ks m n : knows tr (Power b ks m) -> knows tr (Power b ks n)
+(** Once DH is broken she has every DH result, even for a public key that was never sent. *)
+| breaks_dh b ks n : knows tr (Private (Trapdoor Dh)) -> knows tr (Power b ks n)
+| has_kem_key k which : knows tr (KemKey k which)
+| has_ciphertext coins which public : knows tr (ciphertext coins which public)
+(** She puts any secret that she has under any key, in any number of ways: nothing binds. *)
+| encapsulates_any public secret n : knows tr secret -> knows tr (Capsule public secret n)
+| has_coins coins which public : knows tr (Private coins) -> knows tr (Shared coins which public)
+| opens_capsule coins which k j :
+    knows tr (Private k) -> knows tr (Shared coins which (KemKey k j))
+| exploits_bad_key coins which public :
+    (forall k j, public <> KemKey k j) -> knows tr (Shared coins which public)
+| breaks_kem coins which public :
+    knows tr (Private (Trapdoor Kem)) -> knows tr (Shared coins which public)
 | absorbs st item : knows tr st -> knows tr item -> knows tr (Absorb st item)
 | rewinds st item : knows tr (Absorb st item) -> knows tr st
 | extracts st item : knows tr (Absorb st item) -> knows tr item
@@ -102,11 +115,16 @@ Inductive knows {cs : construction} (tr : trace) : term -> Prop :=
 (** * Honest sessions *)
 
 Definition own_key (s : session) (k : kind) : key :=
-  match k with E => Ephemeral s | S => Static (owner s) end.
+  match k with E | E1 => Ephemeral s | S => Static (owner s) end.
 
-(** The public key of that kind that [r] has sent or been given out as having. *)
-Definition key_of (r : role) (k : kind) (past : view) : option term :=
-  option_map snd (find (fun e => carries r k (fst e)) past).
+(** The key or ciphertext that [r] has sent, or been given out as having. *)
+Definition item_of (r : role) (i : item) (past : view) : option term :=
+  option_map snd (find (fun e => carries r i (fst e)) past).
+
+(** Decapsulation never fails. If [c] was not made for that key, the attacker chooses the result. *)
+Definition decapsulates_to {cs : construction} (tr : trace) (public c secret : term) : Prop :=
+  (exists n, c = Capsule public secret n)
+  \/ (forall other n, c <> Capsule public other n) /\ knows tr secret.
 
 (** The attacker chooses the prologue, the psks, the peer's pre-message (which may name
     the session's own party), and any payload that is not a fresh secret. Any number
@@ -116,11 +134,22 @@ Inductive may_use {cs : construction} (tr : trace) (s : session) (past : view)
 | uses_prologue v : knows tr v -> may_use tr s past Prologue v
 | uses_psk i n : may_use tr s past (MixPsk i) (Private (PreShared n))
 | uses_dh own remote point :
-    key_of (peer (plays s)) remote past = Some point ->
+    item_of (peer (plays s)) (PublicKey Dh remote) past = Some point ->
     may_use tr s past (dh_at (plays s) own remote) (dh (own_key s own) point)
-| sends_key k p : may_use tr s past (Field (plays s) (Its k) p) (public_key (own_key s k))
+| uses_own_secret k public :
+    item_of (peer (plays s)) (PublicKey Kem k) past = Some public ->
+    may_use tr s past (MixKem (plays s) k) (Shared (Ephemeral s) k public)
+| uses_peer_secret k c secret :
+    item_of (peer (plays s)) (Ciphertext k) past = Some c ->
+    decapsulates_to tr (KemKey (own_key s k) k) c secret ->
+    may_use tr s past (MixKem (peer (plays s)) k) secret
+| sends_key a k p :
+    may_use tr s past (Field (plays s) (Its (PublicKey a k)) p) (public_of a (own_key s k) k)
+| sends_ciphertext k p public :
+    item_of (peer (plays s)) (PublicKey Kem k) past = Some public ->
+    may_use tr s past (Field (plays s) (Its (Ciphertext k)) p) (ciphertext (Ephemeral s) k public)
 | sends_payload c p v :
-    (forall k, c <> Its k) -> v = Secret s (length past) \/ knows tr v ->
+    (forall i, c <> Its i) -> v = Secret s (length past) \/ knows tr v ->
     may_use tr s past (Field (plays s) c p) v
 | accepts o v : receives s o -> knows tr (wire o past v) -> may_use tr s past o v.
 

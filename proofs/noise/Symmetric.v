@@ -4,7 +4,7 @@
     hash, which a handshake message authenticates and a transport message does not. *)
 From Mirrorball.Handshake Require Export Claims.
 
-(** Cleartext is hashed. A psk keys the state, and in a psk pattern so does every ephemeral. *)
+(** Cleartext is hashed. A psk keys the state, and in a psk pattern so does every [e]. *)
 Definition standard : dialect := Dialect true Always_keys true.
 
 Section Symmetric.
@@ -13,14 +13,14 @@ Section Symmetric.
   (** What goes through MixKey or MixKeyAndHash. *)
   Definition is_key_material (o : op) : bool :=
     match o with
-    | MixDH _ _ | MixPsk _ => true
-    | Field _ (Its E) _ => has_psk
+    | MixDH _ _ | MixKem _ _ | MixPsk _ => true
+    | Field _ (Its (PublicKey _ E)) _ => has_psk
     | _ => false
     end.
 
   Definition key_material (past : view) : view := filter (fun e => is_key_material (fst e)) past.
 
-  (** No static key, payload or prologue is in it. *)
+  (** No static key, e1, ciphertext, payload or prologue is in it. *)
   Definition chaining_key (past : view) : term :=
     fold_right (fun e chain => Absorb chain (snd e)) (Public 0) (key_material past).
 
@@ -43,15 +43,16 @@ Section Symmetric.
     | _ => Derived protocol (chaining_key past) 0 (handshake_nonce (map fst past))
     end.
 
-  (** The prologue and each field as it travels, and output 3 for a psk. No DH result is in it. *)
+  (** The prologue and each field as it travels, and output 3 for a psk or skem. No other
+      secret is in it. *)
   Fixpoint hash (past : view) : term :=
     match past with
     | [] => Public 0
     | (o, value) :: earlier =>
         let h := hash earlier in
         match o with
-        | MixDH _ _ => h
-        | MixPsk _ => Absorb h (Derived protocol (chaining_key past) 3 0)
+        | MixDH _ _ | MixKem _ (E | E1) => h
+        | MixPsk _ | MixKem _ S => Absorb h (Derived protocol (chaining_key past) 3 0)
         | _ => Absorb h (if is_encrypted o then Seal (cipher_key o earlier) h value else value)
         end
     end.

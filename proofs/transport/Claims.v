@@ -52,7 +52,7 @@ Section Meaning.
     plays s' = peer (plays s)
     /\ (exists past', In (Does s' h past' (Message r n p)) before
           /\ (has_nonces = false -> messages_in r past' = messages_in r past))
-    /\ forall t, key_of r S h = Some t -> t = public_key (Static (owner s')).
+    /\ forall a t, item_of r (PublicKey a S) h = Some t -> t = public_of a (Static (owner s')) S.
 
   (** By any session, the victim among them. *)
   Definition was_accepted : Prop :=
@@ -91,12 +91,13 @@ Section Holding.
     end.
 
   (** Some run meets the goal's scenario with the victim in that role, and in it the victim's own
-      state leaks. *)
+      state leaks and the permitted breaks happen. *)
   Definition has_a_victim (g : channel_goal) (r victim : role) : Prop :=
     exists after before s h past n p past',
       let tl := after ++ Does s h past (Message r n p) :: before in
       channel_run tl /\ channel_scenario after before s h past r n p g /\ plays s = victim
-      /\ In (Does s h past' Exposure) tl /\ (victim = r -> p = Fresh s (length past)).
+      /\ In (Does s h past' Exposure) tl /\ (victim = r -> p = Fresh s (length past))
+      /\ has_breaks (permits (about g)) (handshakes after) (handshakes before).
 
   (** Some run meets all of the goal's premises. *)
   Definition can_arise_in_mode (g : channel_goal) : Prop :=
@@ -106,6 +107,7 @@ Section Holding.
     | o => exists tl after before s past v,
         channel_run tl /\ handshakes tl = after ++ Step s past o v :: before
         /\ scenario after before s past o v plain /\ is_at_stake s past o v (asks plain)
+        /\ has_breaks (permits plain) after before
     end.
 
   (** * Honest runs *)

@@ -16,7 +16,7 @@ Proof.
   intros All. apply (incl_Forall (incl_filter (fun e => bears_on o (fst e)) _)) in All.
   apply (incl_Forall (incl_filter (fun e => is_absorbed (fst e)) _)) in All.
   unfold state, absorbed, history. induction All; cbn; [|now apply absorbs].
-  destruct o as [|? [] ?| |]; apply has_public.
+  destruct o as [|? [] ?| | |]; apply has_public.
 Qed.
 
 Lemma knows_plaintext tr o past v :
@@ -34,8 +34,9 @@ Proof.
   induction 1 as [|tr k _ IH|tr s' o v _ IH _ Use]; cbn; auto.
   destruct (session_eq_dec s s') as [<-|]; auto. cbn. intros [Plain All%IH]%orb_false_elim.
   constructor; auto. cbn.
-  inversion Use; subst; try easy; eauto using knows_next, has_public_key, knows_plaintext.
+  inversion Use; subst; try easy; eauto using knows_next, has_ciphertext, knows_plaintext.
   - now destruct (plays s).
+  - destruct a; [apply has_public_key|apply has_kem_key].
   - eapply knows_plaintext, overhears; [apply Next, All|now left|red; eauto].
 Qed.
 
@@ -50,7 +51,7 @@ Section Valid.
     o = o' /\ absorbed o past = absorbed o past'.
   Proof.
     intros Sane Sane' Enc Enc' Eq.
-    assert (forall x, exists n, root x = Public n) as Root by (intros [|? [] ?| |]; cbn; eauto).
+    assert (forall x, exists n, root x = Public n) as Root by (intros [|? [] ?| | |]; cbn; eauto).
     destruct (Root o) as [m M], (Root o') as [n N]. unfold state in Eq. rewrite M, N in Eq.
     apply fold_injective in Eq as [<- Values]. rewrite <- N in M. clear N Root.
     assert (length (map fst (absorbed o past)) = length (map fst (absorbed o' past'))) as L.
@@ -63,11 +64,11 @@ Section Valid.
     - rewrite !(handshake_bears _ Valid) in *
         by (intros x I; (rewrite Eq + rewrite Eq'); now apply in_or_app; right; right).
       rewrite Eq in Eq'. apply (f_equal (filter is_absorbed)) in Eq'. rewrite !filter_app in Eq'.
-      destruct o as [|? ? []| |]; try discriminate Enc.
-      destruct o' as [|? ? []| |]; try discriminate Enc'.
+      destruct o as [|? ? []| | |]; try discriminate Enc.
+      destruct o' as [|? ? []| | |]; try discriminate Enc'.
       apply (same_length_suffix _ _ _ _ Eq'). cbn. now rewrite L.
-    - now destruct o as [|? [] ?| |], r'.
-    - now destruct o' as [|? [] ?| |], r.
+    - now destruct o as [|? [] ?| | |], r'.
+    - now destruct o' as [|? [] ?| | |], r.
     - assert (r' = r) as -> by now destruct r, r'. f_equal.
       rewrite Eq, Eq', !filter_app in *.
       destruct (transport_bears r _ All) as [i I], (transport_bears r _ All') as [j J].
@@ -94,7 +95,7 @@ Lemma strobe_hides_keys sc : hides_keys sc.
 Proof.
   intros tr s x t past Run _ _ (y & u & I & Secret) O%(knows_origin _ _ _ Run).
   apply (secret_has_no_origin _ _ _ Secret), (origin_state _ _ _ (y, u) O).
-  apply filter_In. split; [apply filter_In; split; auto|]; now destruct Secret as [|[]].
+  apply filter_In. split; [apply filter_In; split; auto|]; now destruct Secret as [|[]|].
 Qed.
 
 Lemma strobe_binds_transcripts sc : valid sc = true -> binds_transcripts sc.

@@ -7,14 +7,16 @@ Definition unleaked_for_good (w : when) : bool := match w with Never => true | _
 Section Check.
   Variables (r : role) (l : leaks).
 
-  (** Whether the victim [r] mixes in, at [o], something that the attacker lacks.
-      [genuine] says that the peer's ephemeral is known to be an honest session's. *)
+  (** Whether the victim [r] mixes in, at [o], something that the attacker lacks. [genuine] says
+      that the peer's ephemerals and ciphertexts are known to be honest sessions'. *)
   Definition is_secret (safe : when -> bool) (genuine : bool) (o : op) : bool :=
-    let own k := safe (if k : kind then own_ephemeral l else own_static l) in
+    let own k := safe (match k with S => own_static l | _ => own_ephemeral l end) in
     let remote k :=
-      if k : kind then genuine && safe (peer_ephemeral l) else safe (peer_static l) in
+      match k with S => safe (peer_static l) | _ => genuine && safe (peer_ephemeral l) end in
     match o with
-    | MixDH a b => if r then own a && remote b else own b && remote a
+    | MixDH a b => safe (dh_break l) && if r then own a && remote b else own b && remote a
+    | MixKem sender k =>
+        safe (kem_break l) && if same_role sender r then own E && remote k else own k && remote E
     | MixPsk i => safe (psk l i)
     | _ => false
     end.
@@ -26,12 +28,16 @@ Section Check.
   Definition is_received (o : op) : bool :=
     match o with Field sender _ _ => same_role sender (peer r) | _ => false end.
 
-  Definition vouches (o : op) (before : list op) : bool :=
-    is_received o && is_unforgeable o before && existsb (carries (peer r) E) before.
+  Definition vouches (o : op) (before : list op) : bool := is_received o && is_unforgeable o before.
 
-  (** Whether some such tag covers the peer's ephemeral. *)
+  (** Whether some such tag covers all the peer's ephemerals and ciphertexts. *)
   Fixpoint is_vouched_for (ops : list op) : bool :=
-    match ops with [] => false | o :: before => vouches o before || is_vouched_for before end.
+    match ops with
+    | [] => false
+    | o :: before =>
+        if carries_ephemeral (peer r) o then false
+        else if vouches o before then true else is_vouched_for before
+    end.
 End Check.
 
 (** The handshake operations before [o], newest first, if [o] comes exactly once. *)
@@ -55,9 +61,10 @@ Definition check_after (g : goal) (sender : role) (before : list op) : bool :=
         || is_transport o && after_transport g && vouches sender l (transport recipient) before in
       is_encrypted o && existsb (is_secret sender l unleaked_for_good genuine) before
   | Authentication => authentic
-  | NoReplay => authentic && existsb (carries recipient E) before
+  | NoReplay => authentic && existsb (carries_ephemeral recipient) before
   | NoReflection =>
-      authentic && (existsb (carries recipient S) before || existsb (carries sender S) before)
+      authentic
+      && (existsb (carries_key recipient S) before || existsb (carries_key sender S) before)
   end.
 
 (** Whether the script has the goal's field, and any message that its victim must receive first. *)

@@ -15,6 +15,13 @@ Section Construction.
     intros I. induction 1; solve [econstructor; eauto 2 using used_twice_more].
   Qed.
 
+  Lemma may_use_more tr tr' s past o v : incl tr tr' -> may_use tr s past o v -> may_use tr' s past o v.
+  Proof.
+    intros I. pose proof (fun t => knows_more tr tr' t I) as More.
+    destruct 1 as [| | | |k c x Got Opens| | | |]; try (now constructor; auto; intuition).
+    apply (uses_peer_secret _ _ _ _ c); auto. destruct Opens as [|[]]; [left|right]; auto.
+  Qed.
+
   Lemma knows_later after tr t : knows tr t -> knows (after ++ tr) t.
   Proof. apply knows_more, incl_appr, incl_refl. Qed.
 
@@ -66,7 +73,10 @@ Section Construction.
     | Secret s n =>
         exists past o, In (Step s past o t) tr /\ length past = n
           /\ (is_encrypted o = true -> knows tr (key_for o past))
-    | Power _ ks _ => hidden tr ks <= 1
+    | Power _ ks _ => hidden tr ks <= 1 \/ exposed tr (Trapdoor Dh) = true
+    | Shared coins _ public =>
+        exposed tr coins = true \/ exposed tr (Trapdoor Kem) = true
+        \/ forall k j, public = KemKey k j -> exposed tr k = true
     | Absorb st item => origin tr st /\ origin tr item
     | Derived p chain _ _ => p <> 0 \/ origin tr chain \/ used_twice tr t
     | Seal k ad m =>
@@ -80,7 +90,8 @@ Section Construction.
   Proof.
     induction t; cbn [origin]; auto using exposed_next.
     - intros (past & o & I & L & K). exists past, o. repeat split; auto using in_cons, knows_next.
-    - apply Nat.le_trans, hidden_next.
+    - intros [Few|]; eauto using Nat.le_trans, hidden_next, exposed_next.
+    - intros [|[|]]; eauto 6 using exposed_next.
     - tauto.
     - intros [|[|Twice%(used_twice_more _ (e :: tr))]]; auto using incl_tl, incl_refl.
     - intros [[K O]|(s & past & o & I & R)]; [left|right; exists s, past, o];
@@ -88,7 +99,10 @@ Section Construction.
   Qed.
 
   Lemma origin_public_key tr k : origin tr (public_key k).
-  Proof. cbn. unfold hidden. cbn [filter]. destruct (exposed tr k); cbn; auto. Qed.
+  Proof. left. cbn. unfold hidden. cbn [filter]. destruct (exposed tr k); cbn; auto. Qed.
+
+  Lemma origin_public_of tr p k which : origin tr (public_of p k which).
+  Proof. destruct p; [apply origin_public_key|exact I]. Qed.
 
   Definition sends_only_old_or_fresh (tr : trace) : Prop :=
     forall s past o v, In (Step s past o v) tr -> sends s o ->
@@ -97,17 +111,19 @@ Section Construction.
   Lemma origin_given tr : sends_only_old_or_fresh tr -> forall t, knows tr t -> origin tr t.
   Proof.
     intros Old t K.
-    induction K as [| | | | | |s past o v I Sends|k point _ X _ O|k b ks n _ X _ O| | | | | | | |
-                    |k ad m _ O Kst _];
+    induction K as [| | | | | |s past o v I Sends|k point _ X _ O|k b ks n _ X _ O| | | | | |
+                    |coins which k j _ X|coins which public Bad| | | | | | | | |k ad m _ O Kst _];
       try (cbn [origin] in *; now auto using exposed_leak); try (cbn [origin] in *; tauto).
     - apply origin_public_key.
     - unfold wire. destruct (is_encrypted o) eqn:Enc; [right; now exists s, past, o|].
       destruct (Old _ _ _ _ I Sends) as [O| ->]; auto.
       exists past, o. repeat split; auto. congruence.
     - cbn [origin] in X. destruct point; cbn [dh origin] in *; auto;
-        try change [k] with (insert k []); rewrite hidden_insert, X; cbn; auto.
+        try change [k] with (insert k []); rewrite hidden_insert, X; cbn [Nat.add]; auto; left; cbn; auto.
     - cbn [origin] in *. rewrite hidden_insert in O.
-      destruct (exposed tr k); auto using Nat.lt_le_incl.
+      destruct O, (exposed tr k); auto using Nat.lt_le_incl.
+    - do 2 right. now intros ? ? [= <- _].
+    - do 2 right. now intros k j ?%Bad.
     - destruct O as [[_ O]|(s & past & o & I & Sends & _ & -> & _)]; auto.
       destruct (Old _ _ _ _ I Sends) as [O| ->]; auto. now exists past, o.
   Qed.
@@ -120,8 +136,9 @@ Section Construction.
     induction 1 as [|tr k _ IH|tr s o v _ IH _ Use]; intros s' past o' v' I Sends; [easy|..];
       (destruct I as [Eq|I]; [|destruct (IH _ _ _ _ I Sends); auto using origin_next]); [easy|].
     injection Eq as -> <- -> ->. pose proof Sends as (c & p & Eq).
-    destruct Use as [| |own remote| |? ? v _ [->|K]|o v R]; try easy; auto using origin_public_key.
+    destruct Use as [| |own remote| | | | |? ? v _ [->|K]|o v R]; try easy; auto using origin_public_of.
     - now destruct (plays s').
+    - now left.
     - left. now apply origin_next, origin_given.
     - now destruct (not_both _ _ Sends R).
   Qed.

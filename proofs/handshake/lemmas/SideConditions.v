@@ -1,55 +1,123 @@
 (** For every valid script: a party encrypts by the rules, and honest runs complete. *)
 From Mirrorball.Handshake Require Export Views.
 
-Definition is_mix (o : op) : bool := match o with MixDH _ _ | MixPsk _ => true | _ => false end.
+Lemma under_tag_incl r ops : incl (under_tag r ops) ops.
+Proof.
+  induction ops as [|[|? [] []| | |] ops IH]; cbn; try destruct (same_role _ _); auto using incl_tl, incl_refl.
+Qed.
 
-Lemma transport_is_inert test ts ops :
-  all_transport ts -> (forall r, test (transport r) = false) ->
-  existsb test (ts ++ ops) = existsb test ops.
-Proof. intros All Inert. induction All as [|? ? [r ->]]; cbn; now rewrite ?Inert. Qed.
+Lemma under_tag_in_transport r ts ops : all_transport ts -> under_tag r (ts ++ ops) = under_tag r ops.
+Proof. now induction 1 as [|? ? [? ->]]. Qed.
+
+(** What the rules on encryption come to, for any field. *)
+Record keeps_the_rules (r : role) (ops : list op) : Prop := {
+  after_static_dh : forall k, In (dh_at r S k) ops ->
+    In (dh_at r E k) ops \/ In (dh_at r S k) (under_tag r ops) /\ has_own_randomness r ops = true;
+  after_decapsulation : forall k, In (MixKem (peer r) k) ops ->
+    In (MixKem (peer r) k) (under_tag r ops) /\ has_own_randomness r ops = true;
+  after_psk : forall i, In (MixPsk i) ops ->
+    existsb (carries_key r E) ops = true \/ existsb (encapsulates r) ops = true
+}.
+
+Lemma has_op (test : op -> bool) x ops :
+  (forall o, test o = true <-> o = x) -> existsb test ops = true <-> In x ops.
+Proof.
+  intros Is. rewrite existsb_exists. split; [now intros (o & I & ->%Is)|]. exists x. now rewrite Is.
+Qed.
+
+Lemma may_encrypt_spec r ops is_of_kem : may_encrypt r ops is_of_kem = true -> keeps_the_rules r ops.
+Proof.
+  intros [Each Psk]%andb_prop. rewrite forallb_forall in Each.
+  assert (forall k, In k [E; S; E1]) as All by (intros []; cbn; auto).
+  split; [intros k; specialize (Each k (All k)); cbn beta in Each..|intros i I].
+  1, 2: rewrite andb_true_iff, !implb_true_iff, orb_true_iff, !andb_true_iff,
+    !(has_op _ _ _ (mixes_spec _ _ _)), !(has_op _ _ _ (decapsulates_spec _ _)) in Each; tauto.
+  rewrite implb_true_iff in Psk. apply orb_prop, Psk, existsb_exists. eauto.
+Qed.
 
 Section Valid.
   Variable sc : script.
   Hypothesis Valid : valid sc = true.
 
+  Lemma transport_by_the_rules r :
+    may_send sc r = true -> may_encrypt r (rev (handshake sc)) false = true.
+  Proof.
+    intros May. pose proof Valid as [_ Rules]%andb_prop. rewrite forallb_forall in Rules.
+    specialize (Rules r). rewrite May in Rules. apply Rules. destruct r; cbn; auto.
+  Qed.
+
   Lemma encrypts_by_the_rules s past o v :
     sane sc s ((o, v) :: past) -> sends s o -> is_encrypted o = true ->
-    may_encrypt (plays s) (map fst past) = true.
+    keeps_the_rules (plays s) (map fst past).
   Proof.
     intros Sane (c & p & ->) Enc. destruct p; try easy.
     destruct (due_cases _ Valid _ _ _ _ Sane) as [[Plain _]|(r & ts & [= <- ->] & May & All & ->)].
-    - apply (due_follows _ Valid) in Sane; auto.
-      destruct c as [[]| |]; auto; try easy; now apply andb_prop in Sane.
-    - unfold may_encrypt. rewrite !(transport_is_inert _ _ _ All) by easy.
-      pose proof Valid as [_ Rules]%andb_prop. rewrite forallb_forall in Rules.
-      specialize (Rules (plays s)). rewrite May in Rules. apply Rules. destruct (plays s); cbn; auto.
+    - apply (due_follows _ Valid) in Sane; auto. destruct c as [i| |]; [|eapply may_encrypt_spec, Sane|easy].
+      apply andb_prop in Sane as [[_ May]%andb_prop _].
+      destruct i as [[] []|[]]; try discriminate May; eapply may_encrypt_spec, May.
+    - apply (may_encrypt_spec _ _ false).
+      induction All as [|? ? [r ->] _ IH]; [now apply transport_by_the_rules|exact IH].
   Qed.
 
-  Lemma dh_needs_key s past r own remote :
-    sane sc s past -> existsb (mixes r own remote) (map fst past) = true ->
-    existsb (carries r own) (map fst past) = true.
+  Lemma mix_has_items s past o : sane sc s past -> In o (map fst past) ->
+    let has r i := existsb (carries r i) (map fst past) = true in
+    match o with
+    | MixDH a b => has Initiator (PublicKey Dh a) /\ has Responder (PublicKey Dh b)
+    | MixKem r k => has r (Ciphertext k) /\ has (peer r) (PublicKey Kem k)
+    | _ => True
+    end.
   Proof.
-    induction past as [|[o v] past IH]; [easy|]. intros Sane [M|M]%orb_prop; apply orb_true_iff; right.
-    - destruct o as [| |a b|]; try easy.
-      apply (due_follows _ Valid) in Sane as [[A B]%andb_prop _]%andb_prop; auto.
-      now destruct r, a, b, own, remote.
-    - apply IH; auto. apply Sane.
+    intros Sane ([x t] & <- & (l & earlier & ->)%in_split)%in_map_iff. apply sane_suffix in Sane.
+    destruct x; cbn [fst]; auto; apply (due_follows _ Valid) in Sane as [[A B]%andb_prop _]%andb_prop; auto;
+      rewrite map_app, !existsb_app; cbn [map existsb]; now rewrite A, B, !orb_true_r.
   Qed.
 
-  Lemma mixing_needs_ephemeral s past r :
-    sane sc s past -> may_encrypt r (map fst past) = true ->
-    existsb is_mix (map fst past) = true -> existsb (carries r E) (map fst past) = true.
-  Proof.
-    intros Sane [[SE SS]%andb_prop Psk]%andb_prop (o & I & Mix)%existsb_exists.
-    rewrite implb_true_iff in SE, SS, Psk.
-    assert (forall test, test o = true -> existsb test (map fst past) = true) as Has.
-    { intros test T. apply existsb_exists. eauto. }
-    destruct o as [| |a b|]; try easy; auto.
-    assert (exists own remote, mixes r own remote (MixDH a b) = true) as (own & remote & M%Has).
-    { destruct r; [exists a, b|exists b, a]; now destruct a, b. }
-    destruct own; [|destruct remote; [apply SE in M|apply SS in M]];
-      exact (dh_needs_key _ _ _ _ _ Sane M).
-  Qed.
+  (** Whatever uses a party's randomness comes after something that shows it. *)
+  Section Shown.
+    Variables (s : session) (past : view) (r : role).
+    Hypothesis Sane : sane sc s past.
+    Let is_shown := existsb (carries_ephemeral r) (map fst past) = true.
+
+    Lemma dh_shows own remote : own <> S -> In (dh_at r own remote) (map fst past) -> is_shown.
+    Proof.
+      intros Own Has%(mix_has_items s); auto. apply has_ephemeral. exists (PublicKey Dh own).
+      split; [now destruct own|now destruct r, Has].
+    Qed.
+
+    Lemma decapsulation_shows own : own <> S -> In (MixKem (peer r) own) (map fst past) -> is_shown.
+    Proof.
+      intros Own [_ Has]%(mix_has_items s); auto. rewrite peer_peer in Has.
+      apply has_ephemeral. exists (PublicKey Kem own). now destruct own.
+    Qed.
+
+    Lemma encapsulation_shows : existsb (encapsulates r) (map fst past) = true -> is_shown.
+    Proof.
+      intros ([| | |r' k|] & Has & Is)%existsb_exists; try easy. apply same_role_eq in Is as <-.
+      apply (mix_has_items s) in Has as [Has _]; auto. apply has_ephemeral. now exists (Ciphertext k).
+    Qed.
+
+    Lemma randomness_shows : has_own_randomness r (map fst past) = true -> is_shown.
+    Proof.
+      unfold has_own_randomness. rewrite !orb_true_iff, !(has_op _ _ _ (decapsulates_spec _ _)).
+      intros [[[|I%under_tag_incl]|I%under_tag_incl]|(k & _ & [I _]%andb_prop)%existsb_exists].
+      - now apply encapsulation_shows.
+      - now apply (decapsulation_shows E).
+      - now apply (decapsulation_shows E1).
+      - apply (has_op _ _ _ (mixes_spec _ _ _)) in I. now apply (dh_shows E k).
+    Qed.
+
+    Lemma mixing_needs_ephemeral :
+      keeps_the_rules r (map fst past) -> existsb is_mix (map fst past) = true -> is_shown.
+    Proof.
+      intros [Static Decapsulation Psk] ([| |a b|r' k|i] & I & Mix)%existsb_exists; try easy.
+      - rewrite (dh_seen_by r) in I. destruct (if r then a else b); try (now apply dh_shows in I).
+        apply Static in I as [I|[_ ?]]; [now apply dh_shows in I|now apply randomness_shows].
+      - destruct (role_cases r' r) as [->| ->]; [|eapply randomness_shows, Decapsulation, I].
+        apply encapsulation_shows, existsb_exists. exists (MixKem r k). cbn. auto using same_role_refl.
+      - apply Psk in I as [(p & t & K)%has_key_of_kind|]; [|now apply encapsulation_shows].
+        apply has_ephemeral. exists (PublicKey p E). rewrite item_of_some. eauto.
+    Qed.
+  End Shown.
 
   Section Honest.
     Context {cs : construction}.
@@ -74,12 +142,25 @@ Section Valid.
       - intros r'. cbn [view_of]. do 2 (destruct (session_eq_dec _ _); auto). now destruct r, r'.
     Qed.
 
-    (** A key, or else a payload that nobody can guess. *)
+    (** A key or a ciphertext, or else a payload that nobody can guess. *)
     Definition honest_value (r : role) (c : content) (past : view) : term :=
       match c with
-      | Its k => public_key (own_key (at_role r) k)
+      | Its (PublicKey p k) => public_of p (own_key (at_role r) k) k
+      | Its (Ciphertext k) => ciphertext (Ephemeral (at_role r)) k (KemKey (own_key (at_role (peer r)) k) k)
       | _ => Secret (at_role r) (length past)
       end.
+
+    Lemma both_are_sane tr past r : in_step tr past -> sane sc (at_role r) past.
+    Proof. intros (Run & _ & Views). rewrite <- (Views r). now apply sane_view. Qed.
+
+    Lemma honest_item tr past r i : in_step tr past -> existsb (carries r i) (map fst past) = true ->
+      item_of r i past = Some (honest_value r (Its i) past).
+    Proof.
+      intros Both [t K]%item_of_some. rewrite K. f_equal.
+      apply (own_item _ Valid (at_role r)) in K; eauto using both_are_sane. destruct i; auto.
+      destruct K as (public & K & ->).
+      apply (own_key_in _ Valid (at_role (peer r))) in K as ->; eauto using both_are_sane.
+    Qed.
 
     Lemma field_is_delivered tr past r c p :
       let o := Field r c p in let v := honest_value r c past in
@@ -87,29 +168,31 @@ Section Valid.
       in_step (Step (at_role (peer r)) past o v :: Step (at_role r) past o v :: tr) ((o, v) :: past).
     Proof.
       intros o v Both Due. apply both_step; auto.
-      - destruct c; [apply (sends_key tr (at_role r))|..]; apply (sends_payload tr (at_role r)); auto; easy.
+      - destruct c as [[|k]| |];
+          [apply (sends_key tr (at_role r))| |apply (sends_payload tr (at_role r)); auto; easy..].
+        apply (due_is_allowed _ Valid (at_role r)) in Due as [_ Has]%andb_prop; eauto using both_are_sane.
+        apply (sends_ciphertext tr (at_role r)), (honest_item _ _ _ _ Both Has).
       - apply accepts; [exists c, p; cbn; now rewrite peer_peer|].
         eapply overhears; [now left|now exists c, p].
     Qed.
 
     Lemma due_is_possible tr past o :
-      in_step tr past -> is_due sc past o ->
-      (is_transport o = false -> may_follow (map fst past) o = true) ->
-      exists tr' v, in_step tr' ((o, v) :: past).
+      in_step tr past -> is_due sc past o -> exists tr' v, in_step tr' ((o, v) :: past).
     Proof.
-      intros Both Due Follows.
+      intros Both Due. pose proof (due_is_allowed _ Valid _ _ _ (both_are_sane _ _ Initiator Both) Due) as Follows.
       enough (exists v tr', in_step tr' ((o, v) :: past)) as (? & ? & ?) by eauto.
-      destruct o as [|r c p|i j|].
+      destruct o as [|r c p|i j|r k|].
+      3, 4: destruct (andb_prop _ _ (Follows eq_refl))
+        as [[I%(honest_item _ _ _ _ Both) J%(honest_item _ _ _ _ Both)]%andb_prop _].
       - exists (Public 0). eexists. apply (both_step tr _ _ _ Initiator); auto; repeat constructor.
       - do 2 eexists. apply field_is_delivered; eauto.
-      - destruct (andb_prop _ _ (Follows eq_refl)) as [[[ti I]%key_of_some [tj J]%key_of_some]%andb_prop _].
-        assert (forall r, sane sc (at_role r) past) as Sane.
-        { intros r. destruct Both as (Run & _ & <-%(fun V => V r)). now apply sane_view. }
-        pose proof (own_key_in _ Valid _ _ _ _ (Sane Initiator) I) as ->.
-        pose proof (own_key_in _ Valid _ _ _ _ (Sane Responder) J) as ->.
-        do 2 eexists. apply (both_step tr _ _ _ Initiator); auto.
+      - do 2 eexists. apply (both_step tr _ _ _ Initiator); auto.
         + apply (uses_dh _ (at_role Initiator) _ i j _ J).
-        + rewrite dh_commutes. apply (uses_dh _ (at_role Responder) _ j i _ I).
+        + cbn [honest_value public_of]. rewrite dh_commutes. apply (uses_dh _ (at_role Responder) _ j i _ I).
+      - do 2 eexists. apply (both_step tr _ _ _ r); auto.
+        + apply (uses_own_secret _ (at_role r) _ _ _ J).
+        + replace (MixKem r k) with (MixKem (peer (plays (at_role (peer r)))) k) at 2 by now destruct r.
+          eapply uses_peer_secret; [cbn [plays at_role]; rewrite peer_peer; exact I|left; now exists 0].
       - exists (Private (PreShared 0)). eexists. apply (both_step tr _ _ _ Initiator); auto; constructor.
     Qed.
 
@@ -133,14 +216,7 @@ Section Valid.
       { exists [], []. repeat split; [constructor|easy]. }
       rewrite <- app_assoc in Eq. destruct (IH _ Eq) as (tr & past & Both & <-).
       pose proof (next_is_due senders past o rest May Eq) as Due.
-      destruct (due_is_possible tr past o Both Due) as (tr' & v & Both'); [|now exists tr', ((o, v) :: past)].
-      intros Plain. red in Due. destruct (nth_error (handshake sc) _) eqn:N; [|now destruct Due as (? & _ & ->)].
-      subst o0. apply nth_error_split in N as (first & last & Is & L).
-      rewrite Is, <- app_assoc in Eq. apply (f_equal (firstn (length past))) in Eq.
-      rewrite !firstn_app, rev_length, map_length, L, Nat.sub_diag, !firstn_O, !app_nil_r, !firstn_all2 in Eq
-        by (rewrite ?rev_length, ?map_length, ?L; apply le_n).
-      apply (follows_in_handshake _ Valid (rev last)).
-      rewrite Is, Eq, rev_app_distr, rev_involutive. cbn. now rewrite <- app_assoc.
+      destruct (due_is_possible tr past o Both Due) as (tr' & v & Both'). now exists tr', ((o, v) :: past).
     Qed.
   End Honest.
 

@@ -10,16 +10,13 @@ Proof.
     destruct Not. apply in_elt.
 Qed.
 
-Lemma existsb_incl {A} (f : A -> bool) a b : incl a b -> existsb f a = true -> existsb f b = true.
-Proof. rewrite !existsb_exists. intros I (x & X & F). eauto. Qed.
-
 Section Secrets.
   Context {cs : construction}.
 
   (** [k] is an honest key of that kind, for the role [r]. *)
   Definition belongs (r : role) (which : kind) (k : key) : Prop :=
     match which with
-    | E => exists s, k = Ephemeral s /\ (passive_keeps_roles = true -> plays s = r)
+    | E | E1 => exists s, k = Ephemeral s /\ (passive_keeps_roles = true -> plays s = r)
     | S => exists party, k = Static party
     end.
 
@@ -27,15 +24,26 @@ Section Secrets.
   | secret_psk i k : exposed tr k = false -> secret_input tr (MixPsk i) (Private k)
   | secret_dh r own remote u w :
       belongs r own u -> belongs (peer r) remote w -> exposed tr u = false -> exposed tr w = false ->
-      secret_input tr (dh_at r own remote) (dh u (public_key w)).
+      exposed tr (Trapdoor Dh) = false -> secret_input tr (dh_at r own remote) (dh u (public_key w))
+  | secret_kem r k t : ~ origin tr t -> secret_input tr (MixKem r k) t.
+
+  Lemma secret_is_mixed tr x t : secret_input tr x t -> is_mix x = true.
+  Proof. now destruct 1 as [|[]|]. Qed.
 
   Definition protected (tr : trace) (past : view) : Prop :=
     exists x t, In (x, t) past /\ secret_input tr x t.
 
   Lemma secret_has_no_origin tr x t : secret_input tr x t -> ~ origin tr t.
   Proof.
-    destruct 1 as [i k Kept|r own remote u w _ _ U W]; cbn [dh public_key origin]; [congruence|].
-    change [w] with (insert w []). rewrite !hidden_insert, U, W. apply Nat.nle_succ_diag_l.
+    destruct 1 as [i k Kept|r own remote u w _ _ U W Whole|]; cbn [dh public_key origin]; [congruence| |easy].
+    change [w] with (insert w []). rewrite !hidden_insert, U, W, Whole. now intros [?%Nat.nle_succ_diag_l|].
+  Qed.
+
+  Lemma protected_earlier e tr past : protected (e :: tr) past -> protected tr past.
+  Proof.
+    assert (forall k, exposed (e :: tr) k = false -> exposed tr k = false) as Earlier.
+    { intros k Kept. apply not_true_is_false. intros X%(exposed_next e). congruence. }
+    intros (x & t & I & Secret). exists x, t. split; auto. destruct Secret; constructor; auto using origin_next.
   Qed.
 
   (** The two facts: what follows a secret input is unreadable, and cannot be forged. *)
@@ -102,11 +110,6 @@ Section Valid.
     Let Sane : sane sc s past.
     Proof. rewrite Past. now apply sane_view. Qed.
 
-    Definition is_genuine : Prop :=
-      forall t, key_of (peer (plays s)) E past = Some t ->
-        exists s', encodes t (Ephemeral s')
-          /\ (passive_keeps_roles = true -> plays s' = peer (plays s)).
-
     (** The keys that [safe] vouches for have not leaked in [time]. *)
     Definition respects (safe : when -> bool) (time : trace) : Prop :=
       forall w k, safe w = true -> guarded after before s past o v w k -> ~ In (Leak k) time.
@@ -117,38 +120,65 @@ Section Valid.
     Lemma respects_for_good : respects unleaked_for_good tr.
     Proof. now intros [] k. Qed.
 
-    Lemma is_secret_sound safe time genuine x t :
-      respects safe time -> (genuine = true -> is_genuine) ->
-      In (x, t) past -> is_secret (plays s) l safe genuine x = true -> secret_input time x t.
-    Proof.
-      intros Respects Genuine I Secret. pose proof (fits_in _ Valid _ _ _ _ Sane I) as Fits.
-      assert (forall w k, safe w = true -> guarded after before s past o v w k ->
-                existsb (leaked k) time = false) as Kept.
-      { intros w k Safe G. apply not_true_is_false. rewrite leaked_spec. eauto. }
-      destruct x as [| |a b|i]; try easy.
-      - destruct Fits as (point & K & ->).
-        replace (MixDH a b) with (dh_at (plays s) (if plays s then a else b) (if plays s then b else a))
-          by now destruct (plays s).
-        set (own := if plays s then a else b) in *. set (remote := if plays s then b else a) in *.
-        assert (safe (if own then own_ephemeral l else own_static l) = true
-                /\ (if remote then genuine && safe (peer_ephemeral l) else safe (peer_static l)) = true)
-          as [Own Remote] by (subst own remote; destruct (plays s); now apply andb_prop).
-        assert (exposed time (own_key s own) = false) as Mine.
-        { destruct own; eapply Kept; eauto; apply Scenario. }
-        assert (exists k, encodes point k /\ belongs (peer (plays s)) remote k /\ exposed time k = false)
-          as (k & [n ->] & Belongs & Theirs).
-        { destruct remote.
-          - apply andb_prop in Remote as [G Safe]. destruct (Genuine G _ K) as (s' & Is & Role).
-            exists (Ephemeral s'). repeat split; [auto|now exists s'|]. apply (Kept _ _ Safe).
-            eapply guards_peer_ephemeral; eauto.
-          - destruct (guards_peer_static _ _ _ _ _ _ _ Scenario _ K) as (p & Is & G).
-            exists (Static p). repeat split; [auto|now exists p|]. now apply (Kept _ _ Remote). }
-        apply (secret_dh time _ own remote (own_key s own) k); auto. destruct own; cbn; eauto.
-      - destruct Fits as [n ->]. constructor. apply (Kept _ _ Secret). now apply Scenario.
-    Qed.
+    Section Safe.
+      Variables (safe : when -> bool) (time : trace) (genuine : bool).
+      Hypothesis Respects : respects safe time.
+      Hypothesis Genuine : genuine = true -> is_genuine s past.
+
+      Lemma is_kept w k :
+        safe w = true -> guarded after before s past o v w k -> existsb (leaked k) time = false.
+      Proof. intros Safe G. apply not_true_is_false. rewrite leaked_spec. eauto. Qed.
+
+      Lemma own_is_kept k : safe (match k with S => own_static l | _ => own_ephemeral l end) = true ->
+        exposed time (own_key s k) = false.
+      Proof. intros Safe. destruct k; apply (is_kept _ _ Safe), Scenario. Qed.
+
+      Lemma is_unbroken p : safe (break l p) = true -> exposed time (Trapdoor p) = false.
+      Proof. intros Safe. apply (is_kept _ _ Safe), Scenario. Qed.
+
+      Lemma remote_is_kept i t :
+        let k := match i with PublicKey _ k => k | Ciphertext _ => E end in
+        item_of (peer (plays s)) i past = Some t ->
+        match k with S => safe (peer_static l) | _ => genuine && safe (peer_ephemeral l) end = true ->
+        exists w, stems_from s w i t /\ belongs (peer (plays s)) k w /\ exposed time w = false.
+      Proof.
+        intros k K Safe. destruct (is_ephemeral i) eqn:Is.
+        - assert (genuine = true /\ safe (peer_ephemeral l) = true) as [G Safe']
+            by (apply andb_prop; now destruct i as [? []|]).
+          destruct (Genuine G _ _ Is K) as (s' & Stems & Role). exists (Ephemeral s'). repeat split; auto.
+          + destruct i as [? []|]; try easy; now exists s'.
+          + apply (is_kept _ _ Safe'). eapply guards_peer_ephemeral; eauto.
+        - destruct i as [p []|]; try easy.
+          destruct (guards_peer_static _ _ _ _ _ _ _ Scenario _ _ K) as (a & Stems & G).
+          exists (Static a). repeat split; [auto|now exists a|]. now apply (is_kept _ _ Safe).
+      Qed.
+
+      Lemma is_secret_sound x t :
+        In (x, t) past -> is_secret (plays s) l safe genuine x = true -> secret_input time x t.
+      Proof.
+        intros I Secret. pose proof (fits_in _ Valid _ _ _ _ Sane I) as Fits.
+        destruct x as [| |a b|r k|i]; try easy.
+        - apply andb_prop in Secret as [Whole%(is_unbroken Dh) Keys]. destruct Fits as (point & K & ->).
+          rewrite (dh_seen_by (plays s)).
+          assert (exposed time (own_key s (if plays s then a else b)) = false) as Mine
+            by (apply own_is_kept; destruct (plays s); now apply andb_prop in Keys).
+          apply remote_is_kept in K as (w & [n ->] & Belongs & Theirs);
+            [|destruct (plays s); now apply andb_prop in Keys].
+          apply (secret_dh time _ _ _ _ w); auto. destruct (if plays s then a else b); cbn; eauto.
+        - apply andb_prop in Secret as [Whole%(is_unbroken Kem) Keys]. constructor. cbn in Fits.
+          destruct (same_role r (plays s)); apply andb_prop in Keys as [Mine Remote].
+          + destruct Fits as (public & K & ->). apply (own_is_kept E) in Mine.
+            apply remote_is_kept in K as (w & [j ->] & _ & Theirs); auto.
+            intros [X|[X|X]]; [cbn [own_key] in Mine| |specialize (X _ _ eq_refl)]; congruence.
+          + destruct Fits as (c & K & Opens). apply own_is_kept in Mine.
+            apply remote_is_kept in K as (w & [j Is] & _ & Theirs); auto. rewrite (Opens _ _ Is).
+            intros [X|[X|X]]; [| |specialize (X _ _ eq_refl)]; congruence.
+        - destruct Fits as [n ->]. constructor. apply (is_kept _ _ Secret). now apply Scenario.
+      Qed.
+    End Safe.
 
     Lemma is_protected safe time genuine part earlier :
-      respects safe time -> (genuine = true -> is_genuine) ->
+      respects safe time -> (genuine = true -> is_genuine s past) ->
       incl part past -> incl earlier (map fst part) ->
       existsb (is_secret (plays s) l safe genuine) earlier = true -> protected time part.
     Proof.
@@ -171,30 +201,28 @@ Section Valid.
 
     Lemma vouched later x t part earlier :
       past = later ++ (x, t) :: part -> incl earlier (map fst part) ->
-      vouches (plays s) l x earlier = true -> is_genuine.
+      vouches (plays s) l x earlier = true -> is_genuine s part.
     Proof.
-      intros Split Incl [[Rcv Tag]%andb_prop [e K]%(existsb_incl _ _ _ Incl)%key_of_some]%andb_prop.
+      intros Split Incl [Rcv Tag]%andb_prop.
       assert (receives s x) as Receives.
       { destruct x; try easy. apply same_role_eq in Rcv as ->. red. eauto. }
       assert (sane sc s ((x, t) :: part)) as SaneThen by (apply (sane_suffix _ _ later); now rewrite <- Split).
       destruct (tag_is_honest (later ++ [(x, t)]) x t part earlier) as (s' & past' & I & Role & Same); auto.
       { now rewrite <- app_assoc. }
       { apply (heard _ _ s Earlier later); congruence. }
-      intros e' K'. exists s'. split; auto. exists 0. assert (e' = e) as ->.
-      { change (later ++ (x, t) :: part) with (later ++ [(x, t)] ++ part) in Split.
-        rewrite app_assoc in Split. eapply (key_of_stable _ Valid s) in K; [|rewrite <- Split; auto].
-        congruence. }
-      rewrite <- Role in K. eapply (ephemeral_identifies _ Valid s part s' past'); eauto.
-      - apply SaneThen.
-      - apply (sane_step _ _ _ _ _ _ Earlier I).
+      apply (partner_is_genuine _ Valid s part s' past' x); auto; [apply SaneThen|].
+      apply (sane_step _ _ _ _ _ _ Earlier I).
     Qed.
 
     Lemma vouched_for part : forall later,
-      past = later ++ part -> is_vouched_for (plays s) l (map fst part) = true -> is_genuine.
+      past = later ++ part -> is_vouched_for (plays s) l (map fst part) = true -> is_genuine s part.
     Proof.
-      induction part as [|[x t] part IH]; [easy|]. intros later Split [V|V]%orb_prop.
-      - eapply vouched; eauto using incl_refl.
-      - apply (IH (later ++ [(x, t)])); auto. now rewrite <- app_assoc.
+      induction part as [|[x t] part IH]; [easy|]. intros later Split V. cbn [map fst is_vouched_for] in V.
+      destruct (carries_ephemeral _ x) eqn:Other; [easy|]. assert (is_genuine s part) as Genuine.
+      { destruct (vouches _ _ _ _) eqn:Tag; [eapply vouched; eauto using incl_refl|].
+        apply (IH (later ++ [(x, t)])); auto. now rewrite <- app_assoc. }
+      intros i u Is. rewrite item_of_cons. destruct (carries _ i x) eqn:C; auto.
+      apply carries_spec in C as [p ->]. cbn in Other. now rewrite same_role_refl, Is in Other.
     Qed.
   End Past.
 
@@ -215,6 +243,17 @@ Section Valid.
     Hypothesis After : comes_after o earlier.
     Let Incl : incl earlier (map fst past) := past_includes _ _ _ _ _ SaneNow After.
 
+    (** Transport brings no keys. *)
+    Lemma genuine_to_the_end later part :
+      past = later ++ part -> incl earlier (map fst part) -> is_genuine s part -> is_genuine s past.
+    Proof.
+      intros Split Has Genuine i t Is K. apply Genuine; auto.
+      assert (existsb (carries (peer (plays s)) i) (map fst past) = true) as C by (apply item_of_some; eauto).
+      destruct (past_ops _ _ _ _ _ SaneNow After) as (ts & All & Eq).
+      rewrite Eq, transport_is_inert in C by easy. apply (existsb_incl _ _ _ Has), item_of_some in C as [u C].
+      rewrite C, <- K, Split. symmetry. apply (item_of_stable _ Valid s); auto. now rewrite <- Split.
+    Qed.
+
     Lemma genuine_sound :
       passive g || is_vouched_for (plays s) l earlier
       || is_transport o && after_transport g && vouches (plays s) l (transport (peer (plays s))) earlier
@@ -223,12 +262,16 @@ Section Valid.
       intros [[P|V]%orb_prop|[[T Had]%andb_prop V]%andb_prop]%orb_prop.
       - red. now apply Scenario.
       - destruct (past_ops _ _ _ _ _ SaneNow After) as (ts & _ & (later & part & Split & _ & Eq)%map_eq_app).
-        rewrite <- Eq in V. eapply vouched_for; eauto.
+        rewrite <- Eq in V. apply (genuine_to_the_end later part); auto; [now rewrite Eq|].
+        eapply vouched_for; eauto.
       - apply Scenario, in_map_iff in Had as ([x t] & Is & (later & part & Split)%in_split).
-        cbn in Is. subst x. eapply vouched; eauto.
-        apply (past_includes s part (transport (peer (plays s))) t).
-        + apply (sane_suffix _ _ later). now rewrite <- Split.
-        + generalize After. unfold comes_after. now rewrite T.
+        cbn in Is. subst x. assert (incl earlier (map fst part)) as Has.
+        { apply (past_includes s part (transport (peer (plays s))) t).
+          - apply (sane_suffix _ _ later). now rewrite <- Split.
+          - generalize After. unfold comes_after. now rewrite T. }
+        apply (genuine_to_the_end (later ++ [(transport (peer (plays s)), t)]) part); auto.
+        + now rewrite <- app_assoc.
+        + eapply vouched; eauto.
     Qed.
 
     Lemma secrecy_sound :
@@ -241,7 +284,7 @@ Section Valid.
         destruct (step_in_view _ _ _ _ _ _ Run (in_elt _ _ _)) as [l2 V2].
         fold tr in V2. rewrite V1 in V2.
         apply same_length_suffix in V2 as [= -> _ ->]; cbn; auto. }
-      unfold confidential. fold tr. destruct o as [|? [] ?| |]; auto.
+      unfold confidential. fold tr. destruct o as [|? [] ?| | |]; auto.
     Qed.
 
     Lemma authentic_sound :
@@ -256,8 +299,8 @@ Section Valid.
       pose proof (sane_step _ _ _ _ _ _ Earlier I) as Sane'.
       erewrite !nothing_skipped in Same by eauto.
       exists s'. split; [auto|split; [now exists past'|]].
-      intros t [p K]%key_of_in.
-      assert (In (Field (peer (plays s)) (Its S) p, t) (history o past)) as H by now apply filter_In.
+      intros a t [p K]%item_of_in.
+      assert (In (Field (peer (plays s)) (Its (PublicKey a S)) p, t) (history o past)) as H by now apply filter_In.
       rewrite Same in H. apply filter_In in H as [H _].
       apply (fits_in _ Valid s' _ _ _ (proj2 (proj2 Sane')) H). auto.
     Qed.
@@ -282,9 +325,9 @@ Section Valid.
         unfold absorbed. now rewrite Same.
       - apply andb_prop in Check as [Authentic Named].
         destruct (authentic_sound Side Authentic) as [s' Sent]. exists s'. split; auto. intros Own.
-        apply orb_prop in Named as [N|N]; apply (existsb_incl _ _ _ Incl), key_of_some in N as [t K].
-        + exists (plays s). now rewrite K, (own_key_in _ Valid _ _ _ _ Sane K).
-        + exists (peer (plays s)). now rewrite K, (proj2 (proj2 Sent) _ K), Own.
+        apply orb_prop in Named as [N|N]; apply (existsb_incl _ _ _ Incl), has_key_of_kind in N as (a & t & K).
+        + exists (plays s), a. now rewrite K, (own_key_in _ Valid _ _ _ _ _ Sane K).
+        + exists (peer (plays s)), a. now rewrite K, (proj2 (proj2 Sent) _ _ K), Own.
     Qed.
   End Victim.
 
@@ -292,7 +335,7 @@ Section Valid.
   Proof.
     unfold check. intros [_ Check]%andb_prop after before s past v Run Scenario. fold ops in Check.
     destruct (if is_transport (field g) then _ else _) as [earlier|] eqn:After;
-      destruct (field g) as [|sender c p| |] eqn:Is in Check; try easy.
+      destruct (field g) as [|sender c p| | |] eqn:Is in Check; try easy.
     eapply check_after_sound; eauto.
   Qed.
 End Valid.

@@ -47,23 +47,50 @@ Proof.
   destruct Use; auto; try easy; destruct (plays s); easy.
 Qed.
 
+(** [v] is that item as [s] makes it. *)
+Definition made_by (s : session) (past : view) (i : item) (v : term) : Prop :=
+  match i with
+  | PublicKey p k => v = public_of p (own_key s k) k
+  | Ciphertext k =>
+      exists public, item_of (peer (plays s)) (PublicKey Kem k) past = Some public
+        /\ v = ciphertext (Ephemeral s) k public
+  end.
+
+Lemma one_maker s past s' past' i v :
+  is_ephemeral i = true -> made_by s past i v -> made_by s' past' i v -> s = s'.
+Proof.
+  destruct i as [[] []|k]; try easy; try (now intros _ -> [= ->]).
+  now intros _ (? & _ & ->) (? & _ & [= _ ->]).
+Qed.
+
 Definition fits (s : session) (past : view) (o : op) (v : term) : Prop :=
+  let remote i := item_of (peer (plays s)) i past in
   match o with
   | MixPsk _ => exists n, v = Private (PreShared n)
   | MixDH a b =>
-      exists point, key_of (peer (plays s)) (if plays s then b else a) past = Some point
+      exists point, remote (PublicKey Dh (if plays s then b else a)) = Some point
         /\ v = dh (own_key s (if plays s then a else b)) point
-  | Field r (Its k) _ => r = plays s -> v = public_key (own_key s k)
+  | MixKem r k =>
+      if same_role r (plays s)
+      then exists public, remote (PublicKey Kem k) = Some public /\ v = Shared (Ephemeral s) k public
+      else exists c, remote (Ciphertext k) = Some c
+             /\ forall secret n, c = Capsule (KemKey (own_key s k) k) secret n -> v = secret
+  | Field r (Its i) _ => r = plays s -> made_by s past i v
   | _ => True
   end.
 
 Lemma may_use_fits {cs : construction} tr s past o v : may_use tr s past o v -> fits s past o v.
 Proof.
-  destruct 1 as [| |own remote point K| |c p v Not|o v (c & p & ->)]; cbn; eauto.
+  destruct 1 as [| |own remote point K| |k c x Got Opens| | |c p v Not|o v (c & p & ->)]; cbn; eauto.
   - unfold fits. destruct (plays s); cbn; eauto.
-  - destruct c as [k| |]; auto. now destruct (Not k).
+  - rewrite same_role_refl. eauto.
+  - replace (same_role _ _) with false by now destruct (plays s). exists c. split; auto.
+    intros y n Is. destruct Opens as [[m Opens]|[Other _]]; [congruence|now apply Other in Is].
+  - destruct c as [i| |]; auto. now destruct (Not i).
   - destruct c; auto. now intros ?%peer_neq.
 Qed.
+
+Definition is_mix (o : op) : bool := match o with Prologue | Field _ _ _ => false | _ => true end.
 
 Section Valid.
   Context {cs : construction}.
@@ -100,10 +127,15 @@ Section Valid.
 
   Lemma handshake_has_no_transport o : In o ops -> is_transport o = false.
   Proof.
-    intros (rest & before & F%follows_in_handshake)%in_split. now destruct o as [|? [] ?| |].
+    intros (rest & before & F%follows_in_handshake)%in_split. now destruct o as [|? [] ?| | |].
   Qed.
 
   Definition all_transport (l : list op) : Prop := Forall (fun o => exists r, o = transport r) l.
+
+  Lemma transport_is_inert test ts rest :
+    all_transport ts -> (forall r, test (transport r) = false) ->
+    existsb test (ts ++ rest) = existsb test rest.
+  Proof. intros All Inert. induction All as [|? ? [r ->]]; cbn; now rewrite ?Inert. Qed.
 
   (** Where in the script a view stands, and so what may be due after it. *)
   Lemma position s past : sane s past ->
@@ -144,61 +176,103 @@ Section Valid.
         apply at_most_a_sum.
   Qed.
 
-  Lemma due_follows s past o v :
-    sane s ((o, v) :: past) -> is_transport o = false -> may_follow (map fst past) o = true.
+  Lemma due_is_allowed s past o :
+    sane s past -> is_due sc past o -> is_transport o = false -> may_follow (map fst past) o = true.
   Proof.
-    intros [[_ [rest Eq]]|(r & ts & -> & _)]%due_cases Plain; [|easy].
-    eapply follows_in_handshake, Eq.
+    unfold is_due. rewrite <- (map_length fst), <- (rev_involutive (handshake sc)). fold ops.
+    intros [[rest Eq]|(ts & _ & ->)]%position Due Plain.
+    - rewrite Eq, rev_app_distr, nth_error_app2, rev_length, Nat.sub_diag in Due by now rewrite rev_length.
+      destruct rest as [|x rest _] using rev_ind; [now destruct Due as (r & _ & ->)|].
+      rewrite rev_app_distr in Due. cbn in Due. subst x. rewrite <- app_assoc in Eq.
+      eapply follows_in_handshake, Eq.
+    - rewrite (proj2 (nth_error_None _ _)) in Due by (rewrite rev_length, app_length; apply at_most_a_sum).
+      now destruct Due as (r & _ & ->).
   Qed.
 
-  Lemma key_of_stable s r k t l past :
-    sane s (l ++ past) -> key_of r k past = Some t -> key_of r k (l ++ past) = Some t.
+  Lemma due_follows s past o v :
+    sane s ((o, v) :: past) -> is_transport o = false -> may_follow (map fst past) o = true.
+  Proof. intros (Due & _ & Sane). now apply (due_is_allowed s). Qed.
+
+  Lemma item_of_stable s r i t l past :
+    sane s (l ++ past) -> item_of r i past = Some t -> item_of r i (l ++ past) = Some t.
   Proof.
     induction l as [|[o v] l IH]; auto. intros Sane K. cbn [app] in *.
-    specialize (IH (proj2 (proj2 Sane)) K). rewrite key_of_cons.
-    destruct (carries r k o) eqn:C; auto. apply carries_spec in C as [p ->].
+    specialize (IH (proj2 (proj2 Sane)) K). rewrite item_of_cons.
+    destruct (carries r i o) eqn:C; auto. apply carries_spec in C as [p ->].
     apply due_follows in Sane; auto.
-    assert (existsb (carries r k) (map fst (l ++ past)) = true) as Has by (apply key_of_some; eauto).
-    destruct k; cbn [may_follow] in Sane; now rewrite Has in Sane.
+    assert (existsb (carries r i) (map fst (l ++ past)) = true) as Has by (apply item_of_some; eauto).
+    cbn [may_follow] in Sane. now rewrite Has in Sane.
+  Qed.
+
+  Lemma in_item_of s past r i p t :
+    sane s past -> In (Field r (Its i) p, t) past -> item_of r i past = Some t.
+  Proof.
+    intros Sane (l & earlier & ->)%in_split. apply (item_of_stable s); auto.
+    now rewrite item_of_cons, (proj2 (carries_spec _ _ _)) by eauto.
   Qed.
 
   Lemma fits_in s past o v : sane s past -> In (o, v) past -> fits s past o v.
   Proof.
     intros Sane (l & earlier & ->)%in_split. pose proof (sane_suffix _ _ _ Sane) as (_ & Fits & _).
-    destruct o; auto. destruct Fits as (point & K & ->). exists point. split; auto.
     change (l ++ ?e :: earlier) with (l ++ [e] ++ earlier) in *. rewrite app_assoc in *.
-    eapply key_of_stable; eauto.
+    pose proof (fun r i t => item_of_stable s r i t _ _ Sane) as Stable.
+    destruct o as [|r [[|]| |] p| |r k|]; auto; cbn in *;
+      [intros Own; specialize (Fits Own)| |destruct (same_role _ _)]; destruct Fits as (? & ? & ?); eauto.
   Qed.
 
-  Lemma own_key_in s past k t :
-    sane s past -> key_of (plays s) k past = Some t -> t = public_key (own_key s k).
-  Proof. intros Sane [p I]%key_of_in. now apply (fits_in _ _ _ _ Sane I). Qed.
+  Lemma own_item s past i t : sane s past -> item_of (plays s) i past = Some t -> made_by s past i t.
+  Proof. intros Sane [p I]%item_of_in. now apply (fits_in _ _ _ _ Sane I). Qed.
 
-  Lemma ephemeral_absorbed s past o r t :
-    sane s past -> key_of r E past = Some t -> In (Field r (Its E) Absorbed, t) (absorbed o past).
-  Proof.
-    intros Sane [p I]%key_of_in. assert (p = Absorbed) as ->.
-    { apply in_split in I as (l & earlier & ->). apply sane_suffix, due_follows in Sane; auto.
-      apply andb_prop in Sane as [_ P]. now destruct p. }
-    apply filter_In. split; auto. now apply filter_In.
-  Qed.
+  Lemma own_key_in s past p k t :
+    sane s past -> item_of (plays s) (PublicKey p k) past = Some t -> t = public_of p (own_key s k) k.
+  Proof. apply own_item. Qed.
 
   Lemma absorbed_in o past e : In e (absorbed o past) -> In e past.
   Proof. now intros [[I _]%filter_In _]%filter_In. Qed.
 
-  (** A state that holds a session's own ephemeral in its place is that session's alone. *)
-  Lemma ephemeral_identifies s past s' past' o t :
-    sane s past -> sane s' past' -> absorbed o past = absorbed o past' ->
-    key_of (plays s') E past = Some t -> t = public_key (Ephemeral s').
+  (** No dialect may leave out any item but a static DH key. *)
+  Lemma same_items s past s' past' o r i t :
+    sane s past -> sane s' past' -> absorbed o past = absorbed o past' -> i <> PublicKey Dh S ->
+    item_of r i past = Some t -> item_of r i past' = Some t.
   Proof.
-    intros Sane Sane' Same K. apply (ephemeral_absorbed _ _ o _ _ Sane) in K. rewrite Same in K.
-    now apply absorbed_in, (fits_in _ _ _ _ Sane') in K as ->.
+    intros Sane Sane' Same Other [p I]%item_of_in. apply (in_item_of s' _ _ _ p), (absorbed_in o); auto.
+    rewrite <- Same. apply filter_In. split; [now apply filter_In|].
+    apply in_split in I as (l & earlier & ->).
+    apply sane_suffix, due_follows in Sane as [[_ May]%andb_prop _]%andb_prop; auto.
+    destruct p; auto. now destruct i as [[] []|[]].
+  Qed.
+
+  (** A transcript that holds a session's own randomness in its place is that session's alone. *)
+  Lemma ephemeral_identifies s past s' past' o :
+    sane s past -> sane s' past' -> absorbed o past = absorbed o past' -> plays s' = plays s ->
+    existsb (carries_ephemeral (plays s)) (map fst past) = true -> s = s'.
+  Proof.
+    intros Sane Sane' Same Role (i & Is & [t K]%item_of_some)%has_ephemeral.
+    apply (one_maker s past s' past' i t); auto; apply own_item; auto.
+    rewrite Role. apply (same_items s past s' past' o); auto. now intros ->.
+  Qed.
+
+  (** The peer's ephemerals and ciphertexts are honest sessions'. *)
+  Definition is_genuine (s : session) (past : view) : Prop :=
+    forall i t, is_ephemeral i = true -> item_of (peer (plays s)) i past = Some t ->
+      exists s', stems_from s (Ephemeral s') i t
+        /\ (passive_keeps_roles = true -> plays s' = peer (plays s)).
+
+  Lemma partner_is_genuine s past s' past' o :
+    sane s past -> sane s' past' -> absorbed o past = absorbed o past' -> plays s' = peer (plays s) ->
+    is_genuine s past.
+  Proof.
+    intros Sane Sane' Same Role i t Is K. exists s'. split; auto. rewrite <- Role in K.
+    apply (same_items s past s' past' o), own_item in K; auto; [|now intros ->].
+    destruct i as [p k|k]; [rewrite K; destruct p, k; try easy; now eexists|].
+    destruct K as (public & K & ->). rewrite Role, peer_peer in K.
+    apply (same_items s' past' s past o), own_key_in in K as ->; try easy. now exists k.
   Qed.
 
   Lemma handshake_bears o l : incl l ops -> filter (bears_on o) l = l.
   Proof.
     intros Incl. apply filter_all. intros x Plain%Incl%handshake_has_no_transport.
-    now destruct x as [|? [] ?| |].
+    now destruct x as [|? [] ?| | |].
   Qed.
 
   Lemma transport_bears r ts :
@@ -230,19 +304,18 @@ Section Valid.
   Proof.
     intros R I Enc Eq%(f_equal (@length _)). destruct (step_in_view _ _ _ _ _ _ R I) as [l V].
     unfold absorbed, history in Eq. rewrite V, !filter_app, app_length in Eq.
-    destruct o as [|[] [] []| |]; try easy; cbn in Eq;
+    destruct o as [|[] [] []| | |]; try easy; cbn in Eq;
       rewrite Nat.add_succ_r in Eq; now apply never_longer_than_itself in Eq.
   Qed.
 
   Lemma not_again tr s s' past' o v :
     run sc tr -> In (Step s' past' o v) tr -> is_encrypted o = true -> plays s' = plays s ->
-    existsb (carries (plays s) E) (map fst (view_of s tr)) = true ->
+    existsb (carries_ephemeral (plays s)) (map fst (view_of s tr)) = true ->
     absorbed o (view_of s tr) <> absorbed o past'.
   Proof.
-    intros R I Enc Role [t K]%key_of_some Same.
+    intros R I Enc Role Fresh Same.
     pose proof (sane_view tr s R) as Sane. pose proof (sane_step _ _ _ _ _ R I) as (_ & _ & Sane').
-    pose proof (own_key_in _ _ _ _ Sane K) as ->. rewrite <- Role in K.
-    apply (ephemeral_identifies _ _ _ _ _ _ Sane Sane' Same) in K as [= <-].
+    destruct (ephemeral_identifies _ _ _ _ _ Sane Sane' Same Role Fresh).
     eapply state_grows; eauto.
   Qed.
 End Valid.

@@ -32,9 +32,10 @@ Lemma scenario_weakens {cs : construction} after before s past o v stronger weak
   (after_transport stronger = true -> after_transport weaker = true) ->
   scenario after before s past o v weaker -> scenario after before s past o v stronger.
 Proof.
-  unfold within. rewrite !andb_true_iff. intros ((((? & ?) & ?) & ?) & Psks) ? ? [? ? PeerStatic ? ? ? ?].
+  unfold within. rewrite !andb_true_iff. intros ((((((? & ?) & ?) & ?) & Psks) & ?) & ?) ? ? [? ? PeerStatic ? ? Whole ? ?].
   pose proof (psks_within _ _ Psks). constructor; eauto using guarded_weakens.
-  intros t Remote. destruct (PeerStatic t Remote) as (a & ? & ?). eauto using guarded_weakens.
+  - intros p t Remote. destruct (PeerStatic p t Remote) as (a & ? & ?). eauto using guarded_weakens.
+  - intros p. eapply guarded_weakens, (Whole p). now destruct p.
 Qed.
 
 Lemma implies_sound {cs : construction} sc stronger weaker :

@@ -1,6 +1,6 @@
 (** A key and its nonce show where in the script they stand, and the hash shows the rest. *)
 From Coq Require Import Lia.
-From Mirrorball.Handshake Require Export Soundness.
+From Mirrorball.Handshake Require Export Soundness SideConditions.
 From Mirrorball.Noise Require Export Symmetric.
 
 Section Mode.
@@ -44,7 +44,7 @@ Section Mode.
     unfold key_material. cbn [filter fst hash]. fold (material a) (material b). intros M H.
     assert (material a = material b) as Earlier by (destruct (keys o); congruence).
     assert (v = v' /\ hash 0 mode a = hash 0 mode b) as [-> H'].
-    { destruct o as [|? ? []| |]; cbn [is_encrypted is_key_material] in *; split; congruence. }
+    { destruct o as [|? ? []| |? []|]; cbn [is_encrypted is_key_material] in *; split; congruence. }
     f_equal. auto.
   Qed.
 
@@ -54,15 +54,23 @@ Section Mode.
   Lemma history_ops o past : map fst (history o past) = filter (bears_on o) (map fst past).
   Proof. apply map_filter. Qed.
 
+  Lemma handshake_history s past o v :
+    sane sc s ((o, v) :: past) -> is_transport o = false -> map fst (history o past) = map fst past.
+  Proof.
+    intros [[_ [rest Eq]]|(r & ts & -> & _)]%(due_cases _ Valid) Plain; [|easy].
+    rewrite history_ops. apply (handshake_bears _ Valid). intros y J. rewrite Eq. apply in_or_app. now do 2 right.
+  Qed.
+
   Lemma handshake_key o past : is_transport o = false ->
     cipher_key 0 mode o past = Derived 0 (chaining_key mode past) 0 (handshake_nonce mode (map fst past)).
-  Proof. now destruct o as [|? [] ?| |]. Qed.
+  Proof. now destruct o as [|? [] ?| | |]. Qed.
 
   Theorem key_injective s past o v s' past' o' v' :
     sane sc s ((o, v) :: past) -> sane sc s' ((o', v') :: past') ->
     is_encrypted o = true -> is_encrypted o' = true ->
     cipher_key 0 mode o past = cipher_key 0 mode o' past' ->
-    o = o' /\ material past = material past' /\ map fst (history o past) = map fst (history o past').
+    o = o' /\ material past = material past' /\ map fst (history o past) = map fst (history o past')
+    /\ forall r, under_tag r (map fst past) = under_tag r (map fst past').
   Proof.
     intros Sane Sane' Enc Enc' Same. rewrite !history_ops.
     destruct (due_cases _ Valid _ _ _ _ Sane) as [[Plain [rest Eq]]|(r & ts & -> & _ & All & Eq)],
@@ -81,5 +89,6 @@ Section Mode.
         fold (transport r) in Nonce. rewrite I, J in *.
         rewrite !(filter_all is_transport (repeat _ _)) in Nonce by now intros x ->%repeat_spec.
         rewrite !app_length, !repeat_length in Nonce. do 2 f_equal. lia.
+      + intros x. now rewrite Eq, Eq', !under_tag_in_transport.
   Qed.
 End Mode.

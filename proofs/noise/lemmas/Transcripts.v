@@ -28,26 +28,9 @@ Section Valid.
   Variable tr : trace.
   Hypothesis Run : run sc tr.
 
-  Definition has_seen (s : session) (past : view) : Prop := exists l, view_of s tr = l ++ past.
-
-  Lemma seen_earlier s e past : has_seen s (e :: past) -> has_seen s past.
-  Proof. intros [l Eq]. exists (l ++ [e]). now rewrite <- app_assoc. Qed.
-
-  Lemma seen_is_sane s past : has_seen s past -> sane sc s past.
-  Proof. intros [l Eq]. apply (sane_suffix _ _ l). rewrite <- Eq. now apply sane_view. Qed.
-
-  Lemma was_sent s x t past :
-    sane sc s ((x, t) :: past) -> is_encrypted x = true -> protected tr past ->
-    knows tr (wire x past t) ->
-    exists s' past', In (Step s' past' x t) tr /\ sends s' x
-      /\ key_for x past = key_for x past' /\ bound_to x past = bound_to x past'.
-  Proof.
-    intros Sane Enc Protected K. unfold wire in K. rewrite Enc in K.
-    apply (knows_origin _ _ _ Run) in K as [[K _]|(s' & past' & x' & I & Sends & Enc' & Key & Bound)].
-    - now apply (noise_hides_keys _ Valid tr s x t) in K.
-    - destruct (key_injective _ _ Valid _ _ _ _ _ _ _ _ Sane (sane_step _ _ _ _ _ _ Run I) Enc Enc' Key) as [<- _].
-      now exists s', past'.
-  Qed.
+  Notation has_seen := (has_seen tr).
+  Let Once := encrypts_once _ Valid tr Run.
+  Let seen_earlier s e past : has_seen s (e :: past) -> has_seen s past := seen_earlier tr s [e] past.
 
   Lemma delivered s s' x a b p q :
     has_seen s ((x, a) :: p) -> has_seen s' ((x, b) :: q) -> sends s x -> receives s' x ->
@@ -55,10 +38,10 @@ Section Valid.
     a = b /\ bound_to x p = bound_to x q.
   Proof.
     intros [l V] Seen Sends Receives Enc Key P Q. pose proof Seen as [l' V'].
-    destruct (was_sent s' x b q) as (other & r & I & Sends' & Key' & ->); auto using seen_is_sane.
+    destruct (was_sent _ Valid tr Run Once s' x b q) as (other & r & I & Sends' & Key' & Bound); eauto using (seen_is_sane sc).
     { eapply heard; eauto. }
     enough (Step s p x a = Step other r x b) as [= _ -> ->] by easy.
-    apply (encrypts_once _ Valid tr); eauto using took_step. exact (eq_trans Key Key').
+    apply Once; eauto using took_step. exact (eq_trans Key Key').
   Qed.
 
   (** Two sessions in opposite roles agree on whatever both passed under one secret key. *)
@@ -69,7 +52,7 @@ Section Valid.
   Proof.
     intros Seen Seen' Role Enc Key P Q.
     assert (sends s x /\ receives s' x \/ sends s' x /\ receives s x) as [[]|[]].
-    { unfold sends, receives. rewrite Role. destruct x as [|[] ? ?| |]; try easy; destruct (plays s); cbn; eauto 8. }
+    { unfold sends, receives. rewrite Role. destruct x as [|[] ? ?| | |]; try easy; destruct (plays s); cbn; eauto 8. }
     - now apply (delivered s s').
     - now destruct (delivered s' s x b a q p).
   Qed.
@@ -82,9 +65,9 @@ Section Valid.
     assert (exists r n rest, ops = Field r (Payload n) Encrypted :: rest) as (r & n & rest & Is).
     { destruct Protected as (x & t & I & Secret).
       assert (existsb (is_key_material false) ops = true) as Keyed.
-      { rewrite <- P. apply existsb_ops. exists x, t. now destruct Secret as [|[]]. }
+      { rewrite <- P. apply existsb_ops. exists x, t. now destruct Secret as [|[]|]. }
       generalize Ends. unfold ends_with_a_tag.
-      destruct ops as [|[|? [] []| |] ?]; rewrite ?Keyed; try easy; eauto. }
+      destruct ops as [|[|? [] []| | |] ?]; rewrite ?Keyed; try easy; eauto. }
     rewrite Is in P, Q. destruct p as [|[x a] p], q as [|[y b] q]; try easy.
     injection P as -> P. injection Q as -> Q. change (material p = material q) in Same.
     apply (protected_alike sc _ _ p) in Protected; [|easy].
@@ -137,16 +120,15 @@ Section Valid.
       /\ history x past = history x past'.
   Proof.
     intros Seen Sane (c & p & Is) Enc Protected K.
-    destruct (was_sent s x t past) as (s' & past' & I & (c' & p' & Is') & Key & Bound); auto.
+    destruct (was_sent _ Valid tr Run Once s x t past) as (s' & past' & I & (c' & p' & Is') & Key & Bound); auto.
     assert (plays s' = peer (plays s)) as Role by congruence. clear Is Is'.
     exists s', past'. repeat split; auto. pose proof (sane_step _ _ _ _ _ _ Run I) as Sane'.
-    destruct (key_injective _ _ Valid _ _ _ _ _ _ _ _ Sane Sane' Enc Enc Key) as (_ & Same & Ops).
+    destruct (key_injective _ _ Valid _ _ _ _ _ _ _ _ Sane Sane' Enc Enc Key) as (_ & Same & Ops & _).
     destruct (due_cases _ Valid _ _ _ _ Sane) as [[Plain [rest Eq]]|(r & ts & -> & _ & All & Eq)],
         (due_cases _ Valid _ _ _ _ Sane') as [[Plain' [rest' Eq']]|(r' & ts' & Is & _ & All' & Eq')];
       try (now subst).
     - cbn in Bound. unfold associated_data in Bound. rewrite Plain in Bound.
-      rewrite !history_ops, !(handshake_bears _ Valid) in Ops
-        by (intros y J; (rewrite Eq + rewrite Eq'); now apply in_or_app; right; right).
+      rewrite (handshake_history _ Valid _ _ _ _ Sane), (handshake_history _ Valid _ _ _ _ Sane') in Ops by easy.
       f_equal. now apply (hash_injective mode).
     - apply (same_transport s s' r Role ts All ts' All'); auto.
       apply (seen_earlier _ (transport r, t)), (step_in_view _ _ _ _ _ _ Run I).

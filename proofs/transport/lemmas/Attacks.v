@@ -1,6 +1,5 @@
 (** Runs that show a goal's scenario to be possible, and runs that refute goals. *)
 From Coq Require Import Lia.
-From Mirrorball.Handshake Require Import Victims.
 From Mirrorball.Transport Require Export HonestRuns lemmas.Checker.
 
 Lemma only_exposure later past l rest :
@@ -50,8 +49,7 @@ Section Attacks.
       + rewrite Late. apply (one_more_rekey h [_]).
       + subst past. destruct (after_transport _); cbn; intuition discriminate.
     - subst past. intros ->. do 2 eexists. now left.
-    - do 8 eexists. split; [exact Run|]. split; [exact Scenario|]. repeat split; [|now intros ->].
-      now apply (Acts []).
+    - eapply (victim_with_breaks _ _ _ _ _ _ _ _ _ _ Run Scenario); [now apply (Acts [])|cbn; now intros ->].
   Qed.
 
   Hypothesis Unprompted : after_transport (about g) = false.
@@ -117,9 +115,9 @@ Proof.
   intros IsValid [[InScript _]%andb_prop Mode]%andb_prop.
   assert (is_transport (field (about g)) = false -> can_arise handshake_only (about g)) as InHandshake.
   { intros Plain. apply (goal_in_script_can_arise _ (handshake_only_is_valid IsValid)).
-    unfold is_in_script in *. now destruct (field (about g)) as [|? [] ?| |]. }
+    unfold is_in_script in *. now destruct (field (about g)) as [|? [] ?| | |]. }
   unfold can_arise_in_mode, can_arise, is_in_script in *.
-  destruct (field (about g)) as [|r [] how| |]; try easy.
+  destruct (field (about g)) as [|r [] how| | |]; try easy.
   1, 2: destruct InHandshake as (after & before & s & past & v & Run%handshakes_alone & Rest); auto;
     eexists _, after, before, s, past, v; split; [exact Run|now rewrite handshakes_map].
   destruct how; apply andb_prop in InScript as [Has Peer].

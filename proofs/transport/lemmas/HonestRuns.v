@@ -1,10 +1,6 @@
 (** Honest parties can go through any orderly log, and such a run meets a goal's scenario. *)
 From Coq Require Import Lia.
-From Mirrorball.Handshake Require Import Victims.
-From Mirrorball.Transport Require Export Seeds.
-
-Lemma handshakes_map tr : handshakes (map Handshake tr) = tr.
-Proof. induction tr; cbn; congruence. Qed.
+From Mirrorball.Transport Require Export Seeds Breaks.
 
 Section Honest.
   Context {ch : channel}.
@@ -82,6 +78,7 @@ Section Honest.
     intros Run Quiet Views.
     apply (quiet_scenario _ (script_is_valid IsValid) _ _ _ _ _ _ _ (at_role (peer r))); try easy.
     - now intros k [|I%Quiet].
+    - rewrite <- (Views r). now apply sane_view.
     - rewrite <- (Views (peer r)). now apply sane_view.
   Qed.
 

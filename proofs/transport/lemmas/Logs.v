@@ -12,9 +12,6 @@ Proof. induction tl as [|[] tl IH]; cbn; intuition congruence. Qed.
 Lemma other_role r r' : r <> r' -> r = peer r'.
 Proof. now destruct r, r'. Qed.
 
-Lemma role_cases r r' : r = r' \/ r = peer r'.
-Proof. destruct r, r'; auto. Qed.
-
 Section Logs.
   Context {ch : channel}.
 

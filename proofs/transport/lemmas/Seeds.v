@@ -32,7 +32,7 @@ Section Seeds.
   Definition inputs (h : view) : view := filter (fun e => feeds_seed (fst e)) h.
 
   Lemma whole_history h : history Prologue h = h.
-  Proof. apply filter_all. now intros [[|? [] ?| |] ?]. Qed.
+  Proof. apply filter_all. now intros [[|? [] ?| | |] ?]. Qed.
 
   Lemma seed_of_inputs h : seed h = fold_right (fun e st => Absorb st (snd e)) (Public 0) (inputs h).
   Proof.
@@ -48,7 +48,7 @@ Section Seeds.
   Lemma secret_is_input tr h x t : In (x, t) h -> secret_input tr x t -> In (x, t) (inputs h).
   Proof.
     intros I Secret. apply filter_In. split; auto. unfold feeds_seed.
-    now destruct Secret as [|[]], its_cipher.
+    now destruct Secret as [|[]|], its_cipher.
   Qed.
 
   Lemma protected_by_seed tr h h' :
@@ -77,18 +77,16 @@ Section Seeds.
     Proof.
       intros Role May. pose proof script_is_valid as Valid.
       pose proof (sane_view _ tr s Run) as Sane. pose proof (sane_view _ tr s' Run) as Sane'.
-      assert (may_encrypt (plays s) (map fst h) = true) as Rule.
-      { rewrite Done. apply andb_prop in Valid as [_ Rules]. rewrite forallb_forall in Rules.
-        specialize (Rules (plays s)). rewrite May in Rules. apply Rules. destruct (plays s); cbn; auto. }
+      assert (keeps_the_rules (plays s) (map fst h)) as Rules.
+      { rewrite Done. eapply may_encrypt_spec, transport_by_the_rules; auto. }
       pose proof (same_inputs _ _ Done Done' Same) as Inputs. generalize Protected.
       unfold inputs, feeds_seed, its_construction in *. destruct its_cipher; intros Secret.
-      - assert (existsb (carries (plays s) E) (map fst h) = true) as [e K]%key_of_some.
-        { eapply mixing_needs_ephemeral; eauto. destruct Secret as (x & t & I & Secret).
-          apply existsb_ops. exists x, t. now destruct Secret as [|[]]. }
-        pose proof (own_key_in _ Valid _ _ _ _ Sane K) as ->. rewrite <- Role in K.
-        apply (ephemeral_identifies _ Valid s h s' h' Prologue) in K as [= ->]; auto.
-        unfold absorbed. now rewrite !whole_history.
-      - now apply (same_sender _ Valid tr s h s' h').
+      - apply (ephemeral_identifies _ Valid s h s' h' Prologue); auto.
+        + unfold absorbed. now rewrite !whole_history.
+        + apply (mixing_needs_ephemeral _ Valid s); auto. destruct Secret as (x & t & I & Secret).
+          apply existsb_ops. exists x, t. split; auto. now destruct Secret as [|[]|].
+      - apply (same_sender _ Valid tr Run (encrypts_once _ Valid tr Run) s s' h h'); auto; try now exists [].
+        now rewrite Done, Done'.
     Qed.
 
     Lemma same_transcript : plays s' = peer (plays s) -> absorbed Prologue h = absorbed Prologue h'.

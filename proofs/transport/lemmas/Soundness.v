@@ -99,18 +99,19 @@ Section Victim.
         * apply (same_messages now h IsValid RunNow Done Protected (or_intror Turns) Counted r _ Turns
                    (fun s' past' => exposures_are_late _ s' past' Now) n _ _ _ _ _ _ M is_member);
             rewrite ?Same; auto; symmetry; eapply (numbered now h); eauto using is_member.
-    - rewrite <- Role. intros t. apply (own_key_in _ Valid _ _ S _ Sane').
+    - rewrite <- Role. intros a t. apply (own_key_in _ Valid _ _ a S _ Sane').
   Qed.
 
   Lemma not_accepted :
-    r = peer (plays s) -> its_mode <> Out_of_order -> existsb (carries (plays s) E) ops = true ->
+    r = peer (plays s) -> its_mode <> Out_of_order ->
+    existsb (carries_ephemeral (plays s)) ops = true ->
     ~ was_accepted before s h r n p.
   Proof.
-    unfold ops. rewrite <- Done. intros Receives Guarded [e K]%key_of_some (s' & past' & Role & I).
+    unfold ops. rewrite <- Done. intros Receives Guarded Fresh (s' & past' & Role & I).
     assert (s' = s) as ->.
-    { pose proof (own_key_in _ Valid _ _ _ _ is_sane K) as ->. rewrite <- Role in K.
-      apply (act_in_view _ _ _ _ _ Earlier) in I as [View _]. rewrite <- View in K.
-      now apply (own_key_in _ Valid _ _ _ _ (sane_view _ _ s' (handshakes_run _ Earlier))) in K as [= <-]. }
+    { apply (act_in_view _ _ _ _ _ Earlier) in I as [View _]. symmetry.
+      apply (ephemeral_identifies _ Valid s h s' h Prologue); auto using is_sane.
+      rewrite <- View. now apply sane_view, handshakes_run. }
     destruct (message_was_allowed _ _ _ _ _ _ _ RunNow (in_eq _ _)) as (_ & Takes & _).
     apply (nonce_is_new _ _ _ Takes); auto. apply (nonce_in _ _ p).
     rewrite is_log.
@@ -146,12 +147,11 @@ Section Victim.
     - red. now apply key_scenario.
     - apply (vouched_for _ Valid (cipher_binds_transcripts IsValid) _ _ _ _ _ _ (handshakes_run _ Earlier)
                Past key_scenario h []); auto. now rewrite Done.
-    - apply andb_prop in Vouches as [[_ Protected%protected_so_far]%andb_prop _].
+    - apply andb_prop in Vouches as [_ Protected%protected_so_far].
       apply Scenario in Had as (n' & p' & Had).
       destruct (has_partner _ _ Sends Protected Had) as (s' & past' & a & Role & h' & I & Seed).
       destruct (peer_has_transcript _ _ _ _ Protected I Seed Role) as [Transcript Sane'].
-      intros t K. exists s'. split; auto. exists 0. rewrite <- Role in K.
-      exact (ephemeral_identifies _ Valid _ _ _ _ _ _ is_sane Sane' Transcript K).
+      exact (partner_is_genuine _ Valid _ _ _ _ _ is_sane Sane' Transcript Role).
   Qed.
 
   Lemma secret genuine :
@@ -188,9 +188,9 @@ Section Victim.
     - apply andb_prop in Check as [Authentic Named].
       destruct (authentic Side Authentic) as [s' Sent]. exists s'. split; auto. intros Own.
       unfold ops in Named. rewrite <- Done in Named.
-      apply orb_prop in Named as [N|N]; apply key_of_some in N as [t K].
-      + exists (plays s). now rewrite K, (own_key_in _ Valid _ _ _ _ is_sane K).
-      + exists r. now rewrite K, (proj2 (proj2 Sent) _ K), Own.
+      apply orb_prop in Named as [N|N]; apply has_key_of_kind in N as (a & t & K).
+      + exists (plays s), a. now rewrite K, (own_key_in _ Valid _ _ _ _ _ is_sane K).
+      + exists r, a. now rewrite K, (proj2 (proj2 Sent) _ _ K), Own.
   Qed.
 End Victim.
 
@@ -200,7 +200,7 @@ Proof.
   assert (holds_in_handshake (about g)) as Handshake.
   { intros tl after before s past v Run%handshakes_run Is. rewrite Is in Run.
     apply (check_sound _ (script_is_valid IsValid)); auto using cipher_hides_keys, cipher_binds_transcripts. }
-  apply andb_prop in Check as [_ Check]. unfold holds_in_mode. destruct (field (about g)) as [|r [] how| |] eqn:Is; auto.
+  apply andb_prop in Check as [_ Check]. unfold holds_in_mode. destruct (field (about g)) as [|r [] how| | |] eqn:Is; auto.
   cbn [is_transport implb] in *. apply andb_prop in Mode as [[Late Parts]%andb_prop Guarded].
   assert (how = Encrypted) as ->.
   { unfold check_after in Check. rewrite Is in Check. now destruct how, (asks (about g)). }

@@ -12,7 +12,7 @@ Proof.
           holds_in_handshake (Goal p o waits is_passive fewer)) as Handshake.
   { intros Holds tl after before s past v Run Is Scenario. apply (Holds tl); auto.
     revert Scenario. now apply scenario_weakens. }
-  unfold holds_in_mode. cbn [about field]. destruct o as [|r [] how| |]; auto.
+  unfold holds_in_mode. cbn [about field]. destruct o as [|r [] how| | |]; auto.
   intros Holds after before s h past n payload Run [Keys ? ? ?]. apply Holds; auto.
   split; auto. revert Keys. now apply scenario_weakens.
 Qed.

@@ -12,40 +12,35 @@ from mirrorball.families.noise.coq_terms import (
 )
 from mirrorball.families.noise.goals import Leaks, Property, When
 from mirrorball.families.noise.leak_sets import every_leak_goal
-from mirrorball.families.noise.lowering import script_of
 from mirrorball.provers.coq import as_one_model, check_theorems
 from mirrorball.provers.jobs import run_job
 from mirrorball.provers.selection import jobs_for
 from mirrorball.provers.supervision import Limits
 from mirrorball.support.errors import CheckFailedError
 from mirrorball.support.paths import PROOFS
-from mirrorball_ref.catalogue import NAMES, named_pattern
-from mirrorball_ref.dialects import NOISE, SPEC
+from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.pattern import Message, Role, Token
 from subjects import IS_LONG_RUN, by_coq, goal_of, protocol, proved_in_coq
 
-
-def header_for(dialect):
-    return coq_header(script_of(named_pattern("N"), dialect))
-
-
-HEADER = header_for(SPEC)
+HEADER = coq_header(protocol("N").script)
 REPLAYED = [(name, "spec") for name in (NAMES if IS_LONG_RUN else ("NK", "XX", "IK", "NNpsk0"))]
 REPLAYED += [(name, "noise") for name in (*(NAMES if IS_LONG_RUN else ["NNpsk0"]), "NXfallback")]
 APART = ("first_psk", "second_psk_late", "first_psk_late_second_psk", "rs_second_psk")
 
 
-@pytest.mark.parametrize(("library", "dialect"), [("disco", SPEC), ("noise", NOISE)])
+@pytest.mark.parametrize(("library", "dialect"), [("disco", "spec"), ("noise", "noise")])
 def test_no_top_theorem_uses_an_axiom(library, dialect):
     theorems = re.findall(r"^Theorem (\w+)", (PROOFS / library / "Theorems.v").read_text(), re.M)
     assert "accepted_goals_hold" in theorems
-    text = f"{header_for(dialect)}Definition every := ({', '.join(theorems)}).\n"
+    header = coq_header(protocol("N", dialect).script)
+    text = f"{header}Definition every := ({', '.join(theorems)}).\n"
     assert check_theorems(text, ["every"]).count("Closed") == 1
 
 
 def test_noises_keys_leave_out_what_its_tags_cover():
     """Two views that differ in a payload: Noise's keys are the same, and Strobe's are not."""
-    text = f"""{header_for(NOISE)}From Mirrorball.Disco Require Import Duplex.
+    header = coq_header(protocol("N", "noise").script)
+    text = f"""{header}From Mirrorball.Disco Require Import Duplex.
     Definition o := Field Responder (Payload 2) Encrypted.
     Definition past n := [(MixDH E E, Generator); (Field Initiator (Payload 1) Absorbed, Public n)].
     Theorem it :
@@ -171,7 +166,7 @@ def test_a_goal_whose_premise_cannot_be_met_does_not_hold():
         "Goal Secrecy (transport Initiator) true false",
         "Goal Secrecy (transport Initiator) false false",
     )
-    checks = (f"check sc ({goal} (Leaks Never Never Never Never []))" for goal in goals)
+    checks = (f"check sc ({goal} (Leaks Never Never Never Never [] Never Never))" for goal in goals)
     text = f"{HEADER}Definition sc := {coq_script(protocol('K').script)}.\n"
     assert "= [false; false; true]" in check_theorems(f"{text}Compute {coq_list(checks)}.\n", [])
 
@@ -179,7 +174,7 @@ def test_a_goal_whose_premise_cannot_be_met_does_not_hold():
 def test_a_key_not_yet_used_is_not_assumed_secret():
     subject = protocol("XX")
     text = coq_goal(subject.script, goal_of(subject, "payload-2-source-2"))
-    assert text.endswith("(Leaks Early Never Never Never [])")
+    assert text.endswith("(Leaks Early Never Never Never [] Never Never)")
 
 
 @pytest.mark.parametrize("name", ["IKpsk2", "X1X1", "Npsk0+psk1"])

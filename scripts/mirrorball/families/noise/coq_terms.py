@@ -65,7 +65,7 @@ def coq_script(script: Script) -> str:
 
 def coq_field(script: Script, field: Field) -> str:
     if field.content is not Content.PAYLOAD:
-        content = f"(Its {field.content.upper()})"
+        content = f"(Its (PublicKey Dh {field.content.upper()}))"
     elif script.is_transport(field.message):
         content = "Transport"
     else:
@@ -78,7 +78,7 @@ def coq_goal(script: Script, goal: Goal) -> str:
     in_play = set(keys_in_play(script, goal.field, goal.victim()))
     times = [when if key in in_play else When.EARLY for key, when in goal.leaks._asdict().items()]
     psks = map(goal.psk_leak, range(goal.field.psks))
-    leaks = " ".join([*map(_when, times[:-1]), coq_list(map(_when, psks))])
+    leaks = " ".join([*map(_when, times[:-1]), coq_list(map(_when, psks)), "Never", "Never"])
     return (
         f"Goal {goal.property.title().replace('-', '')} {coq_field(script, goal.field)} "
         f"{coq_bool(goal.after_receiving)} {coq_bool(goal.is_passive)} (Leaks {leaks})"

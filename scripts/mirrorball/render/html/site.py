@@ -30,7 +30,10 @@ _TEMPLATES = Path(__file__).parent / "templates"
 _ASSETS = ("report.css", "report.js", "matrix.js", "comparison.js")
 _SEMANTICS = dict.fromkeys(chip.proofs.semantics for chip in CHIPS.values() if chip.proofs)
 _DEFINITIONS = {  # by what they decide
-    "Patterns": ("handshake", ("Terms", "Patterns", "Semantics", "Claims", "Implication")),
+    "Patterns": (
+        "handshake",
+        ("Terms", "Patterns", "Validity", "Semantics", "Claims", "Implication"),
+    ),
     "Disco, besides those": ("disco", ("Duplex", "Theorems")),
     "Standard Noise, besides those": ("noise", ("Symmetric", "Theorems")),
     "Transport modes": ("transport", ("Window", "Channels", "Claims", "Theorems")),
