@@ -1,4 +1,4 @@
-"""The patterns named in Noise revision 34 (sections 7.4, 7.5, 9.4 and 18.1)."""
+"""The patterns named in Noise revision 34 (7.4, 7.5, 9.4 and 18.1), by hfs, and by PQNoise."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from .errors import PatternError
-from .notation import parse_pattern, pattern_name
+from .notation import disco_key_functions, parse_pattern, pattern_name, with_named_kem
 from .pattern import Message, Pattern, Role, Token
 from .validity import PRE_MESSAGES, check_validity
 
@@ -50,6 +50,22 @@ _BASE_PATTERNS = {
     "IX1": "-> e, s; <- e, ee, se, s; -> es",
     "I1X1": "-> e, s; <- e, ee, s; -> se, es",
 }
+# Angel, Dowling, Hülsing, Schwabe and Weber, "Post Quantum Noise".
+_PQ_PATTERNS = {
+    "pqN": "<- s; ...; -> skem",
+    "pqNN": "-> e; <- ekem",
+    "pqNK": "<- s; ...; -> skem, e; <- ekem",
+    "pqNX": "-> e; <- ekem, s; -> skem",
+    "pqXN": "-> e; <- ekem; -> s; <- skem",
+    "pqXK": "<- s; ...; -> skem, e; <- ekem; -> s; <- skem",
+    "pqXX": "-> e; <- ekem, s; -> skem, s; <- skem",
+    "pqKN": "-> s; ...; -> e; <- ekem, skem",
+    "pqKK": "-> s; <- s; ...; -> skem, e; <- ekem, skem",
+    "pqKX": "-> s; ...; -> e; <- ekem, skem, s; -> skem",
+    "pqIN": "-> e, s; <- ekem, skem",
+    "pqIK": "<- s; ...; -> skem, e, s; <- ekem, skem",
+    "pqIX": "-> e, s; <- ekem, skem, s; -> skem",
+}
 _PSK_PATTERNS = (
     "Npsk0", "Kpsk0", "Xpsk1", "NNpsk0", "NNpsk2", "NKpsk0", "NKpsk2", "NXpsk2", "XNpsk3",
     "XKpsk3", "XXpsk3", "KNpsk0", "KNpsk2", "KKpsk0", "KKpsk2", "KXpsk2", "INpsk1", "INpsk2",
@@ -57,33 +73,46 @@ _PSK_PATTERNS = (
 )  # fmt: skip
 BASE_NAMES = tuple(_BASE_PATTERNS)
 NAMES = (*BASE_NAMES, *_PSK_PATTERNS)
-MODIFIERS = ("fallback", *(f"psk{position}" for position in range(10)))
+HFS_NAMES = tuple(f"{name}hfs" for name, text in _BASE_PATTERNS.items() if "ee" in text)
+PQ_NAMES = tuple(_PQ_PATTERNS)
+MODIFIERS = ("fallback", "hfs", *(f"psk{position}" for position in range(10)))
 
 _MODIFIER = f"(?:{'|'.join(MODIFIERS)})"
-_NAME = re.compile(rf"([A-Z1]+)({_MODIFIER}(?:\+{_MODIFIER})*)?")
+_NAME = re.compile(rf"((?:pq)?[A-Z1]+)({_MODIFIER}(?:\+{_MODIFIER})*)?")
 
 
 def find_pattern(name: str) -> Pattern | None:
-    """A base pattern with any psk and fallback modifiers, by its short or its full name."""
+    """A base pattern with any modifiers, by its short name or its full name in Disco."""
     match = _NAME.fullmatch(pattern_name(name))
-    if not match or match[1] not in _BASE_PATTERNS:
+    text = (_BASE_PATTERNS | _PQ_PATTERNS).get(match[1]) if match else None
+    if not match or not text:
         return None
-    base = parse_pattern(_BASE_PATTERNS[match[1]].replace(";", "\n"), match[1])
+    base = parse_pattern(text.replace(";", "\n"), match[1])
     pattern = replace(base, messages=tuple(replace(each, line=None) for each in base.messages))
     modifiers = re.findall(_MODIFIER, match[2] or "")
     if modifiers != in_order(modifiers):
         proper = match[1] + "+".join(in_order(modifiers))
-        raise PatternError(f"psk modifiers are sorted, so this pattern is {proper} (Noise 8.1)")
+        raise PatternError(f"modifiers are sorted, so this pattern is {proper} (Noise 8.1)")
+    if "fallback" in modifiers and ("hfs" in modifiers or base.has_kem):
+        raise PatternError(
+            f"{match[0]} would have an ephemeral KEM key in a pre-message (our rule K2)"
+        )
     for modifier in modifiers:
-        is_fallback = modifier == "fallback"
-        pattern = _with_fallback(pattern) if is_fallback else with_psk(pattern, int(modifier[-1]))
+        pattern = _modified(pattern, modifier)
     pattern = replace(pattern, name=match[0])
     check_validity(pattern)
-    return pattern
+    key_functions = disco_key_functions(name)
+    return with_named_kem(pattern, key_functions) if key_functions else pattern
+
+
+def _modified(pattern: Pattern, modifier: str) -> Pattern:
+    if modifier == "fallback":
+        return _with_fallback(pattern)
+    return _with_hfs(pattern) if modifier == "hfs" else with_psk(pattern, int(modifier[-1]))
 
 
 def in_order(modifiers: Sequence[str]) -> list[str]:
-    """Noise 8.1 sorts those whose order does not matter: psks with no fallback between them."""
+    """Noise 8.1 sorts those whose order does not matter: those with no fallback between them."""
     runs = groupby(modifiers, lambda modifier: modifier == "fallback")
     return [modifier for _, run in runs for modifier in sorted(run)]
 
@@ -98,6 +127,25 @@ def with_psk(pattern: Pattern, position: int) -> Pattern:
     tokens = (*tokens, Token.PSK) if position else (Token.PSK, *tokens)
     messages[index] = replace(messages[index], tokens=tokens)
     return replace(pattern, messages=tuple(messages))
+
+
+def _with_hfs(pattern: Pattern) -> Pattern:
+    """`e1` follows the first `e`, or the first DH of that message, and `ekem1` follows `ee`."""
+    if pattern.has_kem:
+        raise PatternError(f"hfs adds a KEM, and {pattern.name} has one by then")
+    if pattern.is_one_way:
+        raise PatternError(f"{pattern.name} is one-way, so it has no 'ee' for hfs to follow")
+
+    def after(anchor: Token, added: Token, message: Message) -> Message:
+        if anchor not in message.tokens:
+            return message
+        at = message.tokens.index(anchor) + 1
+        return replace(message, tokens=(*message.tokens[:at], added, *message.tokens[at:]))
+
+    first, *rest = pattern.messages
+    anchor = next((token for token in first.tokens if token.is_dh), Token.E)
+    replies = (after(Token.EE, Token.EKEM1, message) for message in rest)
+    return replace(pattern, messages=(after(anchor, Token.E1, first), *replies))
 
 
 def _with_fallback(pattern: Pattern) -> Pattern:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
+from .dialects import AnyKeyPair, Dialect
 from .errors import UsageError
+from .mlkem import SEED_BYTES, KemKeyPair
 from .pattern import Pattern, Role, Token
 from .unsafe import Unsafe, refuse_blank, unsafe_trust_anyone
-from .x25519 import KeyPair
 
 Trust = Callable[[bytes, bytes], bool]  # of the peer's static key, and the payload beside it
 
@@ -13,9 +14,9 @@ Trust = Callable[[bytes, bytes], bool]  # of the peer's static key, and the payl
 def check_keys(
     pattern: Pattern,
     role: Role,
-    own: Mapping[Token, KeyPair],
+    own: Mapping[Token, AnyKeyPair],
     remote: Mapping[Token, bytes],
-    size: int,
+    dialect: Dialect,
 ) -> None:
     """The party has each key that the pattern needs, and no remote one that it would ignore."""
     who = f"the {role.value} of {pattern.name}"
@@ -23,9 +24,20 @@ def check_keys(
         raise UsageError(f"{who} needs a static key")
     if Token.E not in own and pattern.is_known_beforehand(role, Token.E):
         raise UsageError(f"{who} needs the ephemeral key that its peer already knows")
-    if any(len(pair.private) != size for pair in own.values()):
-        raise UsageError(f"{who} needs private keys of {size} bytes")
+    if Token.E in own and pattern.is_kem_key(role, Token.E):
+        raise UsageError(f"{who} takes no ephemeral key: its 'e' is for the KEM")
+    for token, pair in own.items():
+        if pattern.is_kem_key(role, token):
+            is_of_kem = isinstance(pair, KemKeyPair) and pair.kem.name == pattern.kem.name
+            if not is_of_kem or len(pair.private) != SEED_BYTES:
+                raise UsageError(
+                    f"{who} needs a static key of {pattern.kem.name}, "
+                    f"from a seed of {SEED_BYTES} bytes"
+                )
+        elif isinstance(pair, KemKeyPair) or len(pair.private) != dialect.key_bytes:
+            raise UsageError(f"{who} needs private keys of {dialect.key_bytes} bytes, for DH")
     for token, kind in ((Token.S, "static"), (Token.E, "ephemeral")):
+        size = dialect.public_bytes(pattern, role.peer, token)
         if pattern.is_known_beforehand(role.peer, token):
             if len(remote.get(token, b"")) != size:
                 raise UsageError(f"{who} needs its peer's {kind} public key, of {size} bytes")
@@ -37,8 +49,9 @@ def check_keys(
 def check_protections(
     pattern: Pattern,
     role: Role,
-    own: Mapping[Token, KeyPair],
+    own: Mapping[Token, AnyKeyPair],
     trusts_peer: Trust | None,
+    has_kem_random: bool,
     unsafe: Unsafe,
 ) -> None:
     """The party gives up nothing that `unsafe` does not name."""
@@ -51,9 +64,24 @@ def check_protections(
     is_fixed = Token.E in own and not pattern.is_known_beforehand(role, Token.E)
     if is_fixed and Unsafe.FIXED_EPHEMERAL not in unsafe:
         raise UsageError(f"{who} makes its own ephemeral key")
-    has_dh = any(token.is_dh for message in pattern.messages for token in message.tokens)
-    if not has_dh and not pattern.psk_count and Unsafe.CLEARTEXT not in unsafe:
-        raise UsageError(f"{pattern.name} has no DH and no psk, so anyone can compute its keys")
+    if has_kem_random and Unsafe.FIXED_EPHEMERAL not in unsafe:
+        raise UsageError(f"{who} draws its own randomness for the KEM")
+    tokens = [token for message in pattern.messages for token in message.tokens]
+    has_secret = any(token.is_dh or token.is_kem or token is Token.PSK for token in tokens)
+    if not has_secret and Unsafe.CLEARTEXT not in unsafe:
+        raise UsageError(
+            f"{pattern.name} has no DH and no psk, and encapsulates nothing, "
+            "so anyone can compute its keys"
+        )
     if Unsafe.WEAK_KEYS not in unsafe:
         for pair in own.values():
-            refuse_blank(pair.private, "a private key")
+            if isinstance(pair, KemKeyPair):
+                refuse_blank_kem_input(pair.private)
+            else:
+                refuse_blank(pair.private, "a private key")
+
+
+def refuse_blank_kem_input(secret: bytes) -> None:
+    """A seed is two secrets of 32 bytes, and the first alone decides the key."""
+    for start in range(0, len(secret), 32):
+        refuse_blank(type(secret)(secret[start : start + 32]), "a secret of the KEM")

@@ -10,10 +10,13 @@ from typing import assert_never
 
 from . import strobe_lite
 from .errors import UsageError
+from .mlkem import KemKeyPair
 from .noise.suites import DH_FUNCTIONS, SUITES, Suite
-from .pattern import Pattern
+from .pattern import Pattern, Role, Token
 from .strobe import KECCAK, VERSION, XOODOO, Permutation, Strobe
 from .x25519 import KeyPair
+
+AnyKeyPair = KeyPair | KemKeyPair
 
 
 class EphemeralKeying(Enum):
@@ -32,6 +35,7 @@ class Dialect:
     split_label_is_meta: bool = True
     ratchet_bytes: int = 16
     has_psk: bool = True
+    has_kem: bool = False  # no outside implementation of Disco has the KEM tokens
     ephemeral_keying: EphemeralKeying = EphemeralKeying.NEVER
     splits_in_half_duplex: bool = False
     is_lite: bool = False
@@ -47,7 +51,7 @@ class Dialect:
 
     @property
     def key_bytes(self) -> int:
-        """The length of a private or a public key."""
+        """The length of a private or a public DH key."""
         return DH_FUNCTIONS[self.dh_name][1]
 
     @property
@@ -65,10 +69,15 @@ class Dialect:
     def key_pair(self, private: bytes) -> KeyPair:
         return DH_FUNCTIONS[self.dh_name][0](private)
 
+    def public_bytes(self, pattern: Pattern, owner: Role, key: Token) -> int:
+        """The length of a public key of either kind."""
+        return pattern.kem.public_bytes if pattern.is_kem_key(owner, key) else self.key_bytes
+
     def protocol_name(self, pattern: Pattern) -> str:
+        start = f"Noise_{pattern.name}_{pattern.key_functions(self.dh_name)}"
         if self.suite:
-            return f"Noise_{pattern.name}_{self.suite.name}"
-        return f"Noise_{pattern.name}_25519_{strobe_lite.VERSION if self.is_lite else VERSION}"
+            return f"{start}_{self.suite.cipher}_{self.suite.hash}"
+        return f"{start}_{strobe_lite.VERSION if self.is_lite else VERSION}"
 
     def new_strobe(self, protocol_name: str) -> Strobe:
         if self.is_noise:
@@ -77,11 +86,16 @@ class Dialect:
         return kind(protocol_name.encode(), self.permutation)
 
     def supports(self, pattern: Pattern) -> bool:
-        return self.has_psk or pattern.psk_count == 0
+        return self._lacks(pattern) is None
 
     def require_support(self, pattern: Pattern) -> None:
-        if not self.supports(pattern):
-            raise UsageError(f"{pattern.name} needs a psk, which the {self.name} dialect lacks")
+        if need := self._lacks(pattern):
+            raise UsageError(f"{pattern.name} needs {need}, which the {self.name} dialect lacks")
+
+    def _lacks(self, pattern: Pattern) -> str | None:
+        if pattern.psk_count and not self.has_psk:
+            return "a psk"
+        return "a KEM" if pattern.has_kem and not self.has_kem else None
 
     def ephemeral_keys_state(self, pattern: Pattern, psks_absorbed: int) -> bool:
         match self.ephemeral_keying:
@@ -95,7 +109,7 @@ class Dialect:
                 assert_never(self.ephemeral_keying)
 
 
-SPEC = Dialect("spec")
+SPEC = Dialect("spec", has_kem=True)
 # Disco's dialects.
 DIALECTS = {
     dialect.name: dialect
@@ -121,12 +135,14 @@ DIALECTS = {
             has_psk=False,
             splits_in_half_duplex=True,
         ),
-        Dialect("lite", permutation=XOODOO, is_lite=True),
+        Dialect("lite", permutation=XOODOO, has_kem=True, is_lite=True),
     )
 }
 # Standard Noise, by the suite's name, such as 25519_ChaChaPoly_SHA256.
 NOISE_DIALECTS = {
-    suite.name: Dialect(suite.name, ephemeral_keying=EphemeralKeying.ALWAYS, suite=suite)
+    suite.name: Dialect(
+        suite.name, has_kem=True, ephemeral_keying=EphemeralKeying.ALWAYS, suite=suite
+    )
     for suite in SUITES
 }
 NOISE = NOISE_DIALECTS["25519_ChaChaPoly_SHA256"]

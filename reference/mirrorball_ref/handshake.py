@@ -2,13 +2,16 @@
 
 import copy
 import os
-from collections.abc import Sequence
-from typing import NamedTuple, Self, assert_never
+from collections.abc import Callable, Iterator, Sequence
+from io import BytesIO
+from typing import Self, assert_never
 
 from . import saved
-from .configuration import Trust, check_keys, check_protections
-from .dialects import SPEC, Dialect
+from .configuration import Trust, check_keys, check_protections, refuse_blank_kem_input
+from .dialects import SPEC, AnyKeyPair, Dialect
 from .errors import NeedsPskError, RejectedError, UsageError
+from .keys import Keys
+from .layout import Layout, layout_of
 from .modes import Mode
 from .pattern import Message, Pattern, Role, Token
 from .strobe import TAG_BYTES
@@ -22,17 +25,12 @@ from .x25519 import KeyPair
 PSK_BYTES = 32
 
 
-class _Layout(NamedTuple):
-    overhead: int  # the bytes that a message adds to its payload
-    is_encrypted: bool
-    exposes_static: bool  # it is in clear, though it follows a psk
-
-
 class Handshake:
     """One party's run of a pattern.
 
     If the peer's static key comes in a message, `trusts_peer` is given that key and the message's
     payload, and says whether to go on. `ephemeral` is for a pattern that has it in a pre-message.
+    `kem_random` stands in for `os.urandom` in making KEM key pairs and ciphertexts, for vectors.
     `refuse_low_order` holds even with Unsafe.WEAK_KEYS. docs/links.md explains the other options.
     """
 
@@ -45,12 +43,13 @@ class Handshake:
         *,
         dialect: Dialect = SPEC,
         prologue: bytes = b"",
-        static: KeyPair | None = None,
+        static: AnyKeyPair | None = None,
         remote_static: bytes | None = None,
         trusts_peer: Trust | None = None,
         psks: Sequence[bytes] = (),
         ephemeral: KeyPair | None = None,
         remote_ephemeral: bytes | None = None,
+        kem_random: Callable[[int], bytes] | None = None,
         survive_rejection: bool = False,
         psk_comes_later: bool = False,
         refuse_low_order: bool = False,
@@ -58,22 +57,23 @@ class Handshake:
     ) -> None:
         check_validity(pattern)
         dialect.require_support(pattern)
-        own = {Token.E: ephemeral, Token.S: static}
-        remote = {Token.E: remote_ephemeral, Token.S: remote_static}
+        given = {Token.E: ephemeral, Token.S: static}
+        known = {Token.E: remote_ephemeral, Token.S: remote_static}
+        own = {token: pair for token, pair in given.items() if pair is not None}
+        remote = {token: key for token, key in known.items() if key is not None}
+        check_keys(pattern, role, own, remote, dialect)
+        check_protections(pattern, role, own, trusts_peer, kem_random is not None, unsafe)
         self.pattern = pattern
         self.role = role
         self._dialect = dialect
-        self._own = {token: pair for token, pair in own.items() if pair is not None}
-        self._remote = {token: key for token, key in remote.items() if key is not None}
+        self._kem_random = kem_random or os.urandom
         self._survives_rejection = survive_rejection
-        self._refuses_low_order = refuse_low_order or Unsafe.WEAK_KEYS not in unsafe
         self._trusts_peer = trusts_peer
         self._unsafe = unsafe
-        check_keys(pattern, role, self._own, self._remote, dialect.key_bytes)
-        check_protections(pattern, role, self._own, trusts_peer, unsafe)
-        self._own.setdefault(Token.E, dialect.key_pair(os.urandom(dialect.key_bytes)))
-        if not all(map(self._is_acceptable, self._remote.values())):
-            raise UsageError("the peer's key has low order")
+        refuses_low_order = refuse_low_order or Unsafe.WEAK_KEYS not in unsafe
+        self._keys = Keys(pattern, role, dialect, own, remote, refuses_low_order)
+        if fault := self._keys.first_fault():
+            raise UsageError(fault)
         self._psks: Sequence[bytes] = ()  # those still to come
         self._psks_absorbed = 0
         if psks or not psk_comes_later:
@@ -85,7 +85,7 @@ class Handshake:
         self._symmetric.mix_hash(prologue)
         for message in pattern.pre_messages:
             for token in message.tokens:
-                key = self._own[token].public if message.sender is role else self._remote[token]
+                key = own[token].public if message.sender is role else remote[token]
                 mix = self._mix_ephemeral if token is Token.E else self._symmetric.mix_hash
                 mix(key)
 
@@ -96,16 +96,16 @@ class Handshake:
     @property
     def remote_static(self) -> bytes | None:
         """After a NeedsPskError, the peer has only claimed this key."""
-        return self._remote.get(Token.S)
+        return self._keys.remote.get(Token.S)
 
     @property
     def remote_ephemeral(self) -> bytes | None:
-        return self._remote.get(Token.E)
+        return self._keys.remote.get(Token.E)
 
     @property
     def ephemeral(self) -> KeyPair:
-        """For a fallback pattern, which uses this handshake's again."""
-        return self._own[Token.E]
+        """For a fallback pattern, which uses this handshake's DH key again."""
+        return self._keys.dh_ephemeral
 
     @property
     def psks_to_come(self) -> int:
@@ -114,7 +114,7 @@ class Handshake:
     def next_size(self, payload_length: int = 0) -> int:
         """The length of the next message, whoever sends it."""
         sender = self.pattern.sender_of(self._next)
-        return self._look_ahead(self._message_from(sender).tokens).overhead + payload_length
+        return self._look_ahead(self._message_from(sender)).overhead + payload_length
 
     def set_psk(self, *psks: bytes) -> None:
         """One for each psk token that is still to come."""
@@ -122,8 +122,8 @@ class Handshake:
         self._choose_psks(psks)
 
     def write_message(self, payload: bytes = b"") -> bytes:
-        tokens = self._message_from(self.role).tokens
-        layout = self._look_ahead(tokens)
+        message = self._message_from(self.role)
+        layout = self._look_ahead(message)
         if layout.overhead + len(payload) > self.max_message_bytes:
             raise UsageError(f"a message is at most {self.max_message_bytes} bytes long")
         if self._would_be_clear(layout, len(payload)):
@@ -131,34 +131,28 @@ class Handshake:
                 "this payload or static key would go in clear, whatever the psk is; "
                 "pass unsafe=Unsafe.CLEARTEXT to send it anyway"
             )
-        if Token.PSK in tokens:
+        if Token.PSK in message.tokens:
             self._require_psk()
-        message = b""
-        for token in tokens:
-            if token is Token.E:
-                message += self._own[token].public
-                self._mix_ephemeral(self._own[token].public)
-            elif token is Token.S:
-                message += self._symmetric.encrypt_and_hash(self._own[token].public)
-            else:
-                self._mix_secret(token)
+        # All is drawn first, so that a source that fails leaves the state as it was.
+        draws = iter([self._draw(length) for length in self.pattern.kem_draws(message)])
+        fields = [self._write_token(token, draws) for token in message.tokens]
         self._next += 1
-        return message + self._symmetric.encrypt_and_hash(payload)
+        return b"".join(fields) + self._symmetric.encrypt_and_hash(payload)
 
     def read_message(self, message: bytes) -> bytes:
-        tokens = self._message_from(self.role.peer).tokens
+        expected = self._message_from(self.role.peer)
         trial = self._clone() if self._survives_rejection or self._may_pause() else self
         try:
-            payload = trial._read(tokens, message)
+            payload = trial._read(expected, message)
         except NeedsPskError:
             self._psks = ()
             if trial.remote_static is not None:
-                self._remote[Token.S] = trial.remote_static
+                self._keys.remote[Token.S] = trial.remote_static
             raise
         except RejectedError:
             if not self._survives_rejection:
                 self._has_ended = True
-                self._remote.clear()
+                self._keys.remote.clear()
             raise
         vars(self).update(vars(trial))
         self._next += 1
@@ -185,14 +179,10 @@ class Handshake:
         """Ends this object, so that only one copy can send."""
         if self._has_ended or self._has_split:
             raise UsageError("the handshake has ended")
-        blank = bytes(self._dialect.key_bytes)
-        is_sent = any(m.sender is self.role and Token.E in m.tokens for m in self._so_far())
         parts = [
             self._fingerprint(),
-            bytes([self._next, Token.S in self._remote]),
-            self.ephemeral.private + self.ephemeral.public if is_sent else 2 * blank,
-            self._remote.get(Token.E, blank),
-            self._remote.get(Token.S, blank),
+            bytes([self._next, self.remote_static is not None]),
+            self._keys.to_bytes(self._so_far()),
             self._symmetric.to_bytes(),
         ]
         self._has_ended = self._has_split = True
@@ -203,22 +193,16 @@ class Handshake:
         if self._next or self._has_ended:
             raise UsageError("only a new handshake can be restored into")
         state = storage.read()
-        reader, size = saved.Reader(saved.HANDSHAKE, self._dialect, state), self._dialect.key_bytes
+        reader = saved.Reader(saved.HANDSHAKE, self._dialect, state)
         reader.expect(self._fingerprint(), "has another pattern, role or static key")
         twin = self._clone()
         is_keyed = twin._skip(reader.byte_below(len(self.pattern.messages) + 1))
-        has_remote_static = reader.byte_below(2)
-        private, _, remote_ephemeral, remote_static = (reader.take(size) for _ in range(4))
+        has_remote_static = bool(reader.byte_below(2))
+        twin._keys.remote.pop(Token.S, None)
+        twin._keys.load(reader.take, twin._so_far(), has_remote_static)
         twin._symmetric.load(reader.take, is_keyed)
         reader.finish()
-        reader.require(self.remote_static in (None, remote_static), "has another peer")
-        senders = {message.sender for message in twin._so_far() if Token.E in message.tokens}
-        if self.role in senders:
-            twin._own[Token.E] = self._dialect.key_pair(private)
-        if self.role.peer in senders:
-            twin._remote[Token.E] = remote_ephemeral
-        if has_remote_static:
-            twin._remote[Token.S] = remote_static
+        reader.require(self.remote_static in (None, twin.remote_static), "has another peer")
         if reader.version == saved.FIRST_VERSION:
             reader.require(twin._accepts_earlier_keys(), "has a peer that is not trusted")
         storage.write(bytes(len(state)))
@@ -228,22 +212,23 @@ class Handshake:
         """The first version of the saved state checked none of the keys that it received."""
         read = (m for m in self.pattern.messages[: self._next] if m.sender is not self.role)
         has_read_static = any(Token.S in message.tokens for message in read)
-        is_acceptable = all(map(self._is_acceptable, self._remote.values()))
+        is_acceptable = self._keys.first_fault() is None
         return is_acceptable and (not has_read_static or self._is_trusted(b""))
 
     def _fingerprint(self) -> bytes:
         """Of what a saved handshake does not hold, and must find unchanged."""
         has_static = self.pattern.has_key(self.role, Token.S)
-        static = self._own[Token.S].public if has_static else b""
+        static = self._keys.own[Token.S].public if has_static else b""
         role = bytes([list(Role).index(self.role)])
-        return saved.checksum(pattern_string(self.pattern).encode() + role + static)
+        kem = self.pattern.kem.name if self.pattern.has_kem else ""
+        return saved.checksum((pattern_string(self.pattern) + kem).encode() + role + static)
 
     def _skip(self, messages: int) -> bool:
         """Count that many messages as done. Returns whether they keyed the state."""
         self._next = messages
-        tokens = [token for message in self.pattern.messages[:messages] for token in message.tokens]
-        is_keyed = self._look_ahead(tokens).is_encrypted
-        self._psks_absorbed = tokens.count(Token.PSK)
+        done = self.pattern.messages[:messages]
+        is_keyed = self._look_ahead(*done).is_encrypted
+        self._psks_absorbed = sum(message.tokens.count(Token.PSK) for message in done)
         self._psks = self._psks[self._psks_absorbed :]
         return is_keyed
 
@@ -252,7 +237,7 @@ class Handshake:
 
     def _clone(self) -> Self:
         twin = copy.copy(self)
-        twin._own, twin._remote = dict(self._own), dict(self._remote)
+        twin._keys = self._keys.clone()
         twin._symmetric = self._symmetric.clone()
         return twin
 
@@ -260,22 +245,25 @@ class Handshake:
         """Whether a read may have to stop for a psk, and so must leave the state alone."""
         has_no_psk = not self._psks and self.psks_to_come > 0
         tokens = self.pattern.messages[self._next].tokens
-        return has_no_psk or (Token.S in tokens and Token.S in self._remote)
-
-    def _is_acceptable(self, key: bytes) -> bool:
-        """A private key is a multiple of the cofactor, so it takes low order to zero."""
-        return not self._refuses_low_order or any(self.ephemeral.dh(key))
+        return has_no_psk or (Token.S in tokens and self.remote_static is not None)
 
     def _is_trusted(self, payload: bytes) -> bool:
         key = self.remote_static
         return bool(key and self._trusts_peer and self._trusts_peer(key, payload))
 
     def _take_key(self, token: Token, key: bytes) -> None:
-        if not self._is_acceptable(key):
-            raise RejectedError("the peer's key has low order")
-        if self._remote.get(token, key) != key:
+        earlier = self._keys.remote.get(token, key)
+        self._keys.take(token, key)
+        if earlier != key:
             self._psks = ()  # they were chosen for the key of an earlier attempt
-        self._remote[token] = key
+
+    def _draw(self, length: int) -> bytes:
+        drawn = self._kem_random(length)
+        if len(drawn) != length:
+            raise UsageError(f"the KEM needs {length} random bytes, and was given {len(drawn)}")
+        if Unsafe.WEAK_KEYS not in self._unsafe:
+            refuse_blank_kem_input(drawn)
+        return drawn
 
     def _choose_psks(self, psks: Sequence[bytes]) -> None:
         needed = self.psks_to_come
@@ -291,70 +279,94 @@ class Handshake:
         if not self._psks:
             raise NeedsPskError("the next message needs a psk")
 
-    def _read(self, tokens: Sequence[Token], message: bytes) -> bytes:
-        layout = self._look_ahead(tokens)
+    def _write_token(self, token: Token, draws: Iterator[bytes]) -> bytes:
+        """Returns what the token adds to the message."""
+        keys, kem = self._keys, self.pattern.kem
+        if token in (Token.E, Token.E1) and self.pattern.is_kem_key(self.role, token):
+            keys.own[token] = kem.key_pair(next(draws))
+        match token:
+            case Token.E:
+                field = keys.own[token].public
+                self._mix_ephemeral(field)
+            case Token.S | Token.E1:
+                field = self._symmetric.encrypt_and_hash(keys.own[token].public)
+            case Token.EKEM:
+                field, secret = kem.encapsulate(keys.remote[token.target], next(draws))
+                self._symmetric.mix_hash(field)
+                self._mix_kem_secret(token, secret)
+            case Token.EKEM1 | Token.SKEM:
+                ciphertext, secret = kem.encapsulate(keys.remote[token.target], next(draws))
+                field = self._symmetric.encrypt_and_hash(ciphertext)
+                self._mix_kem_secret(token, secret)
+            case Token.EE | Token.ES | Token.SE | Token.SS | Token.PSK:
+                field = b""
+                self._mix_secret(token)
+            case _:
+                assert_never(token)
+        return field
+
+    def _read(self, expected: Message, message: bytes) -> bytes:
+        layout = self._look_ahead(expected)
         if not layout.overhead <= len(message) <= self.max_message_bytes:
             raise RejectedError(f"this message cannot be {len(message)} bytes long")
         if self._would_be_clear(layout, len(message) - layout.overhead):
             raise RejectedError("the payload or static key is in clear, so anyone can have sent it")
-        key_bytes = self._dialect.key_bytes
-        for token in tokens:
-            if token is Token.E:
-                self._take_key(token, message[:key_bytes])
-                self._mix_ephemeral(self._remote[token])
-                message = message[key_bytes:]
-            elif token is Token.S:
-                length = key_bytes + TAG_BYTES * self._symmetric.is_keyed
-                self._take_key(token, self._symmetric.decrypt_and_hash(message[:length]))
-                message = message[length:]
-            else:
-                self._mix_secret(token)
-        payload = self._symmetric.decrypt_and_hash(message)
-        if Token.S in tokens and not self._is_trusted(payload):
+        stream = BytesIO(message)
+        for token in expected.tokens:
+            self._read_token(token, stream.read)
+        payload = self._symmetric.decrypt_and_hash(stream.read())
+        if Token.S in expected.tokens and not self._is_trusted(payload):
             raise RejectedError("the peer's static key is not trusted")
         return payload
+
+    def _read_token(self, token: Token, take: Callable[[int], bytes]) -> None:
+        keys, ciphertext_bytes = self._keys, self.pattern.kem.ciphertext_bytes
+
+        def decrypt(length: int) -> bytes:
+            sealed = take(length + TAG_BYTES * self._symmetric.is_keyed)
+            return self._symmetric.decrypt_and_hash(sealed)
+
+        match token:
+            case Token.E:
+                self._take_key(token, take(keys.remote_bytes(token)))
+                self._mix_ephemeral(keys.remote[token])
+            case Token.S | Token.E1:
+                self._take_key(token, decrypt(keys.remote_bytes(token)))
+            case Token.EKEM:
+                ciphertext = take(ciphertext_bytes)
+                self._symmetric.mix_hash(ciphertext)
+                self._mix_kem_secret(token, keys.decapsulate(token, ciphertext))
+            case Token.EKEM1 | Token.SKEM:
+                self._mix_kem_secret(token, keys.decapsulate(token, decrypt(ciphertext_bytes)))
+            case Token.EE | Token.ES | Token.SE | Token.SS | Token.PSK:
+                self._mix_secret(token)
+            case _:
+                assert_never(token)
 
     def _mix_ephemeral(self, public: bytes) -> None:
         self._symmetric.mix_hash(public)
         if self._dialect.ephemeral_keys_state(self.pattern, self._psks_absorbed):
             self._symmetric.mix_key(public)
 
+    def _mix_kem_secret(self, token: Token, secret: bytes) -> None:
+        mix = self._symmetric.mix_skem if token is Token.SKEM else self._symmetric.mix_key
+        mix(secret)
+
     def _mix_secret(self, token: Token) -> None:
-        match token:
-            case Token.PSK:
-                self._require_psk()
-                self._symmetric.mix_key_and_hash(self._psks[0])
-                self._psks = self._psks[1:]
-                self._psks_absorbed += 1
-            case Token.EE | Token.ES | Token.SE | Token.SS:
-                own, remote = token.key_of(self.role), token.key_of(self.role.peer)
-                self._symmetric.mix_key(self._own[own].dh(self._remote[remote]))
-            case Token.E | Token.S:
-                raise AssertionError("a public key is no secret")
-            case _:
-                assert_never(token)
+        """Of a DH token or a psk, which add nothing to the message."""
+        if token.is_dh:
+            self._symmetric.mix_key(self._keys.dh(token))
+            return
+        self._require_psk()
+        self._symmetric.mix_key_and_hash(self._psks[0])
+        self._psks = self._psks[1:]
+        self._psks_absorbed += 1
 
-    def _look_ahead(self, tokens: Sequence[Token]) -> _Layout:
-        overhead, is_keyed, psks = 0, self._symmetric.is_keyed, self._psks_absorbed
-        exposes_static = False
-        for token in tokens:
-            match token:
-                case Token.E:
-                    overhead += self._dialect.key_bytes
-                    is_keyed |= self._dialect.ephemeral_keys_state(self.pattern, psks)
-                case Token.S:
-                    overhead += self._dialect.key_bytes + TAG_BYTES * is_keyed
-                    exposes_static = psks > 0 and not is_keyed
-                case Token.PSK:
-                    psks += 1
-                    is_keyed |= self._dialect.is_noise
-                case Token.EE | Token.ES | Token.SE | Token.SS:
-                    is_keyed = True
-                case _:
-                    assert_never(token)
-        return _Layout(overhead + TAG_BYTES * is_keyed, is_keyed, exposes_static)
+    def _look_ahead(self, *messages: Message) -> Layout:
+        is_keyed = self._symmetric.is_keyed
+        return layout_of(self.pattern, self._dialect, messages, is_keyed, self._psks_absorbed)
 
-    def _would_be_clear(self, layout: _Layout, payload_length: int) -> bool:
+    def _would_be_clear(self, layout: Layout, payload_length: int) -> bool:
         """A psk does not key Disco's state, so what seems to be under it may be unprotected."""
         has_psk = self.pattern.psk_count > 0
         exposes_payload = payload_length > 0 and has_psk and not layout.is_encrypted

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .errors import PatternError
+from .mlkem import KEMS
 from .pattern import Message, Pattern, Role, Token
 from .validity import check_validity
 
@@ -16,7 +17,8 @@ _NAME_LINE = re.compile(r"(\S+?)\s*(?:\([a-z, ]*\))?\s*:\s*(.*)")
 _FULL_NAME = re.compile(r"Noise_([^_]+)(_.+)?")
 # Python ends a line at these, and many editors do not, so a reader would see another pattern.
 _ODD_LINE_BREAK = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
-_PROTOCOL_NAME = re.compile(r"Noise_([^_]+)(_25519_STROBE(v1\.0\.2|liteMBv1))?")
+_KEY_FUNCTIONS = rf"25519|(?:25519\+)?(?:{'|'.join(KEMS)})"
+_PROTOCOL_NAME = re.compile(rf"Noise_([^_]+)(?:_({_KEY_FUNCTIONS})_STROBE(?:v1\.0\.2|liteMBv1))?")
 MAX_NAME_LENGTH = 64
 _NAME = re.compile(rf"[A-Za-z][A-Za-z0-9+]{{0,{MAX_NAME_LENGTH - 1}}}")
 
@@ -25,6 +27,24 @@ def pattern_name(name: str) -> str:
     """The XX of Noise_XX_25519_STROBEv1.0.2. Any other name is returned as it is."""
     match = _PROTOCOL_NAME.fullmatch(name)
     return match[1] if match else name
+
+
+def with_named_kem(pattern: Pattern, key_functions: str) -> Pattern:
+    """With the KEM that this part of a full name gives, such as 25519+MLKEM512."""
+    parts = key_functions.split("+")
+    dh_name = "25519" if parts[0] in KEMS else parts[0]
+    pattern = replace(pattern, kem=KEMS.get(parts[-1], pattern.kem))
+    if (proper := pattern.key_functions(dh_name)) != key_functions:
+        raise PatternError(
+            f"the keys of {pattern.name} are named {proper}, not {key_functions[:40]}"
+        )
+    return pattern
+
+
+def disco_key_functions(name: str) -> str | None:
+    """The 25519 of Noise_XX_25519_STROBEv1.0.2."""
+    match = _PROTOCOL_NAME.fullmatch(name)
+    return match[2] if match else None
 
 
 def parse_pattern(text: str, default_name: str = "Custom") -> Pattern:
@@ -153,6 +173,6 @@ def _tokens(text: str, line: int) -> tuple[Token, ...]:
     for word in words:
         if word not in tuple(Token):
             raise PatternError(
-                f"unknown token {word[:40]!r}; the tokens are {', '.join(Token)} (Noise 7.1)", line
+                f"unknown token {word[:40]!r}; the tokens are {', '.join(Token)}", line
             )
     return tuple(map(Token, words))

@@ -1,7 +1,13 @@
-"""Noise handshake patterns as typed values (Noise revision 34, section 7.1)."""
+"""Noise handshake patterns as typed values (Noise revision 34, section 7.1).
+
+The KEM tokens are those of Noise's hfs extension and of PQNoise (docs/post-quantum.md).
+"""
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
+from functools import cached_property
+
+from .mlkem import MLKEM768, RANDOMNESS_BYTES, SEED_BYTES, Kem
 
 
 class Role(Enum):
@@ -25,6 +31,24 @@ class Token(StrEnum):
     SE = "se"
     SS = "ss"
     PSK = "psk"
+    E1 = "e1"
+    EKEM1 = "ekem1"
+    EKEM = "ekem"
+    SKEM = "skem"
+
+    @property
+    def is_key(self) -> bool:
+        return self in (Token.E, Token.S, Token.E1)
+
+    @property
+    def is_kem(self) -> bool:
+        """Whether its sender encapsulates. `e1` is a key, and does not."""
+        return self in (Token.EKEM1, Token.EKEM, Token.SKEM)
+
+    @property
+    def target(self) -> "Token":
+        """The peer's key to which this KEM token encapsulates."""
+        return Token(self.value.replace("kem", ""))
 
     @property
     def is_dh(self) -> bool:
@@ -58,6 +82,52 @@ class Pattern:
     messages: tuple[Message, ...]
     # It may break the rules on encryption (Noise 7.3, rule 4, and 9.3). Only for showing attacks.
     is_unsafe: bool = False
+    kem: Kem = MLKEM768
+
+    @property
+    def has_dh(self) -> bool:
+        """Whether any key is for DH."""
+        return any(not self.is_kem_key(*key) for key in self._keys)
+
+    @property
+    def has_kem(self) -> bool:
+        """Whether any key is for the KEM."""
+        return any(self.is_kem_key(*key) for key in self._keys)
+
+    def is_kem_key(self, role: Role, key: Token) -> bool:
+        """A key's kind follows from its use. One that nothing uses is of the pattern's own kind."""
+        if key is Token.E and self.is_known_beforehand(role, key):
+            return False
+        return key is Token.E1 or (role, key) in self._kem_targets or self._is_all_kem
+
+    def kem_draws(self, message: Message) -> list[int]:
+        """How many random bytes its sender draws for each KEM key pair and each encapsulation."""
+        return [
+            RANDOMNESS_BYTES if token.is_kem else SEED_BYTES
+            for token in message.tokens
+            if token.is_kem
+            or (token in (Token.E, Token.E1) and self.is_kem_key(message.sender, token))
+        ]
+
+    def key_functions(self, dh_name: str) -> str:
+        """The part of a protocol's name that says what its keys are, such as 25519+MLKEM768."""
+        if not self.has_kem:
+            return dh_name
+        return f"{dh_name}+{self.kem.name}" if self.has_dh else self.kem.name
+
+    @cached_property
+    def _keys(self) -> set[tuple[Role, Token]]:
+        messages = self.pre_messages + self.messages
+        return {(m.sender, token) for m in messages for token in m.tokens if token.is_key}
+
+    @cached_property
+    def _kem_targets(self) -> set[tuple[Role, Token]]:
+        return {(m.sender.peer, t.target) for m in self.messages for t in m.tokens if t.is_kem}
+
+    @cached_property
+    def _is_all_kem(self) -> bool:
+        tokens = {token for message in self.messages for token in message.tokens}
+        return bool(tokens & {Token.EKEM, Token.SKEM}) and not any(t.is_dh for t in tokens)
 
     @property
     def is_one_way(self) -> bool:
@@ -69,8 +139,8 @@ class Pattern:
         return sum(message.tokens.count(Token.PSK) for message in self.messages)
 
     def has_key(self, role: Role, key: Token) -> bool:
-        """Whether `role` has an `e` or an `s` anywhere in the pattern."""
-        return any(m.sender is role and key in m.tokens for m in self.pre_messages + self.messages)
+        """Whether `role` has an `e`, an `e1` or an `s` anywhere in the pattern."""
+        return (role, key) in self._keys
 
     def is_known_beforehand(self, role: Role, key: Token = Token.S) -> bool:
         return any(m.sender is role and key in m.tokens for m in self.pre_messages)

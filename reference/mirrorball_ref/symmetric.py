@@ -79,6 +79,10 @@ class SymmetricState:
         """Unlike Noise's, this leaves the state unkeyed."""
         self.strobe.ad(key_material)
 
+    def mix_skem(self, secret: bytes) -> None:
+        """PQNoise's MixKeyAndHash. Unlike a psk, a new secret must key the state."""
+        self.mix_key(secret)
+
     def handshake_hash(self) -> bytes:
         """Taken before Split and from a clone, so that asking for it changes no key."""
         return self.strobe.clone().prf(HASH_BYTES)

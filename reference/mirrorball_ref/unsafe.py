@@ -11,7 +11,7 @@ class Unsafe(Flag):
     NOTHING = 0
     WEAK_KEYS = auto()  # blank secrets, and public keys of low order
     CLEARTEXT = auto()  # a payload or a static key that a psk seems to protect, and does not
-    FIXED_EPHEMERAL = auto()  # an `ephemeral` that is in no pre-message, and so may be used again
+    FIXED_EPHEMERAL = auto()  # `kem_random`, or an `ephemeral` in no pre-message: it may repeat
     REPLAYS = auto()  # Mode.OUT_OF_ORDER, which accepts them
     NO_TURNS = auto()  # half-duplex in which two messages that cross share a keystream
     EVERYTHING = WEAK_KEYS | CLEARTEXT | FIXED_EPHEMERAL | REPLAYS | NO_TURNS

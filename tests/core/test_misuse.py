@@ -63,12 +63,15 @@ def is_valid(pattern):
     return True
 
 
+CORE_TOKENS = [token for token in Token if not token.is_kem and token is not Token.E1]
+
+
 def near(pattern):
     """With one token dropped, replaced or added, or without the last message."""
     yield Pattern("P", pattern.pre_messages, pattern.messages[:-1])
     for index, message in enumerate(pattern.messages):
         places = range(len(message.tokens) + 1)
-        for at, dropped, added in product(places, (0, 1), [(), *zip(Token)]):
+        for at, dropped, added in product(places, (0, 1), [(), *zip(CORE_TOKENS)]):
             tokens = (*message.tokens[:at], *added, *message.tokens[at + dropped :])
             messages = list(pattern.messages)
             messages[index] = Message(message.sender, tokens)

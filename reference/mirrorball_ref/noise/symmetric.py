@@ -90,6 +90,9 @@ class NoiseSymmetricState:
         self.mix_hash(to_hash)
         self.cipher = self._cipher(key)
 
+    def mix_skem(self, secret: bytes) -> None:
+        self.mix_key_and_hash(secret)
+
     def handshake_hash(self) -> bytes:
         return self.hash
 

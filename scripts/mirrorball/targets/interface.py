@@ -17,12 +17,13 @@ class Start:
     role: Role
     mode: Mode = Mode.ORDERED
     prologue: bytes = b""
-    static: bytes | None = None
+    static: bytes | None = None  # of a KEM, its seed
     ephemeral: bytes | None = None
     remote_static: bytes | None = None
     psks: tuple[bytes, ...] = ()
     remote_ephemeral: bytes | None = None
     options: tuple[Option, ...] = ()
+    kem_random: bytes = b""  # all that it draws for KEMs, in order
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,18 @@
 """The Python reference as a target."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import cache, lru_cache, partial
+from io import BytesIO
 from typing import assert_never
 
 from mirrorball.model.vectors import Option
 from mirrorball.support.fixed_bytes import fixed_bytes
-from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.dialects import AnyKeyPair, Dialect
 from mirrorball_ref.errors import NeedsPskError, RejectedError, UsageError
 from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
+from mirrorball_ref.mlkem import SEED_BYTES, Kem
 from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.noise.suites import X448_KEY_BYTES, X448KeyPair
 from mirrorball_ref.pattern import Pattern, Role, Token
@@ -53,6 +55,31 @@ class RememberingKeyPair(KeyPair):
         return _remembered_x25519(self.private, public)
 
 
+class RememberingKem(Kem):
+    """For the same work."""
+
+    expand = lru_cache(maxsize=1024)(Kem.expand)
+    encapsulate = lru_cache(maxsize=1024)(Kem.encapsulate)
+    decapsulate = lru_cache(maxsize=1024)(Kem.decapsulate)
+    is_public_key = lru_cache(maxsize=1024)(Kem.is_public_key)
+
+
+def remembering_kem(kem: Kem) -> Kem:
+    """One that has been changed on purpose, by a subclass, is left as it is."""
+    return RememberingKem(*astuple(kem)) if type(kem) is Kem else kem
+
+
+def key_pair_of(
+    pattern: Pattern,
+    owner: Role,
+    private: bytes,
+    dh: Callable[[bytes], KeyPair] = RememberingKeyPair,
+) -> AnyKeyPair:
+    """A static key, of the kind that the pattern gives it."""
+    is_kem = pattern.is_kem_key(owner, Token.S)
+    return remembering_kem(pattern.kem).key_pair(private) if is_kem else dh(private)
+
+
 @cache
 def remembering(dialect: Dialect) -> Dialect:
     """The same dialect, for work that repeats its states."""
@@ -66,13 +93,18 @@ def start_for(
     """A party with the fixed keys that our vectors have."""
 
     def key(owner: Role, token: Token) -> bytes | None:
-        private = fixed_bytes(f"{owner.value} {token}", dialect.key_bytes)
-        return private if pattern.has_key(owner, token) else None
+        is_kem = pattern.is_kem_key(owner, token)
+        if not pattern.has_key(owner, token) or (is_kem and token is Token.E):
+            return None
+        return fixed_bytes(f"{owner.value} {token}", SEED_BYTES if is_kem else dialect.key_bytes)
 
     def known(token: Token) -> bytes | None:
         private = key(role.peer, token) if pattern.is_known_beforehand(role.peer, token) else None
+        if private and token is Token.S:
+            return key_pair_of(pattern, role.peer, private).public
         return RememberingKeyPair(private).public if private else None
 
+    drawn = sum(sum(pattern.kem_draws(each)) for each in pattern.messages if each.sender is role)
     return Start(
         pattern,
         dialect,
@@ -84,6 +116,7 @@ def start_for(
         remote_static=known(Token.S),
         remote_ephemeral=known(Token.E),
         psks=tuple(fixed_bytes(f"psk {index}") for index in range(pattern.psk_count)),
+        kem_random=fixed_bytes(f"{role.value} kem", drawn),
     )
 
 
@@ -97,6 +130,7 @@ class Party:
     def __init__(self, start: Start, key_pair: type[KeyPair] | None = None) -> None:
         self._start = start
         self._key_pair = key_pair
+        self._kem_random = BytesIO(start.kem_random)
         self.handshake = self._new_handshake()
         self._transport: Transport | None = None
 
@@ -104,15 +138,21 @@ class Party:
         start, is_psk_late = self._start, Option.LATE_PSK in self._start.options
         key_pair = self._key_pair or start.dialect.key_pair
         protections = Unsafe.WEAK_KEYS | Unsafe.CLEARTEXT
+        pattern = start.pattern
+        if pattern.has_kem:
+            pattern = replace(pattern, kem=remembering_kem(pattern.kem))
         return Handshake(
-            start.pattern,
+            pattern,
             start.role,
             dialect=start.dialect,
             prologue=start.prologue,
-            static=key_pair(start.static) if start.static else None,
+            static=key_pair_of(pattern, start.role, start.static, key_pair)
+            if start.static
+            else None,
             ephemeral=key_pair(start.ephemeral) if start.ephemeral else None,
             remote_static=start.remote_static,
             remote_ephemeral=start.remote_ephemeral,
+            kem_random=self._kem_random.read if start.kem_random else None,
             psks=() if is_psk_late else start.psks,
             psk_comes_later=is_psk_late,
             survive_rejection=Option.SURVIVE_REJECTION in start.options,

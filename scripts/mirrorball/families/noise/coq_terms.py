@@ -45,6 +45,10 @@ def _token(token: Token) -> str:
             return f"Key {token.upper()}"
         case Token.EE | Token.ES | Token.SE | Token.SS:
             return f"DH {' '.join(token.upper())}"
+        case Token.E1:
+            return "Key E1"
+        case Token.EKEM1 | Token.EKEM | Token.SKEM:
+            return f"Encapsulate {token.target.upper()}"
         case _:
             assert_never(token)
 

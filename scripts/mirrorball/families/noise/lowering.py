@@ -8,6 +8,7 @@ from mirrorball.roles import primitives as p
 from mirrorball.roles.program import Apply, Check, Fresh, Origin, Program, Receive, Send, Step, Turn
 from mirrorball.roles.terms import BYTES, Name, Term
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.errors import UsageError
 from mirrorball_ref.handshake import PSK_BYTES
 from mirrorball_ref.pattern import Message, Pattern, Role, Token
 
@@ -93,6 +94,8 @@ class _RoleLowering:
                     self._transcript.append(psk)
                     self.state.mix_key_and_hash(psk)
                     self._psks, self._has_secret = self._psks + 1, True
+                case Token.E1 | Token.EKEM1 | Token.EKEM | Token.SKEM:
+                    raise UsageError(f"the token '{token}' is not analysed")
                 case _:
                     assert_never(token)
 
