@@ -111,6 +111,12 @@ class Handshake:
     def psks_to_come(self) -> int:
         return self.pattern.psk_count - self._psks_absorbed
 
+    def carried_by(self, sender: Role, token: Token) -> bytes:
+        """The public key or the ciphertext of a token that it has written or read."""
+        if token.is_kem:
+            return self._keys.ciphertexts[sender, token]
+        return self._keys.own[token].public if sender is self.role else self._keys.remote[token]
+
     def next_size(self, payload_length: int = 0) -> int:
         """The length of the next message, whoever sends it."""
         sender = self.pattern.sender_of(self._next)
@@ -291,11 +297,11 @@ class Handshake:
             case Token.S | Token.E1:
                 field = self._symmetric.encrypt_and_hash(keys.own[token].public)
             case Token.EKEM:
-                field, secret = kem.encapsulate(keys.remote[token.target], next(draws))
+                field, secret = keys.encapsulate(token, next(draws))
                 self._symmetric.mix_hash(field)
                 self._mix_kem_secret(token, secret)
             case Token.EKEM1 | Token.SKEM:
-                ciphertext, secret = kem.encapsulate(keys.remote[token.target], next(draws))
+                ciphertext, secret = keys.encapsulate(token, next(draws))
                 field = self._symmetric.encrypt_and_hash(ciphertext)
                 self._mix_kem_secret(token, secret)
             case Token.EE | Token.ES | Token.SE | Token.SS | Token.PSK:

@@ -26,6 +26,7 @@ class Keys:
     ) -> None:
         self._pattern, self._role, self._dialect = pattern, role, dialect
         self.own, self.remote = own, remote
+        self.ciphertexts: dict[tuple[Role, Token], bytes] = {}  # by sender; they are not saved
         self._refuses_low_order = refuses_low_order
         # It tests the order of the peer's DH keys, so a party has it even if it sends no such `e`.
         self.dh_ephemeral = dialect.key_pair(os.urandom(dialect.key_bytes))
@@ -36,6 +37,7 @@ class Keys:
     def clone(self) -> Self:
         twin = copy.copy(self)
         twin.own, twin.remote = dict(self.own), dict(self.remote)
+        twin.ciphertexts = dict(self.ciphertexts)
         return twin
 
     def remote_bytes(self, key: Token) -> int:
@@ -63,7 +65,13 @@ class Keys:
         own, remote = token.key_of(self._role), token.key_of(self._role.peer)
         return self._dh_pair(own).dh(self.remote[remote])
 
+    def encapsulate(self, token: Token, randomness: bytes) -> tuple[bytes, bytes]:
+        ciphertext, secret = self._pattern.kem.encapsulate(self.remote[token.target], randomness)
+        self.ciphertexts[self._role, token] = ciphertext
+        return ciphertext, secret
+
     def decapsulate(self, token: Token, ciphertext: bytes) -> bytes:
+        self.ciphertexts[self._role.peer, token] = ciphertext
         pair = self.own[token.target]
         assert isinstance(pair, KemKeyPair)
         return pair.decapsulate(ciphertext)
