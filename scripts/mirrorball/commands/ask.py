@@ -26,12 +26,16 @@ from .options import dialect_option, fail_on, json_option, mode_options
     multiple=True,
     help="It may leak once the payload is sent.",
 )
-@click.option("--passive", "is_passive", is_flag=True, help="The attacker forges no ephemeral.")
+@click.option("--passive", "is_passive", is_flag=True, help="The attacker forges nothing.")
 @click.option(
     "--after-receiving",
     is_flag=True,
     help="Only what is sent after a transport message has been received.",
 )
+@click.option(
+    "--quantum", type=click.Choice(["later", "now"]), help="When all Diffie-Hellman is broken."
+)
+@click.option("--kem-fails", is_flag=True, help="Every KEM is broken.")
 @click.option("--require", "must_hold", is_flag=True, help="Exit 1 unless the answer is holds.")
 @dialect_option()
 @mode_options

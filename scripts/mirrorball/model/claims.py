@@ -34,3 +34,5 @@ class Question:
     late_leaks: tuple[str, ...] = ()
     is_passive: bool = False
     after_receiving: bool = False
+    quantum: str | None = None  # when all DH is broken: later, or now
+    kem_fails: bool = False

@@ -14,6 +14,8 @@ PSK_NAMES = tuple(
     f"{turn}-psk"
     for turn in ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 )
+# A leak with such a detail gives her every key of that kind, past and future.
+BROKEN_PRIMITIVES = {"all-dh": "Diffie-Hellman", "all-kem": "the KEM"}
 _NAME = r"^[A-Za-z][A-Za-z0-9]{0,19}$"
 
 
@@ -49,6 +51,8 @@ class Step(BaseModel):
             case "forge":
                 return f"Mallory gives {self.session} her own message {self.message}{detail}"
             case "leak":
+                if self.detail in BROKEN_PRIMITIVES:
+                    return f"Mallory breaks {BROKEN_PRIMITIVES[self.detail]}"
                 owner = self.party or self.session
                 return f"{owner}'s {detail} leaks" if owner else f"The {detail} leaks"
             case "learn":

@@ -9,13 +9,14 @@ from functools import lru_cache
 from typing import TypeVar
 
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.mlkem import RANDOMNESS_BYTES
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.noise.symmetric import CipherState, NoiseSymmetricState
 from mirrorball_ref.pattern import Pattern, Role
 from mirrorball_ref.strobe import TAG_BYTES
 from mirrorball_ref.symmetric import AnySymmetricState, SymmetricState, new_symmetric_state
 
-from .keyring import shared_secret
+from .keyring import KEM_BY_KEY_SIZE, Keyring, encapsulate
 from .terms import BYTES, Primitive, Rule, Sort
 
 PRIMITIVES: list[Primitive] = []  # in the order in which a model declares them
@@ -90,8 +91,41 @@ DH = listed(
             "proverif-search": Rule("exp({1}, {0})", _EXPONENTS),
         },
         compute=lambda own, remote: own.dh(remote),
-        attack=shared_secret,
+        attack=Keyring.shared_secret,
         cost="dh",
+    )
+)
+
+# Key encapsulation. A key's size says which ML-KEM it is for.
+
+KEM_PRIVATE = Sort("private KEM key", {"tamarin": "~{}"}, is_bytes=False, is_private_key=True)
+KEM_PUBLIC = Sort("public KEM key")
+COINS = Sort("coins of an encapsulation", {"tamarin": "~{}"}, is_bytes=False)
+CIPHERTEXT = Sort("KEM ciphertext")
+
+KEM_PUBLIC_KEY = listed(replace(PUBLIC_KEY, takes=(KEM_PRIVATE,), gives=KEM_PUBLIC, rules={}))
+ENCAPSULATE = listed(
+    Primitive(
+        (KEM_PUBLIC, COINS),
+        CIPHERTEXT,
+        {},
+        compute=lambda remote, coins: encapsulate(remote, coins)[0],
+        size=lambda key, _: KEM_BY_KEY_SIZE[key].ciphertext_bytes,
+        cost="encapsulation",
+    )
+)
+ENCAPSULATED = listed(
+    Primitive((KEM_PUBLIC, COINS), BYTES, {}, lambda *given: encapsulate(*given)[1])
+)
+DECAPSULATE = listed(
+    Primitive(
+        (KEM_PRIVATE, CIPHERTEXT),
+        BYTES,
+        {},
+        compute=lambda own, ciphertext: own.decapsulate(ciphertext),
+        attack=Keyring.kem_secret,
+        size=lambda *_: RANDOMNESS_BYTES,
+        cost="decapsulation",
     )
 )
 

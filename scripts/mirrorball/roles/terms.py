@@ -51,7 +51,7 @@ class Primitive:
 class Name:
     text: str
     sort: Sort
-    size: int = 0  # a payload's length is its sender's choice, and is left out
+    size: int = 0  # of a private key's public half; none for a payload, whose length is free
     place: int | None = None  # of the field that carries it, or that carries its public half
 
 

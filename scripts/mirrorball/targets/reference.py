@@ -1,18 +1,19 @@
 """The Python reference as a target."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from io import BytesIO
 from typing import assert_never
 
 from mirrorball.model.vectors import Option
+from mirrorball.roles.keyring import remembering_kem
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball_ref.dialects import AnyKeyPair, Dialect
 from mirrorball_ref.errors import NeedsPskError, RejectedError, UsageError
 from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
-from mirrorball_ref.mlkem import SEED_BYTES, Kem
+from mirrorball_ref.mlkem import SEED_BYTES
 from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.noise.suites import X448_KEY_BYTES, X448KeyPair
 from mirrorball_ref.pattern import Pattern, Role, Token
@@ -53,20 +54,6 @@ class RememberingKeyPair(KeyPair):
         if len(self.private) == X448_KEY_BYTES:
             return X448KeyPair(self.private).dh(public)
         return _remembered_x25519(self.private, public)
-
-
-class RememberingKem(Kem):
-    """For the same work."""
-
-    expand = lru_cache(maxsize=1024)(Kem.expand)
-    encapsulate = lru_cache(maxsize=1024)(Kem.encapsulate)
-    decapsulate = lru_cache(maxsize=1024)(Kem.decapsulate)
-    is_public_key = lru_cache(maxsize=1024)(Kem.is_public_key)
-
-
-def remembering_kem(kem: Kem) -> Kem:
-    """One that has been changed on purpose, by a subclass, is left as it is."""
-    return RememberingKem(*astuple(kem)) if type(kem) is Kem else kem
 
 
 def key_pair_of(

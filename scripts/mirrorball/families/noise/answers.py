@@ -58,8 +58,13 @@ def _guessed_run(
     network = PatternNetwork(script, seed)
     victim = session_of(script, probe.plays.peer, 2 if mistaken else 1)
     network.run([start(script, probe.plays.peer, detail="forged", session=victim)])
-    guesses = {role: network.static_key(party_of(script, role)) for role in probe.public}
-    play(network, probe, guesses | ({mistaken: stranger(script, seed)} if mistaken else {}), last)
+    guesses = {role: network.static_key(party_of(script, role), role) for role in probe.public}
+    play(
+        network,
+        probe,
+        guesses | ({mistaken: stranger(script, mistaken, seed)} if mistaken else {}),
+        last,
+    )
     note = f"she uses {'a wrong' if mistaken else 'the right'} guess"
     return [
         replace(each, outcome=f"{note}; {each.outcome}") if each.step.action == "forge" else each

@@ -1,12 +1,12 @@
 """Mallory. She has the network, the parties' public keys and what leaks, and nothing else."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
 
-from mirrorball.roles.keyring import Keyring, QuickKeyPair
+from mirrorball.roles.keyring import Keyring, QuickKeyPair, remembering_kem
 from mirrorball.roles.retracing import Retracing
 from mirrorball.targets.reference import remembering
-from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.dialects import AnyKeyPair
+from mirrorball_ref.mlkem import SEED_BYTES
 from mirrorball_ref.pattern import Role
 from mirrorball_ref.symmetric import AnySymmetricState
 
@@ -18,25 +18,36 @@ CHOSEN_PAYLOAD = b"a payload that Mallory has chosen"
 PublicKeys = Mapping[tuple[Role, Content], bytes]  # both static keys, and any pre-message's
 
 
-@cache
-def own_key(dialect: Dialect) -> QuickKeyPair:
-    return QuickKeyPair(b"Mallory's own ephemeral".ljust(dialect.key_bytes))
+def key_pair(script: Script, source: bytes, *, is_for_kem: bool) -> AnyKeyPair:
+    """Made of the first bytes of `source`."""
+    if is_for_kem:
+        return remembering_kem(script.pattern.kem).key_pair(source[:SEED_BYTES])
+    return QuickKeyPair(source[: script.dialect.key_bytes])
 
 
-def forged_ephemeral(dialect: Dialect, *, low_order: bool) -> bytes:
-    return bytes(dialect.key_bytes) if low_order else own_key(dialect).public
+def own_key(script: Script, *, is_for_kem: bool = False) -> AnyKeyPair:
+    return key_pair(script, b"Mallory's own ephemeral".ljust(SEED_BYTES), is_for_kem=is_for_kem)
+
+
+def forged_ephemeral(script: Script, *, low_order: bool, is_for_kem: bool = False) -> bytes:
+    public = own_key(script, is_for_kem=is_for_kem).public
+    return bytes(len(public)) if low_order and not is_for_kem else public
 
 
 class Attacker:
     def __init__(self, script: Script) -> None:
         self._script = script_of(script.pattern, remembering(script.dialect), script.construction)
-        self._keyring: Keyring = {}
+        self._keyring = Keyring()
         self._psks: dict[str, bytes] = {}
-        self.take_private_key(own_key(script.dialect).private)
+        self.take(own_key(script, is_for_kem=each) for each in {False, script.pattern.has_kem})
 
-    def take_private_key(self, private: bytes) -> None:
-        pair = QuickKeyPair(private)
-        self._keyring[pair.public] = pair
+    def take(self, pairs: Iterable[AnyKeyPair], coins: Iterable[bytes] = ()) -> None:
+        self._keyring.pairs.update((pair.public, pair) for pair in pairs)
+        self._keyring.coins += coins
+
+    def take_oracle(self, private_keys: dict[bytes, AnyKeyPair]) -> None:
+        """She has broken a primitive, and may ask for the private half of any public key."""
+        self._keyring.pairs.maps.append(private_keys)
 
     def take_psks(self, psks: Mapping[int, bytes]) -> None:
         self._psks |= {f"psk{index}": psk for index, psk in psks.items()}
@@ -77,12 +88,13 @@ class SessionCopy(Retracing):
 
     def forge(self, number: int, *, low_order: bool) -> bytes:
         script, sender = self._script, self._script.sender(number)
-        hers = {
-            Content.E: forged_ephemeral(script.dialect, low_order=low_order),
-            Content.S: self._given[sender, Content.S],
-            Content.PAYLOAD: FORGED_PAYLOAD,
-        }
-        self.shown |= {field.place: hers[field.content] for field in script.fields(number)}
+        for field in script.fields(number):
+            if field.content is Content.S:
+                self.shown[field.place] = self._given[sender, Content.S]
+            elif field.is_key:
+                key = forged_ephemeral(script, low_order=low_order, is_for_kem=field.is_of_kem)
+                self.shown[field.place] = key
+        self.shown[script.field(number).place] = FORGED_PAYLOAD
         return self.write(script.programs[sender].turns[number])
 
     def end(self, role: Role) -> AnySymmetricState:
@@ -97,12 +109,12 @@ def _offset(script: Script, field: Field) -> int:
 
 def alter(script: Script, number: int, message: bytes, content: Content) -> bytes:
     """Changes one bit: of a payload's first byte, or the top one of a static key."""
-    start = _offset(script, script.field(number, content))
-    altered = bytearray(message)
+    field, altered = script.field(number, content), bytearray(message)
+    start = _offset(script, field)
     if content is Content.PAYLOAD:
         altered[start] ^= 0x20
     else:
-        altered[start + script.dialect.key_bytes - 1] ^= 0x80
+        altered[start + field.size - 1] ^= 0x80
     return bytes(altered)
 
 

@@ -34,6 +34,12 @@ DESTINATION_GRADES = {
 }
 # What Noise section 7.8 asks of a transmitted static key is one of these destination grades.
 HIDING_LEVELS = {1: "passive", 2: "active", 5: "forward"}
+_BREAK_CLAIMS = {
+    "quantum-passive": [_Condition(Property.SECRECY, Leaks(all_dh=_LATE), True)],
+    "quantum-later": [_Condition(Property.SECRECY, Leaks(all_dh=_LATE))],
+    "quantum-now": [_Condition(Property.SECRECY, Leaks(all_dh=_EARLY))],
+    "kem-fails": [_Condition(Property.SECRECY, Leaks(all_kem=_EARLY))],
+}
 _PAYLOAD_CLAIMS = {
     **{f"source-{grade}": conditions for grade, conditions in SOURCE_GRADES.items()},
     **{f"destination-{grade}": conditions for grade, conditions in DESTINATION_GRADES.items()},
@@ -41,6 +47,7 @@ _PAYLOAD_CLAIMS = {
     "no-reflection": [_Condition(Property.NO_REFLECTION)],
 }
 PAYLOAD_CLAIMS = tuple(_PAYLOAD_CLAIMS)
+BREAK_CLAIMS = tuple(_BREAK_CLAIMS)  # each about an attacker who has broken a primitive
 WITH_PSK = "-with-psk"
 # Noise grades the second direction of transport only for a sender that has heard from its peer.
 AFTER_RECEIVING = "-after-receiving"
@@ -94,7 +101,7 @@ def outlines(script: Script) -> Iterator[Outline]:
     for number in script.message_numbers:
         field = script.field(number)
         for with_psk in cases:
-            for name, conditions in _PAYLOAD_CLAIMS.items():
+            for name, conditions in (_PAYLOAD_CLAIMS | _BREAK_CLAIMS).items():
                 if name != "no-reflection" or (with_psk and field.psks):
                     by_role = transport_claim_id(field.sender, name, with_psk)
                     alias = by_role if script.is_transport(number) else None

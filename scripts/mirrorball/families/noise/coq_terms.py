@@ -6,8 +6,8 @@ from typing import assert_never
 from mirrorball_ref.dialects import EphemeralKeying
 from mirrorball_ref.pattern import Role, Token
 
-from .goals import Goal, When, keys_in_play
-from .script import Content, Field, Script
+from .goals import BREAKS, Goal, When, keys_in_play
+from .script import Field, Script
 
 _KEYING = {
     EphemeralKeying.NEVER: "Never_keys",
@@ -68,8 +68,10 @@ def coq_script(script: Script) -> str:
 
 
 def coq_field(script: Script, field: Field) -> str:
-    if field.content is not Content.PAYLOAD:
-        content = f"(Its (PublicKey Dh {field.content.upper()}))"
+    if field.is_key:
+        content = f"(Its (PublicKey {'Kem' if field.is_of_kem else 'Dh'} {field.content.upper()}))"
+    elif field.is_of_kem:
+        content = f"(Its (Ciphertext {Token(field.content).target.upper()}))"
     elif script.is_transport(field.message):
         content = "Transport"
     else:
@@ -79,10 +81,12 @@ def coq_field(script: Script, field: Field) -> str:
 
 def coq_goal(script: Script, goal: Goal) -> str:
     # A key that the victim has not used yet is no part of the goal, so it is free to leak.
-    in_play = set(keys_in_play(script, goal.field, goal.victim()))
-    times = [when if key in in_play else When.EARLY for key, when in goal.leaks._asdict().items()]
-    psks = map(goal.psk_leak, range(goal.field.psks))
-    leaks = " ".join([*map(_when, times[:-1]), coq_list(map(_when, psks)), "Never", "Never"])
+    in_play = {*keys_in_play(script, goal.field, goal.victim()), *BREAKS}
+    times = {
+        k: _when(when if k in in_play else When.EARLY) for k, when in goal.leaks._asdict().items()
+    }
+    times["psk"] = coq_list(_when(goal.psk_leak(index)) for index in range(goal.field.psks))
+    leaks = " ".join(times.values())
     return (
         f"Goal {goal.property.title().replace('-', '')} {coq_field(script, goal.field)} "
         f"{coq_bool(goal.after_receiving)} {coq_bool(goal.is_passive)} (Leaks {leaks})"

@@ -1,6 +1,7 @@
 """XXfallback as Noise Pipes reach it: through an IK message that Bob cannot read."""
 
 from mirrorball.model.steps import Event, Step, StepError
+from mirrorball.roles.keyring import QuickKeyPair
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.handshake import Handshake
@@ -29,9 +30,9 @@ class FallbackNetwork(PatternNetwork):
             _ZERO_RTT,
             Role.INITIATOR,
             dialect=self.script.dialect,
-            static=self.static_key(alice.owner),
+            static=self.static_key(alice.owner, alice.role),
             remote_static=alice.statics[Role.INITIATOR],
-            ephemeral=alice.ephemeral,
+            ephemeral=QuickKeyPair(alice.ephemerals[0].private),
             unsafe=Unsafe.EVERYTHING,
         ).write_message(b"zero-RTT payload")
 
@@ -44,7 +45,7 @@ class FallbackNetwork(PatternNetwork):
 
     def _pre_message_ephemeral(self, step: Step) -> bytes:
         dialect, message = self.script.dialect, self._unreadable(step)
-        static = self.static_key(step.party or "")
+        static = self.static_key(step.party or "", Role.INITIATOR)
         bob = Handshake(
             _ZERO_RTT,
             Role.RESPONDER,

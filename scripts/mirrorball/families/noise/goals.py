@@ -31,25 +31,37 @@ class When(IntEnum):
 
 
 class Leaks(NamedTuple):
-    """The keys of the victim's session. Every other key may leak at any time."""
+    """The keys of the victim's session. Every other key may leak at any time.
+
+    A party's ephemeral is all its randomness: e, e1 and the coins of its encapsulations. A broken
+    primitive is the leak of every key of its kind.
+    """
 
     own_static: When = When.NEVER
     own_ephemeral: When = When.NEVER
     peer_static: When = When.NEVER
     peer_ephemeral: When = When.NEVER
     psk: When = When.NEVER
+    all_dh: When = When.NEVER
+    all_kem: When = When.NEVER
 
     @property
     def has_ephemeral(self) -> bool:
         return bool(self.own_ephemeral or self.peer_ephemeral)
+
+    @property
+    def has_break(self) -> bool:
+        return bool(self.all_dh or self.all_kem)
 
     def within(self, other: "Leaks") -> bool:
         return all(mine <= theirs for mine, theirs in zip(self, other, strict=True))
 
 
 # In a goal's name, each key of `Goal.leaked` goes by its name in Noise, at the victim.
-SHORT_NAMES = dict(zip(Leaks._fields, ("s", "e", "rs", "re", "psk"), strict=True))
+SHORT_NAMES = dict(zip(Leaks._fields, ("s", "e", "rs", "re", "psk"), strict=False))
 SHORT_NAMES |= {name: name.replace("-", "_") for name in PSK_NAMES}
+BREAKS = {"all_dh": "dh", "all_kem": "kem"}
+SHORT_NAMES |= BREAKS
 
 
 @dataclass(frozen=True)
@@ -90,7 +102,7 @@ class Goal:
     def leaked(self) -> dict[str, When]:
         """The keys that may leak, as members of Leaks or as PSK_NAMES."""
         times = self.leaks._asdict() | dict(zip(PSK_NAMES, self.psks, strict=False))
-        return {key: when for key, when in times.items() if when}
+        return {key: times[key] for key in SHORT_NAMES if times.get(key)}
 
     def implies(self, weaker: "Goal") -> bool:
         """As `implies` in proofs/handshake/Implication.v, which is proved sound."""
@@ -117,8 +129,8 @@ def keys_in_play(script: Script, field: Field, victim: Role) -> Iterator[str]:
     """The members of Leaks that name a key which the victim's session has by then."""
     keys = script.keys_before(field)
     for side, owner in (("own", victim), ("peer", victim.peer)):
-        for name, content in (("static", Content.S), ("ephemeral", Content.E)):
-            if (owner, content) in keys:
+        for name in ("static", "ephemeral"):
+            if (owner, name == "ephemeral") in keys:
                 yield f"{side}_{name}"
     if field.psks:
         yield "psk"
@@ -143,7 +155,7 @@ def make_goal(
         leaks = leaks._replace(psk=own_psks[0] if are_alike else When.NEVER)
         own_psks = () if are_alike else own_psks
     victim = Goal(field, property, leaks).victim()
-    in_play = set(keys_in_play(script, field, victim))
+    in_play = {*keys_in_play(script, field, victim), *BREAKS}
     kept = Leaks(**{key: when for key, when in leaks._asdict().items() if key in in_play})
     is_passive = is_passive and "peer_ephemeral" in in_play
     return Goal(field, property, kept, is_passive, own_psks, after_receiving)

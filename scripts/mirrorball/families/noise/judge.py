@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from mirrorball.model.steps import Execution
 from mirrorball.roles.keyring import canonical
-from mirrorball_ref.pattern import Role
+from mirrorball_ref.pattern import Token
 
 from .attacker import CHOSEN_PAYLOAD
-from .goals import Goal, Property, When, keys_in_play
+from .goals import BREAKS, Goal, Property, When
 from .network import PatternNetwork, Session
 from .script import Content, Field
 from .sentences import key_in_words
@@ -45,34 +45,48 @@ def unmet_premises(network: PatternNetwork, goal: Goal, victim: Session, now: in
         awaited = script.transport_from(victim.role.peer) or 0
         if victim.times.get(awaited, now) >= now:
             yield f"{victim.name} had not received a transport message"
-    honest_statics = {key for s in network.sessions.values() for key in s.statics.values()}
-    # An ephemeral from the victim's own role can make a key repeat (proofs/noise/Symmetric.v).
-    honest_ephemerals = {
-        session.ephemeral.public
-        for session in network.sessions.values()
-        if session.role is not victim.role or script.construction.key_covers_transcript
-    }
-    psks = range(goal.field.psks)
-    guarded: list[tuple[str, bytes | int, When]] = [("psk", i, goal.psk_leak(i)) for i in psks]
-    for name in sorted(set(keys_in_play(script, goal.field, victim.role)) - {"psk"}):
-        key = _key(network, victim, name)
-        if name == "peer_static" and key not in honest_statics:
+    guarded = [("psk", f"psk {i}", goal.psk_leak(i)) for i in range(goal.field.psks)]
+    guarded += [(key, key.replace("_", "-"), getattr(goal.leaks, key)) for key in BREAKS]
+    for field in (each for each in victim.view if each.place < goal.field.place):
+        if field.content is Content.PAYLOAD:
+            continue
+        side = "own" if field.sender is victim.role else "peer"
+        kind = "ephemeral" if field.is_ephemeral else "static"
+        makers = _makers(network, victim, field)
+        when = getattr(goal.leaks, f"{side}_{kind}")
+        guarded += [(f"{side}_{kind}", f"{kind} {maker}", when) for maker in makers]
+        if kind == "static" and not makers:
             yield f"{victim.name}'s peer is no honest party"
-        if name == "peer_ephemeral" and goal.is_passive and key not in honest_ephemerals:
+        is_watched = goal.is_passive and (side, kind) == ("peer", "ephemeral")
+        if is_watched and not any(_is_relayed(network, victim, field, each) for each in makers):
             yield "the attacker was not passive"
-        guarded.append((name, key, getattr(goal.leaks, name)))
     for name, secret, when in guarded:
         time = network.leak_times.get(secret)
         if time is not None and when < (When.EARLY if time < now else When.LATE):
             yield f"{key_in_words(name, victim.role)} leaked{' too early' if when else ''}"
 
 
-def _key(network: PatternNetwork, victim: Session, name: str) -> bytes:
-    side, kind = name.split("_")
-    owner: Role = victim.role if side == "own" else victim.role.peer
-    field = network.script.key_field(owner, Content(kind[0]))
-    assert field is not None
-    return canonical(victim.view[field])
+def _makers(network: PatternNetwork, victim: Session, field: Field) -> list[str]:
+    """The honest party or sessions whose key or ciphertext the victim has there."""
+    value = canonical(victim.view[field])
+    if not field.is_ephemeral:
+        return [network.owners[value]] if value in network.owners else []
+    return [
+        session.name
+        for session in network.sessions.values()
+        if value in (pair.public for pair in session.ephemerals)
+        or (session.role is field.sender and not field.is_key and session.view.get(field) == value)
+    ]
+
+
+def _is_relayed(network: PatternNetwork, victim: Session, field: Field, maker: str) -> bool:
+    """Whether a passive attacker could have given it to the victim."""
+    script, session = network.script, network.sessions[maker]
+    if field.is_key:
+        # One from the victim's own role can make a key repeat (proofs/noise/Symmetric.v).
+        return session.role is not victim.role or script.construction.key_covers_transcript
+    target = script.key_field(victim.role, Content(Token(field.content).target))
+    return target is not None and session.view[target] == victim.view[target]
 
 
 def disclosure(network: PatternNetwork, goal: Goal, victim: Session) -> str | None:

@@ -8,8 +8,8 @@ from mirrorball.roles import primitives as p
 from mirrorball.roles.program import Apply, Check, Fresh, Origin, Program, Receive, Send, Step, Turn
 from mirrorball.roles.terms import BYTES, Name, Term
 from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.errors import UsageError
 from mirrorball_ref.handshake import PSK_BYTES
+from mirrorball_ref.mlkem import RANDOMNESS_BYTES
 from mirrorball_ref.pattern import Message, Pattern, Role, Token
 
 from .constructions import Construction, Disco, Noise
@@ -73,14 +73,14 @@ class _RoleLowering:
             self._place += 1
             match token:
                 case Token.E:
-                    key = self._key(message.sender, Content.E, Origin.RANDOM)
+                    key = self._key(message.sender, token)
                     self._pass(message.sender, Content.E, key, Protection.ABSORBED)
                     is_mixed = self._dialect.ephemeral_keys_state(self._pattern, self._psks)
                     self.state.mix_hash(key, is_key_material=is_mixed)
-                case Token.S:
-                    key = self._key(message.sender, Content.S, Origin.STATIC)
+                case Token.S | Token.E1:
+                    key = self._key(message.sender, token)
                     if self._message:
-                        self._encrypt_and_hash(message.sender, Content.S, key)
+                        self._encrypt_and_hash(message.sender, Content(token), key)
                     else:
                         self._pass(message.sender, Content.S, key, Protection.ABSORBED)
                         self.state.mix_hash(key)
@@ -94,22 +94,43 @@ class _RoleLowering:
                     self._transcript.append(psk)
                     self.state.mix_key_and_hash(psk)
                     self._psks, self._has_secret = self._psks + 1, True
-                case Token.E1 | Token.EKEM1 | Token.EKEM | Token.SKEM:
-                    raise UsageError(f"the token '{token}' is not analysed")
+                case Token.EKEM | Token.SKEM | Token.EKEM1:
+                    self._encapsulation(message.sender, token)
                 case _:
                     assert_never(token)
 
-    def _key(self, owner: Role, content: Content, origin: Origin) -> Term:
+    def _key(self, owner: Role, token: Token) -> Term:
         """The public key."""
-        size = self._dialect.key_bytes
+        size = self._dialect.public_bytes(self._pattern, owner, token)
+        public_key = p.KEM_PUBLIC_KEY if self._pattern.is_kem_key(owner, token) else p.PUBLIC_KEY
         if owner is self._role:
-            name = self._fresh(Name(content, p.DH_PRIVATE, size, self._place), origin)
-            self.keys[name.text] = p.PUBLIC_KEY(name)
+            origin = Origin.STATIC if token is Token.S else Origin.RANDOM
+            name = self._fresh(Name(token, public_key.takes[0], size, self._place), origin)
+            self.keys[name.text] = public_key(name)
         else:
-            name = Name(f"r{content}", p.DH_PUBLIC, size, self._place)
+            name = Name(f"r{token}", public_key.gives, size, self._place)
             self.keys[name.text] = name if self._message else self._fresh(name, Origin.PEER)
         self._held[name.text] = name
         return self.keys[name.text]
+
+    def _encapsulation(self, sender: Role, token: Token) -> None:
+        ciphertext: Term
+        if sender is self._role:
+            coins = self._fresh(Name(f"{token}_coins", p.COINS, RANDOMNESS_BYTES), Origin.RANDOM)
+            given = self._held[f"r{token.target}"], coins
+            ciphertext, secret = p.ENCAPSULATE(*given), p.ENCAPSULATED(*given)
+        else:
+            size = self._pattern.kem.ciphertext_bytes
+            ciphertext = Name(f"r{token}", p.CIPHERTEXT, size, self._place)
+            secret = p.DECAPSULATE(self._held[token.target], ciphertext, label=f"r{token}_secret")
+        if token is Token.EKEM:
+            self._pass(sender, Content.EKEM, ciphertext, Protection.ABSORBED)
+            self.state.mix_hash(ciphertext)
+        else:
+            self._encrypt_and_hash(sender, Content(token), ciphertext)
+        self._place += 1
+        (self.state.mix_key_and_hash if token is Token.SKEM else self.state.mix_key)(secret)
+        self.state.is_keyed = self._has_secret = True  # in Disco too, though a psk does not key it
 
     def _payload(self, sender: Role) -> None:
         self._place += 1
@@ -142,7 +163,8 @@ class _RoleLowering:
         elif self._message:
             assert isinstance(value, Name)
             self._steps += [Receive(wire), Check(wire, term, learns=value)]
-        history = self._place, wire.size, self._psks, self._has_secret
+        is_of_kem = value.sort in (p.KEM_PUBLIC, p.CIPHERTEXT)
+        history = self._place, is_of_kem, value.size, wire.size, self._psks, self._has_secret
         self.fields.append(Field(self._message, sender, content, protection, *history))
         return wire
 

@@ -3,14 +3,16 @@
 from dataclasses import dataclass, field
 
 from mirrorball.families.network import Network, derive, out_of_turn, required, shown
-from mirrorball.model.steps import PSK_NAMES, Event, Step, StepError
+from mirrorball.model.steps import BROKEN_PRIMITIVES, PSK_NAMES, Event, Step, StepError
 from mirrorball.roles.keyring import QuickKeyPair
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party, remembering
+from mirrorball_ref.dialects import AnyKeyPair
 from mirrorball_ref.errors import RejectedError
-from mirrorball_ref.pattern import Role
+from mirrorball_ref.mlkem import SEED_BYTES
+from mirrorball_ref.pattern import Role, Token
 
-from .attacker import CHOSEN_PAYLOAD, Attacker, alter, cancel_keystream, forged_ephemeral
+from .attacker import CHOSEN_PAYLOAD, Attacker, alter, cancel_keystream, forged_ephemeral, key_pair
 from .script import Content, Field, Script
 
 CONTENTS = {"payload": Content.PAYLOAD, "static-key": Content.S}
@@ -22,7 +24,8 @@ class Session:
     owner: str
     role: Role
     statics: dict[Role, bytes]  # its own public key, and that of the peer it expects
-    ephemeral: QuickKeyPair
+    ephemerals: list[AnyKeyPair]  # its DH key first, even if the pattern has none
+    coins: list[bytes]
     party: Party
     messages: list[bytes] = field(default_factory=list)  # of the handshake, sent and accepted
     transport: dict[int, bytes] = field(default_factory=dict)  # the same, by their numbers
@@ -45,7 +48,11 @@ class PatternNetwork(Network[Session]):
     def __init__(self, script: Script, seed: bytes, secret: Field | None = None) -> None:
         super().__init__([script.sender(number) for number in script.message_numbers])
         self.script = script
-        self.leak_times: dict[bytes | int, int] = {}  # by public key, or by a psk's index
+        self.leak_times: dict[str, int] = {}  # by such names as 'static Bob', 'psk 0' and 'all-dh'
+        self.owners: dict[bytes, str] = {}  # of the static keys
+        self._every_key: dict[str, dict[bytes, AnyKeyPair]] = {
+            each: {} for each in BROKEN_PRIMITIVES
+        }
         self.learned: dict[tuple[str, Field], bytes] = {}
         self._dialect = remembering(script.dialect)  # the one that the parties are given
         self._seed = seed
@@ -53,8 +60,10 @@ class PatternNetwork(Network[Session]):
         self.psks = tuple(derive(seed, f"psk {i}") for i in range(script.pattern.psk_count))
         self._attacker = Attacker(script)
 
-    def static_key(self, party: str) -> QuickKeyPair:
-        return self._key_pair(f"static {party}")
+    def static_key(self, party: str, role: Role) -> AnyKeyPair:
+        pair = self._key_pair(f"static {party}", is_for_kem=self.script.has_kem_key(role))
+        self.owners[pair.public] = party
+        return pair
 
     def psks_named(self, detail: str | None) -> list[int]:
         """The indices of the psks that a 'leak' step gives away."""
@@ -64,19 +73,34 @@ class PatternNetwork(Network[Session]):
         """A 'forge' step whose bytes come from an attacker who knows less than ours."""
         self.events.append(self._receive(step, message))
 
-    def _key_pair(self, label: str) -> QuickKeyPair:
-        return QuickKeyPair(derive(self._seed, label, self.script.dialect.key_bytes))
+    def _key_pair(self, label: str, *, is_for_kem: bool = False) -> AnyKeyPair:
+        source = derive(self._seed, f"KEM {label}" if is_for_kem else label, SEED_BYTES)
+        pair = key_pair(self.script, source, is_for_kem=is_for_kem)
+        self._every_key["all-kem" if is_for_kem else "all-dh"][pair.public] = pair
+        return pair
+
+    def _randomness(self, name: str, role: Role) -> tuple[list[AnyKeyPair], list[bytes], bytes]:
+        """A session's ephemeral keys, its coins, and all that it draws for KEMs."""
+        pairs, coins, drawn = [self._key_pair(f"ephemeral {name}")], [], b""
+        for each in self.script.all_fields:
+            if each.sender is role and each.is_ephemeral and each.is_of_kem:
+                if each.is_key:
+                    pairs.append(self._key_pair(f"{each.content} {name}", is_for_kem=True))
+                else:
+                    coins.append(derive(self._seed, f"{each.content} {name}"))
+                drawn += pairs[-1].private if each.is_key else coins[-1]
+        return pairs, coins, drawn
 
     def _pre_message_ephemeral(self, step: Step) -> bytes:
         """Mallory chooses it, as she does every message."""
         if step.detail in ("forged", "low-order"):
-            return forged_ephemeral(self.script.dialect, low_order=step.detail == "low-order")
+            return forged_ephemeral(self.script, low_order=step.detail == "low-order")
         return self._key_pair(f"ephemeral {required(step.source, step, 'source')}").public
 
     def _start(self, step: Step) -> Event:
         name, role, owner, expected = self._newcomer(step)
-        static, peer = self.static_key(owner), self.static_key(expected)
-        ephemeral = self._key_pair(f"ephemeral {name}")
+        static, peer = self.static_key(owner, role), self.static_key(expected, role.peer)
+        pairs, coins, kem_random = self._randomness(name, role)
         script = self.script
         is_given = script.is_known_beforehand(role.peer, Content.E)
         remote_ephemeral = self._pre_message_ephemeral(step) if is_given else None
@@ -85,14 +109,15 @@ class PatternNetwork(Network[Session]):
             self._dialect,
             role,
             static=static.private,
-            ephemeral=ephemeral.private,
+            ephemeral=None if script.has_kem_key(role, Content.E) else pairs[0].private,
+            kem_random=kem_random,
             remote_static=peer.public if script.is_known_beforehand(role.peer) else None,
             remote_ephemeral=remote_ephemeral,
             psks=self.psks,
         )
         statics = {role: static.public, role.peer: peer.public}
-        session = Session(name, owner, role, statics, ephemeral, Party(start, QuickKeyPair))
-        ephemerals = {role: ephemeral.public, role.peer: remote_ephemeral or b""}
+        session = Session(name, owner, role, statics, pairs, coins, Party(start, QuickKeyPair))
+        ephemerals = {role: pairs[0].public, role.peer: remote_ephemeral or b""}
         for known in self.script.fields(0):
             session.view[known] = (statics if known.content is Content.S else ephemerals)[
                 known.sender
@@ -125,8 +150,7 @@ class PatternNetwork(Network[Session]):
         session, number = self._turn(step, is_sending=True)
         payload = self._payload(step, number)
         message = session.party.send(payload)
-        keys = session.ephemeral.public, session.statics[session.role]
-        self._record(step, message, payload, *keys)
+        self._record(step, message, payload)
         return Event(step, message, f"with payload {shown(payload)}")
 
     def _payload(self, step: Step, number: int) -> bytes:
@@ -154,38 +178,46 @@ class PatternNetwork(Network[Session]):
             payload = session.party.receive(message)
         except RejectedError as error:
             return self._refusal(step, message, error)
-        handshake = session.party.handshake
-        self._record(step, message, payload, handshake.remote_ephemeral, handshake.remote_static)
+        self._record(step, message, payload)
         return Event(step, message, f"{session.name} accepts payload {shown(payload)}")
 
-    def _record(
-        self, step: Step, message: bytes, payload: bytes, e: bytes | None, s: bytes | None
-    ) -> None:
+    def _record(self, step: Step, message: bytes, payload: bytes) -> None:
         session, number = self._session(step), required(step.message, step, "message")
         if self._is_transport(step):
             session.transport[number] = message
         else:
             session.messages.append(message)
         session.times[number] = len(self.events)
-        values = {Content.E: e, Content.S: s, Content.PAYLOAD: payload}
-        session.view |= {f: values[f.content] or b"" for f in self.script.fields(number)}
+        *others, last = self.script.fields(number)
+        for each in others:
+            session.view[each] = session.party.handshake.carried_by(
+                each.sender, Token(each.content)
+            )
+        session.view[last] = payload
 
     def _leak(self, step: Step) -> Event:
+        pairs: list[AnyKeyPair] = []
+        secrets, names = [], [step.detail or ""]
         if indices := self.psks_named(step.detail):
-            psks = {index: self.psks[index] for index in indices}
-            self._attacker.take_psks(psks)
-            for index in indices:
-                self.leak_times.setdefault(index, len(self.events))
-            return Event(step, b"".join(psks.values()))
-        if step.detail == "static":
-            pair = self.static_key(required(step.party, step, "party"))
+            secrets, names = [self.psks[i] for i in indices], [f"psk {i}" for i in indices]
+            self._attacker.take_psks(dict(zip(indices, secrets, strict=True)))
+        elif step.detail in self._every_key:
+            self._attacker.take_oracle(self._every_key[step.detail])
+        elif step.detail == "static":
+            party = required(step.party, step, "party")
+            pairs, names = [self.static_key(party, role) for role in Role], [f"static {party}"]
+            self._attacker.take(pairs)
         elif step.detail == "ephemeral":
-            pair = self._session(step).ephemeral
+            session = self._session(step)
+            pairs, secrets, names = session.ephemerals, session.coins, [f"ephemeral {session.name}"]
+            self._attacker.take(pairs, secrets)
         else:
-            raise StepError("a 'leak' step's 'detail' is static, ephemeral or one of the psks")
-        self._attacker.take_private_key(pair.private)
-        self.leak_times.setdefault(pair.public, len(self.events))
-        return Event(step, pair.private)
+            raise StepError(
+                "a 'leak' step's 'detail' is static, ephemeral, all-dh, all-kem or one of the psks"
+            )
+        for name in names:
+            self.leak_times.setdefault(name, len(self.events))
+        return Event(step, b"".join([*dict.fromkeys(pair.private for pair in pairs), *secrets]))
 
     def _learn(self, step: Step) -> Event:
         session = self._session(step)

@@ -7,7 +7,7 @@ from typing import assert_never
 from mirrorball.model.steps import PSK_NAMES, Execution, Step
 from mirrorball_ref.pattern import Role
 
-from .goals import Goal, Property, When
+from .goals import BREAKS, Goal, Property, When
 from .names import is_stand_in
 from .network import CONTENTS
 from .script import Content, Field, Script
@@ -50,7 +50,7 @@ def _deceptions(script: Script, goal: Goal) -> Iterator[list[Step]]:
     last = goal.field.message
     for number in range(1, last + 1):
         for field in script.fields(number):
-            if field.content is not Content.E and not field.is_encrypted:
+            if not field.is_ephemeral and not field.is_encrypted:
                 yield relay(script, last, altered=field)
 
 
@@ -92,6 +92,7 @@ def _leaks(script: Script, goal: Goal, *times: When, has_peer: bool = False) -> 
         "own_static": leak(detail="static", party=party_of(script, own)),
         "own_ephemeral": leak(detail="ephemeral", session=session_of(script, own)),
         "peer_static": leak(detail="static", party=party_of(script, peer)),
+        **{key: leak(detail=key.replace("_", "-")) for key in BREAKS},
         **{name: leak(detail=name) for name in ("psk", *PSK_NAMES[: len(goal.psks)])},
     }
     if has_peer:
@@ -165,7 +166,8 @@ def replay(
 
 def _impersonations(script: Script, goal: Goal) -> Iterator[list[Step]]:
     victim, numbers = goal.victim(), _numbers(script, goal.field.message, goal.after_receiving)
-    sends_ephemeral = (victim.peer, Content.E) in script.keys_before(goal.field)
+    key = script.key_field(victim.peer, Content.E)
+    sends_ephemeral = key and key.place < goal.field.place and not key.is_of_kem
     # Another DH function need have no point of low order.
     tries_low_order = sends_ephemeral and not is_stand_in(script.dialect)
     for detail in (None, "low-order") if tries_low_order else (None,):

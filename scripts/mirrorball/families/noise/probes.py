@@ -9,10 +9,11 @@ from itertools import product
 
 from mirrorball.families.network import derive
 from mirrorball.model.steps import DEFAULT_SEED, Execution, Step
-from mirrorball.roles.keyring import QuickKeyPair
+from mirrorball_ref.dialects import AnyKeyPair
+from mirrorball_ref.mlkem import SEED_BYTES
 from mirrorball_ref.pattern import Role
 
-from .attacker import Attacker, PublicKeys, own_key
+from .attacker import Attacker, PublicKeys, key_pair, own_key
 from .network import PatternNetwork, Session
 from .plans import party_of, relay, start
 from .script import Content, Script
@@ -56,8 +57,9 @@ def trust_condition(script: Script, probe: Probe, answer: int) -> str:
     return ", if her own static key is accepted" if own and 0 < own.message < answer else ""
 
 
-def stranger(script: Script, seed: bytes) -> QuickKeyPair:
-    return QuickKeyPair(derive(seed, "someone else", script.dialect.key_bytes))
+def stranger(script: Script, role: Role, seed: bytes) -> AnyKeyPair:
+    source = derive(seed, "someone else", SEED_BYTES)
+    return key_pair(script, source, is_for_kem=script.has_kem_key(role))
 
 
 def candidate_checks(script: Script, role: Role, seed: bytes) -> Iterator[tuple[str, Execution]]:
@@ -97,21 +99,20 @@ def successful_probes(
 
 
 def _guessing(
-    network: PatternNetwork, probe: Probe, guesses: dict[Role, QuickKeyPair]
+    network: PatternNetwork, probe: Probe, guesses: dict[Role, AnyKeyPair]
 ) -> tuple[Attacker, PublicKeys]:
     """Mallory with only these guesses. For any other static key she uses a key of her own."""
-    attacker, own = Attacker(network.script), own_key(network.script.dialect)
-    leaked = (index for index in range(len(network.psks)) if index in network.leak_times)
-    attacker.take_psks({index: network.psks[index] for index in leaked})
-    for role in guesses.keys() & probe.private:
-        attacker.take_private_key(guesses[role].private)
+    script, attacker = network.script, Attacker(network.script)
+    attacker.take_psks(dict(enumerate(network.psks)) if probe.has_psk else {})
+    attacker.take(guesses[role] for role in guesses.keys() & probe.private)
     *_, victim = network.sessions.values()
-    statics = {(role, Content.S): guesses.get(role, own).public for role in Role}
+    own = {role: own_key(script, is_for_kem=script.has_kem_key(role)) for role in Role}
+    statics = {(role, Content.S): pair.public for role, pair in (own | guesses).items()}
     return attacker, victim.public_keys | statics
 
 
 def play(
-    network: PatternNetwork, probe: Probe, guesses: dict[Role, QuickKeyPair], last: int
+    network: PatternNetwork, probe: Probe, guesses: dict[Role, AnyKeyPair], last: int
 ) -> Session:
     """Mallory talks to the newest session, until it refuses her or has handled message `last`."""
     network.run([Step(action="leak", detail="psk")] if probe.has_psk else [])
@@ -134,10 +135,10 @@ def _run(script: Script, probe: Probe, seed: bytes) -> Execution:
         [start(script, probe.plays.peer, detail="forged")] if probe.plays else relay(script, last)
     )
     messages = play(network, probe, {}, last).messages
-    right = {role: network.static_key(party_of(script, role)) for role in probe.subjects}
-    wrong = [right | {role: stranger(script, seed)} for role in probe.subjects]
+    right = {role: network.static_key(party_of(script, role), role) for role in probe.subjects}
+    wrong = [right | {role: stranger(script, role, seed)} for role in probe.subjects]
 
-    def opens(guesses: dict[Role, QuickKeyPair]) -> bool:
+    def opens(guesses: dict[Role, AnyKeyPair]) -> bool:
         attacker, keys = _guessing(network, probe, guesses)
         return any(field.is_encrypted for field in attacker.read(keys, messages))
 

@@ -62,10 +62,14 @@ class PatternProtocol(Protocol[Goal]):
         ]
         if any(field.content is Content.E for field in self.script.fields(0)):
             self.unmodelled = "a pattern with an ephemeral in a pre-message"
+        elif pattern.has_kem:
+            self.unmodelled = "a pattern with a KEM"
         # Their models do not lose a key that encrypts twice with one nonce, as Coq's does.
         may_repeat_keys = not self.script.construction.key_covers_transcript
         self.has_only_cross_checks = may_repeat_keys and self.is_custom
-        self.checker_only_goals: set[str] = set(self.goals if self.unmodelled else ())
+        self.checker_only_goals: set[str] = {
+            name for name, goal in self.goals.items() if self.unmodelled or goal.leaks.has_break
+        }
 
     @cached_property
     def is_custom(self) -> bool:
@@ -96,7 +100,8 @@ class PatternProtocol(Protocol[Goal]):
 
     def add_goal(self, goal: Goal) -> None:
         super().add_goal(goal)
-        self.checker_only_goals.discard(goal.name())
+        mark = set.add if goal.leaks.has_break else set.discard
+        mark(self.checker_only_goals, goal.name())
 
     def add_asked_goal(self, goal: Goal) -> None:
         if (name := goal.name()) not in self.goals:

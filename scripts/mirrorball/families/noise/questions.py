@@ -8,7 +8,7 @@ from mirrorball.model.steps import PSK_NAMES
 from mirrorball.support.errors import BadInputError
 from mirrorball_ref.pattern import Role
 
-from .goals import SHORT_NAMES, Goal, Leaks, Property, When, can_wait, make_goal
+from .goals import BREAKS, SHORT_NAMES, Goal, Leaks, Property, When, can_wait, make_goal
 from .script import Content, Script
 
 _PROPERTIES = {each.replace("-", "_"): each for each in Property}
@@ -45,7 +45,10 @@ def goal_for(script: Script, question: Question) -> Goal:
             raise _refusal("key", key, _keys(script))
     victim = Goal(field, property, Leaks()).victim()
     names = (f"{role.value}-{key}" for role in (victim, victim.peer) for key in "se")
-    leaks = Leaks(*(times.get(name, When.NEVER) for name in names))
+    leaks = Leaks(*(times.get(name, When.NEVER) for name in names))._replace(
+        all_dh={None: When.NEVER, "later": When.LATE, "now": When.EARLY}[question.quantum],
+        all_kem=When.EARLY if question.kem_fails else When.NEVER,
+    )
     psks = [max(times.get(key, When.NEVER) for key in (name, "psk")) for name in PSK_NAMES]
     is_passive, waits = question.is_passive, question.after_receiving
     return _as_decided(script, make_goal(script, field, property, leaks, is_passive, psks, waits))
@@ -62,8 +65,8 @@ def named_goal(script: Script, name: str) -> Goal | None:
     if field is None or ((match[2] or match[4]) and property is not Property.SECRECY):
         return None
     listed = {short: When.LATE if late else When.EARLY for short, late in _LEAK.findall(match[5])}
-    times = [listed.get(short, When.NEVER) for short in SHORT_NAMES.values()]
-    leaks, psks = Leaks(*times[: len(Leaks._fields)]), times[len(Leaks._fields) :]
+    times = {key: listed.get(short, When.NEVER) for key, short in SHORT_NAMES.items()}
+    leaks, psks = Leaks(*map(times.__getitem__, Leaks._fields)), [times[name] for name in PSK_NAMES]
     waits = bool(match[6]) and can_wait(script, field, property)
     goal = make_goal(script, field, property, leaks, bool(match[4]), psks * any(psks), waits)
     is_exact = goal.name() == f"m{number}{name[match.end(1) :]}"
@@ -77,7 +80,8 @@ def _as_decided(script: Script, goal: Goal) -> Goal:
     leaks, psks = (
         [When.EARLY if when else when for when in its] for its in (goal.leaks, goal.psks)
     )
-    return make_goal(script, goal.field, goal.property, Leaks(*leaks), psks=psks)
+    breaks = {key: getattr(goal.leaks, key) for key in BREAKS}
+    return make_goal(script, goal.field, goal.property, Leaks(*leaks)._replace(**breaks), psks=psks)
 
 
 def _payloads(script: Script) -> dict[str, int]:
@@ -86,8 +90,9 @@ def _payloads(script: Script) -> dict[str, int]:
 
 
 def _keys(script: Script) -> list[str]:
-    owned = product(Role, (Content.S, Content.E))
-    keys = [f"{role.value}-{key}" for role, key in owned if script.key_field(role, key)]
+    shown = script.keys_before(script.all_fields[-1])
+    owned = product(Role, {"s": False, "e": True}.items())
+    keys = [f"{role.value}-{key}" for role, (key, is_new) in owned if (role, is_new) in shown]
     psks = script.pattern.psk_count
     return [*keys, "psk", *PSK_NAMES[:psks]] if psks else keys
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from mirrorball.roles.program import Program
 from mirrorball.roles.terms import Term
 from mirrorball_ref.dialects import Dialect
-from mirrorball_ref.pattern import Pattern, Role
+from mirrorball_ref.pattern import Pattern, Role, Token
 
 from .constructions import Construction
 
@@ -16,6 +16,10 @@ from .constructions import Construction
 class Content(StrEnum):
     E = "e"
     S = "s"
+    E1 = "e1"
+    EKEM = "ekem"  # these three are ciphertexts, for the recipient's e, s and e1
+    SKEM = "skem"
+    EKEM1 = "ekem1"
     PAYLOAD = "payload"
 
 
@@ -33,14 +37,21 @@ class Field:
     sender: Role = field(hash=False)
     content: Content = field(hash=False)
     protection: Protection = field(hash=False)
-    place: int  # among the pattern's tokens and payloads, from 1
+    place: int  # among the handshake's operations, from 1
+    is_of_kem: bool  # a KEM's key or ciphertext
+    size: int  # of its plaintext; a payload's is left out
     overhead: int  # its bytes, without a payload's own
     psks: int  # how many have been mixed in before it
     follows_a_secret: bool
 
     @property
     def is_key(self) -> bool:
-        return self.content is not Content.PAYLOAD
+        return self.content in (Content.E, Content.S, Content.E1)
+
+    @property
+    def is_ephemeral(self) -> bool:
+        """Whether it comes of its sender's randomness."""
+        return self.content not in (Content.S, Content.PAYLOAD)
 
     @property
     def is_encrypted(self) -> bool:
@@ -96,14 +107,22 @@ class Script:
     def is_known_beforehand(self, owner: Role, content: Content = Content.S) -> bool:
         return any(each.sender is owner and each.content is content for each in self.fields(0))
 
-    def keys_before(self, field: Field) -> frozenset[tuple[Role, Content]]:
-        """What has been sent or made known by then, and by whom."""
+    def has_kem_key(self, owner: Role, content: Content = Content.S) -> bool:
+        return self.pattern.is_kem_key(owner, Token(content))
+
+    def keys_before(self, field: Field) -> frozenset[tuple[Role, bool]]:
+        """Who has shown a key or a ciphertext by then, and whether it was an ephemeral one."""
         return self._keys_before[field.place]
 
     @cached_property
-    def _keys_before(self) -> dict[int, frozenset[tuple[Role, Content]]]:
-        sent = [(each.sender, each.content) for each in self.all_fields]
-        return {each.place: frozenset(sent[:index]) for index, each in enumerate(self.all_fields)}
+    def _keys_before(self) -> dict[int, frozenset[tuple[Role, bool]]]:
+        keys = [each for each in self.all_fields if each.content is not Content.PAYLOAD]
+        return {
+            field.place: frozenset(
+                (k.sender, k.is_ephemeral) for k in keys if k.place < field.place
+            )
+            for field in self.all_fields
+        }
 
     def heading(self, number: int) -> str:
         """The message's line in Noise notation. A transport message is a bare arrow."""

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
+from mirrorball.model.steps import BROKEN_PRIMITIVES
 from mirrorball.support.wording import listing
 from mirrorball_ref.pattern import Role
 
-from .goals import Goal, Property, When, keys_in_play
+from .goals import BREAKS, Goal, Property, When, keys_in_play
 from .script import Content, Script
 
 # By dialect, the implementations whose own code accepts a transport message whatever its tag.
 IGNORES_TAGS = {"disco-c": "disco-c", "iotdisco": "IoTDisco"}
+_PRIMITIVES = dict(zip(BREAKS, BROKEN_PRIMITIVES.values(), strict=True))
 
 
 @dataclass(frozen=True)
@@ -66,12 +68,20 @@ def _knows_its_peer(script: Script, goal: Goal) -> bool:
 
 def _leaks(script: Script, goal: Goal) -> Iterator[str]:
     for when, words in ((When.EARLY, "at any time"), (When.LATE, "after it is sent")):
-        keys = [key for key, its in goal.leaked().items() if its is when]
+        keys = [key for key, its in goal.leaked().items() if its is when and key not in BREAKS]
         names = [key_in_words(key, goal.victim()) for key in keys]
+        if script.pattern.has_kem:
+            names = [name.replace("ephemeral key", "ephemeral secrets") for name in names]
         if "psk" in keys and goal.field.psks > 1:
             names[keys.index("psk")] = "every psk"
         if names:
-            yield f"{listing(names)} {'leak' if names[1:] else 'leaks'} {words}"
+            is_plural = names[1:] or names[0].endswith("secrets")
+            yield f"{listing(names)} {'leak' if is_plural else 'leaks'} {words}"
+    is_secret = goal.property is Property.SECRECY
+    for key in filter(goal.leaked().get, BREAKS):
+        later = f"after it is {'sent' if is_secret else 'accepted'}"
+        words = later if goal.leaked()[key] is When.LATE else "at any time"
+        yield f"{_PRIMITIVES[key]} is broken {words}"
 
 
 def _premises(script: Script, goal: Goal) -> Iterator[str]:
@@ -81,6 +91,10 @@ def _premises(script: Script, goal: Goal) -> Iterator[str]:
     culprit = IGNORES_TAGS.get(script.dialect.name)
     if culprit and rests_on_tags and script.is_transport(goal.field.message):
         yield f"transport tags are checked (which {culprit}'s own code does not do)"
+    is_used = {"all_dh": script.pattern.has_dh, "all_kem": script.pattern.has_kem}
+    for key in BREAKS:
+        if goal.leaks.has_break and is_used[key] and key not in goal.leaked():
+            yield f"{_PRIMITIVES[key]} is not broken"
     yield f"no key of the session leaks{' otherwise' if goal.leaked() else ''}"
 
 
@@ -90,6 +104,8 @@ def _owner(key: str, victim: Role) -> str:
 
 def key_in_words(key: str, victim: Role) -> str:
     """A key of `Goal.leaked`."""
+    if key in BREAKS:
+        return f"every key of {_PRIMITIVES[key]}"
     if key.endswith("psk"):
         return f"the {key.replace('-', ' ')}"
     return f"the {_owner(key, victim)}'s {key.partition('_')[2]} key"
