@@ -14,7 +14,8 @@ from mirrorball.families.noise.coq_terms import (
 from mirrorball.families.noise.goals import Goal, Property
 from mirrorball.families.noise.network import PatternNetwork, Session
 from mirrorball.families.noise.protocol import PatternProtocol
-from mirrorball.model.steps import Step
+from mirrorball.families.noise.script import Content, Field
+from mirrorball.model.steps import BROKEN_PRIMITIVES, Step
 from mirrorball.provers.coq import check_theorems
 from mirrorball.roles.keyring import canonical
 from mirrorball_ref.pattern import Token
@@ -48,6 +49,8 @@ def _operations(script, number):
             yield f"MixDH {' '.join(token.upper())}", "Generator"
         else:
             yield next(fields)
+        if token.is_kem:
+            yield f"MixKem {coq_role(script.sender(number))} {token.target.upper()}", "Public 0"
     yield from fields
 
 
@@ -57,11 +60,14 @@ class _Translation:
         self._secret = goal.field if goal.property is Property.SECRECY else None
         named = (name for e in network.events for name in (e.step.party, e.step.peer) if name)
         self._parties = list(dict.fromkeys(named))
-        self._keys = {own_key(network.script.dialect).public: "Owned 0"}
-        for number, party in enumerate(self._parties):
-            self._keys[network.static_key(party).public] = f"Static {number}"
+        self._keys = {
+            own_key(network.script, is_for_kem=k).public: "Owned 0" for k in (False, True)
+        }
+        for public, party in network.owners.items():
+            self._keys[public] = f"Static {self._parties.index(party)}"
         for session in network.sessions.values():
-            self._keys[session.ephemeral.public] = f"Ephemeral {self._session(session)}"
+            for pair in session.ephemerals:
+                self._keys[pair.public] = f"Ephemeral {self._session(session)}"
         self._payloads: dict[bytes, str] = {}
 
     def _session(self, session: Session) -> str:
@@ -82,8 +88,11 @@ class _Translation:
     def _leaked(self, step: Step, session: Session | None) -> list[str]:
         if psks := self._network.psks_named(step.detail):
             return [f"PreShared {index}" for index in psks]
-        pair = session.ephemeral if session else self._network.static_key(step.party or "")
-        return [self._keys[pair.public]]
+        if step.detail in BROKEN_PRIMITIVES:
+            return [f"Trapdoor {step.detail.removeprefix('all-').capitalize()}"]
+        if session:
+            return [f"Ephemeral {self._session(session)}"]
+        return [f"Static {self._parties.index(step.party)}"]
 
     def _acts(self, session: Session, message: int) -> Iterator[str]:
         script = self._network.script
@@ -92,7 +101,9 @@ class _Translation:
                 yield f"Act {self._session(session)} ({operation[0]}) ({operation[1]})"
                 continue
             if operation.is_key:
-                value = self._point(session.view[operation])
+                value = self._key(session, operation)
+            elif operation.is_of_kem:
+                value = self._ciphertext(session, operation)
             else:
                 fresh = f"Public {len(self._payloads)}"
                 if operation == self._secret and operation.sender is session.role:
@@ -105,7 +116,19 @@ class _Translation:
         done = [number for number, time in session.times.items() if time <= session.times[message]]
         return sum(len(list(_operations(self._network.script, number))) for number in (0, *done))
 
-    def _point(self, public: bytes) -> str:
+    def _ciphertext(self, session: Session, field: Field) -> str:
+        kind = Token(field.content).target
+        target = self._network.script.key_field(field.sender.peer, Content(kind))
+        for maker in self._network.sessions.values():
+            if maker.role is field.sender and maker.view.get(field) == session.view[field]:
+                public = self._key(maker, target)
+                return f"ciphertext (Ephemeral {self._session(maker)}) {kind.upper()} ({public})"
+        return f"Capsule ({self._key(session, target)}) (Public {field.place}) 0"
+
+    def _key(self, session: Session, field: Field) -> str:
+        public = session.view[field]
+        if field.is_of_kem:
+            return f"KemKey ({self._keys[public]}) {field.content.upper()}"
         if not any(public):
             return "LowOrder 0"
         key = canonical(public)

@@ -10,14 +10,25 @@ from mirrorball.families.noise.script import Content
 from mirrorball.roles.keyring import QuickKeyPair
 from mirrorball.roles.primitives import DH, DH_PRIVATE, DH_PUBLIC
 from mirrorball.roles.terms import Name
-from mirrorball.targets.reference import Party, start_for
+from mirrorball.targets.reference import Party, key_pair_of, start_for
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import ALL_DIALECTS, DIALECTS, SPEC
 from mirrorball_ref.pattern import Role
 
 CASES = [
     (name, dialect)
-    for name in ("X", "XX", "IK", "IX", "NNpsk0", "IKpsk1+psk2", "X1X1")
+    for name in (
+        "X",
+        "XX",
+        "IK",
+        "IX",
+        "NNpsk0",
+        "IKpsk1+psk2",
+        "X1X1",
+        "IKhfs+psk2",
+        "pqIK",
+        "pqXXpsk3",
+    )
     for dialect in (*DIALECTS, "noise", "448_AESGCM_BLAKE2b")
     if ALL_DIALECTS[dialect].supports(named_pattern(name))
 ]
@@ -27,11 +38,14 @@ CASES = [
 def test_each_program_writes_what_the_reference_reads_and_reads_what_it_writes(name, dialect):
     script = script_of(named_pattern(name), ALL_DIALECTS[dialect])
     starts = {role: start_for(script.pattern, script.dialect, role) for role in Role}
-    statics = {role: starts[role].static or own_key(script.dialect).private for role in Role}
-    keys = {(role, Content.S): QuickKeyPair(statics[role]).public for role in Role}
+    statics = {
+        role: key_pair_of(script.pattern, role, start.static) if start.static else own_key(script)
+        for role, start in starts.items()
+    }
+    keys = {(role, Content.S): statics[role].public for role in Role}
     for role in Role:
         honest, mallory, messages = Party(starts[role.peer], QuickKeyPair), Attacker(script), []
-        mallory.take_private_key(statics[role])
+        mallory.take([statics[role]])
         mallory.take_psks(dict(enumerate(starts[role].psks)))
         for number in script.message_numbers:
             if script.sender(number) is role:

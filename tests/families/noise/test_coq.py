@@ -25,6 +25,8 @@ from subjects import IS_LONG_RUN, by_coq, goal_of, protocol, proved_in_coq
 HEADER = coq_header(protocol("N").script)
 REPLAYED = [(name, "spec") for name in (NAMES if IS_LONG_RUN else ("NK", "XX", "IK", "NNpsk0"))]
 REPLAYED += [(name, "noise") for name in (*(NAMES if IS_LONG_RUN else ["NNpsk0"]), "NXfallback")]
+WITH_KEMS = ("pqKK", "IKhfs", "pqXXpsk3") if IS_LONG_RUN else ("pqNK",)
+REPLAYED += [(name, dialect) for name in WITH_KEMS for dialect in ("spec", "noise")]
 APART = ("first_psk", "second_psk_late", "first_psk_late_second_psk", "rs_second_psk")
 
 

@@ -1,26 +1,30 @@
 """Coq and the attack search were written apart, and must meet exactly on any valid pattern."""
 
 import random
+from itertools import cycle
 
 import pytest
 from hypothesis import HealthCheck, assume, given, seed, settings
 from hypothesis import strategies as st
 
 from mirrorball.conformance.check import check_vectors
-from mirrorball.families.noise.goals import Property, can_wait
 from mirrorball.families.noise.protocol import PatternProtocol
 from mirrorball.families.noise.vectors.sessions import generate_vectors
-from mirrorball.model.claims import Question
+from mirrorball.model.analysis import Analysis
+from mirrorball.model.claims import Verdict
+from mirrorball.model.prover_model import SANITY
 from mirrorball.model.results import LemmaStatus
-from mirrorball.model.steps import PSK_NAMES
 from mirrorball.provers.results import default_results
 from mirrorball.targets import TARGETS
 from mirrorball_ref.dialects import ALL_DIALECTS, DIALECTS
 from mirrorball_ref.errors import PatternError
 from mirrorball_ref.pattern import Message, Pattern, Role, Token
 from mirrorball_ref.validity import PRE_MESSAGES, check_validity
+from random_patterns import ask_at_random, mixed_pattern
 from subjects import IS_LONG_RUN
 
+BROKEN = Verdict.BROKEN
+CLASSICAL = [token for token in Token if token is not Token.E1 and not token.is_kem]
 SHARDS = 10 if IS_LONG_RUN else 2
 
 
@@ -33,7 +37,7 @@ def patterns(draw, known=((Token.S,),)):
     messages = []
     for index in range(draw(st.integers(1, 5))):
         sender, tokens = list(Role)[index % 2], []
-        for token in draw(st.permutations(list(Token))) + draw(st.permutations(list(Token))):
+        for token in draw(st.permutations(CLASSICAL)) + draw(st.permutations(CLASSICAL)):
             mark = token if token.is_dh else (index if token is Token.PSK else sender, token)
             has_keys = not token.is_dh or all((role, token.key_of(role)) in done for role in Role)
             chance = 1 if token is Token.PSK else 5
@@ -53,19 +57,16 @@ def examples(count):
     return settings(max_examples=count, suppress_health_check=list(HealthCheck))
 
 
-def ask_at_random(subject, choose):
-    pattern = subject.script.pattern
-    keys = [
-        f"{r.value}-{key}" for r in Role for key in (Token.S, Token.E) if pattern.has_key(r, key)
-    ]
-    times = {key: choose(range(3)) for key in [*keys, *PSK_NAMES[: pattern.psk_count]]}
-    late, early = (tuple(key for key in times if times[key] == when) for when in (1, 2))
-    property = choose(["secrecy", "secrecy", "authentication", "no-replay", "no-reflection"])
-    payload = str(choose(subject.script.message_numbers))
-    is_passive = property == "secrecy" and choose([False, True])
-    field = subject.script.field(int(payload))
-    waits = can_wait(subject.script, field, Property(property)) and choose([False, True])
-    subject.ask(Question(property, payload, early, late, is_passive, waits))
+def assert_decided_once(subjects, choose):
+    for subject in subjects:
+        for _ in range(10):
+            ask_at_random(subject, choose)
+    for subject, (results,) in zip(subjects, default_results(subjects), strict=True):
+        proved = results.lemmas(LemmaStatus.PROVED)
+        assert SANITY in proved, subject.argument
+        for goal in subject.goals:
+            assert (subject.search(goal) is None) == (goal in proved), (subject.arguments, goal)
+        assert set(subject.breaking_leaks(Analysis("", [], {}, {}, [results])).values()) <= {BROKEN}
 
 
 @pytest.mark.parametrize("shard", range(SHARDS))
@@ -80,13 +81,16 @@ def test_each_goal_is_either_proved_or_attacked(shard):
         subjects.append(PatternProtocol(pattern, ALL_DIALECTS[choose(dialects)]))
 
     collect()
-    for subject in subjects:
-        for _ in range(10):
-            ask_at_random(subject, choose)
-    for subject, (results,) in zip(subjects, default_results(subjects), strict=True):
-        proved = results.lemmas(LemmaStatus.PROVED)
-        for goal in subject.goals:
-            assert (subject.search(goal) is None) == (goal in proved), (subject.arguments, goal)
+    assert_decided_once(subjects, choose)
+
+
+@pytest.mark.parametrize("shard", range(SHARDS))
+def test_so_is_each_goal_of_a_pattern_that_mixes_dh_and_kems(shard):
+    chance = random.Random(shard)
+    dialects = cycle(ALL_DIALECTS[name] for name in ("noise", "spec"))
+    count = 1000 // SHARDS if IS_LONG_RUN else 6
+    subjects = [PatternProtocol(mixed_pattern(chance), next(dialects)) for _ in range(count)]
+    assert_decided_once(subjects, chance.choice)
 
 
 @examples(25)
