@@ -70,8 +70,8 @@ class Handshake:
         self._survives_rejection = survive_rejection
         self._trusts_peer = trusts_peer
         self._unsafe = unsafe
-        refuses_low_order = refuse_low_order or Unsafe.WEAK_KEYS not in unsafe
-        self._keys = Keys(pattern, role, dialect, own, remote, refuses_low_order)
+        refuses_weak_keys = refuse_low_order or Unsafe.WEAK_KEYS not in unsafe
+        self._keys = Keys(pattern, role, dialect, own, remote, refuses_weak_keys)
         if fault := self._keys.first_fault():
             raise UsageError(fault)
         self._psks: Sequence[bytes] = ()  # those still to come

@@ -9,6 +9,7 @@ from .dialects import AnyKeyPair, Dialect
 from .errors import RejectedError
 from .mlkem import SEED_BYTES, KemKeyPair
 from .pattern import Message, Pattern, Role, Token
+from .unsafe import is_blank
 from .x25519 import KeyPair
 
 
@@ -22,12 +23,12 @@ class Keys:
         dialect: Dialect,
         own: dict[Token, AnyKeyPair],
         remote: dict[Token, bytes],
-        refuses_low_order: bool,
+        refuses_weak_keys: bool,
     ) -> None:
         self._pattern, self._role, self._dialect = pattern, role, dialect
         self.own, self.remote = own, remote
         self.ciphertexts: dict[tuple[Role, Token], bytes] = {}  # by sender; they are not saved
-        self._refuses_low_order = refuses_low_order
+        self._refuses_weak_keys = refuses_weak_keys
         # It tests the order of the peer's DH keys, so a party has it even if it sends no such `e`.
         self.dh_ephemeral = dialect.key_pair(os.urandom(dialect.key_bytes))
         if not pattern.is_kem_key(role, Token.E):
@@ -46,10 +47,13 @@ class Keys:
     def fault_of(self, key: Token, public: bytes) -> str | None:
         """Why the peer's key must be refused, if it must."""
         if self._pattern.is_kem_key(self._role.peer, key):
-            is_sound = self._pattern.kem.is_public_key(public)
-            return None if is_sound else "the peer's KEM key is malformed (FIPS 203, 7.2)"
+            if not self._pattern.kem.is_public_key(public):
+                return "the peer's KEM key is malformed (FIPS 203, 7.2)"
+            # Zeros pass that check, and hide nothing that is encapsulated to them.
+            is_weak = self._refuses_weak_keys and is_blank(public)
+            return "the peer's KEM key is blank" if is_weak else None
         # A private key is a multiple of the cofactor, so it takes low order to zero.
-        is_sound = not self._refuses_low_order or any(self.dh_ephemeral.dh(public))
+        is_sound = not self._refuses_weak_keys or any(self.dh_ephemeral.dh(public))
         return None if is_sound else "the peer's key has low order"
 
     def first_fault(self) -> str | None:
