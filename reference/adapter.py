@@ -1,20 +1,24 @@
 """The Python reference behind `mirrorball conform`: the shortest example of an adapter."""
 
 import sys
+from dataclasses import replace
 from functools import partial
+from io import BytesIO
 
 from mirrorball_ref.dialects import ALL_DIALECTS
 from mirrorball_ref.errors import NeedsPskError, RejectedError, UsageError
 from mirrorball_ref.functions import FUNCTIONS, call
 from mirrorball_ref.handshake import Handshake
+from mirrorball_ref.mlkem import KEMS
 from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.notation import parse_pattern
-from mirrorball_ref.pattern import Pattern, Role
+from mirrorball_ref.pattern import Pattern, Role, Token
 from mirrorball_ref.saved import Storage
 from mirrorball_ref.transport import Transport
 from mirrorball_ref.unsafe import Unsafe, unsafe_trust_anyone
 
 TOKENS = {"e": "e", "s": "s", "p": "psk", "0": "ee", "1": "es", "2": "se", "3": "ss"}
+TOKENS |= {"f": "e1", "F": "ekem1", "k": "ekem", "K": "skem"}
 EXTRAS = (
     "datagram",
     "sleep",
@@ -23,6 +27,7 @@ EXTRAS = (
     "late-psk",
     "defaults",
     "near-last-nonce",
+    "kem",
 )
 # Vectors fix the ephemeral keys, and try every mode as it is specified.
 FOR_VECTORS = Unsafe.FIXED_EPHEMERAL | Unsafe.REPLAYS | Unsafe.NO_TURNS
@@ -58,16 +63,19 @@ class Session:
         self.transport: Transport | None = None
         self.storage = Storage()
         self.is_near_last_nonce = "near-last-nonce" in options
+        pattern = replace(pattern_of(name, tokens), kem=KEMS[options.get("kem", "MLKEM768")])
+        static_kind = pattern.kem if pattern.is_kem_key(Role(role), Token.S) else self.dialect
         self.new_handshake = partial(
             Handshake,
-            pattern_of(name, tokens),
+            pattern,
             Role(role),
             dialect=self.dialect,
             prologue=prologue,
-            static=self.dialect.key_pair(static) if static else None,
+            static=static_kind.key_pair(static) if static else None,
             ephemeral=self.dialect.key_pair(ephemeral) if ephemeral else None,
             remote_static=remote_static or None,
             remote_ephemeral=from_hex(options.get("remote-ephemeral", "-")) or None,
+            kem_random=BytesIO(from_hex(options.get("kem-random", "-"))).read,
             survive_rejection="survive-rejection" in options,
             trusts_peer=unsafe_trust_anyone,
             unsafe=FOR_VECTORS if "defaults" in options else FOR_VECTORS | Unsafe.CLEARTEXT,

@@ -10,6 +10,7 @@ from .errors import UsageError
 from .jka.parties import Initiator, PreHandshake, Responder
 from .jka.profile import KeyPair, handed_value
 from .jka.variants import VARIANTS, Variant
+from .mlkem import KEMS, Kem
 from .strobe import KECCAK, KECCAK_256, META, XOODOO, Permutation, Strobe
 from .strobe_lite import StrobeLite
 from .unsafe import UnsafeKey
@@ -93,6 +94,15 @@ def _multiply(scalar: bytes, point: bytes) -> bytes:
     return (int.from_bytes(scalar, "little") * ristretto255.decode(point)).encode()
 
 
+def _kem_functions(kem: Kem) -> dict[str, Callable[..., bytes]]:
+    name = kem.name.lower()
+    return {
+        f"{name}-keygen": lambda seed: kem.key_pair(seed).public,
+        f"{name}-encaps": lambda public, randomness: b"".join(kem.encapsulate(public, randomness)),
+        f"{name}-decaps": lambda seed, ciphertext: kem.key_pair(seed).decapsulate(ciphertext),
+    }
+
+
 FUNCTIONS: dict[str, Callable[..., bytes]] = {
     "keccak": partial(_permute, KECCAK),
     "xoodoo": partial(_permute, XOODOO),
@@ -115,6 +125,7 @@ FUNCTIONS: dict[str, Callable[..., bytes]] = {
     "decrypt": toolbox.decrypt,
     "jka-p1": _jka_p1,
     "jka-p2": _jka_p2,
+    **{name: each for kem in KEMS.values() for name, each in _kem_functions(kem).items()},
 }
 
 

@@ -51,6 +51,8 @@ def request_line(operation: Operation) -> str:
             words = ["start", s.dialect.name, name, tokens, s.role.value, s.mode, *map(_hex, keys)]
             words += s.options
             words += [f"remote-ephemeral={s.remote_ephemeral.hex()}"] if s.remote_ephemeral else []
+            if s.pattern.has_kem:
+                words += [f"kem={s.pattern.kem.name}", f"kem-random={_hex(s.kem_random)}"]
         case Sleep():
             words = ["sleep"]
         case Send(data, nonce) | Receive(data, nonce):
@@ -70,7 +72,8 @@ def request_line(operation: Operation) -> str:
 def _extras(operation: Operation) -> list[str]:
     """What an adapter is not sent unless it says that it has it."""
     if isinstance(operation, Start):
-        return [*operation.options, *([operation.mode] if operation.mode is Mode.DATAGRAM else [])]
+        needs = {"datagram": operation.mode is Mode.DATAGRAM, "kem": operation.pattern.has_kem}
+        return [*operation.options, *(extra for extra in needs if needs[extra])]
     return ["sleep"] if isinstance(operation, Sleep) else []
 
 
