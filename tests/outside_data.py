@@ -1,6 +1,7 @@
 """Data from other projects, kept beside the checkout and not in it."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[1]
 def outside_path(name):
     path = ROOT.parent / "shared" / "data" / name
     if not path.exists():
-        pytest.skip("the outside data in ../shared/data is absent")
+        pytest.skip(f"the outside data ../shared/data/{name} is absent")
     return path
 
 
@@ -21,3 +22,11 @@ def outside_json(name):
 
 def noise_entry(name):
     return next(p for p in outside_json("noise-rev34.json")["patterns"] if p["name"] == name)
+
+
+def acvp_groups(name):
+    """NIST's cases for ML-KEM. MIRRORBALL_ACVP may name another folder that has them."""
+    relative = f"ML-KEM-{name}-FIPS203/internalProjection.json"
+    folder = os.environ.get("MIRRORBALL_ACVP")
+    path = Path(folder, relative) if folder else outside_path(f"acvp/{relative}")
+    return json.loads(path.read_bytes())["testGroups"]
