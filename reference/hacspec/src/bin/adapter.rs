@@ -1,6 +1,7 @@
 //! The specification behind `mirrorball conform`. Unlike the library, this is ordinary Rust.
 
-use mirrorball_hacspec::disco::{self, Dialect, Handshake, Keys, Mode, Token, Transport};
+use mirrorball_hacspec::disco::{self, Dialect, Handshake, Key, Keys, Mode, Token, Transport};
+use mirrorball_hacspec::mlkem::{self, KEMS};
 use mirrorball_hacspec::strobe::{self, Kind, A, C, I, M, T};
 use mirrorball_hacspec::{ed25519, jka, nacl_box, permutations, ristretto255, x25519};
 
@@ -22,15 +23,19 @@ fn role(word: &str) -> usize {
 fn token(character: u8) -> Token {
     match character {
         b'I' | b'R' => Token::PreMessage(usize::from(character == b'R')),
-        b'e' => Token::E,
-        b's' => Token::S,
+        b'e' => Token::Public(Key::E),
+        b's' => Token::Public(Key::S),
+        b'f' => Token::Public(Key::E1),
+        b'k' => Token::Encapsulate(Key::E),
+        b'K' => Token::Encapsulate(Key::S),
+        b'F' => Token::Encapsulate(Key::E1),
         b'p' => Token::Psk,
         b'.' => Token::Payload,
-        digit => Token::Dh([digit & 2 != 0, digit & 1 != 0]),
+        digit => Token::Dh([2, 1].map(|bit| if digit & bit != 0 { Key::S } else { Key::E })),
     }
 }
 
-fn start(words: &[&str]) -> Session {
+fn start(words: &[&str]) -> Option<Session> {
     let dialect = match words[0] {
         "libdisco" => Dialect::Libdisco,
         "disco-c" => Dialect::DiscoC,
@@ -46,11 +51,14 @@ fn start(words: &[&str]) -> Session {
     };
     let [prologue, static_secret, ephemeral_secret, remote_static, psks] =
         [5, 6, 7, 8, 9].map(|i| from_hex(words[i]));
+    let option = |name| words.iter().find_map(|word| word.strip_prefix(name));
+    let kem = option("kem=").unwrap_or("MLKEM768");
     let keys = Keys {
-        static_secret,
-        ephemeral_secret,
-        remote_static,
+        secrets: [ephemeral_secret, static_secret, Vec::new()],
+        remote: [Vec::new(), remote_static, Vec::new()],
         psks,
+        kem: KEMS.into_iter().find(|each| each.name == kem)?,
+        kem_random: from_hex(option("kem-random=").unwrap_or("-")),
     };
     let tokens: Vec<Token> = words[2].bytes().map(token).collect();
     let handshake = disco::start(
@@ -60,12 +68,12 @@ fn start(words: &[&str]) -> Session {
         role(words[3]),
         &prologue,
         keys,
-    );
-    Session {
+    )?;
+    Some(Session {
         handshake,
         transport: None,
         mode,
-    }
+    })
 }
 
 fn perform(slot: &mut Option<Session>, verb: &str, words: &[&str]) -> Option<Vec<u8>> {
@@ -126,6 +134,21 @@ fn run_strobe(kind: Kind, inputs: &[Vec<u8>]) -> Option<Vec<u8>> {
     Some(all)
 }
 
+fn call_kem(function: &str, inputs: &[Vec<u8>]) -> Option<Option<Vec<u8>>> {
+    let (name, operation) = function.split_once('-')?;
+    let kem = KEMS
+        .into_iter()
+        .find(|kem| kem.name.to_lowercase() == name)?;
+    Some(match operation {
+        "keygen" => mlkem::public_key(kem, &inputs[0]),
+        "encaps" => {
+            mlkem::encapsulate(kem, &inputs[0], &inputs[1]).map(|(c, secret)| [c, secret].concat())
+        }
+        "decaps" => mlkem::decapsulate(kem, &inputs[0], &inputs[1]),
+        _ => return None,
+    })
+}
+
 /// The outer `None` is a function that the specification does not have.
 fn call(function: &str, inputs: &[Vec<u8>]) -> Option<Option<Vec<u8>>> {
     let party = || {
@@ -153,7 +176,8 @@ fn call(function: &str, inputs: &[Vec<u8>]) -> Option<Option<Vec<u8>>> {
         "ed25519-open" => ed25519::open(&inputs[0], &inputs[1]),
         "jka-p1" => jka::p1(&party(), &inputs[4], &inputs[5]).map(|parts| parts.concat()),
         "jka-p2" => jka::p2(&party(), &inputs[4], &inputs[5]).map(|parts| parts.concat()),
-        _ => return None,
+        "has-kem" => Some(Vec::new()),
+        _ => return call_kem(function, inputs),
     })
 }
 
@@ -163,8 +187,8 @@ fn main() {
         let words: Vec<&str> = line.split_whitespace().collect();
         let reply = match words[0] {
             "start" => {
-                session = Some(start(&words[1..]));
-                Some(Some(Vec::new()))
+                session = start(&words[1..]);
+                Some(session.as_ref().map(|_| Vec::new()))
             }
             "call" => call(
                 words[1],
