@@ -28,6 +28,7 @@ class Protocol(ABC, Generic[GoalT]):
     dialect_name: str | None
     claims: Sequence[Claim[GoalT]]
     mode: Mode | None = None  # of its transport, with rekeying; None is ordered, without
+    kem_name: str | None = None  # its KEM's parameter set, if it has one
     vectors: VectorMaker | None = None
     notation: str | None = None  # its text, where its family has a notation
     notation_legend: str | None = None  # what a newcomer needs to read `definition`

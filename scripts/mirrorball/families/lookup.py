@@ -16,9 +16,17 @@ from mirrorball.protocol import AnyProtocol
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import read_text
 from mirrorball.support.warnings import warn
-from mirrorball_ref.catalogue import NAMES, find_pattern, named_pattern, namesake
+from mirrorball_ref.catalogue import (
+    HFS_NAMES,
+    NAMES,
+    PQ_NAMES,
+    find_pattern,
+    named_pattern,
+    namesake,
+)
 from mirrorball_ref.dialects import DIALECTS, NOISE, SPEC, Dialect
 from mirrorball_ref.errors import PatternError, UsageError
+from mirrorball_ref.mlkem import KEMS
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.notation import (
     MAX_NAME_LENGTH,
@@ -36,7 +44,7 @@ from .agreement.vectors.sessions import AGREEMENT_PLAYER, is_agreement
 from .noise import pipes
 from .noise.lowering import script_of
 from .noise.name_parts import PIPES_NAMES, read_name
-from .noise.names import dialect_of, noise_dialect, split_name
+from .noise.names import dialect_of, in_suite, noise_dialect, split_name
 from .noise.protocol import PatternProtocol
 from .noise.questions import GOAL_NAME
 from .noise.script import Script
@@ -74,7 +82,7 @@ def _named(name: str, dialect: Dialect) -> AnyProtocol | None:
             raise PatternError("Noise Pipes are analysed only in standard Noise")
         return pipes.PipesProtocol(chosen)
     pattern = find_pattern(short)
-    return PatternProtocol(pattern, dialect_of(suite, dialect)) if pattern else None
+    return PatternProtocol(*in_suite(pattern, suite, dialect)) if pattern else None
 
 
 def _protocol_from(name: str, dialect: Dialect, is_unsafe: bool) -> AnyProtocol:
@@ -96,7 +104,7 @@ def _protocol_from(name: str, dialect: Dialect, is_unsafe: bool) -> AnyProtocol:
         return agreement
     if re.search("->|→|<-|←", name):
         return _typed_pattern(name.replace(";", "\n"), "Custom", dialect, is_unsafe)
-    hint = suggestion(name, (*CATALOGUE, pipes.NAME))
+    hint = suggestion(name, (*CATALOGUE, *HFS_NAMES, *PQ_NAMES, pipes.NAME))
     raise BadInputError(f"{name[:100]!r} is neither a protocol's name nor a file{hint}")
 
 
@@ -105,7 +113,7 @@ def _typed_pattern(text: str, default_name: str, dialect: Dialect, is_unsafe: bo
     _, suite = split_name(declared_name(text) or "")
     if (usual := namesake(pattern.name)) and usual != replace(pattern, is_unsafe=False):
         warn(f"this {pattern.name} is not Noise's {pattern.name}, which is {on_one_line(usual)}")
-    return PatternProtocol(pattern, dialect_of(suite, dialect))
+    return PatternProtocol(*in_suite(pattern, suite, dialect))
 
 
 def protocol_from(name: str, dialect: Dialect, *, is_unsafe: bool = False) -> AnyProtocol:
@@ -233,11 +241,16 @@ def attacks_on_invalid(
     raise BadInputError(f"{protocol.name} breaks no validity rule, so leave out --invalid")
 
 
-def saved_protocol(name: str, dialect: str | None, notation: str | None) -> AnyProtocol:
-    """The protocol that had this `name`, `dialect_name` and `notation`."""
+def saved_protocol(
+    name: str, dialect: str | None, notation: str | None, kem: str | None = None
+) -> AnyProtocol:
+    """The protocol that had this `name`, `dialect_name`, `notation` and `kem_name`."""
     if chosen := dialect and (DIALECTS.get(dialect) or noise_dialect(dialect)):
         if notation is not None:
-            return PatternProtocol(parse_pattern(notation, name), chosen)
+            pattern = parse_pattern(notation, name)
+            if kem not in (KEMS if pattern.has_kem else [None]):
+                raise UsageError(f"a pattern with a KEM, and no other, names one of {list(KEMS)}")
+            return PatternProtocol(replace(pattern, kem=KEMS[kem]) if kem else pattern, chosen)
         if name == pipes.NAME and noise_dialect(chosen.name):
             return pipes.PipesProtocol(chosen)
     if notation is None and (agreement := named_agreement(name)):

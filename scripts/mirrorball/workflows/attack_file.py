@@ -23,6 +23,7 @@ class AttackFile(BaseModel):
     format_version: Literal[1]
     protocol: str
     dialect: str | None = None
+    kem: str | None = None
     mode: Mode | None = None
     pattern: str | None = None  # in Noise notation, so that the file stands alone
     goal: str
@@ -39,6 +40,7 @@ def save(path: Path, found: FoundAttacks, seed: bytes) -> None:
         format_version=1,
         protocol=found.protocol.name,
         dialect=found.protocol.dialect_name,
+        kem=found.protocol.kem_name,
         mode=found.protocol.mode,
         pattern=found.protocol.notation,
         goal=attack.goal,
@@ -51,7 +53,8 @@ def save(path: Path, found: FoundAttacks, seed: bytes) -> None:
 def rerun(path: Path) -> FoundAttacks:
     try:
         saved = AttackFile.model_validate(read_json(path, MAX_FILE_BYTES))
-        protocol = in_mode(saved_protocol(saved.protocol, saved.dialect, saved.pattern), saved.mode)
+        protocol = saved_protocol(saved.protocol, saved.dialect, saved.pattern, saved.kem)
+        protocol = in_mode(protocol, saved.mode)
         if not protocol.has_goal(saved.goal):
             raise UsageError(f"{protocol.name} has no goal {saved.goal[:80]!r}")
         return FoundAttacks(protocol, [protocol.rerun(saved.goal, saved.steps, saved.seed)])

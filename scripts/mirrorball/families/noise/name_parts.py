@@ -3,12 +3,15 @@
 import difflib
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
-from mirrorball_ref.catalogue import BASE_NAMES, MODIFIERS, in_order, namesake
+from mirrorball_ref.catalogue import BASE_NAMES, MODIFIERS, PQ_NAMES, in_order, namesake
 from mirrorball_ref.dialects import DIALECTS, SPEC
 from mirrorball_ref.errors import PatternError
+from mirrorball_ref.mlkem import KEMS, MLKEM768
 from mirrorball_ref.noise.suites import CIPHERS, DH_FUNCTIONS, HASHES
+from mirrorball_ref.pattern import Pattern
 from mirrorball_ref.strobe import VERSION
 from mirrorball_ref.strobe_lite import VERSION as LITE_VERSION
 
@@ -18,8 +21,8 @@ DISCO_SUITES = {f"25519_{VERSION}": SPEC, f"25519_{LITE_VERSION}": DIALECTS["lit
 # false things of a KEM, so a function is never taken on trust.
 _DH_NAMES = (*DH_FUNCTIONS, "secp256k1", "P256", "P384", "P521", "FourQ", "Secp256k1+EllSwift")
 _KEM = re.compile("kem|kyber|xwing|newhope|ntru|mceliece|saber|frodo|hqc|bike|sike", re.I)
-_POST_QUANTUM = "is post-quantum Noise, whose key encapsulation is not modelled"
-_EXTENSIONS = {"hfs": _POST_QUANTUM, "sig": "is Noise's signature extension, which is not modelled"}
+_KEM_NAMES = tuple(dict.fromkeys([MLKEM768.name, *KEMS]))  # the usual one first
+_EXTENSIONS = {"sig": "is Noise's signature extension, which is not modelled"}
 _DEPLOYED = {
     "wireguard": "Noise_IKpsk2_25519_ChaChaPoly_BLAKE2s",
     "lightning": "Noise_XK_secp256k1_ChaChaPoly_SHA256",
@@ -27,7 +30,7 @@ _DEPLOYED = {
     "esphome": "Noise_NNpsk0_25519_ChaChaPoly_SHA256",
 }
 _FULL_NAME = re.compile(r"Noise(PSK)?_([^_\s:]+)(?:_([^\s:]+))?")
-_PATTERN = re.compile(r"(pq|PQ)?([A-Z0-9]*)(.*)")
+_PATTERN = re.compile(r"((?:pq)?[A-Z0-9]*)(.*)")
 # One capital and then a word, as in Kerberos, is not taken for a pattern with a modifier.
 _SHORT_NAME = re.compile(r"(pq|PQ)?([NKXI1]{2,4}|[NKX](?=\+|psk|fallback|hfs|sig|$))[a-z0-9+]*")
 
@@ -52,29 +55,38 @@ def read_name(name: str) -> Reading:
     if not match:
         return Reading(name, [])
     old_psk, section, suite = match.groups()
-    parts = [_read_pattern(section), *([read_suite(suite)] if suite else [])]
+    parts = [_read_pattern(section)]
     if old_psk:
         fault = "NoisePSK is from an earlier revision of Noise, before the psk modifiers"
         with_psk = f"{parts[0].nearest}psk0"
         nearest = with_psk if namesake(with_psk) else parts[0].nearest
         parts[0] = Reading(nearest, [fault, *parts[0].faults])
+    if suite:
+        parts.append(read_suite(suite, namesake(parts[0].nearest)))
     return _joined([Reading("Noise", []), *parts])
 
 
-def read_suite(suite: str) -> Reading:
-    if suite in DISCO_SUITES:
-        return Reading(suite, [])
+def read_suite(suite: str, pattern: Pattern | None) -> Reading:
+    """With no pattern, as for Noise Pipes, every key is for DH."""
+    keys, _, rest = suite.partition("_")
     if "strobe" in suite.lower():
-        fault = f"{suite[:60]!r} is not a suite of Disco's"
-        return Reading(_closest(suite, DISCO_SUITES) or next(iter(DISCO_SUITES)), [fault])
-    dh, cipher, hash_name, *_ = *suite.split("_", 2), "", ""
+        versions = (VERSION, LITE_VERSION)
+        version = _read_one_of(rest, "version of Strobe", versions)
+        return _joined([_read_keys(keys, [SPEC.dh_name], pattern), version])
+    cipher, _, hash_name = rest.partition("_")
     return _joined(
         [
-            _read_dh(dh),
+            _read_keys(keys, _DH_NAMES, pattern),
             _read_one_of(cipher, "cipher", CIPHERS),
             _read_one_of(hash_name, "hash", HASHES),
         ]
     )
+
+
+def split_keys(keys: str) -> tuple[str, str | None]:
+    """The DH function and the KEM of 448+MLKEM512. Where only a KEM is named, DH is unused."""
+    dh, _, last = keys.rpartition("+")
+    return (dh or SPEC.dh_name, last) if _KEM.search(last) else (keys, None)
 
 
 def _read_pattern(section: str) -> Reading:
@@ -82,11 +94,13 @@ def _read_pattern(section: str) -> Reading:
         return Reading(section, [])
     match = _PATTERN.fullmatch(section)
     assert match is not None
-    prefix, base, rest = match.groups()
-    faults = [f"{prefix!r} {_POST_QUANTUM}"] if prefix else []
-    if base not in BASE_NAMES:
-        fault = f"{base or section[:40]!r} is not one of Noise's patterns"
-        return Reading(_closest(section, BASE_NAMES) or "XX", [*faults, fault])
+    base, rest = match.groups()
+    is_pq = section.lower().startswith("pq")
+    known, whose = (PQ_NAMES, "PQNoise") if is_pq else (BASE_NAMES, "Noise")
+    if base not in known:
+        fault = f"{base or section[:40]!r} is not one of {whose}'s patterns"
+        return Reading(_closest(section, known) or "pq" * is_pq + "XX", [fault])
+    faults = []
     if rest.startswith("+"):
         faults.append("the first modifier follows the pattern with no '+' (Noise 8.1)")
     modifiers: list[str] = []
@@ -102,11 +116,18 @@ def _read_pattern(section: str) -> Reading:
     return Reading(nearest if namesake(nearest) or not faults else base, faults)
 
 
-def _read_dh(name: str) -> Reading:
-    if kem := next(filter(_KEM.search, name.split("+")), None):
-        beside = next((part for part in name.split("+") if part in _DH_NAMES), _DH_NAMES[0])
-        return Reading(beside, [f"{kem[:40]!r} {_POST_QUANTUM}"])
-    return _read_one_of(name, "DH function", _DH_NAMES)
+def _read_keys(keys: str, dh_names: Collection[str], pattern: Pattern | None) -> Reading:
+    dh_name, kem_name = split_keys(keys)
+    dh = _read_one_of(dh_name, "DH function", dh_names)
+    kem = _read_one_of(kem_name or MLKEM768.name, "KEM", _KEM_NAMES)
+    nearest = dh.nearest
+    if pattern:
+        nearest = replace(pattern, kem=KEMS[kem.nearest]).key_functions(dh.nearest)
+    faults = [*dh.faults, *kem.faults]
+    if nearest != keys and not faults:
+        owner = pattern.name if pattern else "this protocol"
+        faults.append(f"the keys of {owner} are named {nearest}, not {keys!r}")
+    return Reading(nearest, faults)
 
 
 def _read_one_of(name: str, kind: str, known: Collection[str]) -> Reading:
@@ -118,7 +139,7 @@ def _read_one_of(name: str, kind: str, known: Collection[str]) -> Reading:
 
 def _closest(word: str, known: Collection[str]) -> str | None:
     by_folded = {each.lower(): each for each in known}
-    close = difflib.get_close_matches(word.lower(), by_folded, n=1)
+    close = difflib.get_close_matches(word.lower().replace("kyber", "mlkem"), by_folded, n=1)
     return by_folded[close[0]] if close else None
 
 

@@ -3,9 +3,11 @@
 import re
 from dataclasses import replace
 
-from mirrorball_ref.dialects import NOISE_DIALECTS, Dialect
+from mirrorball_ref.dialects import NOISE_DIALECTS, SPEC, Dialect
+from mirrorball_ref.mlkem import KEMS, MLKEM768
+from mirrorball_ref.pattern import Pattern
 
-from .name_parts import DISCO_SUITES, read_suite
+from .name_parts import DISCO_SUITES, read_suite, split_keys
 
 _FULL_NAME = re.compile(r"Noise_([^_\s:]+)(?:_([^\s:]+))?")
 
@@ -16,13 +18,22 @@ def split_name(name: str) -> tuple[str, str | None]:
     return (match[1], match[2]) if match else (name, None)
 
 
+def in_suite(pattern: Pattern, suite: str | None, chosen: Dialect) -> tuple[Pattern, Dialect]:
+    """The pattern with the KEM that the suite names, and the dialect that runs it."""
+    if suite is None:
+        return pattern, chosen
+    read_suite(suite, pattern).require_no_fault()
+    keys, _, rest = suite.partition("_")
+    dh, kem = split_keys(keys)
+    return replace(pattern, kem=KEMS[kem]) if kem else pattern, dialect_of(f"{dh}_{rest}", chosen)
+
+
 def dialect_of(suite: str | None, chosen: Dialect) -> Dialect:
     """Disco's dialects share a name, so only among them does the user's choice decide."""
     if suite is None:
         return chosen
     if suite in DISCO_SUITES:
-        return DISCO_SUITES[suite] if chosen.is_noise else chosen
-    read_suite(suite).require_no_fault()
+        return DISCO_SUITES[suite] if chosen.is_noise or chosen is SPEC else chosen
     dialect = noise_dialect(suite)
     assert dialect is not None
     return dialect
@@ -43,9 +54,12 @@ def named_dh(dialect: Dialect) -> str:
     return dialect.name.partition("_")[0] if dialect.is_noise else dialect.dh_name
 
 
-def full_name(pattern_name: str, dialect: Dialect) -> str:
-    """A name that selects standard Noise by itself. Disco's needs no more than the pattern."""
-    return f"Noise_{pattern_name}_{dialect.name}" if dialect.is_noise else pattern_name
+def full_name(pattern: Pattern, dialect: Dialect) -> str:
+    """A name that selects the suite and the KEM. Disco's usual ones need only the pattern's."""
+    if dialect.is_noise:
+        keys = pattern.key_functions(named_dh(dialect))
+        return f"Noise_{pattern.name}_{keys}_{dialect.name.partition('_')[2]}"
+    return pattern.name if pattern.kem == MLKEM768 else dialect.protocol_name(pattern)
 
 
 def dialect_option(dialect: Dialect) -> list[str]:

@@ -23,7 +23,6 @@ from .caveats import stand_in_caveats
 from .fallback import FallbackNetwork
 from .goals import Goal
 from .models import checker_models
-from .names import full_name
 from .pipes_explanation import explain_pipes
 from .plans import party_of
 from .protocol import PatternProtocol
@@ -62,7 +61,7 @@ class PipesProtocol(Protocol[PipesGoal]):
 
     @property
     def argument(self) -> str:
-        return full_name(NAME, self._dialect)
+        return f"Noise_{NAME}_{self._dialect.name}"
 
     @property
     def is_custom(self) -> bool:

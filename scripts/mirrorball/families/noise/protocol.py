@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from mirrorball.model.analysis import Analysis
@@ -14,6 +15,7 @@ from mirrorball.protocol import Protocol
 from mirrorball.provers import DEFAULT_PROVER, language_of
 from mirrorball_ref.catalogue import namesake
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.mlkem import MLKEM768
 from mirrorball_ref.notation import on_one_line
 from mirrorball_ref.pattern import Pattern, Role
 
@@ -55,6 +57,8 @@ class PatternProtocol(Protocol[Goal]):
         self.notation = "\n".join(pattern.lines())
         self.name = pattern.name
         self.dialect_name = dialect.name
+        self.kem_name = pattern.kem.name if pattern.has_kem else None
+        self.remarks = () if pattern.kem == MLKEM768 else (pattern.kem.name,)
         self.attack_caveats = stand_in_caveats(dialect)
         self.claims = [
             self.claim(each.id, map(self.in_context, each.goals(self.script)), each.alias)
@@ -73,11 +77,11 @@ class PatternProtocol(Protocol[Goal]):
 
     @cached_property
     def is_custom(self) -> bool:
-        return namesake(self.name) != self.script.pattern
+        return namesake(self.name) != replace(self.script.pattern, kem=MLKEM768)
 
     @cached_property
     def argument(self) -> str:
-        name = full_name(self.name, self.script.dialect)
+        name = full_name(self.script.pattern, self.script.dialect)
         return f"{name}: {on_one_line(self.script.pattern)}" if self.is_custom else name
 
     @property
@@ -130,7 +134,7 @@ class PatternProtocol(Protocol[Goal]):
     @property
     def _title_in_coq(self) -> str:
         """A typed pattern's text stays out of a comment."""
-        return shlex.join([full_name(self.name, self.script.dialect), *self.arguments[1:]])
+        return shlex.join([self.argument.partition(":")[0], *self.arguments[1:]])
 
     def models(self, prover: str) -> list[Model]:
         language = language_of(prover)

@@ -137,7 +137,9 @@ def _name_files(reports: Sequence[ProtocolReport]) -> None:
     """Users' patterns may share a name, and some file systems ignore case."""
     taken = set()
     for report in reports:
-        stem = "-".join(filter(None, (report.protocol.name, report.other_dialect)))
+        protocol = report.protocol
+        other_kem = protocol.kem_name if protocol.kem_name in protocol.remarks else None
+        stem = "-".join(filter(None, (protocol.name, other_kem, report.other_dialect)))
         stem = re.sub("[_/]", "-", stem)  # as in the name of a suite of Noise
         report.slug, copies = stem, 1
         while report.slug.lower() in taken:
