@@ -44,11 +44,12 @@ test-long:
 mutants: test-setup
 	PYTHONPATH=tests MIRRORBALL_CACHE=build/test-cache $(BIN)/python -m mutation
 
-# Every committed vector on every target.
+# Every committed vector on every target. Only the reference has KEMs.
 vectors: setup
 	for target in reference host msp430 msp430-mpy32 cortex-m0plus cortex-m4 cortex-a8; do echo $$target; \
 	  $(BIN)/mirrorball vectors check --target $$target \
-	    $(filter-out %/schema.json,$(wildcard vectors/*.json vectors/*/*.json)) || exit; done
+	    $(filter-out %/schema.json vectors/post-quantum/%,$(wildcard vectors/*.json vectors/*/*.json)) || exit; done
+	$(BIN)/mirrorball vectors check vectors/post-quantum/*.json
 
 # Ten minutes of libFuzzer on the C core's message readers and restore functions.
 fuzz: test-setup

@@ -109,6 +109,9 @@ class Pattern:
             or (token in (Token.E, Token.E1) and self.is_kem_key(message.sender, token))
         ]
 
+    def kem_random_bytes(self, role: Role) -> int:
+        return sum(sum(self.kem_draws(each)) for each in self.messages if each.sender is role)
+
     def key_functions(self, dh_name: str) -> str:
         """The part of a protocol's name that says what its keys are, such as 25519+MLKEM768."""
         if not self.has_kem:

@@ -11,6 +11,7 @@ from mirrorball.conformance.flags import NOTES
 from mirrorball.conformance.format import load_vectors
 from mirrorball.targets.adapter import MOST_BREAKDOWNS, MOST_HANGS, Adapter
 from mirrorball_ref.dialects import DIALECTS
+from mirrorball_ref.functions import FUNCTIONS
 from mirrorball_ref.jka.variants import VARIANTS
 from outside_data import ROOT, outside_path
 from subjects import IS_LONG_RUN
@@ -251,6 +252,7 @@ def test_the_shipped_adapters_conform(cli, c_adapter, rust_programs, implementat
     if implementation == "c":  # it answers all that the core can do
         scopes = {scope for skip in result.json["skips"] for scope in skip["scopes"]}
         others = {f"jka-p{n} {name}" for n in (1, 2) for name in VARIANTS.keys() - {"P04", "P06"}}
+        others |= {name for name in FUNCTIONS if name.startswith("mlkem")}
         assert scopes == {"strobe-256", *others}
 
 

@@ -88,6 +88,7 @@ def test_the_committed_vectors_have_a_case_of_every_kind():
     committed = [*must_fail_sample(SPEC), *load_vectors(VECTORS / "primitives.json").vectors]
     committed += load_vectors(VECTORS / "box.json").vectors
     committed += load_vectors(VECTORS / "signatures.json").vectors
+    committed += load_vectors(VECTORS / "post-quantum" / "must-fail.json").vectors
     assert {flag for vector in committed for flag in vector.flags} == FLAGS.keys() - {
         "after-noise-failure"
     }

@@ -14,7 +14,7 @@ from subjects import IS_LONG_RUN, in_this_run
 
 CORES = {name: TARGETS[name] for name in ("host", *in_this_run(CHIPS, IS_LONG_RUN))}
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-NOT_IN_THE_CORE = ("P04 and P06", "Strobe")
+NOT_IN_THE_CORE = ("P04 and P06", "Strobe", "ML-KEM")
 on_every_core = pytest.mark.parametrize("core", CORES.values(), ids=CORES)
 
 

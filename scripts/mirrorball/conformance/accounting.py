@@ -9,9 +9,7 @@ from mirrorball.cases.forgeries import comparison_fault
 from .check import Result, with_status
 from .flags import FLAGS
 
-_FORGERY = re.compile(
-    r"(?P<place>.*/(?P<field>payload-tag|static-tag|tag|commitment))/(?P<name>.+)"
-)
+_FORGERY = re.compile(r"(?P<place>.*/(?P<field>(?:\w+-)?tag|commitment))/(?P<name>.+)")
 _WRONG_BYTES = "computes wrong bytes"
 
 
@@ -76,4 +74,6 @@ def _subject(scope: str, place: str, field: str) -> str:
         return f"the tag in {scope}"
     if field == "static-tag":
         return "a static key's tag"
+    if field != "payload-tag":
+        return f"the tag of `{field.removesuffix('-tag')}`"
     return "a handshake payload's tag" if place.startswith("handshake") else "a transport tag"

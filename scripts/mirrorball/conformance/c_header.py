@@ -41,6 +41,7 @@ typedef struct {{
     const char *id;
     const char *options; /* separated by spaces */
     vector_bytes init_remote_ephemeral, resp_remote_ephemeral;
+    vector_bytes init_kem_random, resp_kem_random;
 }} vector;
 typedef struct {{
     const char *function, *id;
@@ -85,7 +86,8 @@ def _session(vector: Vector) -> str:
         f"  (const vector_message[]){{\n{messages}}},\n"
         f'  {_party(vector.side)}, "{vector.id or vector.protocol_name}",\n'
         f'  "{" ".join(vector.options)}",\n'
-        f"  {_bytes(vector.init_remote_ephemeral)}, {_bytes(vector.resp_remote_ephemeral)}}},\n"
+        f"  {_bytes(vector.init_remote_ephemeral)}, {_bytes(vector.resp_remote_ephemeral)},\n"
+        f"  {_bytes(vector.init_kem_random)}, {_bytes(vector.resp_kem_random)}}},\n"
     )
     longest = max(len(data) for each in vector.messages for data in (each.payload, each.ciphertext))
     return f"#ifndef VECTORS_SHORT_ONLY\n{row}#endif\n" if longest > _LONG_BYTES else row

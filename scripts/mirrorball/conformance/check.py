@@ -178,7 +178,7 @@ def _compare(expected: list[Expectation], outcomes: list[Outcome]) -> Result:
         choices = [
             (each.flags, bool(outcome.error)) for each, outcome in pairs if each.expect == "either"
         ]
-        if not choices:
+        if not choices or expected[-1].expect == "failure":  # then it chose only when to refuse
             return Result("passed")
         verb = "refused" if any(refused for _, refused in choices) else "accepted"
         return Result("passed", f"{' '.join(choices[0][0])} is {verb}")

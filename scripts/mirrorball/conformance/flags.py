@@ -76,6 +76,20 @@ FLAGS = {
         "mishandles a static key that a psk does not hide",
         "A psk does not key Disco's state, so the static key after it is sent in clear.",
     ),
+    "malformed-kem-key": Flag(
+        "does not check an encapsulation key",
+        "A coefficient of the KEM key is not below q. Nothing may be encapsulated to it "
+        "(FIPS 203, 7.2).",
+    ),
+    "kem-length": Flag(
+        "accepts a KEM key or ciphertext of the wrong length",
+        "The KEM key or the ciphertext is one byte too short or too long (FIPS 203, 7.2 and 7.3).",
+    ),
+    "implicit-rejection": Flag(
+        "does not reject a ciphertext implicitly",
+        "The KEM ciphertext is no honest one, so decapsulation must give J(z, c). An explicit "
+        "rejection, or any other secret, tells an attacker about the private key.",
+    ),
     "low-order-box": Flag(
         "accepts a low-order key for a box",
         "The shared secret is zero, so anyone can read or forge the box. libsodium refuses it.",
@@ -197,4 +211,5 @@ FLAGS = {
     ),
 }
 NOTES = {name: flag.note for name, flag in FLAGS.items()}
+KEM_FLAGS = ("malformed-kem-key", "implicit-rejection")
 CLEARTEXT_FLAGS = ("unprotected-payload", "unprotected-static-key")

@@ -13,10 +13,17 @@ from pydantic import (
     ValidationError,
 )
 
-from mirrorball.model.vectors import NOISE_NAME, AnyVector, FunctionVector, SpellChecked, Vector
+from mirrorball.model.vectors import (
+    NOISE_NAME,
+    AnyVector,
+    FunctionVector,
+    SpellChecked,
+    Vector,
+    noise_suite,
+)
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import describe, read_json
-from mirrorball_ref.dialects import ALL_DIALECTS, NOISE_DIALECTS, SPEC, Dialect
+from mirrorball_ref.dialects import ALL_DIALECTS, SPEC, Dialect
 
 from .flags import NOTES
 from .foreign import foreign_format
@@ -49,7 +56,7 @@ def _in_our_layout(vector: Any) -> Any:
     named = NOISE_NAME.fullmatch(name) if isinstance(name, str) else None
     if not named:
         return vector
-    if named["obsolete"] or named["suite"] not in NOISE_DIALECTS or vector.get("fail"):
+    if named["obsolete"] or not noise_suite(named["suite"]) or vector.get("fail"):
         return None
     if vector.get("fallback") and "pattern" in vector:
         first = f"Noise_{vector['pattern']}_{named['suite']}"

@@ -1,13 +1,16 @@
-"""Vectors for the permutations, Strobe, the toolbox, boxes, and parties that are one call."""
+"""Vectors for permutations, Strobe, the toolbox, boxes, ML-KEM, and parties that are one call."""
 
 from collections.abc import Iterator
 
 from mirrorball.cases.calls import answered_call
 from mirrorball.cases.forgeries import flipped
+from mirrorball.cases.kem_keys import with_coefficient
 from mirrorball.families.lookup import callable_protocols
 from mirrorball.model.vectors import FunctionVector
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball_ref.functions import MORE, STROBE_OPERATIONS, call
+from mirrorball_ref.mlkem import KEMS, SEED_BYTES, Kem
+from mirrorball_ref.mlkem_ring import N, Q
 from mirrorball_ref.strobe import KECCAK, KECCAK_256, META, XOODOO
 from mirrorball_ref.strobe_lite import DATA_BYTES
 from mirrorball_ref.toolbox import MIN_KEY_BYTES
@@ -34,6 +37,30 @@ def primitive_vectors() -> Iterator[FunctionVector]:
     yield from _box_vectors()
     for maker in callable_protocols().values():
         yield from maker.calls()
+    for kem in KEMS.values():
+        yield from _kem_vectors(kem)
+
+
+def _kem_vectors(kem: Kem) -> Iterator[FunctionVector]:
+    keygen, encaps, decaps = (f"{kem.name.lower()}-{op}" for op in ("keygen", "encaps", "decaps"))
+    seed, randomness = fixed_bytes("kem seed", SEED_BYTES), fixed_bytes("kem randomness")
+    public, last = kem.key_pair(seed).public, N * kem.k - 1
+    ciphertext, _ = kem.encapsulate(public, randomness)
+    yield answered_call(keygen, "honest", seed)
+    yield answered_call(encaps, "honest", public, randomness)
+    yield answered_call(decaps, "honest", seed, ciphertext)
+    yield answered_call(encaps, "largest", with_coefficient(public, last, Q - 1), randomness)
+    for index, value in ((0, Q), (last, Q), (N + 1, 4095)):
+        key, case = with_coefficient(public, index, value), f"coefficient-{index}-is-{value}"
+        yield answered_call(encaps, case, key, randomness, flag="malformed-kem-key")
+    # Such a change leaves the message as it was, so only a whole comparison notices it.
+    for index in (0, len(ciphertext) - 1):
+        wrong = flipped(ciphertext, index)
+        yield answered_call(decaps, f"wrong-byte-{index}", seed, wrong, flag="implicit-rejection")
+    for case, change in (("short", -1), ("long", 1)):
+        key, text = ((whole + b"\0")[: len(whole) + change] for whole in (public, ciphertext))
+        yield answered_call(encaps, case, key, randomness, flag="kem-length")
+        yield answered_call(decaps, case, seed, text, flag="kem-length")
 
 
 def _strobe_vectors(function: str, rate: int) -> Iterator[FunctionVector]:

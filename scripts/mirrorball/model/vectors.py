@@ -16,13 +16,16 @@ from pydantic import (
     model_validator,
 )
 
-from mirrorball.support.hexadecimal import Hex, Hex32, HexHash, HexKey
+from mirrorball.support.hexadecimal import Hex, Hex32, HexHash, HexKey, HexRemoteStatic, HexStatic
 from mirrorball_ref.dialects import NOISE_DIALECTS, Dialect
+from mirrorball_ref.mlkem import KEMS, MLKEM768, Kem
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.notation import pattern_name
 from mirrorball_ref.pattern import Role
 
 NOISE_NAME = re.compile(r"Noise(?P<obsolete>PSK)?_(?P<pattern>[^_]+)_(?P<suite>[^_]+_[^_]+_[^_]+)")
+_KEM_NAME = re.compile(rf"(?:^|\+)({'|'.join(KEMS)})(?=_)")
+_KEM_RANDOM = "in order, 64 bytes for each KEM key pair and 32 for each encapsulation"
 # Other Noise tools write these, and they are no slip for any key of ours.
 _OTHER_TOOLS_KEYS = {"pattern", "init_semiephemeral", "resp_semiephemeral"}
 
@@ -43,6 +46,12 @@ class Option(StrEnum):
     LATE_PSK = "late-psk"  # the party is given its psks only when it asks for them
     DEFAULTS = "defaults"  # the party gives up no protection that it has by default
     NEAR_LAST_NONCE = "near-last-nonce"  # an ordered Noise channel counts from 2^64 - 2
+
+
+def noise_suite(suite: str) -> Dialect | None:
+    """The KEM that a suite names is the pattern's, and no part of a dialect."""
+    rest = _KEM_NAME.sub("", suite)
+    return NOISE_DIALECTS.get(f"25519{rest}" if rest.startswith("_") else rest)
 
 
 def _bare(key: str) -> str:
@@ -97,17 +106,19 @@ class Vector(SpellChecked):
     )
     fallback_pattern: str = "XXfallback"
     init_prologue: Hex = b""
-    init_static: HexKey | None = None
+    init_static: HexStatic | None = None
     init_ephemeral: HexKey | None = None
-    init_remote_static: HexKey | None = None
+    init_remote_static: HexRemoteStatic | None = None
     init_remote_ephemeral: HexKey | None = None
     init_psks: list[Hex32] = []
+    init_kem_random: Hex = Field(b"", description=_KEM_RANDOM)
     resp_prologue: Hex = b""
-    resp_static: HexKey | None = None
+    resp_static: HexStatic | None = None
     resp_ephemeral: HexKey | None = None
-    resp_remote_static: HexKey | None = None
+    resp_remote_static: HexRemoteStatic | None = None
     resp_remote_ephemeral: HexKey | None = None
     resp_psks: list[Hex32] = []
+    resp_kem_random: Hex = Field(b"", description=_KEM_RANDOM)
     handshake_hash: HexHash | None = None
     messages: list[VectorMessage] = Field(min_length=1)
     strobe_trace: list[StrobeStep] = Field([], description="the initiator's, for debugging")
@@ -125,7 +136,12 @@ class Vector(SpellChecked):
     def suite(self) -> Dialect | None:
         """A name of standard Noise says its own dialect, whatever the file's is."""
         named = NOISE_NAME.fullmatch(self.protocol_name)
-        return NOISE_DIALECTS.get(named["suite"]) if named else None
+        return noise_suite(named["suite"]) if named else None
+
+    @property
+    def kem(self) -> Kem:
+        named = _KEM_NAME.search(self.protocol_name.split("_", 2)[-1])
+        return KEMS[named[1]] if named else MLKEM768
 
 
 class FunctionVector(SpellChecked):

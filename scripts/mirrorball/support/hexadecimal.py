@@ -14,10 +14,11 @@ def _from_hex(value: object) -> bytes:
         raise ValueError("expected a string of hexadecimal digit pairs") from None
 
 
-def _sized(other: int | None) -> AfterValidator:
+def _sized(*others: int) -> AfterValidator:
     def check(value: bytes) -> bytes:
-        if len(value) not in (32, other):
-            alternative = f" (or {other}, in some suites of Noise)" if other else ""
+        if len(value) not in (32, *others):
+            listed = " or ".join(map(str, others))
+            alternative = f" (or {listed}, in some suites of Noise)" if others else ""
             raise ValueError(f"expected 32 bytes, not {len(value)}{alternative}")
         return value
 
@@ -28,12 +29,20 @@ def _matching(pattern: str) -> WithJsonSchema:
     return WithJsonSchema({"type": "string", "pattern": pattern})
 
 
+def _digits(*others: int) -> WithJsonSchema:
+    choices = "|".join(f"[0-9a-fA-F]{{{2 * size}}}" for size in (32, *others))
+    return _matching(f"^({choices})$")
+
+
 Hex = Annotated[
     bytes,
     BeforeValidator(_from_hex),
     PlainSerializer(bytes.hex, return_type=str),
     _matching("^([0-9a-fA-F]{2})*$"),
 ]
-Hex32 = Annotated[Hex, _sized(None), _matching("^[0-9a-fA-F]{64}$")]
-HexKey = Annotated[Hex, _sized(56), _matching("^([0-9a-fA-F]{64}|[0-9a-fA-F]{112})$")]
-HexHash = Annotated[Hex, _sized(64), _matching("^([0-9a-fA-F]{64}){1,2}$")]
+_PRIVATE, _PUBLIC = (56, 64), (56, 800, 1184, 1568)  # X448's, and then ML-KEM's
+Hex32 = Annotated[Hex, _sized(), _digits()]
+HexKey = Annotated[Hex, _sized(56), _digits(56)]
+HexHash = Annotated[Hex, _sized(64), _digits(64)]
+HexStatic = Annotated[Hex, _sized(*_PRIVATE), _digits(*_PRIVATE)]
+HexRemoteStatic = Annotated[Hex, _sized(*_PUBLIC), _digits(*_PUBLIC)]

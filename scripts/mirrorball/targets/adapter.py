@@ -128,7 +128,7 @@ class Adapter:
             self.close()
         operations = list(map(self._as_understood, operations))
         for extra in (extra for operation in operations for extra in _extras(operation)):
-            if not self._has(extra):
+            if not self.has(extra):
                 raise UnsupportedError(f"unsupported: {extra}")
         outcomes: list[Outcome] = []
         refusal = None  # of a start, after which there is no session to ask about
@@ -157,9 +157,9 @@ class Adapter:
         if not isinstance(operation, Start) or Option.DEFAULTS not in operation.options:
             return operation
         others = tuple(each for each in operation.options if each is not Option.DEFAULTS)
-        return operation if self._has(Option.DEFAULTS) else replace(operation, options=others)
+        return operation if self.has(Option.DEFAULTS) else replace(operation, options=others)
 
-    def _has(self, extra: str) -> bool:
+    def has(self, extra: str) -> bool:
         if extra not in self._has_extra:
             try:
                 self._has_extra[extra] = self._ask(f"call has-{extra}") == Outcome()

@@ -61,6 +61,8 @@ def encode_call(function: str, inputs: Sequence[bytes], capacity: int) -> bytes:
         return request(Opcode.STROBE, bytes([dialect]), *inputs, b"")
     if function == "strobe-256":
         raise UnsupportedError("a form of Strobe that Disco, and so the C core, does not use")
+    if function.startswith("mlkem"):
+        raise UnsupportedError("ML-KEM, which the C core does not have")
     if function not in _FUNCTIONS:
         raise UnsupportedError(f"the unknown function {function[:40]!r}")
     opcode, kinds = _FUNCTIONS[function]

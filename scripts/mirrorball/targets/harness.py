@@ -47,6 +47,8 @@ def _nonce(nonce: int | None) -> bytes:
 
 
 def _encode_start(start: Start) -> bytes:
+    if start.pattern.has_kem:
+        raise UnsupportedError("a pattern with a KEM, which the C core does not have")
     if start.dialect.name not in CORE_DIALECTS:
         raise UnsupportedError("a suite of standard Noise that the C core does not have")
     if Option.NEAR_LAST_NONCE in start.options and not start.dialect.counts_messages:

@@ -91,7 +91,6 @@ def start_for(
             return key_pair_of(pattern, role.peer, private).public
         return RememberingKeyPair(private).public if private else None
 
-    drawn = sum(sum(pattern.kem_draws(each)) for each in pattern.messages if each.sender is role)
     return Start(
         pattern,
         dialect,
@@ -103,7 +102,7 @@ def start_for(
         remote_static=known(Token.S),
         remote_ephemeral=known(Token.E),
         psks=tuple(fixed_bytes(f"psk {index}") for index in range(pattern.psk_count)),
-        kem_random=fixed_bytes(f"{role.value} kem", drawn),
+        kem_random=fixed_bytes(f"{role.value} kem", pattern.kem_random_bytes(role)),
     )
 
 
@@ -114,9 +113,11 @@ class Party:
     the protocol, and not about what our defaults add to it.
     """
 
-    def __init__(self, start: Start, key_pair: type[KeyPair] | None = None) -> None:
+    def __init__(
+        self, start: Start, key_pair: type[KeyPair] | None = None, kind: type[Handshake] = Handshake
+    ) -> None:
         self._start = start
-        self._key_pair = key_pair
+        self._key_pair, self._kind = key_pair, kind
         self._kem_random = BytesIO(start.kem_random)
         self.handshake = self._new_handshake()
         self._transport: Transport | None = None
@@ -128,7 +129,7 @@ class Party:
         pattern = start.pattern
         if pattern.has_kem:
             pattern = replace(pattern, kem=remembering_kem(pattern.kem))
-        return Handshake(
+        return self._kind(
             pattern,
             start.role,
             dialect=start.dialect,
@@ -139,7 +140,7 @@ class Party:
             ephemeral=key_pair(start.ephemeral) if start.ephemeral else None,
             remote_static=start.remote_static,
             remote_ephemeral=start.remote_ephemeral,
-            kem_random=self._kem_random.read if start.kem_random else None,
+            kem_random=self._draw if start.kem_random else None,
             psks=() if is_psk_late else start.psks,
             psk_comes_later=is_psk_late,
             survive_rejection=Option.SURVIVE_REJECTION in start.options,
@@ -147,6 +148,10 @@ class Party:
             trusts_peer=unsafe_trust_anyone,
             unsafe=~protections if Option.DEFAULTS in start.options else Unsafe.EVERYTHING,
         )
+
+    def _draw(self, length: int) -> bytes:
+        """A method of ours, so that a deep copy of the party draws from its own stream."""
+        return self._kem_random.read(length)
 
     @property
     def transport(self) -> Transport:
@@ -187,6 +192,9 @@ class Party:
 class Reference:
     name = "reference"
 
+    def __init__(self, kind: type[Handshake] = Handshake) -> None:
+        self._kind = kind
+
     def run(self, operations: Sequence[Operation]) -> list[Outcome]:
         party = None
         outcomes = []
@@ -194,7 +202,7 @@ class Reference:
             try:
                 if isinstance(operation, Start):
                     party = None
-                    party = Party(operation, RememberingKeyPair)
+                    party = Party(operation, RememberingKeyPair, self._kind)
                     outcomes.append(Outcome())
                 elif isinstance(operation, Call):
                     if operation.function not in FUNCTIONS:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import product
 
 from mirrorball.conformance.accounting import with_comparisons_diagnosed
 from mirrorball.conformance.check import Result, check_vectors
@@ -17,7 +18,9 @@ from mirrorball.support.progress import progress
 from mirrorball.targets.adapter import Adapter
 from mirrorball.targets.interface import Call, Operation
 from mirrorball.targets.reference import start_for
+from mirrorball_ref.catalogue import HFS_NAMES, PQ_NAMES, named_pattern
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.mlkem import KEMS
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Pattern, Role
 from mirrorball_ref.strobe import KECCAK
@@ -37,10 +40,14 @@ def conform(
         adapter.require_an_answer(greetings)
         examination = _Examination(adapter, dialect)
         examination.check_functions()
+        offered = [] if names else _offered_kem_patterns(adapter, dialect)
+        patterns += offered
         each = progress(patterns, len(patterns), "Checking")
         unspoken = [pattern.name for pattern in each if not examination.check_pattern(pattern)]
     unchecked = [adapter.given_up] if adapter.given_up else []
     hints = []
+    if dialect.has_kem and not names and not offered:
+        hints.append("It offers no hfs or PQNoise pattern, so none of those was checked.")
     if unspoken and names:
         unchecked.append(f"no session of {', '.join(unspoken)} ran")
     elif len(unspoken) == len(patterns):
@@ -50,6 +57,18 @@ def conform(
     if not unchecked and not has_run(examination.results):
         unchecked.append("no vector was checked")
     return Checked(with_comparisons_diagnosed(examination.results), hints, unchecked)
+
+
+def _offered_kem_patterns(adapter: Adapter, dialect: Dialect) -> list[Pattern]:
+    """Most implementations have none, so those that it lacks are not counted one by one."""
+    if not dialect.has_kem or not adapter.has("kem"):
+        return []
+    named = map(named_pattern, (*HFS_NAMES, *PQ_NAMES))
+    return [
+        pattern
+        for pattern in (replace(each, kem=kem) for each in named for kem in KEMS.values())
+        if any(adapter.offers(start_for(pattern, dialect, *way)) for way in product(Role, Mode))
+    ]
 
 
 class _Examination:

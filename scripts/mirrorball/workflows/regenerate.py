@@ -1,6 +1,7 @@
 """The files in the repository that are made from other files."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from mirrorball.codegen.assembly import assembly_files
@@ -11,21 +12,28 @@ from mirrorball.codegen.c_tables import (
     wide_table_source,
     word_tables_source,
 )
+from mirrorball.conformance.flags import KEM_FLAGS
 from mirrorball.conformance.format import dump_vectors, json_schema
 from mirrorball.conformance.must_fail import must_fail_sample
 from mirrorball.conformance.primitives import primitive_vectors
 from mirrorball.families.lookup import pattern_vectors, patterns_from, protocol_from
 from mirrorball.model.steps import DEFAULT_SEED, Attack
-from mirrorball.support.paths import CORE, VECTORS
+from mirrorball.support.paths import CORE, POST_QUANTUM_VECTORS, VECTORS
 from mirrorball.targets.harness import CORE_DIALECTS
 from mirrorball_ref.catalogue import named_pattern
-from mirrorball_ref.dialects import DIALECTS, NOISE_DIALECTS, SPEC
+from mirrorball_ref.dialects import DIALECTS, NOISE, NOISE_DIALECTS, SPEC
+from mirrorball_ref.mlkem import KEMS
 
 from .models import shipped_models
 
 # The other dialects get the patterns that show how each differs; the rest are made on demand.
 _DIALECT_SAMPLES = ("NK", "XX", "IK", "IX", "N", "NNpsk0", "NNpsk2")
 _NOISE_SAMPLES = ("NK", "XX", "N", "NNpsk0", "IKpsk2", "XXfallback")
+_KEM_SAMPLES = {
+    "pqNK": "MLKEM512",
+    **dict.fromkeys(("XXhfs", "NKhfs", "IKhfs", "pqXX", "pqIKpsk2"), "MLKEM768"),
+    "pqIK": "MLKEM1024",
+}
 
 
 def generated_files() -> Iterator[tuple[Path, str]]:
@@ -60,7 +68,21 @@ def generated_files() -> Iterator[tuple[Path, str]]:
                 vector for each in patterns for vector in pattern_vectors(each, dialect).sessions()
             ]
             yield VECTORS / "noise" / f"{name}.json", dump_vectors(name, vectors)
+    yield from _post_quantum_vectors()
     yield from shipped_models()
+
+
+def _post_quantum_vectors() -> Iterator[tuple[Path, str]]:
+    """Apart from the others, since the core and most Noise tools can run none of them."""
+    makers = [
+        pattern_vectors(replace(named_pattern(name), kem=KEMS[kem]), dialect)
+        for dialect in (SPEC, NOISE)
+        for name, kem in _KEM_SAMPLES.items()
+    ]
+    sessions = [each for maker in makers for each in maker.sessions() if each.case == "rekey"]
+    cases = [each for each in makers[0].must_fail() if {*each.flags} & {*KEM_FLAGS}]
+    yield POST_QUANTUM_VECTORS / "sessions.json", dump_vectors(SPEC.name, sessions)
+    yield POST_QUANTUM_VECTORS / "must-fail.json", dump_vectors(SPEC.name, cases)
 
 
 def readme_attack() -> Attack:

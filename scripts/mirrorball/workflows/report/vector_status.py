@@ -10,7 +10,7 @@ from mirrorball.conformance.format import load_vectors
 from mirrorball.model.vectors import AnyVector, Vector
 from mirrorball.support.cache_key import source_file
 from mirrorball.support.errors import MissingProgramError
-from mirrorball.support.paths import CORE, VECTORS
+from mirrorball.support.paths import CORE, POST_QUANTUM_VECTORS, VECTORS
 from mirrorball.support.programs import CC, CLANG, LLD
 from mirrorball.support.progress import progress
 from mirrorball.support.reuse import ResultCache
@@ -66,6 +66,8 @@ def shipped_batches(targets: Sequence[str]) -> Iterator[Batch]:
         }
         check = f'mirrorball vectors check "$(mirrorball path vectors)"/{shlex.quote(name)}'
         for target in targets:
+            if path.parent == POST_QUANTUM_VECTORS and target != "reference":
+                continue
             line = f"{check} --target {target}"
             if target in NATIVE_TARGETS or path.parent == VECTORS:
                 yield Batch(name, target, dialect, every, line)

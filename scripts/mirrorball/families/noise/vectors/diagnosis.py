@@ -11,6 +11,8 @@ from mirrorball_ref.dialects import DIALECTS, NOISE_DIALECTS, Dialect, Ephemeral
 from mirrorball_ref.noise.suites import Suite
 from mirrorball_ref.strobe import KECCAK, Permutation
 
+from .kem_diagnosis import kem_fault
+
 _TRAITS: dict[str, Callable[[Dialect], str]] = {
     "ratchet_bytes": lambda d: f"ratchets {d.ratchet_bytes} bytes",
     "absorbs_cleartext": lambda d: (
@@ -96,4 +98,4 @@ def _change_that_gives(outcome: Outcome, start: Start, rest: tuple[Operation, ..
     for description, suspect in _suspects(start.dialect):
         if Reference().run([replace(start, dialect=suspect), *rest])[-1] == outcome:
             return f"It {description}."
-    return None
+    return kem_fault(outcome, start, rest) if start.pattern.has_kem and rest else None

@@ -9,6 +9,7 @@ from mirrorball_ref.modes import Mode
 
 from .must_fail.defaults import default_cases, unprotected_messages
 from .must_fail.handshake import handshake_cases
+from .must_fail.kems import kem_cases
 from .must_fail.lengths import length_cases
 from .must_fail.links import link_cases
 from .must_fail.transport import transport_cases
@@ -24,6 +25,7 @@ class PatternVectors(VectorMaker):
 
     def must_fail(self, handshake_mode: Mode = Mode.ORDERED) -> Iterator[Vector]:
         yield from handshake_cases(self.script, handshake_mode)
+        yield from kem_cases(self.script, handshake_mode)
         yield from default_cases(self.script, handshake_mode)
         for mode in Mode:
             yield from transport_cases(self.script, mode)

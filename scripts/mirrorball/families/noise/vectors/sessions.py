@@ -1,6 +1,7 @@
 """Runs the reference with fixed keys and records what it sends."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -8,7 +9,7 @@ from mirrorball.model.vectors import Vector, VectorMessage
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.interface import Start
 from mirrorball.targets.reference import Party, RememberingKeyPair, start_for
-from mirrorball_ref.catalogue import NAMES, named_pattern
+from mirrorball_ref.catalogue import HFS_NAMES, NAMES, PQ_NAMES, named_pattern
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.modes import RESERVED_NONCE, Mode
 from mirrorball_ref.pattern import Pattern, Role
@@ -66,7 +67,8 @@ def _vector(
 
 @cache
 def _is_in_the_catalogue(pattern: Pattern) -> bool:
-    return pattern.name in NAMES and pattern == named_pattern(pattern.name)
+    is_named = pattern.name in (*NAMES, *HFS_NAMES, *PQ_NAMES)
+    return is_named and pattern == replace(named_pattern(pattern.name), kem=pattern.kem)
 
 
 def vector_of(
@@ -82,7 +84,8 @@ def vector_of(
     for start in starts:
         for name in ("prologue", "static", "ephemeral", "remote_static", "remote_ephemeral"):
             fields[f"{_PREFIX[start.role]}_{name}"] = getattr(start, name)
-        if start.psks:
-            fields[f"{_PREFIX[start.role]}_psks"] = start.psks
+        for name in ("psks", "kem_random"):
+            if getattr(start, name):
+                fields[f"{_PREFIX[start.role]}_{name}"] = getattr(start, name)
     name, identifier = dialect.protocol_name(pattern), f"{pattern.name}/{case}"
     return Vector(protocol_name=name, id=identifier, case=case, messages=messages, **fields)

@@ -9,7 +9,7 @@ from mirrorball_ref.strobe import TAG_BYTES
 
 from .conversation import Conversation
 
-_FIELD_NAMES = {Content.E: "ephemeral", Content.S: "static", Content.PAYLOAD: "payload"}
+_FIELD_NAMES = {Content.E: "ephemeral", Content.S: "static"}
 
 
 def field_spans(conversation: Conversation, number: int, wire: bytes) -> dict[Content, range]:
@@ -34,7 +34,7 @@ def _forged_messages(
 ) -> Iterator[tuple[str, bytes, str]]:
     fields, spans = conversation.script.fields(number), field_spans(conversation, number, wire)
     for field in fields:
-        name, span = _FIELD_NAMES[field.content], spans[field.content]
+        name, span = _FIELD_NAMES.get(field.content, field.content), spans[field.content]
         if field.is_encrypted:
             for forgery, forged, flag in tag_forgeries(wire, span.stop, TAG_BYTES):
                 yield f"{name}-tag/{forgery}", forged, flag

@@ -7,8 +7,9 @@ from mirrorball.cases.forgeries import PAYLOAD, flipped
 from mirrorball.cases.low_order import low_order_keys
 from mirrorball.families.noise.script import Content, Script
 from mirrorball.model.vectors import Vector
-from mirrorball.targets.reference import RememberingKeyPair, start_for
+from mirrorball.targets.reference import key_pair_of, start_for
 from mirrorball_ref.handshake import PSK_BYTES
+from mirrorball_ref.mlkem import SEED_BYTES
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
 
@@ -71,14 +72,15 @@ def _unprovisioned_keys(script: Script, mode: Mode) -> Iterator[Vector]:
     empty = [b""] * len(pattern.messages)
     for role in Role:
         is_known = pattern.is_known_beforehand(role)
-        if is_known:
+        if is_known and not script.has_kem_key(role):
             low = Conversation(script, mode).change(role, LowOrderKeyPair, static=zeros)
             low.change(role.peer, remote_static=zeros)
             yield _policy(low, role.peer, "zero-remote-key", empty)
         if script.key_field(role, Content.S):
-            blank = Conversation(script, mode).change(role, static=zeros)
+            private = bytes(SEED_BYTES) if script.has_kem_key(role) else zeros
+            blank = Conversation(script, mode).change(role, static=private)
             if is_known:
-                blank.change(role.peer, remote_static=RememberingKeyPair(zeros).public)
+                blank.change(role.peer, remote_static=key_pair_of(pattern, role, private).public)
             yield _policy(blank, role, "zero-private-key", empty)
         if pattern.psk_count:
             psks = (bytes(PSK_BYTES),) * pattern.psk_count

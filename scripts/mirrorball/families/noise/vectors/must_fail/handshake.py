@@ -9,6 +9,7 @@ from mirrorball.model.vectors import Vector
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball.targets.reference import RememberingKeyPair, start_for
 from mirrorball_ref.errors import RejectedError
+from mirrorball_ref.mlkem import SEED_BYTES
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
 
@@ -48,8 +49,9 @@ def _misplaced_messages(script: Script, mode: Mode) -> Iterator[Vector]:
     """Genuine messages, from an earlier turn or from another session."""
     conversation, other = Conversation(script, mode), Conversation(script, mode)
     for role in Role:
-        if (role, Content.E) not in _known_beforehand(script):
-            label = f"the {role.value}'s next ephemeral"
+        label = f"the {role.value}'s next ephemeral"
+        other.change(role, kem_random=fixed_bytes(label, script.pattern.kem_random_bytes(role)))
+        if not (script.is_known_beforehand(role, Content.E) or script.has_kem_key(role, Content.E)):
             other.change(role, ephemeral=fixed_bytes(label, script.dialect.key_bytes))
     sent: dict[int, bytes] = {}
     for number in script.handshake_numbers:
@@ -104,6 +106,9 @@ def _altered_cleartext(script: Script, mode: Mode) -> Iterator[Vector]:
     for number in script.handshake_numbers:
         for field in script.fields(number):
             changes = of_a_payload if field.content is Content.PAYLOAD else of_a_key
+            if field.is_of_kem:  # a key ends with a seed, so it stays well formed
+                flag = "substituted-key" if field.is_key else "altered-ciphertext"
+                changes = {flag: of_a_payload["altered-cleartext"]}
             for flag, change in changes.items() if not field.is_encrypted else ():
                 case = f"handshake/message-{number}/{field.content}/{flag}"
                 yield from _until_refused(Conversation(script, mode), case, flag, (field, change))
@@ -121,7 +126,8 @@ def _mismatched_starts(script: Script, mode: Mode) -> Iterator[Vector]:
     for role in Role:
         for content, kind in ((Content.S, "static"), (Content.E, "ephemeral")):
             if (role, content) in _known_beforehand(script):
-                changes: dict[str, Any] = {kind: _stranger(script).private}
+                is_kem, seed = script.has_kem_key(role, content), fixed_bytes("a seed", SEED_BYTES)
+                changes: dict[str, Any] = {kind: seed if is_kem else _stranger(script).private}
                 impostor = Conversation(script, mode).change(role, **changes)
                 case = (
                     f"handshake/another-{role.value}{'-ephemeral' if content is Content.E else ''}"

@@ -28,15 +28,16 @@ class LowOrderKeyPair(RememberingKeyPair):
 
 
 def sent_keys(script: Script) -> list[Field]:
+    """Those for DH."""
     fields = (field for number in script.handshake_numbers for field in script.fields(number))
-    return [field for field in fields if field.content is not Content.PAYLOAD]
+    return [field for field in fields if field.is_key and not field.is_of_kem]
 
 
 def low_order_cases(script: Script, mode: Mode) -> Iterator[Vector]:
     keys = low_order_keys(script.dialect.key_bytes)
     for field in sent_keys(script):
         yield from (_refused(script, mode, field, index) for index in range(len(keys)))
-    for role in Role:
+    for role in Role if script.pattern.has_dh else ():
         careful = Conversation(script, mode, Option.REFUSE_LOW_ORDER)
         careful.shake_hands(flags=["large-order"])
         yield careful.vector(role, f"handshake/{role.value}/large-order")
