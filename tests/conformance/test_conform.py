@@ -29,7 +29,7 @@ FAULTS = {
         "transport tag disco-c IoTDisco",
     ),
     "cleartext is not authenticated": (
-        [("dialects", 'Dialect("spec")', 'Dialect("spec", absorbs_cleartext=False)')],
+        [("dialects", 'Dialect("spec",', 'Dialect("spec", absorbs_cleartext=False,')],
         "not absorb cleartext libdisco disco-rs",
     ),
     "an empty MAC": ([("strobe", "if not tag:", "if False:")], NOTES["empty-mac"]),
@@ -93,7 +93,7 @@ FAULTS = {
     ),
     "big-endian lanes": ([("keccak", '"<25Q"', '">25Q"')], "big-endian"),
     "a long ratchet": (
-        [("dialects", 'Dialect("spec")', 'Dialect("spec", ratchet_bytes=32)')],
+        [("dialects", 'Dialect("spec",', 'Dialect("spec", ratchet_bytes=32,')],
         "ratchets 32 libdisco disco-c iotdisco",
     ),
 }
