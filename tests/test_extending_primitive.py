@@ -7,7 +7,7 @@ import pytest
 
 from mirrorball.families.noise.attacker import FORGED_PAYLOAD, Attacker
 from mirrorball.families.noise.constructions import Noise
-from mirrorball.families.noise.explanation import handshake_cost
+from mirrorball.families.noise.cost import handshake_cost
 from mirrorball.families.noise.lowering import script_of
 from mirrorball.families.noise.prover_models import PatternModels
 from mirrorball.families.noise.script import Content

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import cached_property
 from typing import Any, Generic
 
+from mirrorball_ref.mlkem import MLKEM768
 from mirrorball_ref.modes import Mode
 
 from .model.analysis import Analysis
@@ -44,8 +45,13 @@ class Protocol(ABC, Generic[GoalT]):
 
     def title(self, *more: str | None) -> str:
         """Its name beside a result: with its remarks, and any more that the view needs."""
-        remarks = ", ".join(filter(None, (*self.remarks, *more)))
+        remarks = ", ".join(filter(None, (*self.remarks, self.other_kem, *more)))
         return f"{self.name} ({remarks})" if remarks else self.name
+
+    @property
+    def other_kem(self) -> str | None:
+        """Its KEM's parameter set, unless that goes without saying."""
+        return None if self.kem_name == MLKEM768.name else self.kem_name
 
     @property
     def argument(self) -> str:

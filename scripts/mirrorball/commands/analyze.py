@@ -22,6 +22,7 @@ from .options import (
     fail_on,
     json_option,
     mode_options,
+    packets_option,
     require_one_format,
     run_options,
 )
@@ -48,6 +49,7 @@ from .options import (
 )
 @click.option("--differences", is_flag=True, help="Show only where the protocols differ.")
 @cycles_option
+@packets_option
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print the verdicts as one CSV table.")
 @click.option("--latex", "as_latex", is_flag=True, help="Print the tables as LaTeX.")
@@ -62,6 +64,7 @@ def analyze(
     against: str | None,
     differences: bool,
     target: str,
+    packet_bytes: int | None,
     as_json: bool,
     as_csv: bool,
     as_latex: bool,
@@ -69,8 +72,8 @@ def analyze(
 ) -> None:
     """Decide each claim by a proof or by an attack that runs.
 
-    A PROTOCOL is a name such as XX, Pipes or P04, a full name of standard Noise, or a pattern or
-    key agreement in a file or inline. With none, the whole catalogue is analysed.
+    A PROTOCOL is a name such as XX, pqXX, Pipes or P04, a full name of standard Noise, or a
+    pattern or key agreement in a file or inline. With none, the classical catalogue is analysed.
     """
     require_one_format(json=as_json, csv=as_csv, latex=as_latex)
     protocols = workflow.chosen_protocols(
@@ -78,7 +81,9 @@ def analyze(
     )
     if differences and len(protocols) < 2:
         raise BadInputError("--differences needs two PROTOCOLs, or --against")
-    analysed = compare.with_cycles(workflow.analyze(protocols, prover, options), target)
+    analysed = compare.with_costs(
+        workflow.analyze(protocols, prover, options), target, packet_bytes
+    )
     if differences:
         pairs = [analysed[index : index + 2] for index in range(0, len(analysed), 2)]
         found = list(map(compare.differences, pairs if against else compare.by_family(analysed)))

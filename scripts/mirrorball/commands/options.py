@@ -83,6 +83,11 @@ cycles_option = click.option(
     show_default=True,
     help="Whose cycles a comparison shows.",
 )
+packets_option = click.option(
+    "--packet-bytes",
+    type=click.IntRange(1, 65535),
+    help="Count each pattern's packets, on a link that carries this many bytes in one.",
+)
 out_option = click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),

@@ -7,7 +7,7 @@ from mirrorball.render.json.search import search_json
 from mirrorball.render.text.console import show_json
 from mirrorball.render.text.search import show_search
 from mirrorball.workflows import search as workflow
-from mirrorball.workflows.compare import with_cycles
+from mirrorball.workflows.compare import with_costs
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Role
 
@@ -53,5 +53,5 @@ def search(
     if as_json:
         show_json(search_json(result))
     else:
-        show_search(result, with_cycles(result.found, target))
+        show_search(result, with_costs(result.found, target))
     fail_on(result.faults)

@@ -63,6 +63,7 @@ RECORDED_IN_NOISE = (
 )
 # Between them these meet each difference that a dialect makes to a verdict.
 _DIALECT_SAMPLES = ("XX", "IX", "NNpsk0")
+_POST_QUANTUM_SAMPLES = ("NKhfs", "XXhfs", "IKhfs", "pqNK", "pqXX", "pqIK")
 
 
 def suggestion(name: str, known: Sequence[str]) -> str:
@@ -122,7 +123,7 @@ def protocol_from(name: str, dialect: Dialect, *, is_unsafe: bool = False) -> An
         return _protocol_from(name, dialect, is_unsafe)
     except PatternError as error:
         line = f":{error.line}" if error.line else ""
-        hint = "; `mirrorball attack --invalid` shows the attack that this rule prevents"
+        hint = "; `mirrorball attack --invalid` looks for the attack that this rule prevents"
         reason = error.reason + (hint if isinstance(error, UnsafePatternError) else "")
         raise BadInputError(f"{name[:300]}{line}: {reason}") from error
 
@@ -216,6 +217,11 @@ def dialect_samples() -> list[AnyProtocol]:
         for dialect in (*DIALECTS.values(), NOISE)
         for pattern in filter(dialect.supports, patterns)
     ]
+
+
+def post_quantum_samples(dialect: Dialect) -> list[AnyProtocol]:
+    patterns = filter(dialect.supports, map(named_pattern, _POST_QUANTUM_SAMPLES))
+    return [PatternProtocol(pattern, dialect) for pattern in patterns]
 
 
 def mode_samples() -> list[AnyProtocol]:

@@ -1,8 +1,10 @@
 """How a family tabulates and explains its results. Renderers draw these for any family."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import NamedTuple
 
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Pattern
@@ -50,15 +52,32 @@ class Comparison:
     stand_ins: Mapping[str, str] = field(default_factory=dict)
 
 
+class KemOperations(NamedTuple):
+    key_generations: int
+    encapsulations: int
+    decapsulations: int
+
+
 @dataclass(frozen=True)
 class Cost:
     """Of a handshake. The operations on the curve are those of the party that has more."""
 
-    messages: int
-    bytes: int  # without payloads
+    message_bytes: Sequence[int]  # without payloads
     dhs: int
     key_generations: int
     curve: str
+    kem_operations: Mapping[str, KemOperations]  # by role; empty if it has no KEM
+
+    @property
+    def messages(self) -> int:
+        return len(self.message_bytes)
+
+    @property
+    def bytes(self) -> int:
+        return sum(self.message_bytes)
+
+    def packets(self, size: int) -> int:
+        return sum(max(1, math.ceil(length / size)) for length in self.message_bytes)
 
 
 @dataclass(frozen=True)

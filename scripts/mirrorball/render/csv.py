@@ -49,7 +49,10 @@ def _claims(analysed: AnalysedProtocol) -> Iterator[_Row]:
 
 def _table(given: Iterable[_Row]) -> str:
     """Each row has its caveats, so that sorting or filtering cannot part it from them."""
-    rows = list(given)
+    rows = [
+        (each, {"KEM": kem, **cells} if (kem := each.protocol.kem_name) else cells)
+        for each, cells in given
+    ]
     own = list(dict.fromkeys(heading for _, cells in rows for heading in cells))
     lines = [["Protocol", "Dialect", "Mode", *own, "Caveats", "Format version"]]
     for analysed, cells in rows:

@@ -106,7 +106,7 @@ def _claims(analysed: AnalysedProtocol) -> str:
     name = rf"\multicolumn{{4}}{{l}}{{{escaped(protocol.title())}}} \\"
     lines = [
         rf"\begin{{longtable}}{{{_CLAIM_COLUMNS}}}",
-        *([name] if protocol.remarks else []),
+        *([name] if protocol.title() != protocol.name else []),
         r"\toprule",
         " & ".join(map(escaped, table.headings)) + r" \\",
         r"\midrule\endhead",

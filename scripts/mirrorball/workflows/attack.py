@@ -49,6 +49,8 @@ def attack_protocol(
 def attack_invalid_pattern(argument: str, dialect: Dialect, seed: bytes) -> FoundAttacks:
     protocol, attacks = attacks_on_invalid(argument, dialect, seed)
     if_none = "That proves nothing, and a field that this dialect leaves in clear needs none."
+    if protocol.kem_name:
+        if_none += " Mirrorball has no attack on an e1 or a ciphertext whose key repeats."
     return FoundAttacks(protocol, attacks, if_none=if_none)
 
 

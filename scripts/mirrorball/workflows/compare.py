@@ -1,16 +1,21 @@
 """Sets protocols side by side: what each would cost on a device, and where they differ."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mirrorball.bench.record import Figures, recorded
-from mirrorball.model.explanation import Cost, Phrase
+from mirrorball.model.explanation import Cost, Phrase, Section
 from mirrorball.support.errors import BadInputError
+from mirrorball.support.wording import counted
 
 from .analyze import AnalysedProtocol, AnalysedT, faults_of
 from .requirements import requirement
 
 ABSENT = Phrase("n/a")
+_KEM_LEGEND = (
+    "'KEM' counts key generations/encapsulations/decapsulations, the initiator's and then "
+    "the responder's. The core has no KEM, so a pattern with one has no figure for cycles."
+)
 
 
 def priced_targets() -> dict[str, Mapping[str, Figures]]:
@@ -20,32 +25,71 @@ def priced_targets() -> dict[str, Mapping[str, Figures]]:
 
 
 def _cycles(cost: Cost, rows: Mapping[str, Figures]) -> int | None:
-    if cost.curve != "25519":
+    if cost.curve != "25519" or cost.kem_operations:
         return None
     return cost.dhs * rows["x25519"].cycles + cost.key_generations * rows["x25519-base"].cycles
 
 
-def with_cycles(analysed: Sequence[AnalysedT], target: str) -> list[AnalysedT]:
-    """Adds the cycles that one party spends on the curve, from the core's recorded figures."""
-    targets = priced_targets()
+def _with_figure(
+    analysed: AnalysedT, heading: str, figure: Callable[[Cost], str], legend: str
+) -> AnalysedT:
+    """One more entry in its comparison, with a line for each of its handshakes."""
+    explanation, old = analysed.explanation, analysed.explanation.comparison
+    costs = [explanation.cost] if explanation.cost else explanation.part_costs
+    if not costs:
+        return analysed
+    entries = {**old.entries, heading: Phrase("\n".join(map(figure, costs)))}
+    new = replace(old, entries=entries, legend=[*old.legend, legend])
+    return replace(analysed, explanation=replace(explanation, comparison=new))
+
+
+def _with_cycles(analysed: AnalysedT, target: str) -> AnalysedT:
+    """From the core's recorded figures. It has none of a KEM, whose operations are counted."""
+    targets, cost = priced_targets(), analysed.explanation.cost
+
+    def cycles(part: Cost) -> str:
+        count = _cycles(part, targets[target])
+        return ABSENT.text if count is None else f"{count:,}"
+
+    def kem_operations(part: Cost) -> str:
+        return "  ".join("/".join(map(str, its)) for its in part.kem_operations.values())
+
     legend = f"Cycles are one party's on the curve, from the core's figures on {target}."
-    priced = []
-    for each in analysed:
-        explanation, cost = each.explanation, each.explanation.cost
-        if costs := [cost] if cost else explanation.part_costs:
-            counts = [_cycles(part, targets[target]) for part in costs]
-            lines = (ABSENT.text if count is None else f"{count:,}" for count in counts)
-            old = explanation.comparison
-            entries = {**old.entries, "Cycles": Phrase("\n".join(lines))}
-            new = replace(old, entries=entries, legend=[*old.legend, legend])
-            explanation = replace(explanation, comparison=new)
-        if cost:
-            cycles = {name: _cycles(cost, rows) for name, rows in targets.items()}
-            figures = {"messages": cost.messages, "bytes": cost.bytes, "dhs": cost.dhs}
-            json = {**explanation.json, "cost": {**figures, "curve_cycles": cycles}}
-            explanation = replace(explanation, json=json)
-        priced.append(replace(each, explanation=explanation))
-    return priced
+    analysed = _with_figure(analysed, "Cycles", cycles, legend)
+    if cost is None:
+        return analysed
+    figures: dict[str, object] = {"messages": cost.messages, "bytes": cost.bytes, "dhs": cost.dhs}
+    figures["message_bytes"] = cost.message_bytes
+    figures["curve_cycles"] = {name: _cycles(cost, rows) for name, rows in targets.items()}
+    if cost.kem_operations:
+        figures["kem"] = {role: its._asdict() for role, its in cost.kem_operations.items()}
+        analysed = _with_figure(analysed, "KEM", kem_operations, _KEM_LEGEND)
+    json = {**analysed.explanation.json, "cost": figures}
+    return replace(analysed, explanation=replace(analysed.explanation, json=json))
+
+
+def _with_packets(analysed: AnalysedT, size: int) -> AnalysedT:
+    legend = (
+        f"A packet carries {counted(size, 'byte')}, beside any headers. Each handshake message "
+        "starts a new one and has an empty payload, and no packet is lost."
+    )
+    analysed = _with_figure(analysed, "Packets", lambda cost: str(cost.packets(size)), legend)
+    old = analysed.explanation
+    if old.cost is None:
+        return analysed
+    packets = old.cost.packets(size)
+    note = Phrase(f"The handshake takes {counted(packets, 'packet')}. {legend}")
+    sections = [*old.sections, Section("Packets", notes=[note])]
+    json = {**old.json, "link": {"packet_bytes": size, "packets": packets}}
+    return replace(analysed, explanation=replace(old, sections=sections, json=json))
+
+
+def with_costs(
+    analysed: Sequence[AnalysedT], target: str, packet_bytes: int | None = None
+) -> list[AnalysedT]:
+    """Adds one party's cycles on that target, and any packets on a link of that size."""
+    priced = [_with_cycles(each, target) for each in analysed]
+    return [_with_packets(each, packet_bytes) if packet_bytes else each for each in priced]
 
 
 def by_family(analysed: Sequence[AnalysedProtocol]) -> list[list[AnalysedProtocol]]:

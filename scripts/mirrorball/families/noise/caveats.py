@@ -34,6 +34,10 @@ def caveats(script: Script, unmodelled: str | None) -> Iterator[str]:
             "A fallback pattern is shown in canonical form (Noise 7.2): its initiator is Bob, "
             "who was the responder of the handshake that failed."
         )
+    if script.pattern.has_kem:
+        yield "The validity rules for KEM tokens are Mirrorball's own, and not a specification's."
+    if script.pattern.has_kem and not dialect.is_noise:
+        yield "Disco has no specification of the KEM tokens, so their definition is Mirrorball's."
     yield from script.construction.caveats
     yield from stand_in_caveats(dialect)
     if unmodelled:

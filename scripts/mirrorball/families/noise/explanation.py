@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
-from functools import partial, reduce
-from operator import or_
+from functools import partial
 
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.claims import Verdict
 from mirrorball.model.explanation import (
     Cell,
     Comparison,
-    Cost,
     Explanation,
     MatrixRow,
     Phrase,
@@ -18,12 +16,12 @@ from mirrorball.model.explanation import (
     Table,
     cells,
 )
-from mirrorball.roles.primitives import DH, DH_PRIVATE
 from mirrorball_ref.pattern import Role
 
 from .caveats import caveats
 from .claims import (
     AFTER_RECEIVING,
+    BREAK_CLAIMS,
     HIDING_LEVELS,
     PAYLOAD_CLAIMS,
     REPLY_CLAIMS,
@@ -32,28 +30,18 @@ from .claims import (
     payload_claim_id,
     reply_number,
 )
+from .cost import handshake_cost
 from .goals import Goal, Property
 from .grades import payload_grades
 from .hiding import Hiding
 from .leak_sets import PROPERTIES
-from .names import named_dh
+from .names import suite_name
 from .plans import is_replay
+from .quantum import COMPARISON_LEGEND, break_verdicts, quantum_grade, quantum_section
 from .script import Script
 from .sentences import describe_leaks, key_name
 
 _FORGED = "a forgery breaks it, since it includes source-1; no replay was found"
-
-
-def handshake_cost(script: Script) -> Cost:
-    handshake = (each for each in script.all_fields if each.message in script.handshake_numbers)
-    operations = reduce(or_, (program.operations() for program in script.programs.values()))
-    return Cost(
-        messages=len(script.pattern.messages),
-        bytes=sum(field.overhead for field in handshake),
-        dhs=operations[DH.cost],
-        key_generations=operations[DH_PRIVATE.name],
-        curve=named_dh(script.dialect),
-    )
 
 
 class PatternTables:
@@ -83,17 +71,22 @@ class PatternTables:
         self._reply = reply_number(script)
 
     def explanation(self, unmodelled: str | None) -> Explanation:
+        script, pattern = self._script, self._script.pattern
+        summary = script.construction.summary.format(suite_name(pattern, script.dialect))
+        if pattern.has_kem and not script.dialect.is_noise:
+            summary += f", with {pattern.kem.name}"
+        quantum = quantum_section(script, self._verdicts)
         return Explanation(
             family="Patterns",
-            summary=self._script.construction.summary.format(self._script.dialect.name),
+            summary=summary,
             comparison=self._comparison(),
             matrix=list(self._matrix()),
-            sections=[self._payloads(), *self._leaks(), *self._identities()],
-            caveats=[*caveats(self._script, unmodelled), *self._waiting()],
+            sections=[self._payloads(), *self._leaks(), *self._identities(), quantum],
+            caveats=[*caveats(script, unmodelled), *self._waiting()],
             claim_notes={claim: _FORGED for claim in self._verdicts if claim in self._forged},
             json=self._json(),
-            cost=handshake_cost(self._script),
-            keywords=[self._script.construction.name],
+            cost=handshake_cost(script),
+            keywords=[script.construction.name],
         )
 
     def _gains_by_waiting(self, number: int) -> bool:
@@ -107,9 +100,6 @@ class PatternTables:
                 "sends one. The grade 'after receiving', which is Noise's, covers only what it "
                 "sends from then on."
             )
-
-    def _overhead(self, number: int) -> int:
-        return sum(field.overhead for field in self._script.fields(number))
 
     def _grades(self, number: int, after_receiving: bool = False) -> list[str]:
         """With any psk leaked, and then with it."""
@@ -126,7 +116,7 @@ class PatternTables:
             row = cells(
                 str(number),
                 script.heading(number) + (" (transport)" if script.is_transport(number) else ""),
-                f"+{self._overhead(number)}",
+                f"+{script.overhead(number)}",
                 self._protection(number),
                 *self._grades(number),
             )
@@ -194,6 +184,8 @@ class PatternTables:
             "is harmless if it contains none of them. A late leak may come after the payload is "
             "sent. 'Only the forgeries' means that the payload can be forged, and not replayed."
         )
+        if self._script.pattern.has_kem:
+            legend += " A party's e is all its randomness, with that of its encapsulations."
         headings = ["", *(f"Breaks {property}" for property in PROPERTIES)]
         yield Section("Key leaks", Table(headings, rows), [Phrase(legend)])
 
@@ -210,6 +202,8 @@ class PatternTables:
                 notes += self._hidden_by_psk(role)
         if any(map(self._script.is_known_beforehand, Role)):
             notes.append(Phrase("No proof rules out an easier attack on a key that is not sent."))
+        if any(self._hiding[role] and self._script.has_kem_key(role) for role in Role):
+            notes.append(Phrase("A KEM's ciphertext is taken not to show which key it is for."))
         if notes:
             title = "Identity hiding, with the psk leaked" if self._has_psk else "Identity hiding"
             yield Section(title, notes=notes)
@@ -230,6 +224,7 @@ class PatternTables:
 
     def _comparison(self) -> Comparison:
         script, cost = self._script, handshake_cost(self._script)
+        quantum = (quantum_grade(script, self._verdicts, each) for each in self._psk_cases)
         entries = {
             "Messages": Phrase(str(cost.messages)),
             "Bytes": Phrase(str(cost.bytes)),
@@ -238,12 +233,14 @@ class PatternTables:
             "Transport": self._grade_lines(script.transport_numbers),
             "Reply": self._grade_lines(script.transport_numbers[1:], after_receiving=True),
             "Hiding": Phrase("/".join(map(_hiding_mark, self._hiding.values()))),
+            "Quantum": Phrase("\n".join(quantum)),
         }
         legend = [
             "Grades are those of Noise 7.7 and 7.8, with any psk leaked. DHs are for each party; "
             "bytes leave out payloads.",
             "'Transport' covers every message in each direction. 'Reply' covers only what the "
             "second direction's sender sends after receiving one, as Noise's own table does.",
+            COMPARISON_LEGEND,
             "'?' marks a lower bound and '*' a case that Noise does not number. "
             "Analyse one pattern for the details.",
         ]
@@ -253,7 +250,7 @@ class PatternTables:
             )
         if self._has_psk:
             legend.append("A second line of grades has those of the -with-psk claims.")
-        legend.append(script.construction.legend.format(script.dialect.name))
+        legend.append(script.construction.legend.format(suite_name(script.pattern, script.dialect)))
         # Set beside a pattern that has a psk, one that has none gains nothing from it.
         claims = () if self._has_psk else self._claims
         stand_ins = {f"{claim.alias or claim.id}{WITH_PSK}": claim.id for claim in claims}
@@ -264,7 +261,8 @@ class PatternTables:
         for with_psk, note in notes.items():
             groups = {}
             for number in self._script.message_numbers:
-                claims = {name: payload_claim_id(number, name, with_psk) for name in PAYLOAD_CLAIMS}
+                names = (*PAYLOAD_CLAIMS, *BREAK_CLAIMS)
+                claims = {name: payload_claim_id(number, name, with_psk) for name in names}
                 groups[f"Payload {number}"] = claims
             if self._reply:
                 groups["After receiving"] = {
@@ -300,8 +298,12 @@ class PatternTables:
         return payload
 
     def _grades_json(self, number: int, after_receiving: bool) -> dict[str, object]:
-        grades = partial(payload_grades, self._verdicts, number, after_receiving=after_receiving)
-        return asdict(grades(False)) | ({"with_psk": asdict(grades(True))} if self._has_psk else {})
+        def members(with_psk: bool) -> dict[str, object]:
+            grades = asdict(payload_grades(self._verdicts, number, with_psk, after_receiving))
+            breaks = break_verdicts(self._verdicts, number, with_psk)
+            return grades if after_receiving else {**grades, "breaks": breaks}
+
+        return members(False) | ({"with_psk": members(True)} if self._has_psk else {})
 
     def _leak_set_json(self, goal: Goal) -> dict[str, object]:
         leaked = goal.leaked()

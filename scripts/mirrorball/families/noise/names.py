@@ -54,11 +54,17 @@ def named_dh(dialect: Dialect) -> str:
     return dialect.name.partition("_")[0] if dialect.is_noise else dialect.dh_name
 
 
+def suite_name(pattern: Pattern, dialect: Dialect) -> str:
+    """The dialect's name. In standard Noise that begins with the pattern's kinds of key."""
+    if not dialect.is_noise:
+        return dialect.name
+    return f"{pattern.key_functions(named_dh(dialect))}_{dialect.name.partition('_')[2]}"
+
+
 def full_name(pattern: Pattern, dialect: Dialect) -> str:
     """A name that selects the suite and the KEM. Disco's usual ones need only the pattern's."""
     if dialect.is_noise:
-        keys = pattern.key_functions(named_dh(dialect))
-        return f"Noise_{pattern.name}_{keys}_{dialect.name.partition('_')[2]}"
+        return f"Noise_{pattern.name}_{suite_name(pattern, dialect)}"
     return pattern.name if pattern.kem == MLKEM768 else dialect.protocol_name(pattern)
 
 

@@ -17,7 +17,7 @@ from mirrorball.model.explanation import (
 from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.pattern import Role
 
-from .claims import HIDING_LEVELS, PAYLOAD_CLAIMS, hiding_claim_id, transport_claim_id
+from .claims import BREAK_CLAIMS, HIDING_LEVELS, PAYLOAD_CLAIMS, hiding_claim_id, transport_claim_id
 from .grades import grades_by
 
 _PARTIES = {Role.INITIATOR: "Alice (initiator)", Role.RESPONDER: "Bob (responder)"}
@@ -92,7 +92,7 @@ def _whole(verdicts: Mapping[str, Verdict]) -> Section:
 def _whole_row() -> MatrixRow:
     groups = {
         f"{role.value.capitalize()}'s transport": {
-            name: transport_claim_id(role, name) for name in PAYLOAD_CLAIMS
+            name: transport_claim_id(role, name) for name in (*PAYLOAD_CLAIMS, *BREAK_CLAIMS)
         }
         for role in Role
     }

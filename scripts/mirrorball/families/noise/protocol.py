@@ -38,10 +38,16 @@ from .sentences import sentence_of
 from .topics import weaknesses
 from .vectors.maker import PatternVectors
 
+_KEM_LEGEND = (
+    " With ekem or skem a party encapsulates a secret to its peer's e or s, which is then a KEM "
+    "key, and sends the ciphertext. The token e1 sends a further ephemeral key, for the KEM, and "
+    "ekem1 encapsulates to that."
+)
+
 
 class PatternProtocol(Protocol[Goal]):
     network_type = PatternNetwork
-    notation_legend = (
+    notation_legend: str = (
         "The initiator sends the lines marked ->, and the responder those marked <-. Any line "
         "above ... is a pre-message. The token e sends an ephemeral key, s sends a static key, and "
         "psk mixes in a pre-shared key. Two letters are a Diffie-Hellman: es is that of the "
@@ -58,7 +64,8 @@ class PatternProtocol(Protocol[Goal]):
         self.name = pattern.name
         self.dialect_name = dialect.name
         self.kem_name = pattern.kem.name if pattern.has_kem else None
-        self.remarks = () if pattern.kem == MLKEM768 else (pattern.kem.name,)
+        if pattern.has_kem:
+            self.notation_legend += _KEM_LEGEND
         self.attack_caveats = stand_in_caveats(dialect)
         self.claims = [
             self.claim(each.id, map(self.in_context, each.goals(self.script)), each.alias)

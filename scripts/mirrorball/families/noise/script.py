@@ -99,6 +99,10 @@ class Script:
     def field(self, number: int, content: Content = Content.PAYLOAD) -> Field:
         return next(each for each in self.fields(number) if each.content is content)
 
+    def overhead(self, number: int) -> int:
+        """The bytes of a message whose payload is empty."""
+        return sum(each.overhead for each in self.fields(number))
+
     def key_field(self, owner: Role, content: Content) -> Field | None:
         return next(
             (f for f in self.all_fields if f.sender is owner and f.content is content), None

@@ -25,8 +25,8 @@ from .claims import (
     transport_claim_id,
 )
 from .coq_terms import coq_goal, coq_header, coq_list, coq_script
+from .cost import handshake_cost
 from .enumeration import valid_patterns
-from .explanation import handshake_cost
 from .goals import Goal
 from .lowering import script_of
 from .protocol import PatternProtocol

@@ -53,6 +53,10 @@ def _payloads(broken: str, despite: str | None = None) -> _Selector:
     return select
 
 
+def _recorded_transport(facts: _Facts) -> list[str]:
+    return _payloads("quantum-passive")(facts)[len(facts.script.handshake_numbers) :]
+
+
 def _clear_despite_psk(script: Script) -> list[Field]:
     fields = (script.field(number) for number in script.message_numbers)
     return [f for f in fields if not f.is_encrypted and "psk" in keys_in_play(script, f, f.sender)]
@@ -132,6 +136,25 @@ _TOPICS = (
             "An authenticated payload can be replayed",
             "A recorded message is accepted again, so a command in it runs twice.",
             "Send commands in transport, where a replay is refused, or put a counter in them.",
+        ),
+    ),
+    (
+        _recorded_transport,
+        Topic(
+            Rank.MEDIUM,
+            "A quantum computer reads recorded transport",
+            "Whoever records a session now, and breaks Diffie-Hellman later, reads all of it.",
+            "Use an hfs pattern such as XXhfs, which also survives a break of its KEM; or a psk "
+            "that stays secret.",
+        ),
+    ),
+    (
+        _payloads("quantum-now", despite="quantum-later"),
+        Topic(
+            Rank.LOW,
+            "A hybrid handshake authenticates by Diffie-Hellman alone",
+            "An attacker who has a quantum computer during the handshake stands in for the peer.",
+            "Add a psk, or use static KEM keys, as pqXX does. That then rests on its KEM alone.",
         ),
     ),
     (

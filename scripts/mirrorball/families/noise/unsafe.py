@@ -18,10 +18,16 @@ def prevented_attacks(
 ) -> Iterator[Attack]:
     """Noise 7.3 gives two reasons for its rule: keys that repeat, and properties that are lost."""
     script = protocol.script
-    field = script.field(fault.message, Content.S if fault.is_static_key else Content.PAYLOAD)
+    unsafe = script.field(fault.message, Content(fault.field or Content.PAYLOAD))
+    # No goal is about an e1 or a ciphertext, so the attacks are on what follows one.
+    fields = [
+        each
+        for each in script.all_fields
+        if each.place >= unsafe.place and each.sender is unsafe.sender and each.content in DETAILS
+    ]
     names = (fault.reason,)
-    for each in script.all_fields:
-        if each.place >= field.place and each.sender is field.sender and each.is_encrypted:
+    for each in fields:
+        if each.is_encrypted:
             goal = Goal(each, Property.SECRECY, Leaks())
             execution = protocol.execute(goal, _reuse(script, each), seed)
             if execution.violation:
@@ -32,7 +38,7 @@ def prevented_attacks(
                 yield Attack(names, description, execution, protocol.labels(execution))
                 break
     if fault.missing is not Token.E:
-        goal = _lost_goal(script, field, fault.missing)
+        goal = _lost_goal(script, fields[0], fault.missing)
         if attack := next(protocol.attacks_on(protocol.goal_name(goal), seed), None):
             description = f"{attack.description}. The missing '{fault.missing}' would give that"
             yield replace(attack, names=names, description=description, goal=None)

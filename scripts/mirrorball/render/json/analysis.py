@@ -6,6 +6,7 @@ from itertools import filterfalse, product
 
 from mirrorball.model.analysis import Decision
 from mirrorball.model.results import LemmaStatus, Origin
+from mirrorball.protocol import AnyProtocol
 from mirrorball.render.verdicts import caveats
 from mirrorball.workflows.analyze import AnalysedProtocol
 from mirrorball.workflows.compare import Differences
@@ -15,6 +16,7 @@ def analysis_json(analysed: AnalysedProtocol) -> dict[str, object]:
     return {
         "format_version": 1,
         "protocol": analysed.protocol.name,
+        **kem_json(analysed.protocol),
         **analysed.explanation.json,
         "caveats": analysed.explanation.caveats,
         "claims": list(map(claim_json, analysed.analysis.decisions)),
@@ -26,10 +28,17 @@ def differences_json(found: Differences) -> dict[str, object]:
     protocols = [member.protocol for member in found.members]
     return {
         "format_version": 1,
-        "protocols": [{"protocol": each.name, "dialect": each.dialect_name} for each in protocols],
+        "protocols": [
+            {"protocol": each.name, "dialect": each.dialect_name, **kem_json(each)}
+            for each in protocols
+        ],
         "caveats": caveats(found.members),
         "differences": {name: [each.text for each in row] for name, row in found.rows.items()},
     }
+
+
+def kem_json(protocol: AnyProtocol) -> dict[str, str]:
+    return {"kem": protocol.kem_name} if protocol.kem_name else {}
 
 
 def claim_json(decision: Decision) -> dict[str, object]:

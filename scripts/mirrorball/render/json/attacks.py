@@ -3,6 +3,8 @@
 from mirrorball.model.steps import Execution
 from mirrorball.workflows.attack import FoundAttacks
 
+from .analysis import kem_json
+
 
 def attacks_json(found: FoundAttacks) -> dict[str, object]:
     attacks = [
@@ -17,6 +19,7 @@ def attacks_json(found: FoundAttacks) -> dict[str, object]:
         "format_version": 1,
         "protocol": found.protocol.name,
         "dialect": found.protocol.dialect_name,
+        **kem_json(found.protocol),
         **({"mode": found.protocol.mode} if found.protocol.mode else {}),
         "caveats": found.protocol.attack_caveats,
         "attacks": attacks,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mirrorball.targets.chips import USUAL_CHIP
-from mirrorball.workflows.compare import priced_targets, with_cycles
+from mirrorball.workflows.compare import priced_targets, with_costs
 
 from .protocol_report import ProtocolReport
 
@@ -30,7 +30,7 @@ def _heading(name: str) -> str:
 def columns(reports: Sequence[ProtocolReport]) -> dict[str, Column]:
     """By each one's slug."""
     found = {}
-    for report in with_cycles(reports, USUAL_CHIP) if USUAL_CHIP in priced_targets() else reports:
+    for report in with_costs(reports, USUAL_CHIP) if USUAL_CHIP in priced_targets() else reports:
         comparison, verdicts = report.explanation.comparison, report.analysis.verdicts
         own = {claim.alias or claim.id: claim.id for claim in report.analysis.claims}
         found[report.slug] = Column(

@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from mirrorball.families.lookup import dialect_samples, mode_samples, protocol_from, protocols_from
+from mirrorball.families.lookup import (
+    dialect_samples,
+    mode_samples,
+    post_quantum_samples,
+    protocol_from,
+    protocols_from,
+)
 from mirrorball.model.explanation import CaseStudy
 from mirrorball.model.steps import DEFAULT_SEED
 from mirrorball.provers import DEFAULT_PROVER, PROVERS
@@ -81,7 +87,8 @@ def gather(request: Request) -> Contents:
     may_reuse = not request.options.ignores_cache
     protocols = [protocol_from(name, request.dialect) for name in request.names]
     if request.with_catalogue:
-        protocols += [*protocols_from([], request.dialect), *dialect_samples()]
+        protocols += protocols_from([], request.dialect)
+        protocols += [*post_quantum_samples(request.dialect), *dialect_samples()]
     audits = []
     if request.compiler is not None:  # first, so that a bad command is refused at once
         audits.append(audit_users_build(request.compiler, request.architecture))

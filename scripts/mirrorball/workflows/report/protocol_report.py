@@ -138,8 +138,7 @@ def _name_files(reports: Sequence[ProtocolReport]) -> None:
     taken = set()
     for report in reports:
         protocol = report.protocol
-        other_kem = protocol.kem_name if protocol.kem_name in protocol.remarks else None
-        stem = "-".join(filter(None, (protocol.name, other_kem, report.other_dialect)))
+        stem = "-".join(filter(None, (protocol.name, protocol.other_kem, report.other_dialect)))
         stem = re.sub("[_/]", "-", stem)  # as in the name of a suite of Noise
         report.slug, copies = stem, 1
         while report.slug.lower() in taken:

@@ -21,7 +21,7 @@ def differences_from_spec(reports: Sequence[ProtocolReport]) -> Iterator[Dialect
     """For each protocol analysed both in `spec` and in another dialect, the claims that differ."""
 
     def pattern(report: ProtocolReport) -> tuple[str, str | None]:
-        return report.protocol.name, report.protocol.notation
+        return report.protocol.title(), report.protocol.notation
 
     specified = {pattern(each): each for each in reports if not each.other_dialect}
     for report in reports:
