@@ -108,7 +108,7 @@ def find_pattern(name: str) -> Pattern | None:
 def _modified(pattern: Pattern, modifier: str) -> Pattern:
     if modifier == "fallback":
         return _with_fallback(pattern)
-    return _with_hfs(pattern) if modifier == "hfs" else with_psk(pattern, int(modifier[-1]))
+    return with_hfs(pattern) if modifier == "hfs" else with_psk(pattern, int(modifier[-1]))
 
 
 def in_order(modifiers: Sequence[str]) -> list[str]:
@@ -129,7 +129,7 @@ def with_psk(pattern: Pattern, position: int) -> Pattern:
     return replace(pattern, messages=tuple(messages))
 
 
-def _with_hfs(pattern: Pattern) -> Pattern:
+def with_hfs(pattern: Pattern) -> Pattern:
     """`e1` follows the first `e`, or the first DH of that message, and `ekem1` follows `ee`."""
     if pattern.has_kem:
         raise PatternError(f"hfs adds a KEM, and {pattern.name} has one by then")

@@ -37,10 +37,6 @@ class UnsafePatternError(PatternError):
         self.field = field  # the token that would be encrypted, or None for the payload
         self.missing = missing
 
-    @property
-    def is_static_key(self) -> bool:
-        return self.field is Token.S
-
 
 def check_validity(pattern: Pattern) -> None:
     """Raise PatternError, naming the line and the rule, unless the pattern is valid."""
