@@ -199,7 +199,9 @@ def in_mode(protocol: AnyProtocol, mode: Mode | None) -> AnyProtocol:
     raise BadInputError(f"--mode and --rekey need a pattern, and {protocol.name} is {reason}")
 
 
-def search_patterns(required: Sequence[str], bounds: Bounds, dialect: Dialect) -> PatternSearch:
+def search_patterns(
+    required: Sequence[str], bounds: Bounds, dialect: Dialect, by_bytes: bool
+) -> PatternSearch:
     known = searchable_claims(bounds)
     for name in required:
         if name not in known and not GOAL_NAME.fullmatch(name):
@@ -207,7 +209,9 @@ def search_patterns(required: Sequence[str], bounds: Bounds, dialect: Dialect) -
             raise BadInputError(f"no pattern within the bounds has a claim {name[:100]!r}{hint}")
     if bounds.allows_psk and not dialect.has_psk:
         raise BadInputError(f"the {dialect.name} dialect has no psk")
-    return PatternSearch(required, bounds, dialect)
+    if bounds.kem and not dialect.has_kem:
+        raise BadInputError(f"the {dialect.name} dialect has no KEM")
+    return PatternSearch(required, bounds, dialect, by_bytes)
 
 
 def dialect_samples() -> list[AnyProtocol]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from mirrorball_ref.mlkem import Kem
 from mirrorball_ref.pattern import Role
 
 
@@ -10,9 +11,13 @@ class Bounds:
     messages: int  # at most
     known: tuple[Role, ...]  # whose static keys may be known beforehand
     allows_psk: bool
+    kem: Kem | None = None
 
     def __str__(self) -> str:
         owners = " and the ".join(f"{role.value}'s" for role in self.known)
         known = f"the {owners} static key may be" if self.known else "no static key is"
         psk = "one psk where Noise's modifiers put it" if self.allows_psk else "no psk"
-        return f"at most {self.messages} messages; {known} known beforehand; {psk}"
+        keys = "no KEM"
+        if self.kem:
+            keys = f"DH alone, DH with hfs, or {self.kem.name} alone, and no other mixture"
+        return f"at most {self.messages} messages; {known} known beforehand; {psk}; {keys}"

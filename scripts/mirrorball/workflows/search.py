@@ -18,8 +18,9 @@ MAX_REQUIRED = 12  # the conflicts are sought among all their subsets
 @dataclass(frozen=True)
 class SearchResult:
     bounds: Bounds
+    by_bytes: bool  # or else by DHs and encapsulations
     tried: int
-    found: Sequence[AnalysedProtocol]  # fewest messages first, then fewest DHs
+    found: Sequence[AnalysedProtocol]  # fewest messages first, or else fewest bytes
     conflicts: Sequence[Sequence[str]]
 
     @property
@@ -30,13 +31,15 @@ class SearchResult:
         ]
 
 
-def search(required: Sequence[str], bounds: Bounds, dialect: Dialect) -> SearchResult:
+def search(
+    required: Sequence[str], bounds: Bounds, dialect: Dialect, by_bytes: bool
+) -> SearchResult:
     required = list(dict.fromkeys(required))
     if len(required) > MAX_REQUIRED:
         raise BadInputError(f"the limit is {MAX_REQUIRED} required claims")
-    selection = search_patterns(required, bounds, dialect)
+    selection = search_patterns(required, bounds, dialect, by_bytes)
     add_requirements(selection.protocols, required, each_has_all=True)
     found = analyse_together(selection.protocols, [DEFAULT_PROVER])
     if faults := faults_of(found, required):
         raise CheckFailedError(faults[0])
-    return SearchResult(bounds, selection.tried, found, list(selection.conflicts()))
+    return SearchResult(bounds, by_bytes, selection.tried, found, list(selection.conflicts()))

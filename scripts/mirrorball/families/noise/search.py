@@ -11,11 +11,13 @@ from itertools import combinations, count, product
 from mirrorball.model.search import Bounds
 from mirrorball.provers.coq import check_theorems
 from mirrorball.support.errors import CheckFailedError
-from mirrorball_ref.catalogue import NAMES, named_pattern
+from mirrorball_ref.catalogue import HFS_NAMES, NAMES, PQ_NAMES, named_pattern
 from mirrorball_ref.dialects import Dialect
+from mirrorball_ref.layout import layout_of
 from mirrorball_ref.pattern import Pattern, Role
 
 from .claims import (
+    BREAK_CLAIMS,
     HIDING_LEVELS,
     PAYLOAD_CLAIMS,
     REPLY_CLAIMS,
@@ -25,7 +27,6 @@ from .claims import (
     transport_claim_id,
 )
 from .coq_terms import coq_goal, coq_header, coq_list, coq_script
-from .cost import handshake_cost
 from .enumeration import valid_patterns
 from .goals import Goal
 from .lowering import script_of
@@ -39,7 +40,7 @@ _LINES_IN_A_LIST = 200  # Coq reads one long list far more slowly than several s
 def searchable_claims(bounds: Bounds) -> list[str]:
     names = []
     for with_psk in (False, True):
-        for name in PAYLOAD_CLAIMS:
+        for name in (*PAYLOAD_CLAIMS, *BREAK_CLAIMS):
             if with_psk or name != "no-reflection":
                 names += [transport_claim_id(role, name, with_psk) for role in Role]
                 names += [
@@ -52,7 +53,10 @@ def searchable_claims(bounds: Bounds) -> list[str]:
 
 
 class PatternSearch:
-    def __init__(self, required: Sequence[str], bounds: Bounds, dialect: Dialect) -> None:
+    def __init__(
+        self, required: Sequence[str], bounds: Bounds, dialect: Dialect, by_bytes: bool
+    ) -> None:
+        self._by_bytes = by_bytes
         self._required = required
         self._dialect = dialect
         self._met: set[frozenset[str]] = set()  # the sets of claims that some pattern has
@@ -60,6 +64,8 @@ class PatternSearch:
         found: list[Script] = []
         for length in range(1, bounds.messages + 1):
             found += self._cheapest(valid_patterns(length, bounds), found)
+        if by_bytes:
+            found.sort(key=lambda each: self._bytes(each.pattern))
         self.protocols = [PatternProtocol(pattern, dialect) for pattern in _named(found)]
 
     def conflicts(self) -> Iterator[tuple[str, ...]]:
@@ -75,9 +81,10 @@ class PatternSearch:
                     yield claims
 
     def _cheapest(self, patterns: Iterator[Pattern], shorter: Sequence[Script]) -> list[Script]:
-        """A longer pattern is of interest only if it has fewer DHs."""
+        """A longer pattern is of interest only if it is cheaper."""
         if shorter:
-            patterns = (each for each in patterns if _dhs(each) < _dhs(shorter[-1].pattern))
+            to_beat = self._price(shorter[-1].pattern)
+            patterns = (each for each in patterns if self._price(each) < to_beat)
         scripts = [script_of(pattern, self._dialect) for pattern in patterns]
         self.tried += len(scripts)
         met = _accepted(scripts, self._required) if scripts else []
@@ -85,14 +92,24 @@ class PatternSearch:
         good = [
             each for each, its in zip(scripts, met, strict=True) if len(its) == len(self._required)
         ]
-        fewest = min((_dhs(each.pattern) for each in good), default=0)
-        ties = {each: _keys(each) for each in good if _dhs(each.pattern) == fewest}
+        prices = {each: (self._price(each.pattern), _operations(each.pattern)) for each in good}
+        least = min(prices.values(), default=None)
+        ties = {each: _keys(each) for each in good if prices[each] == least}
         needful = [each for each in ties if not any(keys < ties[each] for keys in ties.values())]
-        return sorted(needful, key=lambda each: handshake_cost(each).bytes)
+        return sorted(needful, key=lambda each: self._bytes(each.pattern))
+
+    def _price(self, pattern: Pattern) -> int:
+        return self._bytes(pattern) if self._by_bytes else _operations(pattern)
+
+    def _bytes(self, pattern: Pattern) -> int:
+        """From the reference, since most patterns are too dear to be worth lowering."""
+        starts = (pattern.messages[: n + 1] for n in range(len(pattern.messages)))
+        return sum(layout_of(pattern, self._dialect, each, False, 0).overhead for each in starts)
 
 
-def _dhs(pattern: Pattern) -> int:
-    return sum(token.is_dh for message in pattern.messages for token in message.tokens)
+def _operations(pattern: Pattern) -> int:
+    """DHs and encapsulations."""
+    return sum(t.is_dh or t.is_kem for message in pattern.messages for t in message.tokens)
 
 
 def _keys(script: Script) -> set[tuple[Role, str]]:
@@ -100,10 +117,12 @@ def _keys(script: Script) -> set[tuple[Role, str]]:
 
 
 def _named(scripts: Sequence[Script]) -> Iterator[Pattern]:
-    catalogue = {replace(named_pattern(name), name="Found"): name for name in NAMES}
+    named = map(named_pattern, (*NAMES, *HFS_NAMES, *PQ_NAMES))
+    catalogue = {(each.pre_messages, each.messages): each.name for each in named}
     numbers = count(1)
     for pattern in (script.pattern for script in scripts):
-        yield replace(pattern, name=catalogue.get(pattern) or f"Found{next(numbers)}")
+        name = catalogue.get((pattern.pre_messages, pattern.messages))
+        yield replace(pattern, name=name or f"Found{next(numbers)}")
 
 
 def _required_goals(script: Script, required: Sequence[str]) -> Iterator[tuple[str, list[Goal]]]:

@@ -14,10 +14,12 @@ def show_search(result: SearchResult, priced: Sequence[AnalysedProtocol]) -> Non
     say(f"Tried {counted(result.tried, 'valid pattern')}: {result.bounds}.")
     if not priced:
         return
-    say("Coq proves every required claim of these. A longer one is listed if it saves a DH.")
+    saving = "a DH or an encapsulation" if result.bounds.kem else "a DH"
+    saving = "bytes" if result.by_bytes else saving
+    say(f"Coq proves every required claim of these. A longer one is listed if it saves {saving}.")
     say()
     for each in priced:
-        say(f"{each.protocol.name}: {'; '.join((each.protocol.notation or '').splitlines())}")
+        say(f"{each.protocol.title()}: {'; '.join((each.protocol.notation or '').splitlines())}")
     say()
     compare(priced)
     show_caveats(priced)
