@@ -99,12 +99,15 @@ Definition script_of (d : dialect) (p : pattern) : script :=
   let has_e := existsb (fun k => match k with (_, E) => true | _ => false end) in
   let has_spoken := existsb (fun k => match k with (Responder, E) => true | _ => false end) in
   (* K2: a pre-message's ephemeral is for DH. *)
+  let is_given_e r := existsb (fun k => match k with (r', E) => same_role r r' | _ => false end) in
+  let primitive_of r k :=
+    if same_kind k E && is_given_e r (known_beforehand p) then Dh else primitive_in todo r k in
   let given '(r, k) :=
-    Field r (Its (PublicKey (if same_kind k S then primitive_in todo r S else Dh) k)) Absorbed in
+    Field r (Its (PublicKey (if same_kind k S then primitive_of r S else Dh) k)) Absorbed in
   let keyed := has_e (known_beforehand p) && e_keys todo in
   Script
     (Prologue :: map given (known_beforehand p)
-     ++ compile (primitive_in todo) clear e_keys (psk_keys d) keyed 0 todo)
+     ++ compile primitive_of clear e_keys (psk_keys d) keyed 0 todo)
     (fun r => if r then true else (1 <? length (messages p)) || has_spoken (known_beforehand p)).
 
 (** * Tests on operations *)

@@ -1,18 +1,30 @@
 """Coq's own rules for KEM tokens and for breaks, on terms written by hand."""
 
+import random
 import re
+from itertools import cycle
 
 import pytest
 
 from mirrorball.families.noise.coq_terms import coq_list
 from mirrorball.provers.coq import check_theorems
+from mirrorball_ref.errors import PatternError
+from mirrorball_ref.pattern import Message, Pattern, Role, Token
+from mirrorball_ref.validity import check_validity
+from random_patterns import mixed_pattern
+from subjects import IS_LONG_RUN
 
 LIBRARIES = {
     "Disco": ("valid", "(Dialect true Never_keys false)"),
     "Noise": ("valid_in_noise", "standard"),
 }
 KEM_TOKENS = {"ekem": "Encapsulate E", "ekem1": "Encapsulate E1", "skem": "Encapsulate S"}
-KEYS = {"s": "(Initiator, S)", "rs": "(Responder, S)", "e": "(Initiator, E)"}
+KEYS = {
+    "s": "(Initiator, S)",
+    "rs": "(Responder, S)",
+    "e": "(Initiator, E)",
+    "re": "(Responder, E)",
+}
 # Each is the keys that are known beforehand, a colon, and the messages.
 VALIDITY = {
     "rs: skem": True,
@@ -25,6 +37,7 @@ VALIDITY = {
     ": e | ekem ekem": False,
     ": e | e ee ekem": False,  # K2
     "e: | ekem": False,
+    "e rs: skem e": False,  # rule 2
     "rs: skem e | e": False,  # K3
     "s rs: skem e | skem ekem": False,
     "rs: skem e | e ee": True,
@@ -89,6 +102,46 @@ def test_validity_follows_the_rules_for_kems(library):
     output = computed(library, (f"{valid} {script_term(text, rules)}" for text in VALIDITY))
     marks = [mark == "true" for mark in re.findall("true|false", output)]
     assert dict(zip(VALIDITY, marks, strict=True)) == VALIDITY
+
+
+def is_valid_in_python(text):
+    known, messages = text.split(":")
+    names = {Role.INITIATOR: ("e", "s"), Role.RESPONDER: ("re", "rs")}
+    keys = {role: [Token(key[-1]) for key in names[role] if key in known.split()] for role in Role}
+    pre_messages = tuple(Message(role, tuple(keys[role])) for role in Role if keys[role])
+    turns = zip(cycle(Role), messages.split("|"))
+    sent = tuple(Message(role, tuple(map(Token, each.split()))) for role, each in turns)
+    try:
+        check_validity(Pattern("Near", pre_messages, sent))
+    except PatternError:
+        return False
+    return True
+
+
+def near_a_valid_pattern(chance):
+    """One token is moved, dropped or added, or an ephemeral key is known beforehand."""
+    pattern = mixed_pattern(chance)
+    known = ["s" if each.sender is Role.INITIATOR else "rs" for each in pattern.pre_messages]
+    words = " | ".join(" ".join(each.tokens) for each in pattern.messages).split()
+    taken = words.pop(chance.randrange(len(words))) if chance.random() < 0.7 else ""
+    added = chance.choice([taken, taken, "", chance.choice(list(Token))])
+    words.insert(chance.randint(0, len(words)), added)
+    known += chance.choice([[]] * 6 + [["e"], ["re"]])
+    return f"{' '.join(sorted(known, key=['e', 's', 're', 'rs'].index))}: {' '.join(words)}"
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_python_accepts_exactly_the_patterns_that_coq_does(library):
+    (valid, rules), chance = LIBRARIES[library], random.Random(library)
+    texts = [
+        *VALIDITY,
+        *(near_a_valid_pattern(chance) for _ in range(3000 if IS_LONG_RUN else 200)),
+    ]
+    output = computed(library, (f"{valid} {script_term(text, rules)}" for text in texts))
+    marks = [mark == "true" for mark in re.findall("true|false", output)]
+    assert 0.2 < sum(marks) / len(marks) < 0.8
+    pairs = zip(texts, marks, strict=True)
+    assert [(text, mark) for text, mark in pairs if is_valid_in_python(text) != mark] == []
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
