@@ -102,7 +102,8 @@ PYTHON_OPERATORS = {
 # The files that lie behind the adapter protocol.
 REFERENCE = (
     "dialects handshake keccak ristretto255 strobe strobe_lite symmetric toolbox transport x25519 "
-    "xoodoo jka/parties jka/profile noise/symmetric replay_window ed25519 configuration"
+    "xoodoo jka/parties jka/profile noise/symmetric replay_window ed25519 configuration "
+    "keys layout"
 )
 
 

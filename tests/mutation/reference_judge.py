@@ -13,6 +13,7 @@ from mutation import oracle
 from outside_data import ROOT
 
 IN_SESSIONS = ("dialects", "configuration", "handshake", "symmetric", "transport", "replay_window")
+IN_SESSIONS += ("keys", "layout")
 # Where to look first. Every other vector follows.
 FUNCTIONS = {"toolbox": ("hash", "derive", "protect", "verify", "encrypt", "decrypt")}
 FUNCTIONS |= dict.fromkeys(("parties", "profile"), ("jka",))
