@@ -13,7 +13,7 @@ from .requirements import requirement
 
 ABSENT = Phrase("n/a")
 _KEM_LEGEND = (
-    "'KEM' counts key generations/encapsulations/decapsulations, the initiator's and then "
+    "KEM operations are key generations/encapsulations/decapsulations, the initiator's and then "
     "the responder's. The core has no KEM, so a pattern with one has no figure for cycles."
 )
 
@@ -63,7 +63,7 @@ def _with_cycles(analysed: AnalysedT, target: str) -> AnalysedT:
     figures["curve_cycles"] = {name: _cycles(cost, rows) for name, rows in targets.items()}
     if cost.kem_operations:
         figures["kem"] = {role: its._asdict() for role, its in cost.kem_operations.items()}
-        analysed = _with_figure(analysed, "KEM", kem_operations, _KEM_LEGEND)
+        analysed = _with_figure(analysed, "KEM operations", kem_operations, _KEM_LEGEND)
     json = {**analysed.explanation.json, "cost": figures}
     return replace(analysed, explanation=replace(analysed.explanation, json=json))
 

@@ -19,18 +19,22 @@ from mirrorball.families.noise.transport.goals import Exposure
 from mirrorball.model.claims import Verdict
 from mirrorball.model.results import LemmaStatus
 from mirrorball.model.steps import DEFAULT_SEED, Step
-from mirrorball_ref.catalogue import NAMES
+from mirrorball_ref.catalogue import HFS_NAMES, NAMES, PQ_NAMES
 from mirrorball_ref.modes import Mode
 from mirrorball_ref.pattern import Role
 from subjects import IS_LONG_RUN, each_by_coq, goal_of, protocol
 
 SHARDS = 4 if IS_LONG_RUN else 1
-SAMPLE = NAMES if IS_LONG_RUN else ("K", "NX1", "NNpsk0")
+EVERY = (*NAMES, *HFS_NAMES, *PQ_NAMES)
+SAMPLE = EVERY if IS_LONG_RUN else ("K", "NX1", "NNpsk0", "NKhfs", "pqKN")
 PARTIES = {Role.INITIATOR: "Alice", Role.RESPONDER: "Bob"}
 SESSIONS = {Role.INITIATOR: "I", Role.RESPONDER: "R"}
 ROLE = "initiator|responder"
-KEY = rf"the (?:{ROLE})'s (?:static|ephemeral) key|the psk"
-KEYS = rf"(?:(?:{KEY})(?:, | and )?)+"
+KEY = rf"the (?:{ROLE})'s (?:static key|ephemeral key|ephemeral secrets)|the psk"
+BREAKS = {"Diffie-Hellman": "all-dh", "the KEM": "all-kem"}
+PRIMITIVE = "|".join(BREAKS)
+AND = "(?:, | and )?"
+KEYS = rf"(?:(?:{KEY}){AND})+"
 SENTENCE = re.compile(
     r"(?:payload (?P<payload>\d+)"
     rf"|the (?:{ROLE})'s static key, as sent in message (?P<key>\d+),"
@@ -40,9 +44,11 @@ SENTENCE = re.compile(
     rf"|accepted only if (?:the|some honest) (?:{ROLE}) sent it with the same transcript"
     r"(?P<once>, and is accepted only once)?"
     r"(?P<own>, and is not the recipient's own unless that transcript names it)?)"
-    rf"(?:, even if (?:(?P<early>{KEYS}) leaks? at any time)?(?: and )?"
-    rf"(?:(?P<late>{KEYS}) leaks? after it is sent)?)?"
-    rf", provided that (?:the (?:{ROLE})'s static key is an honest party's and )?"
+    rf"(?:, even if (?:(?P<early>{KEYS}) leaks? at any time)?{AND}"
+    rf"(?:(?P<late>{KEYS}) leaks? after it is sent)?"
+    rf"(?:{AND}(?P<broken>{PRIMITIVE}) is broken (?P<when>at any time|after it is sent))?)?"
+    rf", provided that (?:the (?:{ROLE})'s static key is an honest party's{AND})?"
+    rf"(?:(?:{PRIMITIVE}) is not broken{AND})*"
     r"no key of the session leaks(?: otherwise)?\.?",
     re.IGNORECASE,
 )
@@ -53,12 +59,14 @@ class Run(NamedTuple):
     numbers: list[int]  # the messages, up to the one that the sentence is about
 
 
-def leaks(keys):
-    for key in re.findall(KEY, keys or ""):
+def leaks(said, when):
+    if said["when"] == {"early": "at any time", "late": "after it is sent"}[when]:
+        yield Step(action="leak", detail=BREAKS[said["broken"]])
+    for key in re.findall(KEY, said[when] or ""):
         if key == "the psk":
             yield Step(action="leak", detail="psk")
             continue
-        role, kind = re.fullmatch(r"the (\w+)'s (\w+) key", key).groups()
+        role, kind = re.fullmatch(r"the (\w+)'s (\w+) \w+", key).groups()
         owner = {"party": PARTIES} if kind == "static" else {"session": SESSIONS}
         yield Step(action="leak", detail=kind, **{k: v[Role(role)] for k, v in owner.items()})
 
@@ -99,8 +107,8 @@ def is_disclosed(script, run, said):
     learn = Step(action="learn", session=session, message=last, detail=detail)
     honest = len(run.numbers) - 1
     for relayed in [honest] if said["attacker"] == "a passive" else range(honest + 1):
-        steps = [*starts(), *leaks(said["early"]), *exchange(script, run, relayed)]
-        network = played(script, [*steps, *leaks(said["late"]), learn], field)
+        steps = [*starts(), *leaks(said, "early"), *exchange(script, run, relayed)]
+        network = played(script, [*steps, *leaks(said, "late"), learn], field)
         sent = network.sessions[session].view.get(field)
         if sent and network.learned.get((session, field)) == sent:
             return True
@@ -108,12 +116,12 @@ def is_disclosed(script, run, said):
 
 
 def is_deceived(script, run, said):
-    assert not said["late"]
+    assert not list(leaks(said, "late"))
     last, count, session = run.numbers[-1], len(run.numbers), SESSIONS[run.victim]
     field = script.field(last)
     for relayed in range(count):
         network = played(
-            script, [*starts(), *leaks(said["early"]), *exchange(script, run, relayed)]
+            script, [*starts(), *leaks(said, "early"), *exchange(script, run, relayed)]
         )
         if network.sessions[session].view.get(field) == FORGED_PAYLOAD:
             return True
@@ -165,6 +173,13 @@ def test_the_reader_notices_a_condition_that_is_left_out():
     sentence = subject.describe(goal_of(subject, "payload-5-destination-5-after-receiving"))
     without = re.sub(r"that the (\w+) sends after it has received one", r"from the \1", sentence)
     assert not is_broken(subject.script, sentence) and is_broken(subject.script, without)
+
+
+def test_the_reader_notices_when_a_primitive_breaks():
+    subject = protocol("NKhfs")
+    sentence = subject.describe(goal_of(subject, "payload-3-quantum-later"))
+    sooner = sentence.replace("after it is sent", "at any time")
+    assert not is_broken(subject.script, sentence) and is_broken(subject.script, sooner)
 
 
 def test_every_member_of_a_goal_shows_in_its_name_its_sentence_and_its_coq_term():

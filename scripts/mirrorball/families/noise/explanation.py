@@ -37,7 +37,7 @@ from .hiding import Hiding
 from .leak_sets import PROPERTIES
 from .names import suite_name
 from .plans import is_replay
-from .quantum import COMPARISON_LEGEND, break_verdicts, quantum_grade, quantum_section
+from .quantum import COMPARISON_LEGEND, break_verdicts, quantum_grades, quantum_section
 from .script import Script
 from .sentences import describe_leaks, key_name
 
@@ -224,7 +224,7 @@ class PatternTables:
 
     def _comparison(self) -> Comparison:
         script, cost = self._script, handshake_cost(self._script)
-        quantum = (quantum_grade(script, self._verdicts, each) for each in self._psk_cases)
+        quantum = (quantum_grades(script, self._verdicts, each) for each in self._psk_cases)
         entries = {
             "Messages": Phrase(str(cost.messages)),
             "Bytes": Phrase(str(cost.bytes)),

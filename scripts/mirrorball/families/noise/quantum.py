@@ -16,7 +16,8 @@ _LEGEND = (
     "recipient. The attack on a broken claim has its name, such as payload-1-quantum-now."
 )
 COMPARISON_LEGEND = (
-    "'Quantum' is the strongest of quantum-passive, -later and -now that holds for all transport."
+    "'Quantum' is the strongest of quantum-passive, -later and -now that holds for transport, "
+    "in each direction."
 )
 
 
@@ -40,15 +41,18 @@ def quantum_section(script: Script, verdicts: Mapping[str, Verdict]) -> Section:
     return Section("What does a quantum computer read?", table, [Phrase(_LEGEND)])
 
 
-def quantum_grade(script: Script, verdicts: Mapping[str, Verdict], with_psk: bool) -> str:
+def quantum_grades(script: Script, verdicts: Mapping[str, Verdict], with_psk: bool) -> str:
+    return "  ".join(
+        _grade(break_verdicts(verdicts, number, with_psk)) for number in script.transport_numbers
+    )
+
+
+def _grade(verdicts: Mapping[str, Verdict]) -> str:
     """As with Noise's grades, '?' marks a lower bound."""
     mark = ""
     for grade in ("now", "later", "passive"):
-        claims = (
-            payload_claim_id(n, f"quantum-{grade}", with_psk) for n in script.transport_numbers
-        )
-        found = {verdicts[claim] for claim in claims}
-        if found == {Verdict.HOLDS}:
+        if verdicts[f"quantum-{grade}"] is Verdict.HOLDS:
             return grade + mark
-        mark = mark if Verdict.BROKEN in found else "?"
+        if verdicts[f"quantum-{grade}"] is Verdict.UNKNOWN:
+            mark = "?"
     return f"none{mark}"
