@@ -4,6 +4,7 @@ from facts import line_with, mentions
 from mirrorball.bench.record import recorded
 from mirrorball.cli import mirrorball
 from mirrorball.families.agreement.explanation import ONE_TRICK
+from mirrorball.families.noise.claims import BREAK_CLAIMS
 from mirrorball.provers import PROVERS
 from noise_grades import graded_as_noise_does, noise_grades
 
@@ -16,7 +17,8 @@ def test_by_default_coq_and_the_attacks_are_run_and_the_ledger_is_added(cli, onl
     for claim in result["claims"]:
         fresh = {"holds": "coq", "broken": "attack"}[claim["verdict"]]
         evidence = {item["kind"]: item["recorded"] for item in claim["evidence"]}
-        assert evidence == {fresh: False, "tamarin": True, "proverif": True}
+        provers = () if claim["id"].endswith(BREAK_CLAIMS) else ("tamarin", "proverif")
+        assert evidence == {fresh: False} | dict.fromkeys(provers, True)
 
 
 @pytest.mark.parametrize("prover", ["tamarin", "proverif"])
@@ -51,9 +53,10 @@ def test_patterns_side_by_side(cli):
     rows = [line.split() for line in cli("analyze", "NK", "XX", "NKpsk0").out.splitlines()]
     figures = recorded()["cortex-m4"]
     cycles = f"{2 * figures['x25519'].cycles + figures['x25519-base'].cycles:,}"
-    assert ["NK", "2", "96", "2", "0/2", "2/1", "0/5", "2/1", "2/1", "-/3", cycles] in rows
+    grades = ["0/2", "2/1", "0/5", "2/1", "2/1", "-/3", "none", "none"]
+    assert ["NK", "2", "96", "2", *grades, cycles] in rows
     assert ["XX", "3", "192", "3", "0/0", "2/1", "2/5", "2/5", "2/5", "2/5", "8/1"] in [
-        r[:-1] for r in rows
+        r[:-3] for r in rows
     ]
     assert ["2/2", "2/5", "2/5", "2/5", "2/5"] in rows  # NKpsk0 with its psk
 

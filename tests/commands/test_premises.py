@@ -1,6 +1,7 @@
 """A verdict is printed with all of its premises, and any question can be a requirement."""
 
 import json
+import re
 
 import pytest
 
@@ -75,7 +76,7 @@ def test_a_dialect_whose_code_checks_no_tag_says_so_in_the_sentence(cli):
 def test_the_default_table_shows_that_a_psk_alone_allows_reflection(cli):
     lines = cli("analyze", "NNpsk0").out.splitlines()
     heading = next(line for line in lines if "No replay" in line)
-    rows = [line.split()[-2:] for line in lines if "(transport)" in line]
+    rows = [line.split()[-2:] for line in lines if re.search(r"(->|<-) \(transport", line)]
     assert heading.endswith("No reflection") and rows == [["holds", "broken"]] * 2
 
 

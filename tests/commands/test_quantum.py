@@ -120,7 +120,7 @@ def test_a_search_ranks_by_operations_or_by_bytes(cli):
     claims = ["initiator-transport-quantum-later", "--known", "responder", "--max-messages", 2]
     search = ["search", "--require", *claims, "initiator-transport-destination-1", "--json"]
     (fewest, *_), (smallest, *_) = cli(*search).json, cli(*search, "--by-bytes").json
-    assert (fewest["dhs"], fewest["encapsulations"], fewest["bytes"]) == (0, 2, 3376)
+    assert (fewest["dhs"], fewest["encapsulations"], fewest["bytes"]) == (0, 2, 3392)
     assert (smallest["dhs"], smallest["encapsulations"], smallest["bytes"]) == (2, 1, 2368)
 
 

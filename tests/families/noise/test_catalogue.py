@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.families.lookup import RECORDED_IN_NOISE
-from mirrorball.families.noise.claims import reply_number
+from mirrorball.families.noise.claims import BREAK_CLAIMS, reply_number
 from mirrorball.families.noise.grades import payload_grades
 from mirrorball.families.noise.hiding import identity_hiding
 from mirrorball.model.claims import Verdict
@@ -32,7 +32,8 @@ def check_against_the_ledger(subject, coq):
     recorded = from_ledger(subject, attacked=coq).prover_results
     assert replace(coq, prover_results=[*coq.prover_results, *recorded]).disagreements == []
     modelled = [c.id for c in coq.claims if not set(c.goals) & subject.checker_only_goals]
-    assert all(claim.id in modelled or claim.id.endswith("-with-psk") for claim in coq.claims)
+    unmodelled = ("-with-psk", *BREAK_CLAIMS)
+    assert all(claim.id in modelled or claim.id.endswith(unmodelled) for claim in coq.claims)
     for results in recorded:
         alone = replace(coq, prover_results=[results])
         assert [alone.verdicts[claim] for claim in modelled] == [coq.verdicts[c] for c in modelled]
