@@ -58,7 +58,7 @@ def test_patterns_side_by_side(cli):
     assert ["XX", "3", "192", "3", "0/0", "2/1", "2/5", "2/5", "2/5", "2/5", "8/1"] in [
         r[:-3] for r in rows
     ]
-    assert ["2/2", "2/5", "2/5", "2/5", "2/5"] in rows  # NKpsk0 with its psk
+    assert ["2/2", "2/5", "2/5", "2/5", "2/5", "now", "now"] in rows  # NKpsk0 with its psk
 
 
 def test_jka_results_carry_their_caveats(cli):

@@ -11,6 +11,7 @@ from mirrorball.model.search import Bounds
 from mirrorball_ref.catalogue import HFS_NAMES, PQ_NAMES, named_pattern
 from mirrorball_ref.mlkem import MLKEM768
 from mirrorball_ref.pattern import Role
+from subjects import IS_LONG_RUN
 
 SMALL = "Noise_pqNN_MLKEM512_STROBEv1.0.2"
 
@@ -24,7 +25,7 @@ def rerun(cli, path, *arguments, change=list):
     return attack
 
 
-@pytest.mark.parametrize("dialect", ["spec", "noise"])
+@pytest.mark.parametrize("dialect", ["spec", "noise"] if IS_LONG_RUN else ["spec"])
 def test_what_each_kind_of_pattern_keeps_and_the_attacks_on_the_rest(cli, tmp_path, dialect):
     kept = {
         "XX": {"quantum-later": []},
