@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from mirrorball.families.noise.claims import BREAK_CLAIMS
 from mirrorball.provers.entries import Ledger, load, unpack
 from mirrorball.provers.interface import OUTPUT
 from outside_data import ROOT
@@ -154,6 +155,8 @@ def test_the_same_jobs_run_on_a_dask_cluster(cli, stand_in):
         options = ("--prover", "proverif", "--scheduler", cluster.scheduler_address, "--json")
         result = cli("analyze", "N", *options)
     assert result.status == 0 and len(calls()) == 2
-    for claim in result.json[0]["claims"]:
+    for claim in (
+        each for each in result.json[0]["claims"] if not each["id"].endswith(BREAK_CLAIMS)
+    ):
         (item,) = [item for item in claim["evidence"] if item["kind"] == "proverif"]
         assert claim["verdict"] != "unknown" and not (item["recorded"] or item["cached"])

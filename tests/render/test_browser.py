@@ -6,6 +6,7 @@ from urllib.parse import urldefrag
 import pytest
 from playwright.sync_api import expect
 
+from mirrorball.families.noise.claims import BREAK_CLAIMS
 from mirrorball.model.results import Origin
 from mirrorball.render.html.glossary import definitions
 
@@ -108,6 +109,14 @@ def test_the_filter_takes_names_families_dialects_and_claims(page, any_screen):
     assert found("K") == {"k"} and found("K, p05") == {"k", "p05"} and found("K jka") == set()
     assert found("p0") == {"p05"} and found("nothing-like-it") == set()
     assert found("kci") == {"p05"} and page.locator("output").inner_text() == "1 claim"
+
+
+def test_one_link_shows_what_a_quantum_computer_reads(page):
+    page.click("a[href*='quantum-passive+']")
+    expect(page.locator("[name=protocol]")).not_to_be_empty()
+    page.wait_for_load_state()
+    shown = page.locator(".grid td a:visible").evaluate_all("all => all.map(a => a.dataset.claim)")
+    assert set(shown) == set(BREAK_CLAIMS)
 
 
 def test_the_matrix_has_one_tab_stop_a_grid_and_each_cell_says_what_it_is(page, any_screen):

@@ -47,6 +47,16 @@ def test_a_finding_names_where_it_was_executed_and_where_it_is_proved_absent(con
     assert ready_made in site_files(Report(wider))["comparison.html"]
 
 
+def test_a_quantum_computer_is_a_finding_for_what_it_reads(contents, reports):
+    names = ("NKhfs", "pqN", "Noise_pqN_MLKEM512_STROBEv1.0.2")
+    with_kems = protocol_reports(list(map(protocol, names)), may_reuse=True)
+    wider = replace(contents, reports=[*reports[::2], *with_kems])
+    assert about("quantum", wider) == [(["IX"], [])]  # NNpsk0 has its psk
+    assert about("hybrid", wider) == [(["NKhfs"], [])]
+    sizes = {each.slug: each.explanation.cost.bytes for each in with_kems[1:]}
+    assert sizes == {"pqN": 1104, "pqN-MLKEM512": 784}
+
+
 def test_a_finding_also_names_the_patterns_that_share_its_cause(contents, reports):
     (finding,) = [
         f for f in findings(replace(contents, reports=reports)) if "clear" in f.topic.title
