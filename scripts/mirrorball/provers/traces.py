@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mirrorball.model.steps import Step
+from mirrorball.model.steps import BROKEN_PRIMITIVES, Step
 from mirrorball_ref.pattern import Role
 
 _PARTIES = ("Alice", "Bob", "Carol", "Dave", "Erin", "Frank", "Grace", "Heidi")
@@ -52,7 +52,11 @@ def to_steps(events: Sequence[TraceEvent]) -> list[Step]:
             )
         elif name in ("Revealed", "Exposed"):
             key = arguments[0]
-            if key in owners:
+            if (broken := key.replace("_", "-")) in BROKEN_PRIMITIVES:
+                # A model raises the event for each key that the break gives.
+                step = Step(action="leak", detail=broken)
+                steps += [step] if step not in steps else []
+            elif key in owners:
                 steps.append(Step(action="leak", detail="static", party=parties[owners[key]]))
             elif key not in makers:
                 steps.append(Step(action="leak", detail="psk"))

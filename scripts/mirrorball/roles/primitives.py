@@ -96,32 +96,37 @@ DH = listed(
     )
 )
 
-# Key encapsulation. A key's size says which ML-KEM it is for.
+# Key encapsulation. A key's size says which ML-KEM it is for. models/kem.j2 explains the rules.
 
 KEM_PRIVATE = Sort("private KEM key", {"tamarin": "~{}"}, is_bytes=False, is_private_key=True)
 KEM_PUBLIC = Sort("public KEM key")
 COINS = Sort("coins of an encapsulation", {"tamarin": "~{}"}, is_bytes=False)
 CIPHERTEXT = Sort("KEM ciphertext")
 
-KEM_PUBLIC_KEY = listed(replace(PUBLIC_KEY, takes=(KEM_PRIVATE,), gives=KEM_PUBLIC, rules={}))
+_KEM_KEY = _rules("kem_public({0})", "kem_public({0})")
+KEM_PUBLIC_KEY = listed(replace(PUBLIC_KEY, takes=(KEM_PRIVATE,), gives=KEM_PUBLIC, rules=_KEM_KEY))
 ENCAPSULATE = listed(
     Primitive(
         (KEM_PUBLIC, COINS),
         CIPHERTEXT,
-        {},
+        _rules("capsule({1})", "capsule({1})"),
         compute=lambda remote, coins: encapsulate(remote, coins)[0],
         size=lambda key, _: KEM_BY_KEY_SIZE[key].ciphertext_bytes,
         cost="encapsulation",
     )
 )
+_KEM_SECRET = _rules("kem_secret({0}, {1})", "kem_secret({0}, {1})")
 ENCAPSULATED = listed(
-    Primitive((KEM_PUBLIC, COINS), BYTES, {}, lambda *given: encapsulate(*given)[1])
+    Primitive((KEM_PUBLIC, COINS), BYTES, _KEM_SECRET, lambda *given: encapsulate(*given)[1])
 )
 DECAPSULATE = listed(
     Primitive(
         (KEM_PRIVATE, CIPHERTEXT),
         BYTES,
-        {},
+        {
+            "tamarin": Rule("{label}", premise="!Decapsulation({0}, {1}, {label})[no_precomp]"),
+            "proverif": Rule("decapsulate({0}, {1})"),
+        },
         compute=lambda own, ciphertext: own.decapsulate(ciphertext),
         attack=Keyring.kem_secret,
         size=lambda *_: RANDOMNESS_BYTES,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mirrorball.support.wording import as_sentence
 from mirrorball_ref.pattern import Role
 
-from .goals import SHORT_NAMES, Goal, Leaks, Property, When, keys_in_play, make_goal
+from .goals import BREAKS, Goal, Leaks, Property, When, make_goal
 from .script import Content, Field, Protection, Script
 
 PRIVATE_KEY_SECRECY = "private_key_secrecy"
@@ -15,10 +15,30 @@ SESSION_KEY_SECRECY = "session_key_secrecy"
 CHANNEL_BINDING = "channel_binding"
 
 
+def _shown_before(script: Script, field: Field, victim: Role) -> dict[str, str]:
+    """Each key and ciphertext, by its name at the victim, and the member of Leaks that has it."""
+    shown = {}
+    for each in sorted(script.all_fields, key=lambda f: (f.sender is not victim, f.is_ephemeral)):
+        if each.place < field.place and each.content is not Content.PAYLOAD:
+            prefix, side = ("", "own") if each.sender is victim else ("r", "peer")
+            shown[prefix + each.content] = side + ("_ephemeral" if each.is_ephemeral else "_static")
+    return shown
+
+
 def event_keys(script: Script, field: Field, victim: Role) -> list[str]:
-    """The keys that an event about this field lists, by their names at the victim."""
-    names = [SHORT_NAMES[key] for key in keys_in_play(script, field, victim) if key != "psk"]
-    return names + [f"psk{index}" for index in range(field.psks)]
+    """The keys and ciphertexts that an event about this field lists, by the victim's names."""
+    return [*_shown_before(script, field, victim), *(f"psk{index}" for index in range(field.psks))]
+
+
+def peer_ephemerals(script: Script, field: Field, victim: Role) -> list[str]:
+    """Those of them that a passive attacker leaves honest."""
+    shown = _shown_before(script, field, victim)
+    return [name for name, member in shown.items() if member == "peer_ephemeral"]
+
+
+def breaks(script: Script) -> list[str]:
+    """Only the models of a pattern with a KEM have them. Each is like the leak of one more key."""
+    return list(BREAKS) if script.pattern.has_kem else []
 
 
 def sealed_event(field: Field) -> str:
@@ -38,18 +58,19 @@ class Lemma:
 
 def lemma_for(script: Script, goal: Goal, sentence: str) -> Lemma:
     keys = event_keys(script, goal.field, goal.victim())
-    when = {SHORT_NAMES[key]: value for key, value in goal.leaks._asdict().items()}
-    when |= {f"psk{index}": goal.psk_leak(index) for index in range(script.pattern.psk_count)}
-    timing = {key: when[key] for key in keys}
+    shown, leaks = _shown_before(script, goal.field, goal.victim()), goal.leaks._asdict()
+    timing = {key: leaks[member] for key, member in shown.items()}
+    timing |= {f"psk{index}": goal.psk_leak(index) for index in range(goal.field.psks)}
+    timing |= {key: leaks[key] for key in breaks(script)}
     if goal.property is Property.SECRECY:
         event = (
             f"MayReply{goal.field.message}" if goal.after_receiving else sealed_event(goal.field)
         )
-        never_leaked = [key for key in keys if timing[key] is When.NEVER]
-        not_leaked_yet = [key for key in keys if timing[key] is When.LATE]
+        never_leaked = [key for key in timing if timing[key] is When.NEVER]
+        not_leaked_yet = [key for key in timing if timing[key] is When.LATE]
     else:  # a leak after a payload is accepted cannot change who sent it
         event, never_leaked = f"Accepted{goal.field.message}", []
-        not_leaked_yet = [key for key in keys if timing[key] is not When.EARLY]
+        not_leaked_yet = [key for key in timing if timing[key] is not When.EARLY]
     return Lemma(
         goal, goal.name(), as_sentence(sentence), event, keys, never_leaked, not_leaked_yet
     )

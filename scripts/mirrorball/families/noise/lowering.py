@@ -42,7 +42,7 @@ class _RoleLowering:
         self.state = rules(pattern, dialect, self._let)
         self.fields: list[Field] = []
         self.keys: dict[str, Term] = {}
-        self._held: dict[str, Name] = {}  # its private keys, its peer's public keys, and the psks
+        self._held: dict[str, Name] = {}  # its secrets, and its peer's public keys and ciphertexts
         self._place = self._psks = self._message = 0
         self._has_secret = False
         # Of the turn that is being written:
@@ -116,13 +116,15 @@ class _RoleLowering:
     def _encapsulation(self, sender: Role, token: Token) -> None:
         ciphertext: Term
         if sender is self._role:
-            coins = self._fresh(Name(f"{token}_coins", p.COINS, RANDOMNESS_BYTES), Origin.RANDOM)
+            coins = self._fresh(Name(token, p.COINS, RANDOMNESS_BYTES), Origin.RANDOM)
             given = self._held[f"r{token.target}"], coins
             ciphertext, secret = p.ENCAPSULATE(*given), p.ENCAPSULATED(*given)
+            self._held[token], self.keys[token] = coins, ciphertext
         else:
             size = self._pattern.kem.ciphertext_bytes
             ciphertext = Name(f"r{token}", p.CIPHERTEXT, size, self._place)
             secret = p.DECAPSULATE(self._held[token.target], ciphertext, label=f"r{token}_secret")
+            self._held[ciphertext.text] = self.keys[ciphertext.text] = ciphertext
         if token is Token.EKEM:
             self._pass(sender, Content.EKEM, ciphertext, Protection.ABSORBED)
             self.state.mix_hash(ciphertext)

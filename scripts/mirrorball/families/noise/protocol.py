@@ -73,14 +73,19 @@ class PatternProtocol(Protocol[Goal]):
         ]
         if any(field.content is Content.E for field in self.script.fields(0)):
             self.unmodelled = "a pattern with an ephemeral in a pre-message"
-        elif pattern.has_kem:
-            self.unmodelled = "a pattern with a KEM"
         # Their models do not lose a key that encrypts twice with one nonce, as Coq's does.
         may_repeat_keys = not self.script.construction.key_covers_transcript
-        self.has_only_cross_checks = may_repeat_keys and self.is_custom
-        self.checker_only_goals: set[str] = {
-            name for name, goal in self.goals.items() if self.unmodelled or goal.leaks.has_break
-        }
+        # Nor do they go on after a wrong ciphertext. That this loses no attack is only argued.
+        self.has_only_cross_checks = pattern.has_kem or (may_repeat_keys and self.is_custom)
+        self.checker_only_goals: set[str] = self._unmodelled_goals()
+
+    def _unmodelled_goals(self) -> set[str]:
+        goals = self.goals.items()
+        return {name for name, goal in goals if self.unmodelled or self._lacks_break(goal)}
+
+    def _lacks_break(self, goal: Goal) -> bool:
+        """Whether it has a break that Tamarin's and ProVerif's models do not."""
+        return goal.leaks.has_break and not self.script.pattern.has_kem
 
     @cached_property
     def is_custom(self) -> bool:
@@ -111,7 +116,7 @@ class PatternProtocol(Protocol[Goal]):
 
     def add_goal(self, goal: Goal) -> None:
         super().add_goal(goal)
-        mark = set.add if goal.leaks.has_break else set.discard
+        mark = set.add if self._lacks_break(goal) else set.discard
         mark(self.checker_only_goals, goal.name())
 
     def add_asked_goal(self, goal: Goal) -> None:

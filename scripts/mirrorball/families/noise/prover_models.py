@@ -10,7 +10,7 @@ from mirrorball.model.prover_model import SANITY, Model
 from mirrorball.provers import language_of
 from mirrorball.provers.interface import AttackSearch
 from mirrorball.provers.templates import render_model
-from mirrorball.roles.primitives import DH, SEALED_KEY
+from mirrorball.roles.primitives import CIPHERTEXT, COINS, DH, KEM_PRIVATE, KEM_PUBLIC, SEALED_KEY
 from mirrorball.roles.printer import Printer
 from mirrorball.roles.program import Turn
 from mirrorball.roles.terms import Term
@@ -20,9 +20,11 @@ from .goals import Goal, Property, When
 from .lemmas import (
     PRIVATE_KEY_SECRECY,
     agreement_goals,
+    breaks,
     event_keys,
     failing_lemmas,
     lemma_for,
+    peer_ephemerals,
     sealed_event,
     session_lemmas,
 )
@@ -117,6 +119,8 @@ def printing(
     show = Printer(prover, attack_search)
     turns = {role: program.turns.values() for role, program in script.programs.items()}
     used = {call.primitive for its in turns.values() for turn in its for call in turn.calls}
+    if script.pattern.has_dh or not script.pattern.has_kem:
+        used |= {DH, SEALED_KEY}
     return {
         "script": script,
         "pattern": script.pattern,
@@ -124,9 +128,12 @@ def printing(
         "attack_search": attack_search,
         "channel": None,  # a transport mode, in place of one message each way
         "show": show,
-        "theories": show.theories({DH, SEALED_KEY, *used}),
+        "theories": show.theories(used),
         "roles": {role: [t for t in turns[role] if t.message <= last_message] for role in Role},
         "event_keys": event_keys,
+        "peer_ephemerals": peer_ephemerals,
+        "breaks": breaks(script),
+        "kinds": {KEM_PRIVATE: "Kem", KEM_PUBLIC: "Kem", COINS: "Coins", CIPHERTEXT: "Coins"},
         "keys_at": keys_at,
         "sealed_event": sealed_event,
         "opens_unused_key": _opens_unused_key,

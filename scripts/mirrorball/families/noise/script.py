@@ -67,7 +67,7 @@ class Script:
     construction: type[Construction]
     all_fields: Sequence[Field] = field(compare=False)
     programs: Mapping[Role, Program] = field(compare=False)
-    # Each role's terms for the public keys and the psks, by Noise's names: s, e, rs, re, psk0.
+    # Each role's terms for the public keys, ciphertexts and psks: s, e, rs, re, rskem, psk0.
     keys: Mapping[Role, Mapping[str, Term]] = field(compare=False)
     constants: Sequence[str] = field(compare=False)
 

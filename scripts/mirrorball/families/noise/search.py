@@ -10,6 +10,7 @@ from itertools import combinations, count, product
 
 from mirrorball.model.search import Bounds
 from mirrorball.provers.coq import check_theorems
+from mirrorball.roles.primitives import CIPHERTEXT
 from mirrorball.support.errors import CheckFailedError
 from mirrorball_ref.catalogue import HFS_NAMES, NAMES, PQ_NAMES, named_pattern
 from mirrorball_ref.dialects import Dialect
@@ -113,7 +114,8 @@ def _operations(pattern: Pattern) -> int:
 
 
 def _keys(script: Script) -> set[tuple[Role, str]]:
-    return {(role, name) for role in Role for name in script.keys[role]}
+    held = ((role, *each) for role in Role for each in script.keys[role].items())
+    return {(role, name) for role, name, term in held if term.sort is not CIPHERTEXT}
 
 
 def _named(scripts: Sequence[Script]) -> Iterator[Pattern]:

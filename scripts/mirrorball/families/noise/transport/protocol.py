@@ -37,7 +37,9 @@ class ModeProtocol(PatternProtocol):
         self.claims = [*self.claims, *self._about_hazards()]
         self.goals = {goal.name(): goal for claim in self.claims for goal in claim.goals}
         self.has_only_cross_checks = True
-        self.checker_only_goals = set(self.goals if self.unmodelled else ())
+        if pattern.has_kem:
+            self.unmodelled = "a transport mode after a KEM"
+        self.checker_only_goals = self._unmodelled_goals()
 
     def _about_hazards(self) -> Iterator[Claim[Goal]]:
         for number in self.script.transport_numbers:
