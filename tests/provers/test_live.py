@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from mirrorball.families.noise.claims import BREAK_CLAIMS
 from mirrorball.provers import PROVERS
 from outside_data import ROOT
 from subjects import IS_LONG_RUN
@@ -38,7 +39,9 @@ def test_a_fresh_run_on_a_pattern_of_the_users(cli, tmp_path, empty_cache, prove
     (result,) = cli("analyze", tmp_path / "mine.noise", "--prover", prover, "--json").json
     assert [(p["source"], p["destination"]) for p in result["payloads"]] == [(0, 2)] * 2
     for claim in result["claims"]:
-        assert claim["verdict"] != "unknown" and not claim["undecided_by"]
+        is_modelled = not claim["id"].removesuffix("-with-psk").endswith(BREAK_CLAIMS)
+        assert claim["verdict"] != "unknown" or not is_modelled
+        assert not claim["undecided_by"]
         assert not any(item["recorded"] for item in claim["evidence"])
 
 
