@@ -163,3 +163,11 @@ def test_in_noise_an_ephemeral_from_the_victims_own_role_is_not_passive():
     # Two initiators that cross their ephemerals share a keystream in Noise, and not in Disco.
     assert breaks("noise") == [False, True]
     assert breaks("spec") == [False, False]
+
+
+def test_a_party_is_named_by_its_key_of_either_kind():
+    """The responder's static key is a KEM's, and the initiator has none."""
+    subject = protocol("<- s; ...; -> e; <- e, psk, ee; -> skem")
+    assert subject.find_attack(goal_of(subject, "payload-2-no-reflection-with-psk")) is None
+    nameless = protocol("-> e; <- e, psk, ee")
+    assert nameless.find_attack(goal_of(nameless, "payload-2-no-reflection-with-psk"))

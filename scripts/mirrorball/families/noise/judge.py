@@ -138,7 +138,7 @@ def _deception(network: PatternNetwork, goal: Goal, victim: Session) -> str | No
     if goal.property is Property.NO_REPLAY and len(senders) < len(alike):
         earlier = next(session for session in alike if session.role is victim.role)
         return f"{accepted}, which {earlier.name} had already accepted"
-    return reflection(goal, victim, senders)
+    return reflection(network, goal, victim, senders)
 
 
 def forgery(goal: Goal, victim: Session) -> str:
@@ -152,11 +152,13 @@ def forgery(goal: Goal, victim: Session) -> str:
     return f"{harm}. Nothing is {moved}: the claim falls because it includes source-1"
 
 
-def reflection(goal: Goal, victim: Session, senders: Sequence[Session]) -> str | None:
+def reflection(
+    network: PatternNetwork, goal: Goal, victim: Session, senders: Sequence[Session]
+) -> str | None:
     number = goal.field.message
     so_far = (field for field in victim.view if field.message <= number)
     named_keys = [victim.view[field] for field in so_far if field.content is Content.S]
-    is_named = victim.statics[victim.role] in named_keys
+    is_named = victim.owner in map(network.owners.get, named_keys)  # by a key of either kind
     is_own = all(sender.owner == victim.owner for sender in senders)
     if goal.property is Property.NO_REFLECTION and is_own and not is_named:
         accepted = f"{victim.name} accepted payload {number}"

@@ -113,4 +113,4 @@ def _deception(network: ModeNetwork, goal: Goal, victim: Act) -> str | None:
         first = "it" if takers[0] is victim.session else takers[0].name
         accepted = f"{victim.session.name} accepted payload {goal.field.message}"
         return f"{accepted}, which {first} had already accepted"
-    return judge.reflection(goal, victim.session, senders)
+    return judge.reflection(network, goal, victim.session, senders)
