@@ -34,6 +34,7 @@ from .cost import handshake_cost
 from .goals import Goal, Property
 from .grades import payload_grades
 from .hiding import Hiding
+from .hiding_notes import hiding_mark, hiding_sections
 from .leak_sets import PROPERTIES
 from .names import suite_name
 from .plans import is_replay
@@ -75,13 +76,14 @@ class PatternTables:
         summary = script.construction.summary.format(suite_name(pattern, script.dialect))
         if pattern.has_kem and not script.dialect.is_noise:
             summary += f", with {pattern.kem.name}"
+        hiding = hiding_sections(script, self._verdicts, self._hiding)
         quantum = quantum_section(script, self._verdicts)
         return Explanation(
             family="Patterns",
             summary=summary,
             comparison=self._comparison(),
             matrix=list(self._matrix()),
-            sections=[self._payloads(), *self._leaks(), *self._identities(), quantum],
+            sections=[self._payloads(), *self._leaks(), *hiding, quantum],
             caveats=[*caveats(script, unmodelled), *self._waiting()],
             claim_notes={claim: _FORGED for claim in self._verdicts if claim in self._forged},
             json=self._json(),
@@ -189,35 +191,6 @@ class PatternTables:
         headings = ["", *(f"Breaks {property}" for property in PROPERTIES)]
         yield Section("Key leaks", Table(headings, rows), [Phrase(legend)])
 
-    def _identities(self) -> Iterator[Section]:
-        notes = []
-        for role, hiding in self._hiding.items():
-            if hiding:
-                grade = "" if hiding.grade is None else f" (Noise {hiding.grade})"
-                text = f"The {role.value}'s static key: {hiding.description}{grade}."
-                notes.append(Phrase(text, attack=hiding.attack))
-                for each in hiding.ungraded:
-                    text = f"Outside Noise's grades, {each.description}."
-                    notes.append(Phrase(text, attack=each.attack))
-                notes += self._hidden_by_psk(role)
-        if any(map(self._script.is_known_beforehand, Role)):
-            notes.append(Phrase("No proof rules out an easier attack on a key that is not sent."))
-        if any(self._hiding[role] and self._script.has_kem_key(role) for role in Role):
-            notes.append(Phrase("A KEM's ciphertext is taken not to show which key it is for."))
-        if notes:
-            title = "Identity hiding, with the psk leaked" if self._has_psk else "Identity hiding"
-            yield Section(title, notes=notes)
-
-    def _hidden_by_psk(self, role: Role) -> Iterator[Phrase]:
-        gained = [
-            hiding_claim_id(role, level, with_psk=True)
-            for level in HIDING_LEVELS
-            if self._verdicts.get(hiding_claim_id(role, level, with_psk=True)) is Verdict.HOLDS
-            and self._verdicts[hiding_claim_id(role, level)] is not Verdict.HOLDS
-        ]
-        if gained:
-            yield Phrase(f"A secret psk hides it better. Proved: {', '.join(gained)}.")
-
     def _grade_lines(self, numbers: Sequence[int], after_receiving: bool = False) -> Phrase:
         lines = zip(*(self._grades(number, after_receiving) for number in numbers), strict=True)
         return Phrase("\n".join(map("  ".join, lines)) or "-")
@@ -232,7 +205,7 @@ class PatternTables:
             "Source/destination": self._grade_lines(script.handshake_numbers),
             "Transport": self._grade_lines(script.transport_numbers),
             "Reply": self._grade_lines(script.transport_numbers[1:], after_receiving=True),
-            "Hiding": Phrase("/".join(map(_hiding_mark, self._hiding.values()))),
+            "Hiding": Phrase("/".join(map(hiding_mark, self._hiding.values()))),
             "Quantum": Phrase("\n".join(quantum)),
         }
         legend = [
@@ -314,9 +287,3 @@ class PatternTables:
             "is_only_forged": self._is_only_forged(goal),
             "leaks": {key_name(key, goal.victim()): leaked[key].name.lower() for key in leaked},
         }
-
-
-def _hiding_mark(hiding: Hiding | None) -> str:
-    if hiding is None:
-        return "-"
-    return "*" if hiding.grade is None else str(hiding.grade)
