@@ -67,7 +67,7 @@ def listed():
 
 
 def model(script, prover):
-    return PatternModels(script, prover, {}, "NN").models()[0].render([SANITY])
+    return PatternModels(script, prover, {}, "NN", str).models()[0].render([SANITY])
 
 
 @pytest.mark.parametrize("prover", ["tamarin", "proverif"])
