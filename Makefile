@@ -58,6 +58,7 @@ fuzz: test-setup
 # Reruns Tamarin and ProVerif, which must be on PATH, and rewrites the ledger.
 prove: setup
 	$(BIN)/mirrorball prove --record --no-cache
+	$(BIN)/mirrorball prove --record --no-cache NKhfs XXhfs IKhfs pqNK pqXX pqIK
 	$(BIN)/mirrorball prove --record --no-cache --dialect noise $(basename $(notdir $(wildcard models/tamarin/noise/*)))
 	$(BIN)/mirrorball prove --record --no-cache --prover tamarin --ephemeral-leaks NK XX IK
 	for dialect in spec noise; do for mode in ordered half-duplex out-of-order datagram; do \

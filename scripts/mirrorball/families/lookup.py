@@ -56,10 +56,11 @@ from .noise.vectors.maker import PatternVectors
 
 MAX_PATTERN_FILE_BYTES = 16_384
 CATALOGUE = (*NAMES, *AGREEMENT_NAMES)
+RECORDED_WITH_KEMS = ("NKhfs", "XXhfs", "IKhfs", "pqNK", "pqXX", "pqIK")
 # The one-way and fundamental patterns, and those of ESPHome and WireGuard.
 RECORDED_IN_NOISE = (
     *("N", "K", "X", "NN", "NK", "NX", "XN", "XK", "XX", "KN", "KK", "KX", "IN", "IK", "IX"),
-    *("NNpsk0", "IKpsk2"),
+    *("NNpsk0", "IKpsk2", *RECORDED_WITH_KEMS),
 )
 # Between them these meet each difference that a dialect makes to a verdict.
 _DIALECT_SAMPLES = ("XX", "IX", "NNpsk0")
@@ -173,7 +174,8 @@ def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:
 
 def recorded_protocols() -> list[AnyProtocol]:
     """Those whose Tamarin and ProVerif models are shipped, and whose results are in the ledger."""
-    return [*protocols_from([], SPEC), *protocols_from(RECORDED_IN_NOISE, NOISE)]
+    in_disco = protocols_from([*CATALOGUE, *RECORDED_WITH_KEMS], SPEC)
+    return [*in_disco, *protocols_from(RECORDED_IN_NOISE, NOISE)]
 
 
 def in_dialect(protocol: AnyProtocol, dialect: Dialect) -> AnyProtocol | None:

@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from mirrorball.families.lookup import CATALOGUE, claim_from, in_mode, protocols_from, suggestion
+from mirrorball.families.lookup import (
+    CATALOGUE,
+    RECORDED_WITH_KEMS,
+    claim_from,
+    in_mode,
+    protocols_from,
+    suggestion,
+)
 from mirrorball.model.analysis import Analysis
 from mirrorball.model.results import Origin, ProverRun
 from mirrorball.protocol import AnyProtocol
@@ -139,8 +146,9 @@ def _require_recordable(names: Sequence[str], provers: Sequence[str], selection:
         raise BadInputError("--record needs whole runs, so it cannot go with --claim or --lemma")
     if selection.own_lemmas:
         raise BadInputError("your own lemmas are never recorded, so leave out --record")
-    if not set(names) <= set(CATALOGUE):
-        raise BadInputError("the ledger is for the catalogue, so --record takes only its names")
+    if not set(names) <= {*CATALOGUE, *RECORDED_WITH_KEMS}:
+        more = ", ".join(RECORDED_WITH_KEMS)
+        raise BadInputError(f"the ledger is for the catalogue and {more}; --record takes no other")
     if DEFAULT_PROVER in provers:
         raise BadInputError(f"{DEFAULT_PROVER} always runs afresh, so it cannot go with --record")
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from mirrorball.families.lookup import RECORDED_IN_NOISE
+from mirrorball.families.lookup import RECORDED_IN_NOISE, RECORDED_WITH_KEMS
 from mirrorball.families.noise.claims import BREAK_CLAIMS, reply_number
 from mirrorball.families.noise.grades import payload_grades
 from mirrorball.families.noise.hiding import identity_hiding
@@ -15,7 +15,7 @@ from mirrorball_ref.catalogue import NAMES
 from mirrorball_ref.pattern import Role
 from noise_grades import HIDING, PAYLOADS, listed_grades, noise_grades
 from outside_data import noise_entry
-from subjects import each_by_coq, from_ledger, protocol
+from subjects import IS_LONG_RUN, each_by_coq, from_ledger, protocol
 
 SHARDS = 4
 
@@ -43,6 +43,15 @@ def check_against_the_ledger(subject, coq):
         for lemma in set(model.lemmas) - set(subject.goal_names):
             expected = LemmaStatus.REFUTED if lemma in failing else LemmaStatus.PROVED
             assert lemma in results.lemmas(expected), (subject.name, results.prover)
+
+
+@pytest.mark.parametrize("dialect", ["spec", "noise"])
+def test_each_prover_agrees_with_coq_on_the_recorded_patterns_with_a_kem(dialect):
+    names = RECORDED_WITH_KEMS if IS_LONG_RUN else ("NKhfs", "pqNK")
+    for subject, coq in each_by_coq([protocol(name, dialect) for name in names]):
+        assert not subject.checker_only_goals
+        check_against_the_ledger(subject, replace(coq, has_only_cross_checks=False))
+        assert Verdict.HOLDS not in from_ledger(subject, attacked=coq).verdicts.values()
 
 
 @pytest.mark.parametrize("dialect", ["spec", "noise"])
