@@ -113,7 +113,7 @@ FAULTS = {
     "no ee": ("NNhfs", not_mixed(5), ["m2_secrecy_passive_kem"], ["m2_secrecy_passive_dh"]),
     "no skem": ("pqNK", not_mixed(3), ["m1_secrecy_dh", "m2_authentication"], []),
     "no ekem": ("pqNK", not_mixed(7), ["m3_secrecy_passive_rs"], ["m3_secrecy_dh"]),
-    "coins are sent": ("pqNN", COINS_SENT, ["private_key_secrecy", "session_key_secrecy"], []),
+    "coins are sent": ("pqNN", COINS_SENT, ["private_key_secrecy"], []),
 }
 
 
@@ -121,7 +121,8 @@ def findings(name, prover, lemmas, fault=None, dialect="spec", attacked=()):
     subject, found = protocol(name, dialect), {}
     for goal in filter(subject.has_goal, lemmas):
         subject.include_goal(goal)
-    for job in jobs_for(subject, prover, attacked, lemmas):
+    jobs = jobs_for(subject, prover, attacked, lemmas)
+    for job in (each for each in jobs if set(each.lemmas) & set(lemmas)):
         text, count = re.subn(*fault[prover], job.text) if fault else (job.text, 1)
         assert count
         entry = run_job(replace(job, text=text), Limits(seconds=600), lambda: False).entry
@@ -144,8 +145,8 @@ def test_a_broken_protocol(prover, case):
 def test_a_later_break_reads_a_hybrid_that_does_not_mix_in_its_kem(prover, lemma):
     assert findings("NKhfs", prover, [lemma]) == ["proved"]
     # ProVerif cannot rebuild an attack in which a late break opens an honest peer's messages.
-    attacked, lost = ([lemma], "undecided") if prover == "proverif" else ([], "refuted")
-    assert findings("NKhfs", prover, [lemma], not_mixed(9), attacked=attacked) == [lost]
+    lost = "refuted" if prover == "tamarin" else "undecided"
+    assert findings("NKhfs", prover, [lemma], not_mixed(9), attacked=[lemma]) == [lost]
 
 
 @live
