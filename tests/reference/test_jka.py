@@ -3,7 +3,7 @@ import pytest
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
 from mirrorball_ref.jka.profile import KeyPair, handed_value
-from mirrorball_ref.jka.variants import VARIANTS
+from mirrorball_ref.jka.variants import AGREEMENTS, VARIANTS
 from mirrorball_ref.pattern import Role
 
 ALICE, BOB, CAROL = KeyPair(11), KeyPair(12), KeyPair(13)
@@ -31,6 +31,27 @@ def test_the_wrong_peer_is_rejected_and_leaves_no_key(name):
         p2.finish(message)
     with pytest.raises(UsageError):
         _ = p2.session_key
+
+
+@pytest.mark.parametrize("name", ["HMQV", "KEA+", "NAXOS"])
+def test_an_agreement_that_takes_names_needs_them_and_refuses_others(name):
+    variant, names = AGREEMENTS[name], {"ID1": b"Alice", "ID2": b"Bob"}
+    with pytest.raises(UsageError):
+        Initiator(variant, ALICE, BOB.public)
+    p1 = Initiator(variant, ALICE, BOB.public, names=names)
+    p2 = Responder(variant, BOB, ALICE.public, names={"ID1": b"Alic", "ID2": b"eBob"})
+    with pytest.raises(RejectedError):
+        p2.finish(p1.finish(p2.reply(p1.open())))
+
+
+def test_a_hashed_exponent_depends_on_the_static_secret():
+    def opening(static):
+        names = {"ID1": b"", "ID2": b""}
+        return Initiator(
+            AGREEMENTS["NAXOS"], static, BOB.public, PreHandshake(CAROL), names=names
+        ).open()
+
+    assert len({opening(ALICE), opening(BOB), CAROL.public}) == 3
 
 
 def test_a_broken_commitment_ends_the_run():

@@ -61,6 +61,8 @@ def test_each_agreement_is_its_text():
         (FLOW + 't = hash("t", E1)\nu = handed(hash("t", E2))', 4, "handed label"),
         (FLOW + "".join(f't{n} = hash("t{n}", E1)\n' for n in range(5)), 7, "4 hashes"),
         (FLOW + "".join(f"D{n} = s1\n" for n in range(5)), 7, "4 secrets"),
+        (FLOW + 'e1 = hash("e", r1, s2)', 3, "r1 s1"),
+        (FLOW + 'e1 = hash("e", r1, s1)\nD = e1*e2\nkey = kdf(D)', 5, "both label"),
         (FLOW + "s1 = 2", 3, "reserved"),
         (FLOW + "D = s1*s2", 3, "last kdf"),
         (FLOW + "D1 = s1*s2\nD2 = e1*e2\nkey = kdf(D1)", 5, "D2 key"),

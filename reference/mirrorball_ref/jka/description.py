@@ -7,6 +7,7 @@ from .polynomial import Polynomial
 
 # Each party's static and ephemeral scalar. In upper case they name the points.
 SCALARS = {Role.INITIATOR: ("s1", "e1"), Role.RESPONDER: ("s2", "e2")}
+NAMES = {Role.INITIATOR: "ID1", Role.RESPONDER: "ID2"}
 TRANSCRIPT = "transcript"
 
 
@@ -14,7 +15,7 @@ TRANSCRIPT = "transcript"
 class Hash:
     name: str
     label: str
-    inputs: tuple[str, ...]  # among S1, E1, S2 and E2; a nonce stands where its E would
+    inputs: tuple[str, ...]  # among S1, E1, S2, E2, ID1 and ID2; a nonce stands where its E would
     is_handed: bool = False  # P1 is given an honest P2's value, and does not compute it
 
 
@@ -30,7 +31,8 @@ class Description:
     has_ephemerals: bool
     hashes: tuple[Hash, ...]
     secrets: tuple[Secret, ...]
-    key_inputs: tuple[str, ...]  # S1, S2, TRANSCRIPT and the secrets' names, as they are absorbed
+    key_inputs: tuple[str, ...]  # keys, names, TRANSCRIPT and secrets, as they are absorbed
+    exponent_label: str | None = None  # if each ephemeral is a hash of its party's secrets
 
     @property
     def handed(self) -> Hash | None:
@@ -49,12 +51,15 @@ class Description:
         return None
 
     @property
-    def bound_points(self) -> list[str]:
-        """The points that go into the key. A commitment stands for the E1 that opens it."""
-        points = {"S1": ["S1"], "S2": ["S2"], TRANSCRIPT: ["E1", "E2"]}
-        return [point for name in self.key_inputs for point in points.get(name, [])]
+    def bound(self) -> list[str]:
+        """The points and names in the key. A commitment stands for the E1 that opens it."""
+        secrets = [secret.name for secret in self.secrets]
+        public = [name for name in self.key_inputs if name not in secrets]
+        return [
+            each for name in public for each in (("E1", "E2") if name == TRANSCRIPT else [name])
+        ]
 
     @property
-    def binds_everything(self) -> bool:
-        """Whether two runs with one key must have the same identities and transcript."""
-        return {"S1", "S2", TRANSCRIPT} <= set(self.key_inputs)
+    def uses_names(self) -> bool:
+        taken = [*self.key_inputs, *(name for each in self.hashes for name in each.inputs)]
+        return any(name in taken for name in NAMES.values())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..errors import PatternError
 from ..notation import MAX_NAME_LENGTH
-from .description import SCALARS, TRANSCRIPT, Description, Hash, Secret
+from .description import NAMES, SCALARS, TRANSCRIPT, Description, Hash, Secret
 from .polynomial import Polynomial
 
 MAX_LINES = 40
@@ -65,7 +65,8 @@ def parse_agreement(text: str, name: str = "Custom") -> Parsed:
         last = statements[-1][0] if statements else None
         raise PatternError("the last line must be key = kdf(...)", last)
     hashes, secrets = tuple(reader.hashes), tuple(reader.secrets)
-    description = Description(*_FLOWS[reader.flow], hashes, secrets, reader.key_inputs)
+    label = reader.exponent_labels.get("e1")
+    description = Description(*_FLOWS[reader.flow], hashes, secrets, reader.key_inputs, label)
     return Parsed(_checked_name(name), "\n".join(kept), description)
 
 
@@ -83,9 +84,9 @@ def _statements(text: str) -> list[tuple[int, str]]:
 
 
 def _checked_name(name: str) -> str:
-    if not re.fullmatch("[A-Za-z][A-Za-z0-9-]*", name) or len(name) > MAX_NAME_LENGTH:
+    if not re.fullmatch("[A-Za-z][A-Za-z0-9+-]*", name) or len(name) > MAX_NAME_LENGTH:
         raise PatternError(
-            f"a name is a letter, then letters, digits and hyphens, {MAX_NAME_LENGTH} at most"
+            f"a name is a letter, then letters, digits, + and -, {MAX_NAME_LENGTH} at most"
         )
     return name
 
@@ -96,6 +97,7 @@ class _Reader:
     hashes: list[Hash] = field(default_factory=list)
     secrets: list[Secret] = field(default_factory=list)
     defined: dict[str, Polynomial] = field(default_factory=dict)
+    exponent_labels: dict[str, str] = field(default_factory=dict)
     key_inputs: tuple[str, ...] = ()
 
     def read(self, line: str) -> None:
@@ -131,6 +133,9 @@ class _Reader:
         name, _, source = (part.strip() for part in line.partition("="))
         if not source or not re.fullmatch("D[0-9]?|[a-z][a-z0-9]{0,11}", name):
             raise PatternError("expected a definition of a lower-case name, of D or D1, or of key")
+        if name in ("e1", "e2") and name not in self.exponent_labels and _FLOWS[self.flow][1]:
+            self._exponent(name, _syntax(source))
+            return
         if name in _RESERVED or name in self.defined or any(name == s.name for s in self.secrets):
             raise PatternError(f"{name} is reserved or already defined")
         node = _syntax(source)
@@ -145,18 +150,20 @@ class _Reader:
         else:
             self.defined[name] = self._polynomial(node)
 
+    def _exponent(self, name: str, node: ast.expr) -> None:
+        inputs = [f"r{name[1]}", f"s{name[1]}"]
+        if list(map(ast.unparse, (_arguments(node, "hash") or [])[1:])) != inputs:
+            raise PatternError(f'{name} is reserved, or else is hash("label", {", ".join(inputs)})')
+        self.exponent_labels[name] = _label(node)
+
     def _hash(self, name: str, node: ast.expr, is_handed: bool) -> None:
-        first, *rest = _arguments(node, "hash") or [node]
-        label = first.value if isinstance(first, ast.Constant) else None
-        if not isinstance(label, str) or not re.fullmatch("[A-Za-z0-9_-]{1,32}", label):
-            raise PatternError('a hash starts with a label of letters and digits: hash("t1", E1)')
-        if label == _COMMITMENT_LABEL:
-            raise PatternError(f"the label {label} is the commitment's")
+        label, rest = _label(node), (_arguments(node, "hash") or [])[1:]
         fresh = ("E1", "E2") if _FLOWS[self.flow][1] else ("N1", "N2")
         points = {"S1": "S1", "S2": "S2", fresh[0]: "E1", fresh[1]: "E2"}
+        points |= {each: each for each in NAMES.values()}
         names = [ast.unparse(each) for each in rest]
         if not 1 <= len(names) <= len(points) or not set(names) <= set(points):
-            raise PatternError(f"after its label a hash takes one to four of {', '.join(points)}")
+            raise PatternError(f"after its label a hash takes one to six of {', '.join(points)}")
         new = Hash(name, label, tuple(points[each] for each in names), is_handed)
         if is_handed and (new.inputs != ("E2",) or any(each.is_handed for each in self.hashes)):
             raise PatternError(f"P1 can be handed one hash, of {fresh[1]} alone")
@@ -187,13 +194,17 @@ class _Reader:
     def _key(self, node: ast.expr) -> None:
         names = tuple(map(ast.unparse, _arguments(node, "kdf") or ()))
         secrets = [secret.name for secret in self.secrets]
-        allowed = ["S1", "S2", TRANSCRIPT, *secrets]
+        allowed = ["S1", "S2", *NAMES.values(), TRANSCRIPT, *secrets]
         if not secrets:
             raise PatternError("the key needs a secret: define D first")
         if not names or not set(names) <= set(allowed) or len(set(names)) < len(names):
             raise PatternError(f"the key is kdf(...) of any of {', '.join(allowed)}, once each")
         if unused := [name for name in secrets if name not in names]:
             raise PatternError(f"{unused[0]} is defined, but does not go into the key")
+        if self.exponent_labels.get("e1") != self.exponent_labels.get("e2"):
+            raise PatternError("either both of e1 and e2 are hashed, with one label, or neither is")
+        if any(each.label == self.exponent_labels.get("e1") for each in self.hashes):
+            raise PatternError("the hashed exponents need a label of their own")
         self.key_inputs = names
 
     def _polynomial(self, node: ast.expr) -> Polynomial:
@@ -226,6 +237,16 @@ class _Reader:
         if name.lower() in _KEYS:
             raise PatternError(f"write {name.lower()} for {name}: a secret is that multiple of G")
         raise PatternError(f"{name} is not a scalar or a hash defined above")
+
+
+def _label(node: ast.expr) -> str:
+    first, *_ = _arguments(node, "hash") or [node]
+    label = first.value if isinstance(first, ast.Constant) else None
+    if not isinstance(label, str) or not re.fullmatch("[A-Za-z0-9_-]{1,32}", label):
+        raise PatternError('a hash starts with a label of letters and digits: hash("t1", E1)')
+    if label == _COMMITMENT_LABEL:
+        raise PatternError(f"the label {label} is the commitment's")
+    return label
 
 
 def _syntax(source: str) -> ast.expr:

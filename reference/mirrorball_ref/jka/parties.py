@@ -7,12 +7,15 @@ P2.finish(...)
 transport.send()   <- app2, and so on in both directions
 """
 
+from collections.abc import Mapping
+
 from ..errors import RejectedError, UsageError
 from ..pattern import Role
 from ..ristretto255 import ELEMENT_BYTES, IDENTITY, Element, G
+from ..symmetric import SymmetricState
 from ..transport import Transport
-from .description import SCALARS
-from .profile import KeyPair, commitment, hash_value, key_schedule, point
+from .description import NAMES, SCALARS
+from .profile import KeyPair, commitment, exponent, hash_value, key_schedule, point
 from .variants import Variant
 
 
@@ -39,15 +42,22 @@ class _Party:
         static: KeyPair,
         peer_static: bytes,
         pre_handshake: PreHandshake | None = None,
+        *,
+        names: Mapping[str, bytes] | None = None,
     ) -> None:
+        """`names` has ID1 and ID2, if the agreement takes them."""
         point(peer_static)
+        self._names = dict(names or {})
+        if variant.description.uses_names and self._names.keys() != {*NAMES.values()}:
+            raise UsageError(f"{variant.name} needs the names ID1 and ID2")
         if static.secret == 0:
             raise UsageError("the static key is zero")
         self.variant = variant
         self._static = static
         self._peer_static = peer_static
         # P01's nonce is this key's public half, used only as 32 unpredictable bytes.
-        self._ephemeral = (pre_handshake or PreHandshake()).consume()
+        randomness = (pre_handshake or PreHandshake()).consume()
+        self._ephemeral = exponent(variant.description, randomness, static)
         self._steps_taken = 0
         self._result: tuple[bytes, Transport] | None = None
 
@@ -82,7 +92,7 @@ class _Party:
         values = {s: self._static.secret, e: self._ephemeral.secret}
         for each in description.hashes:
             given = handed if each.is_handed else None
-            values[each.name] = hash_value(each, points) if given is None else given
+            values[each.name] = hash_value(each, points | self._names) if given is None else given
         shared = []
         for secret in description.secrets:
             factors = secret.scalar.split((rs, re))
@@ -90,8 +100,19 @@ class _Party:
             shared.append(sum(multiples, IDENTITY))
         return shared
 
-    def _derive(self, transcript: list[bytes], shared: list[Element]) -> tuple[bytes, Transport]:
-        state = key_schedule(self.variant, transcript, shared)
+    def key_state(self, peer_ephemeral: bytes, handed: int | None = None) -> SymmetricState:
+        """What the keys come from. No tag has confirmed it, so only an analysis should ask."""
+        own, peers = (
+            (self._static.public, self._ephemeral.public),
+            (self._peer_static, peer_ephemeral),
+        )
+        (s1, e1), (s2, e2) = (own, peers) if self.role is Role.INITIATOR else (peers, own)
+        fields = [commitment(e1), e2, e1] if self.variant.is_committed else [e1, e2]
+        shared = self._shared(peer_ephemeral, handed)
+        return key_schedule(self.variant, [s1, s2, *fields], shared, self._names)
+
+    def _derive(self, peer_ephemeral: bytes, handed: int | None = None) -> tuple[bytes, Transport]:
+        state = self.key_state(peer_ephemeral, handed)
         return state.handshake_hash(), Transport(state, self.role)
 
 
@@ -108,22 +129,16 @@ class Initiator(_Party):
 
     def open(self) -> bytes:
         self._take_step(0)
-        return self._opening()
+        e1 = self._ephemeral.public
+        return commitment(e1) if self.variant.is_committed else e1
 
     def finish(self, reply: bytes, app1: bytes = b"", *, handed_t2: int | None = None) -> bytes:
         if (handed_t2 is None) != (self.variant.description.handed is None):
             raise UsageError("P1 is handed t2 in the unbound variants, and only there")
         self._take_step(1)
-        e1, e2 = self._ephemeral.public, _field(reply)
-        shared = self._shared(e2, handed_t2)
-        revealed = [e1] if self.variant.is_committed else []
-        transcript = [self._static.public, self._peer_static, self._opening(), e2, *revealed]
-        self._result = self._derive(transcript, shared)
-        return b"".join(revealed) + self.transport.send(app1)
-
-    def _opening(self) -> bytes:
-        e1 = self._ephemeral.public
-        return commitment(e1) if self.variant.is_committed else e1
+        self._result = self._derive(_field(reply), handed_t2)
+        revealed = self._ephemeral.public if self.variant.is_committed else b""
+        return revealed + self.transport.send(app1)
 
 
 class Responder(_Party):
@@ -141,15 +156,12 @@ class Responder(_Party):
     def finish(self, message: bytes) -> bytes:
         """Return app1."""
         self._take_step(1)
-        e1, e2, revealed = self._opening, self._ephemeral.public, []
+        e1 = self._opening
         if self.variant.is_committed:
             e1, message = _field(message[:ELEMENT_BYTES]), message[ELEMENT_BYTES:]
             if commitment(e1) != self._opening:
                 raise RejectedError("E1 does not match the commitment")
-            revealed = [e1]
-        shared = self._shared(e1)
-        transcript = [self._peer_static, self._static.public, self._opening, e2, *revealed]
-        key, transport = self._derive(transcript, shared)
+        key, transport = self._derive(e1)
         app1 = transport.receive(message)
         self._result = key, transport
         return app1

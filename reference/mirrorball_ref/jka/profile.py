@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Self
 
 from ..dialects import SPEC
@@ -11,7 +12,7 @@ from ..errors import RejectedError
 from ..ristretto255 import IDENTITY, ORDER, Element, G, decode
 from ..strobe import Strobe
 from ..symmetric import SymmetricState
-from .description import TRANSCRIPT, Hash
+from .description import NAMES, TRANSCRIPT, Description, Hash
 from .variants import Variant
 
 WIDE_BYTES = 64  # reduced modulo the order, these give a scalar with no usable bias
@@ -46,10 +47,15 @@ def refuse_identity(element: Element) -> Element:
 
 
 def _hash(label: bytes, data: bytes, length: int) -> bytes:
-    strobe = Strobe(b"JKA_hash_STROBEv1.0.2")
-    strobe.ad(label, meta=True)
+    strobe = _labelled(label)
     strobe.ad(data)
     return strobe.prf(length)
+
+
+def _labelled(label: bytes) -> Strobe:
+    strobe = Strobe(b"JKA_hash_STROBEv1.0.2")
+    strobe.ad(label, meta=True)
+    return strobe
 
 
 def commitment(e1_public: bytes) -> bytes:
@@ -57,10 +63,23 @@ def commitment(e1_public: bytes) -> bytes:
     return _hash(b"h1", e1_public, COMMITMENT_BYTES)
 
 
-def hash_value(definition: Hash, points: Mapping[str, bytes]) -> int:
-    """`points` has the encodings of S1, E1, S2 and E2, or of those that the hash takes."""
-    data = b"".join(points[name] for name in definition.inputs)
-    return int.from_bytes(_hash(definition.label.encode(), data, WIDE_BYTES), "little") % ORDER
+def hash_value(definition: Hash, inputs: Mapping[str, bytes]) -> int:
+    """`inputs` has the encodings of the points and the names that the hash takes."""
+    strobe = _labelled(definition.label.encode())
+    for is_name, group in groupby(definition.inputs, lambda each: each in NAMES.values()):
+        fields = [inputs[each] for each in group]
+        # Points have one length, so they are joined. A name is framed, and cannot pass for one.
+        for data in fields if is_name else [b"".join(fields)]:
+            strobe.ad(data, meta=is_name)
+    return int.from_bytes(strobe.prf(WIDE_BYTES), "little") % ORDER
+
+
+def exponent(description: Description, randomness: KeyPair, static: KeyPair) -> KeyPair:
+    """A party's ephemeral key: its randomness, or the hash of that and its static secret."""
+    if description.exponent_label is None:
+        return randomness
+    secrets = b"".join(each.secret.to_bytes(32, "little") for each in (randomness, static))
+    return KeyPair.from_bytes(_hash(description.exponent_label.encode(), secrets, WIDE_BYTES))
 
 
 def handed_value(variant: Variant, honest_e2: bytes) -> int | None:
@@ -70,16 +89,23 @@ def handed_value(variant: Variant, honest_e2: bytes) -> int | None:
 
 
 def key_schedule(
-    variant: Variant, transcript: Sequence[bytes], shared: Sequence[Element]
+    variant: Variant,
+    transcript: Sequence[bytes],
+    shared: Sequence[Element],
+    names: Mapping[str, bytes] | None = None,
 ) -> SymmetricState:
-    """`transcript` is S1, S2 and each handshake field, in the order sent."""
+    """`transcript` is S1, S2 and each handshake field, in the order sent.
+
+    `names` has ID1 and ID2.
+    """
     state = SymmetricState(variant.protocol_name, SPEC)
     public = {"S1": transcript[:1], "S2": transcript[1:2], TRANSCRIPT: transcript[2:]}
-    names = [secret.name for secret in variant.description.secrets]
+    public |= {each: [name] for each, name in (names or {}).items()}
+    secrets = [secret.name for secret in variant.description.secrets]
     for name in variant.description.key_inputs:
         if name in public:
             for field in public[name]:
                 state.mix_hash(field)
         else:
-            state.mix_key(refuse_identity(shared[names.index(name)]).encode())
+            state.mix_key(refuse_identity(shared[secrets.index(name)]).encode())
     return state

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from .description import Description
 from .notation import parse_agreement
 
+_STRONG = "-strong"
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -15,11 +17,16 @@ class Variant:
     text: str
     description: Description
     is_ours: bool = False
-    strengthening: str = ""  # how it differs from the published agreement whose name it has
+    departure: str = ""  # how it differs from the paper that its name suggests
+    strengthens: str | None = None  # the published agreement that it is a stronger form of
 
     @property
     def protocol_name(self) -> str:
-        return f"JKA_{self.name}_ristretto255_STROBEv1.0.2"
+        """In stored vectors, HMQV and the like name the strengthened forms."""
+        name = self.strengthens or self.name
+        if name + _STRONG in STRENGTHENED and PUBLISHED[name] == self:
+            name += "-published"
+        return f"JKA_{name}_ristretto255_STROBEv1.0.2"
 
     @property
     def has_ephemerals(self) -> bool:
@@ -35,20 +42,19 @@ class Variant:
         return VARIANTS.get(self.name) == self
 
 
-def variant_from(
-    text: str,
-    name: str = "Custom",
-    summary: str = "a typed key agreement",
-    *,
-    is_ours: bool = False,
-) -> Variant:
-    """The agreement that `text` describes. Raises PatternError, with the line."""
-    parsed = parse_agreement(text, name)
-    return Variant(parsed.name, summary, parsed.text, parsed.description, is_ours)
+def variant_from(text: str, name: str = "Custom") -> Variant:
+    """The agreement that `text` describes. Raises PatternError, with the line.
+
+    A copy of one of JKA's variants, under its name, is that variant.
+    """
+    typed = _entry(name, "a typed key agreement", text)
+    listed = VARIANTS.get(typed.name)
+    return listed if listed and listed.description == typed.description else typed
 
 
 def _entry(name: str, summary: str, *lines: str, is_ours: bool = False) -> Variant:
-    return variant_from("; ".join(lines), name, summary, is_ours=is_ours)
+    parsed = parse_agreement("; ".join(lines), name)
+    return Variant(parsed.name, summary, parsed.text, parsed.description, is_ours)
 
 
 _PLAIN = "-> E1; <- E2"
@@ -92,40 +98,72 @@ VARIANTS = {
 }
 
 
-def _strengthened(name: str, original: str, text: str, *differences: str) -> Variant:
-    """The proofs need a key that takes more than these agreements' papers give it."""
-    in_all = "Its key also takes both static keys and the transcript, and app1 and app2 confirm it."
-    variant = _entry(name, f"a strengthened form of {original}", _PLAIN, text)
-    return replace(variant, strengthening=" ".join([in_all, *differences]))
+def _published(name: str, summary: str, text: str, departure: str = "") -> Variant:
+    return replace(_entry(name, summary, _PLAIN, text), departure=departure)
 
 
-_MQV = f"D = (t1*s1 + e1)*(t2*s2 + e2); {_KEY}"
+_MQV = "D = (t1*s1 + e1)*(t2*s2 + e2)"
+_MQV_HASHES = 't1 = hash("t", E1); t2 = hash("t", E2)'
+_UM = "D1 = s1*s2; D2 = e1*e2"
+_MTI = "D = s1*e2 + e1*s2"
+_KEA = "D1 = s1*e2; D2 = e1*s2"
+_TRUNCATION = "A hash stands for MQV's truncation."
+PUBLISHED = {
+    variant.name: variant
+    for variant in (
+        _published(
+            "HMQV",
+            "Krawczyk's hashed MQV",
+            f't1 = hash("t", E1, ID2, S2); t2 = hash("t", E2, ID1, S1); {_MQV}; key = kdf(D)',
+            "The identity that HMQV hashes is here a name with its key, as in a certificate.",
+        ),
+        _published(
+            "MQV",
+            "the agreement of Menezes, Qu and Vanstone",
+            f"{_MQV_HASHES}; {_MQV}; key = kdf(D)",
+            _TRUNCATION,
+        ),
+        _published("UM", "the Unified Model", f"{_UM}; key = kdf(D1, D2)"),
+        _published("MTI-A0", "MTI/A0, of Matsumoto, Takashima and Imai", f"{_MTI}; key = kdf(D)"),
+        _published(
+            "KEA",
+            "the NSA's Key Exchange Algorithm",
+            f"{_KEA}; key = kdf(D1, D2)",
+            "KEA adds its two secrets as integers, which is no operation of the group. Here the "
+            "key takes them in order, so two runs in one role cannot share a key by swapping them.",
+        ),
+        _published("KEA+", "Lauter and Mityagin's KEA+", f"{_KEA}; key = kdf(D1, D2, ID1, ID2)"),
+        _published(
+            "NAXOS",
+            "the agreement of LaMacchia, Lauter and Mityagin",
+            'e1 = hash("e", r1, s1); e2 = hash("e", r2, s2); '
+            f"{_KEA}; D3 = e1*e2; key = kdf(D1, D2, D3, ID1, ID2)",
+        ),
+    )
+}
+
+
+def _strengthened(original: str, text: str, *differences: str) -> Variant:
+    summary = f"a strengthened form of {PUBLISHED[original].summary}"
+    departure = (
+        f"{original}{_STRONG} is strengthened, and is not {original} as published. Its key also "
+        "takes both static keys and the transcript."
+    )
+    variant = _entry(original + _STRONG, summary, _PLAIN, text)
+    return replace(variant, departure=" ".join([departure, *differences]), strengthens=original)
+
+
 STRENGTHENED = {
     variant.name: variant
     for variant in (
         _strengthened(
             "HMQV",
-            "Krawczyk's hashed MQV",
-            f't1 = hash("t", E1, S2); t2 = hash("t", E2, S1); {_MQV}',
+            f't1 = hash("t", E1, S2); t2 = hash("t", E2, S1); {_MQV}; {_KEY}',
+            "Its hashes take no names.",
         ),
-        _strengthened(
-            "MQV",
-            "the agreement of Menezes, Qu and Vanstone",
-            f't1 = hash("t", E1); t2 = hash("t", E2); {_MQV}',
-            "A hash stands for its truncation.",
-            "As published it has Kaliski's unknown-key-share attack.",
-        ),
-        _strengthened(
-            "UM",
-            "the Unified Model",
-            "D1 = s1*s2; D2 = e1*e2; key = kdf(S1, S2, transcript, D1, D2)",
-        ),
-        _strengthened(
-            "MTI-A0",
-            "MTI/A0, of Matsumoto, Takashima and Imai",
-            f"D = s1*e2 + e1*s2; {_KEY}",
-            "As published it has an unknown-key-share attack.",
-        ),
+        _strengthened("MQV", f"{_MQV_HASHES}; {_MQV}; {_KEY}", _TRUNCATION),
+        _strengthened("UM", f"{_UM}; key = kdf(S1, S2, transcript, D1, D2)"),
+        _strengthened("MTI-A0", f"{_MTI}; {_KEY}"),
     )
 }
-AGREEMENTS = VARIANTS | STRENGTHENED
+AGREEMENTS = VARIANTS | PUBLISHED | STRENGTHENED
