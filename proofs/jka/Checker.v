@@ -1,189 +1,147 @@
-(** Checks certificates that a goal holds. Theorems.v shows that it is sound.
+(** Checks the evidence that a goal holds. Theorems.v shows that it is sound.
 
-    If the attacker knows a point, its second derivatives by unleaked keys are zero. A certificate
-    starts from those equations for the victim's secrets, and ends at "a non-zero integer is 0". *)
-From Mirrorball.Jka Require Export Claims Polynomials.
+    A goal comes down to two kinds of statement: that the attacker cannot compute a run's secrets
+    (OneRun.v), and that any run with the same key is alike (TwoRuns.v). *)
+From Mirrorball.Jka Require Export OneRun TwoRuns.
 Local Open Scope lazy_bool_scope.
 
-Inductive certificate :=
-| Second (secret : nat) (j k : key)         (* that secret's derivative by j and k *)
-| ByHash (index : nat) (c : certificate)    (* an equation's derivative by a hash output *)
-| Times (factor : expression) (c : certificate)
-| Plus (c1 c2 : certificate).
+Record evidence := { certificates : list certificate; reasons : list argument }.
 
-Record scenario := {
-  unleaked : key -> bool;
-  is_hidden : bool;  (* the victim's ephemeral was unseen when the peer's was fixed *)
-  is_honest : bool   (* the peer's ephemeral is an honest one *)
+(** * What is known of two runs with one key *)
+
+Record setting := {
+  own_side : role; other_side : role;
+  scene : scenario;
+  has_honest_peer : bool;
+  is_paired : bool;           (* the ephemeral that the victim received is from a run of its peer *)
+  is_apart : bool;            (* the two runs have different ephemerals *)
+  has_possession : bool;
+  unlike : option likeness    (* which they are supposed to lack, for a contradiction *)
 }.
 
-(** Which keys coincide. The peer's ephemeral is a [copy_of] itself if it equals no other key. *)
-Record case := { is_own_peer : bool; copy_of : key }.
+(** A party, as one of the two runs sees it. *)
+Definition seat := (bool * role)%type.
+Definition ephemeral_of (v : role) := match v with P1 => E1 | P2 => E2 end.
+Definition static_at (x : seat) := field_of (fst x) (Point (static_of (snd x))).
+Definition ephemeral_at (x : seat) := field_of (fst x) (Point (ephemeral_of (snd x))).
+Definition name_at (x : seat) := field_of (fst x) (Name (snd x)).
 
-Definition is_p1 (side : role) := match side with P1 => true | P2 => false end.
+Definition only_if {T} (b : bool) (xs : list T) := if b then xs else [].
+Definition pairs {T} (f : seat -> seat -> T) xs ys := flat_map (fun x => map (f x) ys) xs.
 
-Section OneCase.
-Context (p : agreement) (victim : role) (sc : scenario) (c : case).
+Section Setting.
+Context (p : agreement) (s : setting).
 
-Definition canonical (k : key) :=
-  match k with
-  | PeerStatic => if is_own_peer c then OwnStatic else PeerStatic
-  | PeerEphemeral => copy_of c
-  | _ => k
-  end.
+Definition victim_seat := (true, own_side s).
+Definition peer_seat := (true, opposite (own_side s)).
+Definition other_seat := (false, other_side s).
+Definition others_peer_seat := (false, opposite (other_side s)).
 
-Definition arguments (h : hash) := map (fun n => canonical (seen_by victim n)) (inputs h).
+Definition owners_and_peer (b : bool) := [victim_seat; other_seat] ++ only_if b [peer_seat].
+Definition honest_parties := owners_and_peer (has_honest_peer s).
+Definition honest_ephemerals := owners_and_peer (is_honest (scene s)).
+Definition makers := only_if (hashes_exponents p) (owners_and_peer (is_paired s)).
 
-Definition same_hash (i j : nat) :=
-  match nth_error (hashes p) i, nth_error (hashes p) j with
-  | Some g, Some h =>
-      (i =? j) ||| ((label g =? label h) &&& list_eqb key_eqb (arguments g) (arguments h))
-  | _, _ => false
-  end.
+Definition given : list fact :=
+  let secret k is_key u := only_if (unleaked (scene s) k && is_key) [IsSecret u] in
+  let (own, received) := (ephemeral_at victim_seat, ephemeral_at peer_seat) in
+  map (fun i => Same (Own i) (Other i)) (bound p)
+  ++ flat_map (fun x => only_if (negb (is_p1 (snd x))) [Same (field_of (fst x) Handed) (ephemeral_at x)])
+       [victim_seat; other_seat]
+  ++ map (fun x => IsKey (static_at x)) honest_parties
+  ++ map (fun x => IsKey (ephemeral_at x)) honest_ephemerals
+  ++ pairs (fun x y => Differ (static_at x) (ephemeral_at y)) honest_parties honest_ephemerals
+  ++ secret OwnStatic true (static_at victim_seat)
+  ++ secret OwnEphemeral true own
+  ++ secret PeerStatic (has_honest_peer s) (static_at peer_seat)
+  ++ secret PeerEphemeral (is_honest (scene s)) received
+  ++ only_if (is_hidden (scene s)) [Hides received own; Before received own]
+  ++ only_if (is_paired s) [Differ own received]
+  ++ only_if (is_apart s) [Differ own (ephemeral_at other_seat)].
 
-Fixpoint expand (e : expression) : polynomial :=
-  match e with
-  | Number z => constant z
-  | Scalar n => single (Key (canonical (seen_by victim n)))
-  | Hash i => single (Output (match find (same_hash i) (seq 0 i) with Some j => j | None => i end))
-  | Add x y => plus (expand x) (expand y)
-  | Mul x y => times (expand x) (expand y)
-  end.
+Definition rules : list rule :=
+  let seats := list_prod [true; false] [P1; P2] in
+  let registered := static_at others_peer_seat in
+  let agreeing l (f : item -> item) := (map (fun i => Same (Own i) (Other (f i))) (compared l), Absurd) in
+  match unlike s with
+  | Some l => agreeing l (fun i => i) :: only_if (in_either_role l) [agreeing l mirrored]
+  | None => []
+  end
+  (* A name has one key, and an honest party's key has one honest name. *)
+  ++ pairs (fun x y => ([Same (name_at x) (name_at y)], Same (static_at x) (static_at y))) seats seats
+  ++ pairs (fun x y => ([Same (static_at x) (static_at y)], Same (name_at x) (name_at y)))
+       honest_parties honest_parties
+  (* A hashed exponent belongs to one party, and is as secret as that party's static key. *)
+  ++ pairs (fun x y => ([Same (ephemeral_at x) (ephemeral_at y)], Same (static_at x) (static_at y)))
+       makers makers
+  ++ map (fun x => ([IsSecret (static_at x)], IsSecret (ephemeral_at x))) makers
+  (* A key whose scalar she has contains no secret key. *)
+  ++ only_if (has_possession s)
+       (map (fun x => ([IsSecret (static_at x); Differ (name_at others_peer_seat) (name_at x)],
+                       Lacks registered (static_at x))) honest_parties
+        ++ map (fun x => ([IsSecret (ephemeral_at x)], Lacks registered (ephemeral_at x)))
+             honest_ephemerals).
 
-Definition is_atom (k : key) := negb (key_eqb k PeerEphemeral) || is_honest sc.
-Definition is_secret (k : key) := unleaked sc k && is_atom k.
-Definition indicator (b : bool) := if b then constant 1 else [].
+End Setting.
 
-Definition by_key (k : key) (v : variable) : polynomial :=
-  match v with
-  | Key j =>
-      if is_atom j then indicator (key_eqb (canonical k) (canonical j))
-      else if key_eqb k OwnEphemeral && is_hidden sc then [] else single (Slope k)
-  | _ => []
-  end.
-
-(** The received ephemeral cannot depend on a hash of itself, or of a hidden ephemeral. *)
-Definition is_late (i : nat) :=
-  match nth_error (hashes p) i with
-  | Some h =>
-      let takes k := existsb (key_eqb (canonical k)) (arguments h) in
-      negb (is_handed h && is_p1 victim)
-      && (takes PeerEphemeral || is_hidden sc && takes OwnEphemeral)
-  | None => false
-  end.
-
-Definition by_hash (i : nat) (v : variable) : polynomial :=
-  match v with Output j => indicator (same_hash i j) | _ => [] end.
-
-Definition is_output_variable (v : variable) := match v with Output _ => true | _ => false end.
-Definition has_only_outputs (q : polynomial) :=
-  forallb (fun t => forallb is_output_variable (fst t)) q.
-
-(** A polynomial that is zero if the attacker knows the secrets. A bad step gives 0 = 0. *)
-Fixpoint equation (expanded : list polynomial) (proof : certificate) : polynomial :=
-  match proof with
-  | Second i j k =>
-      if is_secret j && is_secret k
-      then derive (by_key j) (derive (by_key k) (nth i expanded [])) else []
-  | ByHash i proof =>
-      let q := equation expanded proof in
-      if (i <? length (hashes p)) && (is_late i || has_only_outputs q)
-      then derive (by_hash i) q else []
-  | Times factor proof => times (expand factor) (equation expanded proof)
-  | Plus c1 c2 => plus (equation expanded c1) (equation expanded c2)
-  end.
-
-Definition integer_bound := Eval vm_compute in (2 ^ 250)%Z.
-Definition is_absurd (q : polynomial) :=
-  match q with [([], z)] => (0 <? Z.abs z)%Z && (Z.abs z <? integer_bound)%Z | _ => false end.
-Definition is_zero (q : polynomial) := match q with [] => true | _ => false end.
-
-(** Either the victim refuses a D that is the identity, or some certificate applies. *)
-Definition check_case (proofs : list certificate) :=
-  let expanded := map expand (secrets p) in
-  existsb is_zero expanded |||
-  if find (fun proof => is_absurd (equation expanded proof)) proofs then true else false.
-
-End OneCase.
-
-Definition is_possible (sc : scenario) (c : case) :=
-  match copy_of c with
-  | OwnStatic => negb (is_honest sc)
-  | PeerStatic => negb (is_honest sc) && negb (is_own_peer c)
-  | OwnEphemeral => negb (is_hidden sc)
-  | PeerEphemeral => true
-  end.
-
-Definition cases := flat_map
-  (fun k => [Build_case false k; Build_case true k])
-  [PeerEphemeral; OwnEphemeral; OwnStatic; PeerStatic].
-
-(** A handed hash has a label of its own, so it equals no other. *)
-Definition has_distinct_labels (p : agreement) :=
-  let indices := seq 0 (length (hashes p)) in
-  forallb (fun i => forallb (fun j =>
-    match nth_error (hashes p) i, nth_error (hashes p) j with
-    | Some g, Some h => (i =? j) || negb (is_handed g && (label g =? label h))
-    | _, _ => true
-    end) indices) indices.
-
-Definition check_scenario p victim sc proofs :=
-  has_distinct_labels p &&&
-  forallb (fun c => negb (is_possible sc c) ||| check_case p victim sc c proofs) cases.
+(** * The goals *)
 
 Definition never_leaks (t : time) := match t with Never => true | _ => false end.
 Definition not_yet_leaked (t : time) := match t with Anytime => false | _ => true end.
 
 Definition scenario_of p victim th (is_kept : time -> bool) honest := {|
-  unleaked := fun k => is_kept (leaks th k);
-  is_hidden := (commits p || negb (is_p1 victim)) && not_yet_leaked (own_ephemeral th)
+  unleaked := fun k =>
+    is_kept (leaks th k) || hashes_exponents p && key_eqb k OwnEphemeral && is_kept (own_static th);
+  is_hidden := (commits p || negb (is_p1 victim)) && is_kept (own_ephemeral th)
                && negb (exposes th) && negb (repeats th);
   is_honest := honest
 |}.
 
-Definition binds (p : agreement) (n : name) :=
-  existsb (fun m => key_eqb (seen_by P1 n) (seen_by P1 m)) (bound p).
-Definition binds_all p := forallb (binds p) [S1; E1; S2; E2].
+Definition anything_leaks := Build_scenario (fun _ => false) false false.
+Definition same_e1 := Build_likeness [E1] [] false.
 
-Definition check_agreement p victim th proofs :=
-  binds_all p &&&
-  check_scenario p victim (scenario_of p victim th not_yet_leaked (is_passive th)) proofs.
+Section Goals.
+Context (p : agreement) (known : list (list fact)) (proofs : evidence).
+
+Definition check_setting (s : setting) :=
+  any (argue known (rules p s) (state_of (given p s))) (reasons proofs).
+
+Definition check_alike victim th sc (others : list role) possession l :=
+  every (fun other =>
+    check_setting (Build_setting victim other sc true false (negb (repeats th)) possession (Some l)))
+    others.
+
+(** She can neither compute the key, nor have it from a run whose key may leak. *)
+Definition check_unknown victim th is_kept honest :=
+  let sc := scenario_of p victim th is_kept honest in
+  check_scenario p victim sc (certificates proofs) &&&
+  match reveals th with Some l => check_alike victim th sc [P1; P2] false l | None => true end.
+
+Definition check_sender victim th l :=
+  check_unknown victim th not_yet_leaked (is_passive th) &&&
+  check_alike victim th (scenario_of p victim th not_yet_leaked (is_passive th)) [opposite victim] false l.
 
 (** P2 takes its key only from an authentic app1, so later leaks meet an honest ephemeral. *)
-Definition check_secrecy p victim th proofs :=
-  let is_safe honest := check_scenario p victim (scenario_of p victim th never_leaks honest) proofs in
-  (negb (reveals th) || binds_all p) &&&
-  (is_safe (is_passive th)
-   ||| (negb (is_p1 victim) &&& check_agreement p victim th proofs &&& is_safe true)).
+Definition check_secrecy victim th :=
+  check_unknown victim th never_leaks (is_passive th)
+  ||| (negb (is_p1 victim) &&& check_sender victim th same_e1 &&& check_unknown victim th never_leaks true).
 
-Definition check_unique_key p victim := binds p (if is_p1 victim then E1 else E2).
-
-Definition check (p : agreement) (task : goal * list certificate) : bool :=
-  let (g, proofs) := task in
+Definition check (g : goal) : bool :=
   match g with
-  | Secrecy victim th => check_secrecy p victim th proofs
-  | Agreement victim th => check_agreement p victim th proofs
+  | Secrecy victim th => check_secrecy victim th
+  | Agreement victim th => check_sender victim th same_view
   | NoReplay victim th =>
-      check_agreement p victim th proofs && negb (repeats th) && check_unique_key p victim
-  | UniqueKey victim => check_unique_key p victim
-  | NoUnknownKeyShare => binds p S1 && binds p S2
+      let sc := scenario_of p victim th not_yet_leaked true in
+      negb (repeats th) &&& check_sender victim th same_view
+      &&& check_setting (Build_setting victim victim sc true true true false None)
+  | UniqueKey victim => check_setting (Build_setting victim victim anything_leaks false false true false None)
+  | NoUnknownKeyShare =>
+      every (fun sides => check_setting
+        (Build_setting (fst sides) (snd sides) anything_leaks false false false false (Some same_static_keys)))
+        [(P1, P1); (P1, P2); (P2, P2)]
+  | NoMisbinding victim th possession =>
+      check_alike victim th (scenario_of p victim th not_yet_leaked (is_passive th)) [P1; P2]
+        possession same_names
   end.
 
-(** * The honest run. No D may be the identity in it. *)
-
-Definition honest_scenario := Build_scenario (fun _ => true) false true.
-Definition honest_case := Build_case false PeerEphemeral.
-
-(** Differentiating by the variables of a longest term leaves a constant. *)
-Definition is_nonzero (p : agreement) (q : polynomial) :=
-  let longer (m : monomial) (t : monomial * Z) := if length m <? length (fst t) then fst t else m in
-  let by_variable v :=
-    match v with
-    | Key k => derive (by_key honest_scenario honest_case k)
-    | Output i => if i <? length (hashes p) then derive (by_hash p P1 honest_case i) else fun _ => []
-    | Slope _ => fun _ => []
-    end in
-  is_absurd (fold_right by_variable q (fold_left longer q [])).
-
-Definition check_executable (p : agreement) :=
-  has_distinct_labels p && forallb (fun e => is_nonzero p (expand p P1 honest_case e)) (secrets p).
+End Goals.

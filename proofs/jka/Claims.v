@@ -1,6 +1,25 @@
 (** What it means for a goal to hold. *)
 From Mirrorball.Jka Require Export Semantics.
 
+(** What two runs must have in common. With [in_either_role], one's P1 may be the other's P2. *)
+Record likeness := { points : list name; names : list role; in_either_role : bool }.
+
+Definition same_view := Build_likeness [S1; E1; S2; E2] [] false.
+Definition same_named_view := Build_likeness [S1; E1; S2; E2] [P1; P2].
+Definition same_static_keys := Build_likeness [S1; S2] [] true.
+Definition same_names := Build_likeness [] [P1; P2] true.
+
+Definition compared (l : likeness) := map Point (points l) ++ map Name (names l).
+
+Definition opposite (v : role) := match v with P1 => P2 | P2 => P1 end.
+
+Definition mirrored (i : item) :=
+  match i with
+  | Point n => Point match n with S1 => S2 | E1 => E2 | S2 => S1 | E2 => E1 end
+  | Name v => Name (opposite v)
+  | Handed => Handed
+  end.
+
 (** When a secret may leak. [Afterwards] is after the event that the goal is about. *)
 Inductive time := Never | Afterwards | Anytime.
 
@@ -10,7 +29,7 @@ Record threat := {
   exposes : bool;     (* its public ephemeral may be seen early *)
   repeats : bool;     (* other sessions may use its ephemeral *)
   is_passive : bool;  (* the ephemeral that it receives is an honest one *)
-  reveals : bool      (* the keys of runs with another view may leak; otherwise no key does *)
+  reveals : option likeness  (* the keys of runs that lack it may leak; with None, no key does *)
 }.
 
 Definition leaks (th : threat) (k : key) : time :=
@@ -24,19 +43,22 @@ Inductive goal :=
 | Agreement (victim : role) (th : threat)
 | NoReplay (victim : role) (th : threat)
 | UniqueKey (victim : role)
-| NoUnknownKeyShare.
+| NoUnknownKeyShare
+| NoMisbinding (victim : role) (th : threat) (with_possession : bool).
 
 Section Claims.
 Context {A : algebra} (p : agreement).
 
-Definition same_view (r other : run) := forall n, named r n = named other n.
+Definition alike (l : likeness) (r other : run) :=
+  Forall (fun i => view r i = view other i) (compared l)
+  \/ in_either_role l = true /\ Forall (fun i => view r i = view other (mirrored i)) (compared l).
 
 Definition has_own_ephemeral (t : trace) (s : session) :=
   forall other, In (Started other) t -> ephemeral other = ephemeral s -> other = s.
 
 (** The run's peer is honest, and trace t keeps within the threat. [before] is t up to the event. *)
 Record is_covered (th : threat) (r : run) (before t : trace) : Prop := {
-  honest_peer : exists b, In (Static b) before /\ peer r = val b;
+  honest_peer : exists b, peer_name r = Honest b;
   allowed_leaks : forall k a, value r k = val a ->
     match leaks th k with
     | Never => ~ In (Leaked a) t | Afterwards => ~ In (Leaked a) before | Anytime => True
@@ -44,8 +66,9 @@ Record is_covered (th : threat) (r : run) (before t : trace) : Prop := {
   allowed_exposure : exposes th = false -> ~ In (Exposed (ephemeral r)) t;
   allowed_repeats : repeats th = false -> has_own_ephemeral t r;
   honest_ephemeral : is_passive th = true ->
-    exists a, In (Ephemeral a) before /\ received r = val a;
-  allowed_reveals : forall other, In (Revealed other) t -> reveals th = true /\ ~ same_view r other
+    exists a, is_ephemeral before a /\ received r = val a;
+  allowed_reveals : forall other, In (Revealed other) t ->
+    exists l, reveals th = Some l /\ ~ alike l r other
 }.
 
 (** P1 holds its key when it sends app1, and P2 when it accepts app1. *)
@@ -61,9 +84,18 @@ Definition at_key (victim : role) (th : threat) (later before : trace) (r : run)
 Definition at_acceptance (victim : role) (th : threat) (before : trace) (r : run) (m : nat) :=
   is_valid p (Accepted r m :: before) /\ side r = victim /\ is_covered th r before before.
 
+Definition one_key (t : trace) (r other : run) :=
+  is_valid p t /\ is_derived p t r /\ is_derived p t other /\ session_key p other = session_key p r.
+
 Definition one_key_in_role (victim : role) (t : trace) (r other : run) :=
-  is_valid p t /\ is_derived p t r /\ is_derived p t other /\ side r = victim /\ side other = victim
-  /\ has_own_ephemeral t r /\ session_key p other = session_key p r.
+  one_key t r other /\ side r = victim /\ side other = victim /\ has_own_ephemeral t r.
+
+(** The attacker has the secret of each key that she registers. *)
+Definition possesses (t : trace) := forall n x, In (Registered n x) t -> knows_scalar p t x.
+
+Definition shares_key (victim : role) (th : threat) (with_possession : bool) t (r other : run) :=
+  one_key t r other /\ side r = victim /\ is_covered th r t t
+  /\ (with_possession = true -> possesses t).
 
 (** * What follows from them, if the goal holds *)
 
@@ -73,22 +105,30 @@ Definition secrecy (victim : role) (th : threat) := forall later before r m,
 Definition agreement_holds (victim : role) (th : threat) := forall before r m,
   at_acceptance victim th before r m ->
   exists sender, In (Sent sender m) before /\ side sender <> side r
-    /\ same_view r sender /\ session_key p sender = session_key p r.
+    /\ alike same_view r sender /\ session_key p sender = session_key p r.
+
+(** No other run in its role has accepted anything under its key. *)
+Definition accepts_first (victim : role) (th : threat) := forall before r m other n,
+  at_acceptance victim th before r m -> In (Accepted other n) before -> side other = victim ->
+  session_key p other <> session_key p r.
 
 Definition unique_key (victim : role) := forall t r other,
   one_key_in_role victim t r other -> session_of other = r.
 
-Definition no_unknown_key_share := forall r other : run,
-  session_key p r = session_key p other -> named r S1 = named other S1 /\ named r S2 = named other S2.
+Definition no_unknown_key_share := forall t r other,
+  one_key t r other -> alike same_static_keys r other.
+
+Definition no_misbinding (victim : role) (th : threat) (with_possession : bool) := forall t r other,
+  shares_key victim th with_possession t r other -> alike same_names r other.
 
 Definition holds_in (g : goal) : Prop :=
   match g with
   | Secrecy victim th => secrecy victim th
   | Agreement victim th => agreement_holds victim th
-  (* A session accepts once, and only one has the key, so no sending is accepted twice. *)
-  | NoReplay victim th => agreement_holds victim th /\ repeats th = false /\ unique_key victim
+  | NoReplay victim th => agreement_holds victim th /\ accepts_first victim th
   | UniqueKey victim => unique_key victim
   | NoUnknownKeyShare => no_unknown_key_share
+  | NoMisbinding victim th with_possession => no_misbinding victim th with_possession
   end.
 
 (** * A run that meets the premises, so that the goal does not hold for want of one *)
@@ -105,18 +145,22 @@ Definition can_accept victim th := exists before r m,
 
 Definition can_derive victim := exists t r, one_key_in_role victim t r r.
 
+Definition can_share victim th with_possession := exists t r other,
+  shares_key victim th with_possession t r other /\ side other <> victim /\ all_leak th Anytime r t.
+
 (** Two distinct parties exchange app1 and app2 under one key. *)
 Definition honest_run_completes := exists t (r1 r2 : run),
-  is_valid p t /\ side r1 = P1 /\ side r2 = P2 /\ static r1 <> static r2 /\ same_view r1 r2
+  is_valid p t /\ side r1 = P1 /\ side r2 = P2 /\ static r1 <> static r2
+  /\ alike (same_named_view false) r1 r2
   /\ session_key p r1 = session_key p r2 /\ In (Accepted r2 1) t /\ In (Accepted r1 2) t.
 
 Definition premises_are_met (g : goal) : Prop :=
   match g with
   | Secrecy victim th => can_take_key victim th
-  | Agreement victim th => can_accept victim th
-  | NoReplay victim th => can_accept victim th /\ can_derive victim
+  | Agreement victim th | NoReplay victim th => can_accept victim th
   | UniqueKey victim => can_derive victim
   | NoUnknownKeyShare => honest_run_completes
+  | NoMisbinding victim th with_possession => can_share victim th with_possession
   end.
 
 End Claims.

@@ -1,17 +1,11 @@
 (** Polynomials with integer coefficients, for the checker. No goal's meaning rests on them. *)
 From Mirrorball.Jka Require Export Semantics.
 
-(** [Slope k] is the derivative of the received ephemeral by the secret key k. *)
-Inductive variable := Key (k : key) | Slope (k : key) | Output (index : nat).
+Local Open Scope lazy_bool_scope.
 
-Definition key_rank (k : key) :=
-  match k with OwnStatic => 0 | OwnEphemeral => 1 | PeerStatic => 2 | PeerEphemeral => 3 end.
-Definition key_eqb (j k : key) := key_rank j =? key_rank k.
-Definition rank (v : variable) :=
-  match v with Key k => key_rank k | Slope k => 4 + key_rank k | Output i => 8 + i end.
-
-Definition monomial := list variable.
-Definition polynomial := list (monomial * Z).
+(** Unlike [existsb] and [forallb], these stop at the first answer when they are computed. *)
+Fixpoint any {T} (f : T -> bool) xs := match xs with [] => false | x :: xs => f x ||| any f xs end.
+Fixpoint every {T} (f : T -> bool) xs := match xs with [] => true | x :: xs => f x &&& every f xs end.
 
 Fixpoint list_eqb {T} (eqb : T -> T -> bool) (xs ys : list T) :=
   match xs, ys with
@@ -20,20 +14,42 @@ Fixpoint list_eqb {T} (eqb : T -> T -> bool) (xs ys : list T) :=
   | _, _ => false
   end.
 
-Fixpoint add_term (m : monomial) (z : Z) (q : polynomial) : polynomial :=
-  match q with
-  | [] => if (z =? 0)%Z then [] else [(m, z)]
-  | (n, y) :: rest =>
-      if list_eqb (fun u v => rank u =? rank v) m n
-      then if (z + y =? 0)%Z then rest else (n, (z + y)%Z) :: rest
-      else (n, y) :: add_term m z rest
+Class ordered (variable : Type) := {
+  compare : variable -> variable -> comparison;
+  compare_eq : forall u v, compare u v = Eq -> u = v
+}.
+
+Section Polynomials.
+Context {variable : Type} {order : ordered variable}.
+
+(** Both are kept sorted, so that equal terms meet. *)
+Definition monomial := list variable.
+Definition polynomial := list (monomial * Z).
+
+Fixpoint compare_monomials (m n : monomial) :=
+  match m, n with
+  | [], [] => Eq | [], _ => Gt | _, [] => Lt
+  | u :: m, v :: n => match compare u v with Eq => compare_monomials m n | unequal => unequal end
   end.
 
-Definition plus (q r : polynomial) := fold_right (fun t => add_term (fst t) (snd t)) r q.
+Fixpoint plus (q : polynomial) : polynomial -> polynomial :=
+  match q with
+  | [] => fun r => r
+  | (m, y) :: q' => fix merge r :=
+      match r with
+      | [] => q
+      | (n, z) :: r' =>
+          match compare_monomials m n with
+          | Lt => (m, y) :: plus q' r
+          | Gt => (n, z) :: merge r'
+          | Eq => if (y + z =? 0)%Z then plus q' r' else (m, (y + z)%Z) :: plus q' r'
+          end
+      end
+  end.
 
 Fixpoint insert (v : variable) (m : monomial) : monomial :=
   match m with
-  | u :: rest => if rank v <=? rank u then v :: m else u :: insert v rest
+  | u :: rest => match compare v u with Gt => u :: insert v rest | _ => v :: m end
   | [] => [v]
   end.
 
@@ -43,7 +59,8 @@ Definition times_term (m : monomial) (z : Z) (q : polynomial) : polynomial :=
 Definition times (q r : polynomial) :=
   fold_right (fun t => plus (times_term (fst t) (snd t) r)) [] q.
 
-Definition constant (z : Z) : polynomial := add_term [] z [].
+Definition constant (z : Z) : polynomial := if (z =? 0)%Z then [] else [([], z)].
+Definition minus (q r : polynomial) := plus q (times_term [] (-1) r).
 Definition single (v : variable) : polynomial := [([v], 1%Z)].
 
 (** The product rule, given the derivative of each variable. *)
@@ -55,3 +72,11 @@ Fixpoint derive_monomial (dv : variable -> polynomial) (m : monomial) : polynomi
 
 Definition derive (dv : variable -> polynomial) (q : polynomial) :=
   fold_right (fun t => plus (times_term [] (snd t) (derive_monomial dv (fst t)))) [] q.
+
+Definition indicator (b : bool) := if b then constant 1 else [].
+
+Definition integer_bound := Eval vm_compute in (2 ^ 250)%Z.
+Definition is_small (z : Z) := (0 <? Z.abs z)%Z && (Z.abs z <? integer_bound)%Z.
+
+End Polynomials.
+Arguments polynomial : clear implicits.

@@ -4,7 +4,7 @@ From Mirrorball.Jka Require Import Traces Soundness HonestRun Witnesses.
 
 (** Every point that the attacker knows is affine in the secrets that have not leaked. *)
 Theorem known_points_are_affine : forall (A : algebra) p t a b x,
-  ~ is_public t a -> ~ is_public t b -> knows_point p t x -> d a (d b x) = zero.
+  ~ is_public p t a -> ~ is_public p t b -> knows_point p t x -> d a (d b x) = zero.
 Proof. intros A. exact point_is_affine. Qed.
 
 Theorem honest_runs_complete : forall p, check_executable p = true -> is_executable p.
@@ -14,10 +14,10 @@ Proof.
 Qed.
 
 (** [holds] says also that some run meets the goal's premises. *)
-Theorem checker_is_sound : forall p g proofs,
-  check_executable p = true -> check p (g, proofs) = true -> holds p g.
+Theorem checker_is_sound : forall p lemmas g proofs,
+  check_executable p = true -> check p (impossible p lemmas) proofs g = true -> holds p g.
 Proof.
-  intros p g proofs H Check. split; [intros A; exact (check_sound p g proofs Check)|].
+  intros p lemmas g proofs H Check. split; [intros A; exact (check_sound p lemmas proofs g Check)|].
   intros A supply N L. destruct (honest_run p H supply N L) as (t & runs & atoms & Ready).
   exact (meets_premises p t runs atoms Ready g).
 Qed.
@@ -31,7 +31,23 @@ Declare Scope title_scope.
 String Notation title Title letters : title_scope.
 #[global] Open Scope title_scope.
 
-Definition task := (title * goal * list certificate)%type.
+(** Short names for the fields of two runs. *)
+Definition own_S1 := Own (Point S1).
+Definition other_S1 := Other (Point S1).
+Definition own_E1 := Own (Point E1).
+Definition other_E1 := Other (Point E1).
+Definition own_S2 := Own (Point S2).
+Definition other_S2 := Other (Point S2).
+Definition own_E2 := Own (Point E2).
+Definition other_E2 := Other (Point E2).
+Definition own_ID1 := Own (Name P1).
+Definition other_ID1 := Other (Name P1).
+Definition own_ID2 := Own (Name P2).
+Definition other_ID2 := Other (Name P2).
+Definition own_H := Own Handed.
+Definition other_H := Other Handed.
+
+Definition task := (title * goal * evidence)%type.
 
 (** The first answer is for sanity. Each of the others bears the name of its goal. *)
 Definition certified p (tasks : list task) (answers : list (title * bool)) :=
@@ -43,13 +59,15 @@ Definition certified p (tasks : list task) (answers : list (title * bool)) :=
   | [] => False
   end.
 
-Definition answers_of p (tasks : list task) :=
+Definition answers_of p (lemmas : list lemma) (tasks : list task) :=
   let sane := check_executable p in
-  ("sanity", sane) :: map (fun '(asked, g, proofs) => (asked, sane && check p (g, proofs))) tasks.
+  let known := impossible p lemmas in
+  ("sanity", sane) :: map (fun '(asked, g, proofs) => (asked, sane && check p known proofs g)) tasks.
 
-Theorem certify : forall p tasks answers, answers_of p tasks = answers -> certified p tasks answers.
+Theorem certify : forall p lemmas tasks answers,
+  answers_of p lemmas tasks = answers -> certified p tasks answers.
 Proof.
-  intros p tasks answers <-. split; [reflexivity|]. split; [apply honest_runs_complete|].
+  intros p lemmas tasks answers <-. split; [reflexivity|]. split; [apply honest_runs_complete|].
   induction tasks as [|[[asked g] proofs] tasks IH]; constructor; auto. split; [reflexivity|].
-  intros [Sane Check]%andb_prop. exact (checker_is_sound p g proofs Sane Check).
+  intros [Sane Check]%andb_prop. exact (checker_is_sound p lemmas g proofs Sane Check).
 Qed.

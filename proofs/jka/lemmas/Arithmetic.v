@@ -2,14 +2,26 @@
 From Coq Require Import Lia.
 From Mirrorball.Jka Require Import Polynomials.
 
-Lemma key_eqb_eq j k : key_eqb j k = true <-> j = k.
-Proof. destruct j, k; cbv; split; congruence. Qed.
-
-Lemma rank_eqb_eq u v : (rank u =? rank v) = true <-> u = v.
+Lemma any_exists {T} (f : T -> bool) xs : any f xs = true -> exists x, In x xs /\ f x = true.
 Proof.
-  rewrite Nat.eqb_eq. split; [|congruence].
-  destruct u as [[]|[]|], v as [[]|[]|]; simpl; congruence.
+  induction xs as [|x xs IH]; simpl; [easy|]. destruct (f x) eqn:E; [eauto|].
+  intros (y & ? & ?)%IH. eauto.
 Qed.
+
+Lemma every_forall {T} (f : T -> bool) xs : every f xs = true -> forall x, In x xs -> f x = true.
+Proof. induction xs as [|x xs IH]; simpl; [easy|]. destruct (f x) eqn:E; [|easy]. intros H y [<-|]; auto. Qed.
+
+Lemma lazy_and (a b : bool) : (if a then b else false) = true -> a = true /\ b = true.
+Proof. now destruct a. Qed.
+
+Lemma lazy_or (a b : bool) : (if a then true else b) = true -> a = true \/ b = true.
+Proof. destruct a; auto. Qed.
+
+Lemma Forall2_nth {X Y} (R : X -> Y -> Prop) xs ys : Forall2 R xs ys -> forall i,
+  match nth_error xs i, nth_error ys i with
+  | Some x, Some y => R x y | None, None => True | _, _ => False
+  end.
+Proof. induction 1; intros [|i]; simpl; auto. apply IHForall2. Qed.
 
 Lemma list_eqb_eq {T} (eqb : T -> T -> bool) :
   (forall x y, eqb x y = true <-> x = y) -> forall xs ys, list_eqb eqb xs ys = true <-> xs = ys.
@@ -74,29 +86,47 @@ Proof.
   rewrite (d_other _ _ N). apply d_zero.
 Qed.
 
-Variable env : variable -> element.
+Lemma val_not_zero a : val a <> 0.
+Proof. intros H. apply one_not_zero. now rewrite <- (d_same a), H, d_zero. Qed.
 
-Fixpoint product (m : monomial) := match m with [] => 1 | v :: m => env v * product m end.
-Fixpoint total (q : polynomial) :=
+Lemma product_not_zero x y : x <> 0 -> y <> 0 -> x * y <> 0.
+Proof.
+  intros [z Z]%is_a_field N H. apply N. transitivity (x * z * y); [rewrite Z; ring|].
+  transitivity (z * (x * y)); [|rewrite H]; ring.
+Qed.
+
+Lemma small_not_zero z : is_small z = true -> integer z <> 0.
+Proof. intros [L U]%andb_prop. apply large_characteristic. split; now apply Z.ltb_lt. Qed.
+
+Lemma datum_eq_dec (x y : datum) : {x = y} + {x <> y}.
+Proof. repeat decide equality; auto using element_eq_dec, atom_eq_dec. Qed.
+
+Context {variable : Type} {order : ordered variable} (env : variable -> element).
+
+Fixpoint product (m : list variable) := match m with [] => 1 | v :: m => env v * product m end.
+Fixpoint total (q : polynomial variable) :=
   match q with [] => 0 | t :: q => integer (snd t) * product (fst t) + total q end.
 
 Local Opaque integer.
 
-Lemma total_add_term m z q : total (add_term m z q) = integer z * product m + total q.
+Lemma monomials_eq m : forall n, compare_monomials m n = Eq -> m = n.
 Proof.
-  induction q as [|[n y] q IH]; simpl.
-  - destruct (Z.eqb_spec z 0) as [->|]; simpl; rewrite ?integer_0; ring.
-  - destruct (list_eqb _ m n) eqn:E; [|simpl; rewrite IH; ring].
-    apply (list_eqb_eq _ rank_eqb_eq) in E as ->.
-    transitivity (integer (z + y)%Z * product n + total q); [|rewrite integer_add; ring].
-    destruct (Z.eqb_spec (z + y) 0) as [->|]; simpl; rewrite ?integer_0; ring.
+  induction m as [|u m IH]; intros [|v n]; simpl; try easy.
+  destruct (compare u v) eqn:E; try easy. intros H. f_equal; auto using compare_eq.
 Qed.
 
-Lemma total_plus q r : total (plus q r) = total q + total r.
-Proof. induction q; simpl; rewrite ?total_add_term, ?IHq; ring. Qed.
+Lemma total_plus q : forall r, total (plus q r) = total q + total r.
+Proof.
+  induction q as [|[m y] q IHq]; [simpl; intros; ring|].
+  induction r as [|[n z] r IHr]; [simpl; ring|]. simpl in *.
+  destruct (compare_monomials m n) eqn:E; simpl; [|rewrite IHq; simpl; ring | rewrite IHr; ring].
+  apply monomials_eq in E as ->.
+  transitivity (integer (y + z)%Z * product n + total q + total r); [|rewrite integer_add; ring].
+  destruct (Z.eqb_spec (y + z) 0) as [->|]; simpl; rewrite IHq, ?integer_0; ring.
+Qed.
 
 Lemma product_insert v m : product (insert v m) = env v * product m.
-Proof. induction m; simpl; [|destruct (_ <=? _); simpl; rewrite ?IHm]; ring. Qed.
+Proof. induction m; simpl; [|destruct (compare _ _); simpl; rewrite ?IHm]; ring. Qed.
 
 Lemma total_times_term m z q : total (times_term m z q) = integer z * product m * total q.
 Proof.
@@ -109,7 +139,13 @@ Lemma total_times q r : total (times q r) = total q * total r.
 Proof. induction q; simpl; rewrite ?total_plus, ?total_times_term, ?IHq; ring. Qed.
 
 Lemma total_constant z : total (constant z) = integer z.
-Proof. unfold constant. rewrite total_add_term. simpl. ring. Qed.
+Proof. unfold constant. destruct (Z.eqb_spec z 0) as [->|]; simpl; rewrite ?integer_0; ring. Qed.
+
+Lemma total_minus q r : total (minus q r) = total q + - total r.
+Proof.
+  unfold minus. rewrite total_plus, total_times_term.
+  change (integer (-1)%Z) with (- (1)). simpl. ring.
+Qed.
 
 Lemma total_single v : total (single v) = env v.
 Proof. simpl. rewrite integer_1. ring. Qed.

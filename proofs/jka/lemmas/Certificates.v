@@ -1,12 +1,12 @@
 (** A certificate that the checker accepts contradicts the attacker's knowing the secrets. *)
 From Coq Require Import Lia.
-From Mirrorball.Jka Require Import Checker Arithmetic Traces.
+From Mirrorball.Jka Require Import OneRun Arithmetic Traces.
 
-Lemma Forall2_nth {X Y} (R : X -> Y -> Prop) xs ys : Forall2 R xs ys -> forall i,
-  match nth_error xs i, nth_error ys i with
-  | Some x, Some y => R x y | None, None => True | _, _ => False
-  end.
-Proof. induction 1; intros [|i]; simpl; auto. apply IHForall2. Qed.
+Lemma key_eqb_eq j k : key_eqb j k = true <-> j = k.
+Proof. destruct j, k; cbv; split; congruence. Qed.
+
+Lemma token_eqb_eq x y : token_eqb x y = true <-> x = y.
+Proof. destruct x, y; simpl; rewrite ?key_eqb_eq; split; congruence. Qed.
 
 Section Certificates.
 Context {A : algebra} (p : agreement) (t : trace) (r : run) (sc : scenario) (c : case).
@@ -19,6 +19,7 @@ Hypothesis valid : is_valid p t.
 Hypothesis hashed : Forall2 (is_output t r) (hashes p) (outputs r).
 Hypothesis labels : has_distinct_labels p = true.
 Hypothesis atoms : forall k, is_atom sc k = true -> value r k = val (atom_of k) /\ is_key t (atom_of k).
+Hypothesis named_peer : exists b, peer_name r = Honest b /\ peer r = val b.
 Hypothesis faithful : forall j k, value r j = value r k <-> canonical c j = canonical c k.
 Hypothesis canonical_value : forall k, value r (canonical c k) = value r k.
 Hypothesis hidden : is_hidden sc = true -> ignores t (ephemeral r) (received r).
@@ -34,13 +35,29 @@ Definition env (v : variable) :=
   | Output i => evaluate r (Hash i)
   end.
 
-Lemma same_arguments g h :
-  map (named r) (inputs g) = map (named r) (inputs h) <->
+Lemma name_is_static v : exists a, name_of r v = Honest a /\ named r (static_of v) = val a.
+Proof. unfold name_of, named. destruct (side r), v; simpl; eauto. Qed.
+
+Lemma same_item i j : i <> Handed -> j <> Handed ->
+  view r i = view r j <-> token_of (side r) c i = token_of (side r) c j.
+Proof.
+  destruct i as [m|v|], j as [n|w|]; try easy; intros _ _; simpl.
+  - split; intros [= E]; f_equal; now apply faithful.
+  - destruct (name_is_static v) as (a & -> & Va), (name_is_static w) as (b & -> & Vb).
+    unfold named in *. split; intros [= E]; f_equal.
+    + apply faithful. congruence.
+    + f_equal. apply faithful in E. apply val_injective. congruence.
+Qed.
+
+Lemma same_arguments g h : is_handed g = false -> is_handed h = false ->
+  map (view r) (inputs g) = map (view r) (inputs h) <->
   arguments (side r) c g = arguments (side r) c h.
 Proof.
-  unfold arguments. generalize (inputs h). induction (inputs g) as [|n ns IH]; intros [|m ms];
-    simpl; try (split; congruence).
-  split; intros [= E Es]; f_equal; try (now apply IH); now apply faithful.
+  unfold arguments, is_handed. generalize (inputs h).
+  induction (inputs g) as [|i rest IH]; intros [|j js]; simpl; try (split; congruence).
+  intros [I Is]%orb_false_elim [J Js]%orb_false_elim.
+  assert (i <> Handed /\ j <> Handed) as [] by (split; now intros ->).
+  split; intros [= E Es]; f_equal; try (now apply IH); now apply same_item.
 Qed.
 
 Lemma handed_alone i j g h : nth_error (hashes p) i = Some g -> nth_error (hashes p) j = Some h ->
@@ -64,18 +81,18 @@ Proof.
   destruct (nth_error (hashes p) j) as [h|] eqn:H, (nth_error (outputs r) j) as [b|] eqn:Eb;
     try tauto; [|split; [easy | now intros (? & _ & ?)]].
   destruct (Nat.eqb_spec i j) as [->|N]; [split; auto; exists a; split; congruence|].
-  destruct I as (xs & I & Xs), J as (ys & J & Ys).
-  assert (Plain : label g = label h -> xs = map (named r) (inputs g) /\ ys = map (named r) (inputs h)).
-  { intros L. destruct Xs as [[? _]|], Ys as [[? _]|]; auto; destruct N;
+  unfold is_output in I, J.
+  assert (Plain : label g = label h -> is_handed g = false /\ is_handed h = false).
+  { intros L. split; apply not_true_is_false; intros ?; apply N;
       eauto using handed_alone; symmetry; eauto using handed_alone. }
   split.
-  - destruct (Nat.eqb_spec (label g) (label h)) as [L|]; [|easy]. destruct (Plain L) as [-> ->].
-    intros E. apply (list_eqb_eq _ key_eqb_eq), same_arguments in E. rewrite L, E in I.
+  - destruct (Nat.eqb_spec (label g) (label h)) as [L|]; [|easy]. destruct (Plain L).
+    intros E. apply (list_eqb_eq _ token_eqb_eq), same_arguments in E; auto. rewrite L, E in I.
     rewrite (one_output _ _ _ _ _ _ valid I J). eauto.
   - intros (x & [= ->] & [= ->]).
     injection (one_origin _ _ _ _ _ valid I J eq_refl eq_refl) as L E.
-    destruct (Plain L) as [-> ->]. rewrite L, Nat.eqb_refl.
-    now apply (list_eqb_eq _ key_eqb_eq), same_arguments.
+    destruct (Plain L). rewrite L, Nat.eqb_refl.
+    now apply (list_eqb_eq _ token_eqb_eq), same_arguments.
 Qed.
 
 Lemma total_expand e : total env (expand p (side r) c e) = evaluate r e.
@@ -105,7 +122,7 @@ Qed.
 
 Lemma key_not_output k i : is_atom sc k = true -> nth_error (outputs r) i <> Some (atom_of k).
 Proof.
-  intros K E. apply output_is_hashed in E as (h & _ & xs & H & _).
+  intros K E. apply output_is_hashed in E as (h & _ & H).
   revert H. apply (key_is_not_output p); auto. now apply atoms.
 Qed.
 
@@ -133,12 +150,13 @@ Qed.
 Lemma late_is_ignored i a :
   nth_error (outputs r) i = Some a -> is_late p (side r) sc c i = true -> d a (received r) = 0.
 Proof.
-  intros E. apply output_is_hashed in E as (h & H & xs & I & Xs). unfold is_late. rewrite H.
-  intros L. apply andb_prop in L as [N L]. destruct Xs as [[Hh P]| ->]; [now rewrite Hh, P in N|].
-  assert (T : forall k, existsb (key_eqb (canonical c k)) (arguments (side r) c h) = true ->
-                        In (value r k) (map (named r) (inputs h))).
-  { intros k X. apply existsb_exists in X as (j & J & E). apply key_eqb_eq in E as <-.
-    apply in_map_iff in J as (n & J & ?). apply in_map_iff. exists n. split; auto. now apply faithful. }
+  intros E. apply output_is_hashed in E as (h & H & I). unfold is_late. rewrite H. intros L.
+  assert (T : forall k, existsb (token_eqb (PointOf (canonical c k))) (arguments (side r) c h) = true ->
+                        In (Element (value r k)) (map (view r) (inputs h))).
+  { intros k X. apply existsb_exists in X as (j & J & E). apply token_eqb_eq in E as <-.
+    apply in_map_iff in J as (n & J & ?). apply in_map_iff. exists n. split; auto.
+    destruct n; simpl in J |- *; unfold named; try easy; [|destruct (side r); [easy|]];
+      injection J as J; f_equal; now apply faithful. }
   apply orb_prop in L as [L|L].
   - eapply bound_is_late; eauto. apply (T _ L).
   - apply andb_prop in L as [Hid L]. eapply (proj2 (hidden Hid)); eauto. apply (T _ L).
@@ -186,8 +204,8 @@ Qed.
 
 Lemma absurd_is_not_zero q : is_absurd q = true -> total env q <> 0.
 Proof.
-  destruct q as [|[[|] z] [|]]; try discriminate. intros H Z. apply andb_prop in H as [L U].
-  apply (large_characteristic z); [split; now apply Z.ltb_lt|]. rewrite <- Z. simpl. ring.
+  destruct q as [|[[|] z] [|]]; try discriminate. intros H Z.
+  apply (small_not_zero z H). rewrite <- Z. simpl. ring.
 Qed.
 
 Lemma check_case_sound proofs : check_case p (side r) sc c proofs = true ->
@@ -196,7 +214,7 @@ Proof.
   unfold check_case. intros H NonZero Known. destruct (existsb _ _) eqn:Z.
   - apply existsb_exists in Z as ([|] & I & [=]). apply in_map_iff in I as (e & E & I).
     apply NonZero, in_map_iff. exists e. now rewrite <- total_expand, E.
-  - destruct (find _ _) as [proof|] eqn:F; [|easy]. apply find_some in F as [_ F].
+  - apply any_exists in H as (proof & _ & F).
     apply (absurd_is_not_zero _ F). now apply equation_is_zero.
 Qed.
 

@@ -1,5 +1,5 @@
 (** From two parties that are ready, a run that meets each goal's premises. *)
-From Mirrorball.Jka Require Import Checker Arithmetic Traces HonestRun.
+From Mirrorball.Jka Require Import OneRun Arithmetic Traces HonestRun.
 
 Section Witnesses.
 Context {A : algebra} (p : agreement) t run_of atom_of (Ready : is_ready p t run_of atom_of).
@@ -7,7 +7,7 @@ Context {A : algebra} (p : agreement) t run_of atom_of (Ready : is_ready p t run
 Let r1 := run_of P1.
 Let r2 := run_of P2.
 
-Definition name_of (v : role) (k : key) :=
+Definition key_name (v : role) (k : key) :=
   match v, k with
   | P1, OwnStatic | P2, PeerStatic => S1
   | P1, OwnEphemeral | P2, PeerEphemeral => E1
@@ -15,7 +15,7 @@ Definition name_of (v : role) (k : key) :=
   | P1, PeerEphemeral | P2, OwnEphemeral => E2
   end.
 
-Lemma value_of v k : value (run_of v) k = val (atom_of (name_of v k)).
+Lemma value_of v k : value (run_of v) k = val (atom_of (key_name v k)).
 Proof.
   rewrite <- (ready_named _ _ _ _ Ready v). unfold named. rewrite (ready_side _ _ _ _ Ready).
   now destruct v, k.
@@ -27,12 +27,12 @@ Definition time_eq_dec (a b : time) : {a = b} + {a <> b}.
 Proof. decide equality. Defined.
 
 Definition leaks_at v th when : trace :=
-  map (fun k => Leaked (atom_of (name_of v k)))
+  map (fun k => Leaked (atom_of (key_name v k)))
     (filter (fun k => if time_eq_dec (leaks th k) when then true else false)
        [OwnStatic; OwnEphemeral; PeerStatic; PeerEphemeral]).
 
 Lemma in_leaks_at v th when e :
-  In e (leaks_at v th when) <-> exists k, Leaked (atom_of (name_of v k)) = e /\ leaks th k = when.
+  In e (leaks_at v th when) <-> exists k, Leaked (atom_of (key_name v k)) = e /\ leaks th k = when.
 Proof.
   unfold leaks_at. rewrite in_map_iff. split; intros (k & E & H); exists k; split; auto.
   - apply filter_In in H as [_ H]. now destruct time_eq_dec.
@@ -42,8 +42,9 @@ Qed.
 Lemma leaks_are_valid v th when u : is_valid p u -> incl t u -> is_valid p (leaks_at v th when ++ u).
 Proof.
   intros V I. unfold leaks_at. induction (filter _ _) as [|k ks IH]; simpl; auto. split; auto.
-  pose proof (I _ (ready_made _ _ _ _ Ready (name_of v k))).
-  destruct (name_of v k); auto using in_or_app.
+  pose proof (ready_made _ _ _ _ Ready (key_name v k)) as Made.
+  destruct (key_name v k); auto using in_or_app;
+    destruct Made as [m ?]; right; exists m; auto using in_or_app.
 Qed.
 
 Lemma all_do_leak v th when u : incl (leaks_at v th when) u -> all_leak th when (run_of v) u.
@@ -76,15 +77,15 @@ Proof.
   { intros e H. destruct (W _ H) as [|[|(when & _ & L)]]; try now destruct e.
     now apply in_leaks_at in L as (k & <- & _). }
   pose proof (ready_made _ _ _ _ Ready) as Made. split.
-  - exists (atom_of (name_of v PeerStatic)). split; [|apply (value_of v PeerStatic)].
-    apply I. destruct v; [apply (Made S2) | apply (Made S1)].
+  - pose proof (ready_names _ _ _ _ Ready v (opposite v)) as N. unfold name_of in N.
+    rewrite (ready_side _ _ _ _ Ready) in N. destruct v; eauto.
   - intros k a E. destruct (leaks th k) eqn:When; auto; intros H;
       [apply (leak_is_allowed _ _ _ _ _ _ W E) in H | apply (leak_is_allowed _ _ _ _ _ _ B E) in H];
       rewrite When in H; simpl in H; intuition discriminate.
   - intros _ H. now apply Old, (ready_events _ _ _ _ Ready) in H.
   - intros _ other H. apply (ready_ephemeral _ _ _ _ Ready), (Old _ H).
-  - intros _. exists (atom_of (name_of v PeerEphemeral)). split; [|apply (value_of v PeerEphemeral)].
-    apply I. destruct v; [apply (Made E2) | apply (Made E1)].
+  - intros _. exists (atom_of (key_name v PeerEphemeral)). split; [|apply (value_of v PeerEphemeral)].
+    destruct v; [destruct (Made E2) as [m ?] | destruct (Made E1) as [m ?]]; exists m; auto.
   - intros other H. now apply Old, (ready_events _ _ _ _ Ready) in H.
 Qed.
 
@@ -161,20 +162,37 @@ Proof.
 Qed.
 
 Lemma derives v : can_derive p v.
-Proof. exists t, (run_of v). destruct Ready. unfold one_key_in_role. auto 8. Qed.
+Proof. exists t, (run_of v). destruct Ready. unfold one_key_in_role, one_key. auto 8. Qed.
+
+Lemma shares v th with_possession : can_share p v th with_possession.
+Proof.
+  assert (I : incl t (early v th)) by (unfold early; auto with datatypes).
+  pose proof (fun times => early_adds_only v th times [] (Forall_nil _)) as Only.
+  exists (early v th), (run_of v), (run_of (opposite v)). split; [split; [|split; [|split]]|split].
+  - split; [apply leaks_are_valid; [apply Ready | apply incl_refl]|].
+    split; [|split]; try (apply (derived_grows p t); auto; apply Ready).
+    destruct v; [symmetry|]; apply Ready.
+  - apply Ready.
+  - apply covered; auto; apply Only.
+  - intros _ n x [L|T]%in_app_or; [now apply in_leaks_at in L as (k & [=] & _)|].
+    now apply (ready_events _ _ _ _ Ready) in T.
+  - rewrite (ready_side _ _ _ _ Ready). now destruct v.
+  - apply all_do_leak. unfold early. auto with datatypes.
+Qed.
 
 Lemma completes : honest_run_completes p.
 Proof.
-  pose (nothing := Build_threat Never Never Never Never false false true false).
+  pose (nothing := Build_threat Never Never Never Never false false true None).
   exists (exchange ++ early P1 nothing), r1, r2. split; [apply exchange_is_valid|].
-  repeat split; try apply Ready; try (simpl; tauto).
+  repeat match goal with |- _ /\ _ => split end; try apply Ready; try (simpl; tauto).
   - intros Same. enough (S1 = S2) by easy. apply (ready_distinct _ _ _ _ Ready), val_injective.
     rewrite <- (value_of P1 OwnStatic : _ = val (atom_of S1)).
     rewrite <- (value_of P2 OwnStatic : _ = val (atom_of S2)). exact (f_equal val Same).
-  - intros n. unfold r1, r2. now rewrite !(ready_named _ _ _ _ Ready).
+  - left. unfold r1, r2. repeat apply Forall_cons; try apply Forall_nil; cbn [view];
+      now rewrite ?(ready_named _ _ _ _ Ready), ?(ready_names _ _ _ _ Ready).
 Qed.
 
 Lemma meets_premises g : premises_are_met p g.
-Proof. destruct g; simpl; auto using takes_its_key, accepts, derives, completes. Qed.
+Proof. destruct g; simpl; auto using takes_its_key, accepts, derives, shares, completes. Qed.
 
 End Witnesses.
