@@ -11,7 +11,7 @@ from mirrorball_ref.modes import Mode
 
 from .model.analysis import Analysis
 from .model.claims import Claim, GoalT, Question
-from .model.explanation import CaseStudy, Comparison, Explanation, MatrixRow, Phrase, Topic
+from .model.explanation import CaseStudy, Comparison, Explanation, MatrixRow, Phrase, Section, Topic
 from .model.prover_model import Model
 from .model.steps import DEFAULT_SEED, Attack, Execution, Step, StepError
 from .model.vectors import VectorMaker
@@ -42,6 +42,8 @@ class Protocol(ABC, Generic[GoalT]):
     unmodelled: str | None = None  # completes "there is no Tamarin or ProVerif model of ..."
     attack_caveats: Sequence[str] = ()  # shown wherever its attacks, or a prover's runs, are
     case_study: Callable[[bytes], CaseStudy] | None = None  # given a seed
+    # A section that only the report has time for, for each of the named protocols that share it.
+    survey: Callable[[Sequence[str]], Mapping[str, Section]] | None = None
 
     def title(self, *more: str | None) -> str:
         """Its name beside a result: with its remarks, and any more that the view needs."""

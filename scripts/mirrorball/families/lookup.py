@@ -38,7 +38,14 @@ from mirrorball_ref.notation import (
 from mirrorball_ref.pattern import Pattern
 from mirrorball_ref.validity import UnsafePatternError, check_validity
 
-from .agreement.names import AGREEMENT_NAMES, CALLABLE, named_agreement, typed_agreement
+from .agreement.names import (
+    AGREEMENT_NAMES,
+    CALLABLE,
+    UNRECORDED,
+    named_agreement,
+    saved_agreement,
+    typed_agreement,
+)
 from .agreement.protocol import JkaProtocol
 from .agreement.vectors.sessions import AGREEMENT_PLAYER, is_agreement
 from .noise import pipes
@@ -174,7 +181,8 @@ def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:
 
 def recorded_protocols() -> list[AnyProtocol]:
     """Those whose Tamarin and ProVerif models are shipped, and whose results are in the ledger."""
-    in_disco = protocols_from([*CATALOGUE, *RECORDED_WITH_KEMS], SPEC)
+    names = [name for name in (*CATALOGUE, *RECORDED_WITH_KEMS) if name not in UNRECORDED]
+    in_disco = protocols_from(names, SPEC)
     return [*in_disco, *protocols_from(RECORDED_IN_NOISE, NOISE)]
 
 
@@ -265,9 +273,7 @@ def saved_protocol(
             return PatternProtocol(replace(pattern, kem=KEMS[kem]) if kem else pattern, chosen)
         if name == pipes.NAME and noise_dialect(chosen.name):
             return pipes.PipesProtocol(chosen)
-    if notation is None and (agreement := named_agreement(name)):
-        return agreement
-    if notation is not None and dialect is None and (agreement := typed_agreement(notation, name)):
+    if (notation is None or dialect is None) and (agreement := saved_agreement(name, notation)):
         return agreement
     raise UsageError("the file names neither a JKA variant, nor a pattern and a known dialect")
 

@@ -1,12 +1,19 @@
 """Mallory against a key agreement. She has the network, the public keys and what leaks, no more."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mirrorball.model.steps import StepError
 from mirrorball_ref.errors import RejectedError
 from mirrorball_ref.jka.description import SCALARS
-from mirrorball_ref.jka.profile import KeyPair, commitment, hash_value, key_schedule, point
+from mirrorball_ref.jka.profile import (
+    KeyPair,
+    commitment,
+    exponent,
+    hash_value,
+    key_schedule,
+    point,
+)
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role
 from mirrorball_ref.ristretto255 import ELEMENT_BYTES, IDENTITY, Element, G
@@ -16,15 +23,15 @@ from mirrorball_ref.transport import Transport
 from .decision import Solution, forgery
 from .formulas import Sum, forged_point, known_secrets, written
 from .goals import P1, P2
-from .key_share import key_share
+from .moves import CANCEL, COPIES, SAME_SECRET, STOLEN
+from .pairs.facts import seat
+from .pairs.scheme import Cast
+from .pairs.schemer import Schemer
 from .scenarios import KEYS, Case, Scenario
 
 # The paper's m and M = m*G.
 OWN = KeyPair.from_bytes(b"Mallory's own scalar".ljust(64))
 FORGED_PAYLOAD = b"from Mallory"
-# The details of a 'forge' step, which say how she makes her ephemeral. With none, it is M.
-CANCEL, SAME_SECRET = "cancel", "same-secret"
-COPIES = {"e": "own-ephemeral", "s": "own-static", "rs": "peer-static"}
 
 
 @dataclass
@@ -33,6 +40,8 @@ class Observed:
 
     role: Role
     statics: Mapping[Role, bytes]
+    names: Mapping[str, bytes]  # ID1 and ID2
+    part: tuple[Schemer, str] | None = None  # if it is one of two runs that are to share a key
     messages: list[bytes] = field(default_factory=list)  # sent and accepted, in order
     handed_t2: int | None = None
     ephemeral_seen_early: bytes | None = None
@@ -47,14 +56,50 @@ class Forgery:
 
 
 class Attacker:
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, variant: Variant, directory: Callable[[str], bytes]) -> None:
+        """`directory` gives each honest party's public key."""
+        self._directory = directory
         self._variant = variant
         self._description = variant.description
         self._scalars: dict[bytes, int] = {}  # by public key
-        self._key_shares: dict[bytes, tuple[bytes, str]] = {}  # the ephemeral for each of her keys
+        self._randomness: list[tuple[KeyPair, bytes, str]] = []  # with its party's key, its session
+        self._schemers: dict[Cast, Schemer] = {}
+        self._stolen: bytes | None = None  # the latest ephemeral whose exponent she has
+        self.ephemerals: dict[
+            str, bytes
+        ] = {}  # those that she has seen, by the first session's name
 
     def take_secret(self, pair: KeyPair) -> None:
         self._scalars[pair.public] = pair.secret
+        self._find_exponents()
+
+    def take_randomness(self, randomness: KeyPair, static: bytes, session: str) -> None:
+        self._randomness.append((randomness, static, session))
+        self._find_exponents()
+
+    def _find_exponents(self) -> None:
+        for randomness, static, session in self._randomness:
+            if static in self._scalars or not self._description.exponent_label:
+                pair = exponent(
+                    self._description, randomness, KeyPair(self._scalars.get(static, 0))
+                )
+                self._scalars[pair.public] = pair.secret
+                self._stolen = self.ephemerals[session] = pair.public
+
+    def schemer(self, cast: Cast) -> Schemer:
+        if cast not in self._schemers:
+            knowledge = self._directory, self.ephemerals, self._scalars
+            self._schemers[cast] = Schemer(self._description, cast, *knowledge)
+        return self._schemers[cast]
+
+    def opening(self, seen: Observed) -> bytes:
+        """What she puts before app1: the E1 that was committed to, if one was."""
+        if not self._variant.is_committed:
+            return b""
+        if seen.part and not seen.forged:
+            schemer, run = seen.part
+            return schemer.field(f"E1{run}")
+        return seen.forged or OWN.public
 
     def victim_ephemeral(self, seen: Observed) -> bytes | None:
         """The victim's public ephemeral, if she has it before she must choose her own."""
@@ -62,17 +107,27 @@ class Attacker:
             return seen.messages[0]
         return seen.ephemeral_seen_early
 
-    def forge(self, seen: Observed, detail: str | None, honest_e2: bytes | None) -> Forgery:
-        """The next message that `seen` is waiting for."""
+    def forge(
+        self,
+        seen: Observed,
+        detail: str | None,
+        honest_e2: bytes | None,
+        revealed: SymmetricState | None,
+    ) -> Forgery:
+        """The next message that `seen` is waiting for. `revealed` is a key that has leaked."""
         number = len(seen.messages) + 1
         if number <= 2:
             seen.forged, formula = self._ephemeral(seen, detail, honest_e2)
             is_committed = number == 1 and self._variant.is_committed
-            name = f"{'E' if self._variant.has_ephemerals else 'N'}{number}'"
+            prime = seen.part[1] if seen.part else "'"
+            name = f"{'E' if self._variant.has_ephemerals else 'N'}{number}{prime}"
             message = commitment(seen.forged) if is_committed else seen.forged
             return Forgery(message, f"{name} = {formula}")
-        prefix = (seen.forged or OWN.public) if number == 3 and self._variant.is_committed else b""
-        state, formula = self.key_schedule(seen, [*seen.messages, prefix])
+        prefix = self.opening(seen) if number == 3 else b""
+        if revealed:
+            state, formula = revealed, "the key that leaked"
+        else:
+            state, formula = self.key_schedule(seen, [*seen.messages, prefix])
         return Forgery(prefix + Transport(state, seen.role.peer).send(FORGED_PAYLOAD), formula)
 
     def read_app1(self, seen: Observed) -> tuple[bytes, bytes, str] | None:
@@ -85,27 +140,15 @@ class Attacker:
         except RejectedError:
             return None
 
-    def register(self, target: Observed) -> tuple[bytes, str]:
-        """A static key with which she can give P2 the secrets of `target`, and its formula."""
-        share = key_share(self._description)
-        if share is None or target.role is not P1 or not target.messages:
-            raise StepError("no key of Mallory's gives P2 the secrets of that session")
-        points = {"S1": target.statics[P1], "S2": target.statics[P2], "E1": target.messages[0]}
-        points["E2"] = OWN.public  # a stand-in, since the solution is free of E2
-        values = self._values(points, handed=None)
-        ephemeral = self._sum(share.ephemeral, points, values).encode()
-        primed = self._values(points | {"E1": ephemeral}, handed=None)
-        values |= {f"{name}'": value for name, value in primed.items()}
-        static = KeyPair(share.static.evaluate(values)).public
-        self._key_shares[static] = ephemeral, written(share.ephemeral)
-        formula = written({"G": share.static})
-        return static, f"S1' = {formula}, where a primed hash takes E1' in place of E1"
-
     def _ephemeral(
         self, seen: Observed, detail: str | None, honest_e2: bytes | None
     ) -> tuple[bytes, str]:
-        if detail == SAME_SECRET and seen.statics[P1] in self._key_shares:
-            return self._key_shares[seen.statics[P1]]
+        if detail == SAME_SECRET and seen.part:
+            schemer, run = seen.part
+            name = seat(seen.role.peer, run).ephemeral
+            return schemer.field(name), schemer.recipe.formula(name)
+        if detail == STOLEN and self._stolen:
+            return self._stolen, "an honest ephemeral whose exponent she has"
         # Any point stands in for one that she lacks.
         own, peers = self.victim_ephemeral(seen), honest_e2 or OWN.public
         keys = self._keys(seen, own or OWN.public, peers)
@@ -122,7 +165,7 @@ class Attacker:
         elif detail is not None:
             raise StepError(f"Mallory cannot forge an ephemeral by {detail!r} here")
         points, formula = self._points(seen.role, keys), forged_point(case, seen.solution)
-        forged = self._sum(formula, points, self._values(points, handed=None))
+        forged = self._sum(formula, points, self._values(points | {**seen.names}, handed=None))
         return forged.encode(), written(formula)
 
     def key_schedule(self, seen: Observed, messages: Sequence[bytes]) -> tuple[SymmetricState, str]:
@@ -131,19 +174,23 @@ class Attacker:
         ephemerals = {P1: (revealed or messages)[0], P2: messages[1]}
         keys = self._keys(seen, ephemerals[seen.role], ephemerals[seen.role.peer])
         copy_of = next(key for key in KEYS if keys[key] == keys["re"])
-        is_hers = copy_of == "re" and keys["re"] == seen.forged
+        if seen.part:
+            schemer, run = seen.part
+            if scalar := schemer.logarithm(seat(seen.role.peer, run).ephemeral):
+                self.take_secret(KeyPair(scalar))
+        is_hers = copy_of == "re" and keys["re"] == seen.forged and keys["re"] not in self._scalars
         unleaked = frozenset(key for key in KEYS if keys[key] not in self._scalars)
         scenario = Scenario(seen.role, unleaked, is_hidden=False, is_honest=not is_hers)
         case = Case(scenario, keys["s"] == keys["rs"], copy_of)
 
         points = self._points(seen.role, keys)
-        values = self._values(points, seen.handed_t2)
+        values = self._values(points | {**seen.names}, seen.handed_t2)
         sums = known_secrets(self._description, case, seen.solution)
         guesses = [self._sum(each, points, values) for each in sums.values()]
         shared = [G if guess == IDENTITY else guess for guess in guesses]
         transcript = [seen.statics[P1], seen.statics[P2], *messages[:2], *revealed]
         formula = ", ".join(f"{name} = {written(each)}" for name, each in sums.items())
-        return key_schedule(self._variant, transcript, shared), formula
+        return key_schedule(self._variant, transcript, shared, seen.names), formula
 
     @staticmethod
     def _keys(seen: Observed, own: bytes, peers: bytes) -> dict[str, bytes]:

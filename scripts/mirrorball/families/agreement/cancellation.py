@@ -8,10 +8,10 @@ from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution
 from mirrorball_ref.jka.profile import hash_value
 from mirrorball_ref.jka.variants import VARIANTS, Variant
 
-from .attacker import CANCEL
 from .goals import P1, Goal, Property, goal_name
 from .judge import judged
 from .labels import message_label
+from .moves import CANCEL
 from .network import JkaNetwork
 from .plans import honest_reply, impersonation
 from .sentences import sentence
@@ -62,7 +62,7 @@ def try_cancellation(variant: Variant, seed: bytes = DEFAULT_SEED) -> Attempt:
     return Attempt(
         variant,
         judged(network, GOAL),
-        knew_t1=network.attacker.victim_ephemeral(alice.seen) == alice.ephemeral.public,
+        knew_t1=network.attacker.victim_ephemeral(alice.seen) == alice.ephemeral,
         knew_t2=used_t2 == hash_value(t2, {"E2": bob.messages[1]}),
     )
 
@@ -101,6 +101,6 @@ def _case(attempt: Attempt) -> Case:
     variant, execution = attempt.variant, attempt.execution
     labels = tuple(each.label or message_label(variant, each.step) for each in execution.events)
     name = goal_name(GOAL)
-    attack = Attack((name,), sentence([GOAL], variant.has_ephemerals), execution, labels, name)
+    attack = Attack((name,), sentence([GOAL], variant.description), execution, labels, name)
     title = f"{variant.name} (ours)" if variant.is_ours else variant.name
     return Case(variant.name, title, variant.summary, attack, attempt.reason)

@@ -1,13 +1,26 @@
 """The claims about a key agreement. Each is a few goals."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from mirrorball.model.claims import Claim
 from mirrorball.support.wording import as_sentence
+from mirrorball_ref.jka.description import Description
 from mirrorball_ref.jka.variants import Variant
 from mirrorball_ref.pattern import Role
 
-from .goals import NOTHING, P1, P2, Goal, Property, Threat, active
+from .goals import (
+    NOTHING,
+    P1,
+    P2,
+    SAME_NAMED_VIEW,
+    SAME_VIEW,
+    Goal,
+    Likeness,
+    Property,
+    Threat,
+    active,
+)
 from .sentences import sentence
 
 D_UNIQUENESS = "d_uniqueness"  # a lemma that belongs to no claim
@@ -18,7 +31,8 @@ OWN_EPHEMERAL = active("ephemeral_leak", "e", "exposed")
 REPEATED_RANDOMNESS = active("ephemeral_reuse", "repeated")
 PUBLIC_EPHEMERAL = active("ephemeral_exposure", "exposed")
 PEER_STATIC_LATE = replace(NOTHING, name="peer_static_late", late=frozenset({"rs"}))
-OTHER_KEYS = replace(NOTHING, name="key_reveal", reveals=True)
+OTHER_KEYS = replace(NOTHING, name="key_reveal", reveals=SAME_VIEW)
+WITH_POSSESSION = replace(NOTHING, name="with_possession", has_possession=True)
 STATICS_AFTER_APP1 = Threat("strong_forward", late=_STATICS)
 STATICS_LATE = Threat("forward", late=_STATICS, is_passive=True)
 STATICS_EARLY = Threat("backward", _STATICS, is_passive=True)
@@ -32,6 +46,18 @@ def _authentication(*victims: Role, threat: Threat = NOTHING) -> tuple[Goal, ...
 
 def _both(property: Property, threat: Threat = NOTHING) -> tuple[Goal, ...]:
     return tuple(Goal(victim, property, threat) for victim in Role)
+
+
+def _standard_model(name: str, partner: Likeness) -> tuple[Goal, ...]:
+    """Any secrets may leak but both of one party's, and the peer's static one if she is active."""
+    threats = (
+        active("s_re", "s"),
+        active("e_re", "e", "exposed"),
+        Threat("s_rs", _STATICS, is_passive=True),
+        Threat("e_rs", frozenset({"e", "exposed", "rs"}), is_passive=True),
+    )
+    cases = (replace(each, name=f"{name}_{each.name}", reveals=partner) for each in threats)
+    return tuple(goal for case in cases for goal in _both(Property.KEY_SECRECY, case))
 
 
 # The Tamarin and ProVerif models have the goals of these.
@@ -53,12 +79,21 @@ CLAIMS = CROSS_CHECKED | {
     "app2-strong-forward-secrecy": (Goal(P2, Property.KEY_SECRECY, STATICS_AFTER_APP1),),
     "both-ephemerals-leak": _both(Property.KEY_SECRECY, BOTH_EPHEMERALS),
     "session-key-reveal": _both(Property.KEY_SECRECY, OTHER_KEYS),
+    "no-misbinding": _both(Property.NO_MISBINDING),
+    "no-misbinding-with-possession": _both(Property.NO_MISBINDING, WITH_POSSESSION),
+    "eck": _standard_model("eck", SAME_NAMED_VIEW),
+    "ck-plus": _standard_model("ck_plus", replace(SAME_NAMED_VIEW, in_either_role=True)),
 }
+
+
+def _statement(goals: tuple[Goal, ...], description: Description) -> str:
+    by_threat = groupby(goals, lambda goal: goal.threat)
+    return " ".join(as_sentence(sentence([*group], description)) for _, group in by_threat)
 
 
 def jka_claims(variant: Variant) -> list[Claim[Goal]]:
     return [
-        Claim(name, as_sentence(sentence(goals, variant.has_ephemerals)), goals)
+        Claim(name, _statement(goals, variant.description), goals)
         for name, goals in CLAIMS.items()
         if variant.has_ephemerals or "ephemeral" not in name
     ]

@@ -9,7 +9,7 @@ from mirrorball.model.explanation import Comparison, Explanation, MatrixRow, Phr
 from mirrorball.model.results import LemmaStatus
 from mirrorball.provers import DEFAULT_PROVER
 from mirrorball_ref.jka.description import Description
-from mirrorball_ref.jka.variants import Variant
+from mirrorball_ref.jka.variants import PUBLISHED, Variant
 from mirrorball_ref.pattern import Role
 
 from .claims import CLAIMS, D_UNIQUENESS
@@ -24,6 +24,10 @@ _OURS = (
 _LEFT_OPEN = (
     "JKA's paper leaves two things open. Here the key takes both static keys and the transcript, "
     "and P2 fixes S1 before it sends anything."
+)
+_CONFIRMED = (
+    "A published agreement ends with its two ephemerals. Here app1 and app2 follow under its key, "
+    "and the claims of authentication are about those."
 )
 _REPLAYABLE = (
     "A key agreement's no-replay is about app1 and app2. The first two messages carry no tag, and "
@@ -52,7 +56,7 @@ def explain_variant(
     sections = [Section("Cost", notes=_cost_notes(cost))]
     if leaks:
         notes = [phrase for each in leaks for phrase in _leak_notes(each)]
-        notes.append(Phrase(_leak_legend(variant.has_ephemerals)))
+        notes.append(Phrase(_leak_legend(description)))
         sections.append(
             Section("Which secrets break each property, if they leak beforehand", notes=notes)
         )
@@ -87,11 +91,8 @@ def _proved_in_coq(analysis: Analysis) -> list[str]:
 
 def departures(variant: Variant) -> list[str]:
     """Where it is not what a reader who knows its name would take it for."""
-    if variant.strengthening:
-        name = variant.name
-        return [
-            f"This {name} is strengthened, and is not {name} as published. {variant.strengthening}"
-        ]
+    if variant.departure:
+        return [variant.departure]
     return [_OURS] if variant.is_ours else []
 
 
@@ -103,11 +104,8 @@ def _caveats(variant: Variant, analysis: Analysis) -> list[str]:
         caveats.append(_REPLAYABLE)
     if any(results.can_refute for results in analysis.prover_results):
         caveats.append(ONE_TRICK)
-    if not variant.description.binds_everything:
-        caveats.append(
-            f"{variant.name}'s key omits an identity or the transcript, so runs that do not match "
-            "may share it. A claim that rests on this is unknown unless an attack runs."
-        )
+    if variant.name in PUBLISHED and PUBLISHED[variant.name] == variant:
+        caveats.append(_CONFIRMED)
     if added := _added_hashes(variant.description):
         caveats.append(
             f"{variant.name} adds {' and '.join(added)}, which hash different fields that one "
@@ -146,11 +144,12 @@ def _property(leaks: LeastLeaks) -> str:
     return "passive-secrecy" if leaks.is_passive else "authentication"
 
 
-def _leak_legend(has_ephemerals: bool) -> str:
+def _leak_legend(description: Description) -> str:
     """From the goals with no leak, to which each set adds its secrets."""
     active, passive = (
         sentence(
-            [leak_goals(victim, is_passive, has_ephemerals)[0] for victim in Role], has_ephemerals
+            [leak_goals(victim, is_passive, description.has_ephemerals)[0] for victim in Role],
+            description,
         )
         for is_passive in (False, True)
     )

@@ -4,6 +4,7 @@ Its Coq term, its Tamarin and ProVerif lemmas, the judge's test and its sentence
 its `property`, its `kept` keys and its `premises`.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -18,9 +19,10 @@ class Property(StrEnum):
     KEY_SECRECY = "key_secrecy"
     APP1_SECRECY = "app1_secrecy"  # that of the key which seals it
     AGREEMENT = "agreement"  # app1 or app2 is accepted only from a matching run
-    NO_REPLAY = "no_replay"  # and by one run only
+    NO_REPLAY = "no_replay"  # and no other run has accepted it
     KEY_UNIQUENESS = "key_uniqueness"
     NO_UNKNOWN_KEY_SHARE = "no_unknown_key_share"
+    NO_MISBINDING = "no_misbinding"
 
     @property
     def is_secrecy(self) -> bool:
@@ -30,6 +32,34 @@ class Property(StrEnum):
     def is_acceptance(self) -> bool:
         """Such a goal is settled when the victim accepts, whatever happens afterwards."""
         return self in (Property.AGREEMENT, Property.NO_REPLAY)
+
+    @property
+    def has_a_threat(self) -> bool:
+        """The others let anything leak, and ask for no honest peer."""
+        return self not in (Property.KEY_UNIQUENESS, Property.NO_UNKNOWN_KEY_SHARE)
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """What two runs must have in common."""
+
+    items: tuple[str, ...]
+    in_either_role: bool = False  # one's P1 may be the other's P2
+
+    def pairings(self) -> list[list[tuple[str, str]]]:
+        """Runs are alike if they agree on each pair of any one of these."""
+        mirrored = [(item, item.translate(str.maketrans("12", "21"))) for item in self.items]
+        straight = [(item, item) for item in self.items]
+        return [straight, mirrored] if self.in_either_role else [straight]
+
+    def holds(self, one: Mapping[str, bytes], other: Mapping[str, bytes]) -> bool:
+        return any(all(one[a] == other[b] for a, b in pairs) for pairs in self.pairings())
+
+
+SAME_VIEW = Likeness(("S1", "E1", "S2", "E2"))  # such runs match
+SAME_NAMED_VIEW = Likeness((*SAME_VIEW.items, "ID1", "ID2"))
+SAME_STATIC_KEYS = Likeness(("S1", "S2"), in_either_role=True)
+SAME_NAMES = Likeness(("ID1", "ID2"), in_either_role=True)
 
 
 class Until(StrEnum):
@@ -48,6 +78,7 @@ class Premise(StrEnum):
     NOT_REPEATED = "not_repeated"  # no other run uses its ephemeral
     NO_KEY_REVEALED = "no_key_revealed"
     NO_MATCHING_KEY_REVEALED = "no_matching_key_revealed"
+    POSSESSION = "possession"  # the attacker has the secret of each key that she registers
 
 
 @dataclass(frozen=True)
@@ -62,7 +93,8 @@ class Threat:
     early: frozenset[str] = frozenset()
     late: frozenset[str] = frozenset()  # what may leak once the victim holds its key
     is_passive: bool = False
-    reveals: bool = False  # the keys of sessions with other identities or ephemerals
+    reveals: Likeness | None = None  # the keys of runs that lack it may leak
+    has_possession: bool = False  # only NO_MISBINDING can assume it
 
 
 def active(name: str, *early: str) -> Threat:
@@ -81,7 +113,7 @@ class Goal:
 
     def kept(self) -> dict[str, Until]:
         """The secrets that must not leak."""
-        if not (self.property.is_secrecy or self.property.is_acceptance):
+        if not self.property.has_a_threat:
             return {}
         return {
             key: Until.EVENT
@@ -103,7 +135,8 @@ class Goal:
             Premise.NOT_EXPOSED: "exposed" not in threat.early,
             Premise.NOT_REPEATED: "repeated" not in threat.early,
             Premise.NO_KEY_REVEALED: not threat.reveals,
-            Premise.NO_MATCHING_KEY_REVEALED: threat.reveals,
+            Premise.NO_MATCHING_KEY_REVEALED: bool(threat.reveals),
+            Premise.POSSESSION: threat.has_possession and self.property is Property.NO_MISBINDING,
         }
         return [premise for premise in Premise if applies[premise]]
 

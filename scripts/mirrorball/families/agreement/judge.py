@@ -5,19 +5,34 @@ from typing import assert_never
 
 from mirrorball.model.steps import Execution
 
-from .goals import P1, Goal, Premise, Property, Until
-from .network import APP1, APP2, JkaNetwork, Session
+from .goals import (
+    P1,
+    SAME_NAMES,
+    SAME_STATIC_KEYS,
+    SAME_VIEW,
+    Goal,
+    Likeness,
+    Premise,
+    Property,
+    Until,
+)
+from .moves import APP1, APP2
+from .network import JkaNetwork, Session
 from .sentences import SECRETS, fresh_word, premise_words
 
 
 def judged(network: JkaNetwork, goal: Goal) -> Execution:
     number = APP2 if goal.property.is_acceptance and goal.victim is P1 else APP1
     is_symmetric = goal.property is Property.NO_UNKNOWN_KEY_SHARE
+    has_event = goal.property.is_secrecy or goal.property.is_acceptance
     excuse = None
     for victim in network.sessions.values():
-        is_concerned = (is_symmetric or victim.role is goal.victim) and number in victim.times
-        if is_concerned and (harm := _harm(network, goal.property, victim, number)):
-            unmet = next(_unmet_premises(network, goal, victim, victim.times[number]), None)
+        if not (is_symmetric or victim.role is goal.victim):
+            continue
+        is_ready = number in victim.times if has_event else victim.key
+        if is_ready and (harm := _harm(network, goal.property, victim, number)):
+            now = victim.times[number] if has_event else len(network.events)
+            unmet = next(_unmet_premises(network, goal, victim, now), None)
             if not unmet:
                 return Execution(tuple(network.events), harm)
             excuse = excuse or f"{harm}, but the goal assumes of {victim.name} that {unmet}"
@@ -30,35 +45,29 @@ def _unmet_premises(network: JkaNetwork, goal: Goal, victim: Session, now: int) 
     keys = {
         "s": victim.seen.statics[victim.role],
         "rs": victim.seen.statics[victim.role.peer],
-        "e": victim.ephemeral.public,
-        "re": _received(network, victim),
+        "e": victim.ephemeral,
+        "re": victim.received or b"",
     }
     for name, until in goal.kept().items():
         if network.leak_times.get(keys[name], ends[until]) < ends[until]:
             yield f"{SECRETS[name]} does not leak{' so early' if until is Until.EVENT else ''}"
     end = ends[Until.EVENT if goal.property.is_acceptance else Until.FOREVER]
     for premise in goal.premises():
-        if not _meets(network, premise, victim, end):
-            yield premise_words(premise, fresh_word(network.variant.has_ephemerals))
+        if not _meets(network, goal, premise, victim, end):
+            yield premise_words(premise, goal, fresh_word(network.variant.has_ephemerals))
 
 
-def _received(network: JkaNetwork, victim: Session) -> bytes:
-    """E2 is message 2. E1 is message 1 or, if committed to, the start of message 3."""
-    e1_index = 2 if network.variant.is_committed else 0
-    return victim.messages[1 if victim.role is P1 else e1_index][: len(victim.ephemeral.public)]
-
-
-def _meets(network: JkaNetwork, premise: Premise, victim: Session, end: int) -> bool:
+def _meets(network: JkaNetwork, goal: Goal, premise: Premise, victim: Session, end: int) -> bool:
     """Only what happened before `end` counts."""
-    ephemeral = victim.ephemeral.public
+    ephemeral = victim.ephemeral
     sessions = [each for each in network.sessions.values() if each.started < end]
-    ephemerals = [each.ephemeral.public for each in sessions]
+    ephemerals = [each.ephemeral for each in sessions]
     revealed = [each for each in sessions if network.reveal_times.get(each.name, end) < end]
     match premise:
         case Premise.HONEST_PEER:
             return victim.has_honest_peer
         case Premise.HONEST_EPHEMERAL:
-            return _received(network, victim) in ephemerals
+            return victim.received in ephemerals
         case Premise.NOT_EXPOSED:
             return network.exposure_times.get(ephemeral, end) >= end
         case Premise.NOT_REPEATED:
@@ -66,32 +75,47 @@ def _meets(network: JkaNetwork, premise: Premise, victim: Session, end: int) -> 
         case Premise.NO_KEY_REVEALED:
             return not revealed
         case Premise.NO_MATCHING_KEY_REVEALED:
-            return all(each.view != victim.view for each in revealed)
+            partner = goal.threat.reveals or SAME_VIEW
+            return not any(partner.holds(victim.view, each.view) for each in revealed)
+        case Premise.POSSESSION:
+            return network.is_possessed
         case _:
             assert_never(premise)
 
 
+def _as_far_as(victim: Session, number: int, sessions: list[Session]) -> list[Session]:
+    """Those that sent or accepted the victim's payload before the victim did."""
+    now = victim.times[number]
+    earlier = [each for each in sessions if each.times.get(number, now) < now]
+    return [each for each in earlier if each.payloads[number] == victim.payloads[number]]
+
+
 def _harm(network: JkaNetwork, property: Property, victim: Session, number: int) -> str | None:
-    key = victim.party.session_key
-    alike = [
-        session
-        for session in network.sessions.values()
-        if session is not victim and number in session.times and session.party.session_key == key
-    ]
+    key = victim.key
+    others = [session for session in network.sessions.values() if session is not victim]
+    # Secrecy is about no other run, and deriving a key that nobody has confirmed takes time.
+    alike = [] if property.is_secrecy else [each for each in others if each.key == key]
     twins = [session for session in alike if session.role is victim.role]
-    peers = [session for session in alike if session.seen.statics == victim.seen.statics]
     app = f"app{number - 2}"
 
     def unmatched() -> str | None:
         senders = [
-            each for each in alike if each.view == victim.view and each.role is not victim.role
+            each for each in _as_far_as(victim, number, alike) if each.role is not victim.role
         ]
-        is_sent = any(each.payloads[number] == victim.payloads[number] for each in senders)
+        is_sent = any(SAME_VIEW.holds(victim.view, each.view) for each in senders)
         return None if is_sent else f"{victim.name} accepted an {app} that no matching run sent"
 
     def accepted_twice() -> str | None:
-        again = [each for each in twins if each.payloads[number] == victim.payloads[number]]
+        again = _as_far_as(victim, number, twins)
         return f"{victim.name} and {again[0].name} accepted the same {app}" if again else None
+
+    def stranger(likeness: Likeness, what: str) -> str | None:
+        unlike = [each.name for each in alike if not likeness.holds(victim.view, each.view)]
+        return (
+            f"{victim.name} shares its key with {unlike[0]}, which has other {what}"
+            if unlike
+            else None
+        )
 
     has_key = network.learned_keys.get(victim.name) == key
     match property:
@@ -106,7 +130,8 @@ def _harm(network: JkaNetwork, property: Property, victim: Session, number: int)
         case Property.KEY_UNIQUENESS:
             return f"{victim.name} and {twins[0].name} share a key" if twins else None
         case Property.NO_UNKNOWN_KEY_SHARE:
-            harm = f"{victim.name} shares its key with a run between other parties"
-            return harm if len(peers) < len(alike) else None
+            return stranger(SAME_STATIC_KEYS, "static keys")
+        case Property.NO_MISBINDING:
+            return stranger(SAME_NAMES, "names")
         case _:
             assert_never(property)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 
 from mirrorball.model.analysis import Analysis
-from mirrorball.model.explanation import Explanation, Topic
+from mirrorball.model.explanation import Explanation, Section, Topic
 from mirrorball.model.prover_model import SANITY, Model
 from mirrorball.model.results import LemmaStatus
 from mirrorball.model.steps import DEFAULT_SEED, Attack, Execution, Step
@@ -12,17 +12,18 @@ from mirrorball.protocol import Protocol
 from mirrorball.provers import DEFAULT_PROVER, language_of
 from mirrorball.provers.interface import AttackSearch
 from mirrorball.provers.templates import render_model
-from mirrorball_ref.jka.variants import AGREEMENTS, Variant
+from mirrorball_ref.jka.variants import AGREEMENTS, PUBLISHED, Variant
 from mirrorball_ref.pattern import Role
 
 from . import coq, late_identity
 from .cancellation import NEIGHBOURS, cancellation_study
 from .claims import CROSS_CHECKED, D_UNIQUENESS, jka_claims
 from .explanation import ONE_TRICK, departures, explain_variant
-from .goals import Goal, goal_name
+from .goals import Goal, Property, goal_name
 from .judge import judged
 from .labels import message_label
 from .leaks import leak_goals, least_leaks
+from .least_keys import least_keys
 from .network import JkaNetwork
 from .plans import plans
 from .sentences import sentence
@@ -40,24 +41,37 @@ class JkaProtocol(Protocol[Goal]):
     )
     model_bounds = ONE_TRICK
 
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, variant: Variant, only: Collection[str] | None = None) -> None:
+        """With `only`, it has just those claims, and no goals about sets of leaks."""
         self.variant = variant
         self.vectors = AgreementVectors(variant)
         self.name = variant.name
         self.dialect_name = None
-        self.claims = jka_claims(variant)
-        remarks = {"ours": variant.is_ours, "strengthened": variant.strengthening}
+        self.claims = [each for each in jka_claims(variant) if only is None or each.id in only]
+        remarks = {"ours": variant.is_ours, "strengthened": variant.strengthens}
         self.remarks = [remark for remark, applies in remarks.items() if applies]
         self.attack_caveats = departures(variant)
-        self.notation = None if AGREEMENTS.get(variant.name) == variant else variant.text
+        self._is_listed = AGREEMENTS.get(variant.name) == variant
+        # In a saved attack, HMQV with no notation is the strengthened one.
+        self.notation = None if self._is_listed and self.name not in PUBLISHED else variant.text
         is_julia = variant.is_julia
         self.case_study = cancellation_study if is_julia and variant.name in NEIGHBOURS else None
+        self.survey = _key_survey if is_julia else None
         self.has_only_cross_checks = not is_julia
         cross_checked = {goal for goals in CROSS_CHECKED.values() for goal in goals}
+        description = variant.description
+        if not {"S1", "S2"} <= {*description.bound}:  # their lemma also fixes each key's role
+            cross_checked = {
+                g for g in cross_checked if g.property is not Property.NO_UNKNOWN_KEY_SHARE
+            }
+        if description.uses_names or description.exponent_label:
+            self.unmodelled = "an agreement with names or hashed exponents"
+        elif description.handed and not is_julia:
+            self.unmodelled = "a typed agreement with a handed hash"
         self._cross_checked = {n: goal for n, goal in self.goals.items() if goal in cross_checked}
         self._leak_goals = {
             goal_name(goal): goal
-            for is_passive in (False, True)
+            for is_passive in ((False, True) if only is None else ())
             for victim in Role
             for goal in leak_goals(victim, is_passive, variant.has_ephemerals)
         }
@@ -65,9 +79,9 @@ class JkaProtocol(Protocol[Goal]):
 
     @property
     def argument(self) -> str:
-        if self.notation is None:
+        if self._is_listed:
             return self.name
-        return "; ".join([f"{self.name}:", *self.notation.splitlines()])
+        return "; ".join([f"{self.name}:", *self.variant.text.splitlines()])
 
     @property
     def definition(self) -> str:
@@ -80,7 +94,7 @@ class JkaProtocol(Protocol[Goal]):
         return goal_name(goal)
 
     def describe(self, goal: Goal) -> str:
-        return sentence([goal], self.variant.has_ephemerals)
+        return sentence([goal], self.variant.description)
 
     def implies(self, stronger: Goal, weaker: Goal) -> bool:
         """No proof relates these goals, so the provers are given every one."""
@@ -96,7 +110,7 @@ class JkaProtocol(Protocol[Goal]):
                 model((SANITY, *(self.goals | self._leak_goals)), partial(self._instance, prover))
             ]
 
-        if self.has_only_cross_checks and self.variant.description.handed:
+        if self.unmodelled:
             return []
         model = partial(model, failing=self._failing_lemmas)
         supporting = (SANITY,) if self.has_only_cross_checks else (SANITY, D_UNIQUENESS)
@@ -124,7 +138,7 @@ class JkaProtocol(Protocol[Goal]):
             "jka.j2",
             variant=self.variant,
             departures=self.attack_caveats,
-            identifier=self.name.replace("-", "_"),
+            identifier=self.name.replace("-", "_").replace("+", "_plus"),
             algebra=symbolic(self.variant.description),
             typed=self.has_only_cross_checks,
             selected=selected,
@@ -142,8 +156,11 @@ class JkaProtocol(Protocol[Goal]):
         )
 
     def plans(self, goal: Goal) -> Iterator[list[Step]]:
-        distinct = dict.fromkeys(map(tuple, plans(self.variant, goal)))
-        return map(list, distinct)
+        tried: list[list[Step]] = []
+        for steps in plans(self.variant, goal):
+            if steps not in tried:
+                tried.append(steps)
+                yield steps
 
     def replay(self, steps: Sequence[Step], seed: bytes = DEFAULT_SEED) -> JkaNetwork:
         return _replay(self.variant, tuple(steps), seed)
@@ -180,6 +197,10 @@ class JkaProtocol(Protocol[Goal]):
         if any(name in attacks for names in WITHOUT_LEAKS.values() for name in names):
             topics = {topic: names for topic, names in topics.items() if topic in WITHOUT_LEAKS}
         return {topic: [name for name in topics[topic] if name in attacks] for topic in topics}
+
+
+def _key_survey(names: Sequence[str]) -> dict[str, Section]:
+    return least_keys(JkaProtocol, names)
 
 
 @lru_cache(maxsize=64)

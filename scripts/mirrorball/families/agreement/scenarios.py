@@ -1,4 +1,4 @@
-"""The situations that a victim's run can be in. proofs/jka/Checker.v has the same ones.
+"""The situations that a victim's run can be in. proofs/jka/OneRun.v has the same ones.
 
 Keys go by their Noise names: s and e are the victim's own, and rs and re its peer's.
 """
@@ -55,7 +55,9 @@ class Case:
         return {apart.scalar(key): self.scalar(key) for key in KEYS}
 
     def arguments(self, each: Hash) -> list[str]:
-        return [self.aliases[name.lower()] for name in each.inputs]
+        """The peer is honest, so two names are equal just if their keys are."""
+        names = {"ID1": f"name of {self.aliases['s1']}", "ID2": f"name of {self.aliases['s2']}"}
+        return [names.get(name) or self.aliases[name.lower()] for name in each.inputs]
 
     def secrets(self, description: Description) -> list[Polynomial]:
         """With one name for any keys that coincide, and for any hashes that then do."""

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from mirrorball.support.wording import listing
+from mirrorball_ref.jka.description import Description
 
-from .goals import P1, P2, SIDES, Goal, Premise, Property, Until
+from .goals import P1, P2, SAME_VIEW, SIDES, Goal, Premise, Property, Until
 from .scenarios import KEYS
 
 SECRETS = {
@@ -14,13 +15,14 @@ SECRETS = {
     "rs": "the peer's static secret",
     "re": "the peer's ephemeral secret",
 }
+_HASHED = "an ephemeral secret is the randomness, and not the exponent that is hashed from it"
 _PAIRS = {("s", "rs"): "static", ("e", "re"): "ephemeral"}
 # By the victims: what the party accepts, and how it comes to hold its key.
 _ACCEPTS = {(P1,): "app2", (P2,): "app1", (P1, P2): "app1 or app2"}
 _TAKES_KEY = {(P1,): "sends app1", (P2,): "accepts app1", (P1, P2): "sends or accepts app1"}
 
 
-def sentence(goals: Sequence[Goal], has_ephemerals: bool) -> str:
+def sentence(goals: Sequence[Goal], description: Description) -> str:
     """For goals under one threat, with the same properties for each of their victims."""
     victims = tuple(role for role in (P1, P2) if any(goal.victim is role for goal in goals))
     properties = dict.fromkeys(goal.property for goal in goals)
@@ -33,12 +35,13 @@ def sentence(goals: Sequence[Goal], has_ephemerals: bool) -> str:
     conclusions += [_conclusion(each, "it", _ACCEPTS[victims]) for each in others]
     # Secrecy needs the premises for ever, and acceptance only until it happens.
     strictest = max(goals, key=lambda goal: goal.property.is_secrecy)
-    return ", and ".join(conclusions) + _conditions(strictest, _TAKES_KEY[victims], has_ephemerals)
+    return ", and ".join(conclusions) + _conditions(strictest, _TAKES_KEY[victims], description)
 
 
-def _conditions(goal: Goal, takes_key: str, has_ephemerals: bool) -> str:
+def _conditions(goal: Goal, takes_key: str, description: Description) -> str:
+    has_ephemerals = description.has_ephemerals
     fresh = fresh_word(has_ephemerals)
-    if not (goal.property.is_secrecy or goal.property.is_acceptance):
+    if not goal.property.has_a_threat:
         return "".join(f", provided that {each}" for each in _premises(goal, [], fresh))
     kept = goal.kept()
     keys = [key for key in KEYS if has_ephemerals or key in ("s", "rs")]
@@ -50,7 +53,8 @@ def _conditions(goal: Goal, takes_key: str, has_ephemerals: bool) -> str:
     provided = "provided that until then" if goal.property.is_acceptance else "provided that"
     premises = listing(list(_premises(goal, unleaked, fresh)), ", and ")
     even_if = f", even if {allowed}" if allowed else ""
-    return f"{even_if}, {provided} {premises}"
+    hashed = f" ({_HASHED})" if description.exponent_label else ""
+    return f"{even_if}, {provided} {premises}{hashed}"
 
 
 def fresh_word(has_ephemerals: bool) -> str:
@@ -67,11 +71,17 @@ def _conclusion(property: Property, subject: str, accepted: str) -> str:
         case Property.AGREEMENT:
             return f"{subject} accepts {accepted} only from a matching run"
         case Property.NO_REPLAY:
-            return f"{subject} accepts {accepted} only from a matching run, and in one run only"
+            return (
+                f"{subject} accepts {accepted} only from a matching run, and before any other run"
+            )
         case Property.KEY_UNIQUENESS:
-            return f"{subject} has a key that no other run in its role has"
+            return f"{subject} derives a key that no other run in its role derives"
         case Property.NO_UNKNOWN_KEY_SHARE:
-            return "runs with one key agree on both static keys, whatever keys their peers have"
+            return (
+                "runs with one key agree on the pair of static keys, whatever keys their peers have"
+            )
+        case Property.NO_MISBINDING:
+            return f"any run that derives {whose} key agrees with it on the pair of names"
         case _:
             assert_never(property)
 
@@ -90,10 +100,12 @@ def _allowances(
         yield f"other runs use its {fresh}"
     if Premise.NO_KEY_REVEALED not in premises:
         yield "the keys of other sessions leak"
+    if goal.property is Property.NO_MISBINDING and Premise.POSSESSION not in premises:
+        yield "the attacker registers any key under a name of her own"
 
 
 def _premises(goal: Goal, unleaked: Sequence[str], fresh: str) -> Iterator[str]:
-    words = {premise: premise_words(premise, fresh) for premise in goal.premises()}
+    words = {premise: premise_words(premise, goal, fresh) for premise in goal.premises()}
     if {Premise.NOT_EXPOSED, Premise.NOT_REPEATED} <= words.keys():
         words[Premise.NOT_EXPOSED] += " or repeated"
         del words[Premise.NOT_REPEATED]
@@ -106,7 +118,7 @@ def _premises(goal: Goal, unleaked: Sequence[str], fresh: str) -> Iterator[str]:
         yield f"there is no leak of {listing(secrets, ' or ')}"
 
 
-def premise_words(premise: Premise, fresh: str) -> str:
+def premise_words(premise: Premise, goal: Goal, fresh: str) -> str:
     match premise:
         case Premise.HONEST_PEER:
             return "its peer is honest"
@@ -119,7 +131,13 @@ def premise_words(premise: Premise, fresh: str) -> str:
         case Premise.NO_KEY_REVEALED:
             return "no session key leaks"
         case Premise.NO_MATCHING_KEY_REVEALED:
-            return "neither its key nor a matching run's leaks"
+            partner = goal.threat.reveals
+            if partner is None or partner == SAME_VIEW:
+                return "neither its key nor a matching run's leaks"
+            roles = ", in either role" if partner.in_either_role else " in the same roles"
+            return f"no run's key leaks that has its {listing(partner.items)}{roles}"
+        case Premise.POSSESSION:
+            return "the attacker registers only keys whose secret she has"
         case _:
             assert_never(premise)
 

@@ -38,9 +38,7 @@ def symbolic(description: Description) -> Symbolic:
     public = {each[0].upper() for each in monomials if len(each) == 1}
     public |= {point for each in description.hashes if each.name in used for point in each.inputs}
     labels = list(dict.fromkeys(each.label for each in description.hashes))
-    return Symbolic(
-        labels, _factors(description), [*products], sorted(public), description.bound_points
-    )
+    return Symbolic(labels, _factors(description), [*products], sorted(public), description.bound)
 
 
 def _factors(description: Description) -> tuple[Coefficient, Coefficient] | None:

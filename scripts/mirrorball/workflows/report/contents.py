@@ -1,7 +1,7 @@
 """Does the work that a report shows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from mirrorball.families.lookup import (
@@ -11,10 +11,11 @@ from mirrorball.families.lookup import (
     protocol_from,
     protocols_from,
 )
-from mirrorball.model.explanation import CaseStudy
+from mirrorball.model.explanation import CaseStudy, Section
 from mirrorball.model.steps import DEFAULT_SEED
 from mirrorball.provers import DEFAULT_PROVER, PROVERS
 from mirrorball.provers.runner import RunOptions
+from mirrorball.support.paths import MODELS, PROOFS
 from mirrorball.support.reuse import ResultCache
 from mirrorball.targets import TARGETS
 from mirrorball.targets.chips import USUAL_CHIP
@@ -56,6 +57,7 @@ class Contents:
     proofs: Sequence[Verification] = ()  # of the core's field arithmetic
     modes: ModeReports = ModeReports()  # noqa: RUF009 (it is frozen)
     audits: Sequence[BuildStatus] = ()
+    surveys: Mapping[str, Section] = field(default_factory=dict)  # by the protocol's slug
 
     @property
     def faults(self) -> list[str]:
@@ -77,6 +79,25 @@ def _case_studies(reports: Sequence[ProtocolReport], may_reuse: bool) -> list[Ca
             cache.keep(study.__qualname__, result)
         studies.append(result)
     return studies
+
+
+def _surveys(reports: Sequence[ProtocolReport], may_reuse: bool) -> dict[str, Section]:
+    checker = PROVERS[DEFAULT_PROVER].program
+    cache: ResultCache[Mapping[str, Section]] = ResultCache([MODELS, PROOFS], [checker])
+    sections: dict[str, Section] = {}
+    for survey in dict.fromkeys(filter(None, (report.protocol.survey for report in reports))):
+        its = {
+            report.slug: report.protocol.name
+            for report in reports
+            if report.protocol.survey is survey
+        }
+        question = " ".join([survey.__qualname__, *its.values()])
+        result = cache.find(question) if may_reuse else None
+        if result is None:
+            result = survey([*its.values()])
+            cache.keep(question, result)
+        sections |= {slug: result[name] for slug, name in its.items()}
+    return sections
 
 
 def gather(request: Request) -> Contents:
@@ -113,4 +134,5 @@ def gather(request: Request) -> Contents:
         verify_fields(targets, may_reuse) if request.with_catalogue else (),
         mode_reports(mode_samples(), may_reuse) if request.with_catalogue else ModeReports(),
         audits,
+        _surveys(reports, may_reuse),
     )

@@ -13,11 +13,12 @@ from mirrorball_ref.dialects import Dialect
 from mirrorball_ref.errors import RejectedError, UsageError
 from mirrorball_ref.jka.notation import is_agreement_notation
 from mirrorball_ref.jka.parties import Initiator, PreHandshake, Responder
-from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, hash_value
-from mirrorball_ref.jka.variants import AGREEMENTS, VARIANTS, Variant, variant_from
+from mirrorball_ref.jka.profile import WIDE_BYTES, KeyPair, handed_value
+from mirrorball_ref.jka.variants import AGREEMENTS, Variant, variant_from
 
 BY_PROTOCOL_NAME = {variant.protocol_name: variant for variant in AGREEMENTS.values()}
 _SECRETS = ("init_static", "init_ephemeral", "resp_static", "resp_ephemeral")
+_NAMES = {"ID1": b"Alice", "ID2": b"Bob"}
 _TOO_SHORT = "a JKA vector runs at least to app1, the third message"
 _PAYLOAD_LENGTHS = (5, 167, 0, 11)
 
@@ -43,8 +44,8 @@ def _parties(variant: Variant, keys: Mapping[str, Any]) -> tuple[Initiator, Resp
             raise UsageError(f"{name} is missing")
     s1, e1, s2, e2 = (KeyPair.from_bytes(keys[name]) for name in _SECRETS)
     return (
-        Initiator(variant, s1, keys["init_remote_static"], PreHandshake(e1)),
-        Responder(variant, s2, keys["resp_remote_static"], PreHandshake(e2)),
+        Initiator(variant, s1, keys["init_remote_static"], PreHandshake(e1), names=_NAMES),
+        Responder(variant, s2, keys["resp_remote_static"], PreHandshake(e2), names=_NAMES),
     )
 
 
@@ -59,9 +60,7 @@ def _exchange(p1: Initiator, p2: Responder, payloads: Sequence[bytes]) -> Iterat
     yield VectorMessage(payload=b"", ciphertext=opening)
     reply = p2.reply(opening)
     yield VectorMessage(payload=b"", ciphertext=reply)
-    handed = p1.variant.description.handed
-    handed_t2 = hash_value(handed, {"E2": reply}) if handed else None
-    message = p1.finish(reply, payloads[0], handed_t2=handed_t2)
+    message = p1.finish(reply, payloads[0], handed_t2=handed_value(p1.variant, reply))
     yield VectorMessage(payload=p2.finish(message), ciphertext=message)
     for index, payload in enumerate(payloads[1:]):
         sender, recipient = (p1, p2) if index % 2 else (p2, p1)
@@ -111,10 +110,7 @@ def _expectations(vector: Vector, _dialect: Dialect, target: Target) -> list[Exp
         raise UsageError(_TOO_SHORT)
     variant = _variant_of(vector)
     # A typed agreement may have taken the name of one that the core has.
-    is_impostor = (
-        variant.name in VARIANTS and variant.description != VARIANTS[variant.name].description
-    )
-    name, key = b"typed" if is_impostor else variant.name.encode(), vector.handshake_hash
+    name, key = variant.name.encode() if variant.is_julia else b"typed", vector.handshake_hash
     opening, reply, third = (message.ciphertext for message in vector.messages[:3])
     app1 = vector.messages[2].payload
     expected = []
