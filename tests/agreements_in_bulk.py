@@ -19,8 +19,11 @@ def proved_claims(subjects):
     for number, subject in enumerate(subjects):
         instance = coq.instance(subject.variant.description, subject.goals)
         lets = "".join(f"let c{n} := {term} in\n" for n, term in enumerate(instance.certificates))
+        lets += "".join(f"let a{n} := {term} in\n" for n, term in enumerate(instance.arguments))
+        lemmas = "".join(f"{term} ::\n" for term in instance.lemmas)
         tasks = "".join(f"{term} ::\n" for _, _, term in instance.tasks)
-        text += f"Definition m{number} := {lets} answers_of {instance.agreement} ({tasks} nil).\n"
+        answers = f"answers_of {instance.agreement} ({lemmas} nil) ({tasks} nil)"
+        text += f"Definition m{number} := {lets} {answers}.\n"
         text += f"Eval vm_compute in m{number}.\n"
     printed = re.findall(r"= \[([^\]]*)\]", check_theorems(text, ["certify"]))
     for subject, answers in zip(subjects, printed, strict=True):

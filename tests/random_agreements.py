@@ -1,4 +1,4 @@
-"""Seeded random key agreements, whose key holds the identities and the transcript."""
+"""Seeded random key agreements, each with a random `kdf`."""
 
 import random
 
@@ -7,6 +7,9 @@ from mirrorball_ref.jka.variants import variant_from
 
 FLOWS = 5 * ["-> E1; <- E2"] + 5 * ["-> commit(E1); <- E2; -> E1"] + ["-> N1; <- N2"]
 INPUTS = 3 * ["E1", "E2"] + ["E1, E2", "E2, E1", "E1, S2", "E2, S1", "S1", "S2", "S1, S2"]
+INPUTS += ["E1, ID2", "E2, ID1"]
+EXPONENTS = ['e1 = hash("e", r1, s1)', 'e2 = hash("e", r2, s2)']
+KEY_INPUTS = {"S1": 0.4, "S2": 0.4, "transcript": 0.4, "ID1": 0.25, "ID2": 0.25}
 
 
 def random_agreement(seed):
@@ -27,6 +30,8 @@ def _text(generator):
         lines[-1] = f'{names[-1]} = handed(hash("given", E2))'
     if "N1" in flow:
         lines = [line.replace("E", "N") for line in lines]
+    elif generator.random() < 0.1:
+        lines += EXPONENTS
 
     def coefficient():
         one, other = choice(names), choice(names)
@@ -46,4 +51,5 @@ def _text(generator):
 
     secrets = [f"D{number}" for number in range(1, choice([1, 1, 1, 2, 3]) + 1)]
     lines += [f"{name} = {secret()}" for name in secrets]
-    return "; ".join([flow, *lines, f"key = kdf(S1, S2, transcript, {', '.join(secrets)})"])
+    public = [name for name, chance in KEY_INPUTS.items() if generator.random() < chance]
+    return "; ".join([flow, *lines, f"key = kdf({', '.join([*public, *secrets])})"])

@@ -22,5 +22,12 @@ def test_a_changed_jka_vector_fails(cli, tmp_path, number):
     assert result.status == 1 and f"message {number}:" in result.err
 
 
+@pytest.mark.parametrize("name", ["P02", "Mine"])
+def test_a_typed_copy_has_the_must_fail_vectors_of_its_variant(cli, name):
+    copy = "; ".join([f"{name}:", *VARIANTS["P02"].text.splitlines()])
+    typed, named = (cli("vectors", "generate", each, "--must-fail") for each in (copy, "P02"))
+    assert typed.json == named.json and typed.json["vectors"]
+
+
 def test_must_fail_vectors_that_any_target_would_pass_are_refused(cli):
     assert cli("vectors", "generate", "HMQV", "--must-fail").status == 2

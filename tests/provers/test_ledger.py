@@ -11,7 +11,7 @@ from mirrorball.provers.entries import Ledger, unpack
 from mirrorball.provers.recording import objections_to
 from mirrorball.provers.results import results_of
 from mirrorball.provers.standalone import standalone_models
-from mirrorball_ref.jka.variants import AGREEMENTS
+from mirrorball_ref.jka.variants import STRENGTHENED, VARIANTS
 from subjects import from_ledger, protocol, proved_in_coq
 
 ENTRIES = [stored for prover in optional_provers() for stored in Ledger().entries(prover)]
@@ -71,7 +71,7 @@ def test_tamarin_and_coq_agree_on_ephemeral_leaks(name):
         assert (decision.verdict is Verdict.HOLDS) == (decision.claim.id in proved)
 
 
-@pytest.mark.parametrize("name", AGREEMENTS)
+@pytest.mark.parametrize("name", VARIANTS | STRENGTHENED)
 def test_a_key_agreements_shipped_queries_are_those_recorded_and_end_as_they_say(name):
     subject = protocol(name)
     analysis = from_ledger(subject, ["proverif"])
@@ -81,4 +81,4 @@ def test_a_key_agreements_shipped_queries_are_those_recorded_and_end_as_they_say
         assert each.lemmas == tuple(found)
         refuted = {lemma for lemma in found if found[lemma].finding is LemmaStatus.REFUTED}
         expected = set(each.model.failing(analysis.attacks)) & found.keys()
-        assert refuted < expected if name == "MTI-A0" and expected else refuted == expected
+        assert refuted < expected if name == "MTI-A0-strong" and expected else refuted == expected

@@ -25,7 +25,9 @@ def with_lemma(text, prover):
 
 
 @each_prover
-@pytest.mark.parametrize("name", ["NK", "Noise_IKpsk2_25519_ChaChaPoly_BLAKE2s", "P04", "HMQV"])
+@pytest.mark.parametrize(
+    "name", ["NK", "Noise_IKpsk2_25519_ChaChaPoly_BLAKE2s", "P04", "HMQV-strong"]
+)
 def test_the_header_and_every_lemma_explain_themselves(prover, name):
     subject = protocol(name)
     for each in standalone_models(subject, prover, search_for_attacks(subject).attacks):

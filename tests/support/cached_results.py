@@ -340,6 +340,14 @@ def case_study(name="study"):
     return study.called
 
 
+@result("workflows/report/contents.py _surveys", *ANALYSIS, argument(name="P05"))
+def survey(name="P04"):
+    made = mock.Mock(__qualname__="survey", return_value={name: "made"})
+    report = SimpleNamespace(slug=name, protocol=SimpleNamespace(name=name, survey=made))
+    contents._surveys([report], True)
+    return made.called
+
+
 CHECK_OF_THE_CORE = (*OUR_CODE, *THE_CORE, *HOST_COMPILER, *CROSS_COMPILER, edited("vectors/*/*"))
 
 

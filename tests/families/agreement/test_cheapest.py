@@ -24,7 +24,7 @@ def test_the_cheapest_agreements_with_all_of_the_claims_of_p04(monkeypatch):
     remember_arithmetic(monkeypatch)
     space = {key: member(*key) for key in product(FLOWS, COEFFICIENTS, COEFFICIENTS)}
     wanted, *proved = proved_claims([protocol("P04"), *space.values()])
-    assert len(space) == 72 and len(wanted) == 14
+    assert len(space) == 72 and len(wanted) == 15
     as_good = {key for key, claims in zip(space, proved, strict=True) if wanted <= claims}
     # Exactly those in which each party's coefficient hashes its own ephemeral.
     assert as_good == {key for key in space if "1" in key[1][1:] and "2" in key[2]}

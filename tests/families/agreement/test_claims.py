@@ -35,6 +35,7 @@ BROKEN = {
     "P06-uncommitted": APP1 | FAULTS | IMPERSONATION,
 }
 # Of the claims that only Coq is given.
+WITHOUT_NAMES = {"no-misbinding", "eck", "ck-plus"}  # the profile's key takes none
 BROKEN_OF_THE_REST = {
     "P01": {"app2-strong-forward-secrecy"},
     "P02": {"app2-strong-forward-secrecy", "both-ephemerals-leak"},
@@ -48,8 +49,8 @@ BROKEN_OF_THE_REST = {
 def test_each_prover_decides_every_claim(name):
     subject = protocol(name)
     checked = by_coq(subject)
-    broken = BROKEN[name] | BROKEN_OF_THE_REST.get(name, set())
-    assert len(checked.decisions) == (11 if name == "P01" else 15) and not checked.faults
+    broken = BROKEN[name] | BROKEN_OF_THE_REST.get(name, set()) | WITHOUT_NAMES
+    assert len(checked.decisions) == (15 if name == "P01" else 19) and not checked.faults
     for decision in checked.decisions:
         expected = ("broken", "attack") if decision.claim.id in broken else ("holds", "coq")
         assert (decision.verdict, *(item.kind for item in decision.evidence)) == expected

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from mirrorball.families.agreement import coq
+from mirrorball.families.agreement.claims import CROSS_CHECKED
 from mirrorball.families.agreement.goals import NOTHING, P1, Goal, Property
 from mirrorball.provers.coq import check_theorems
 from mirrorball.provers.templates import render_model
@@ -14,6 +15,7 @@ from mirrorball_ref.jka.variants import AGREEMENTS
 from subjects import protocol
 
 IMPORT = "From Mirrorball.Jka Require Import Theorems.\n"
+PLAIN = [goal for goals in CROSS_CHECKED.values() for goal in goals]
 AUDIT = "Print Assumptions verdicts."
 
 
@@ -28,6 +30,12 @@ def test_no_top_theorem_uses_an_axiom(file):
 def computed(*terms):
     output = check_theorems(IMPORT + "".join(f"Eval vm_compute in {t}.\n" for t in terms), [])
     return re.findall("= (true|false)", output)
+
+
+def check(agreement, goal, certificates=""):
+    """For an agreement whose key alone makes two runs match, or makes them one run."""
+    evidence = f"(Build_evidence [{certificates}] [Hence Absurd Evident; Evident])"
+    return f"check {agreement} [] {evidence} ({coq.goal_term(goal)})"
 
 
 def answers(description, goals):
@@ -47,21 +55,18 @@ def test_a_certificate_does_not_pass_for_an_agreement_that_has_an_attack():
     names = ("P04", "P05", "P06", "P04-unbound", "P05-unbound", "P06-uncommitted")
     instances = [coq.instance(AGREEMENTS[name].description, {"goal": goal}) for name in names]
     everything = "; ".join(term for each in instances for term in each.certificates)
-    checks = [f"check {i.agreement} ({coq.goal_term(goal)}, [{everything}])" for i in instances]
+    checks = [check(i.agreement, goal, everything) for i in instances]
     assert computed(*checks) == ["true"] * 4 + ["false"] * 2
-    assert computed(f"check {instances[0].agreement} ({coq.goal_term(goal)}, [])") == ["false"]
+    assert computed(check(instances[0].agreement, goal)) == ["false"]
 
 
 def test_a_goal_whose_premises_no_run_meets_is_not_proved():
     """Where D is always the identity every party refuses it, so nothing can break a goal."""
     sound = AGREEMENTS["P04"].description
     vacuous = replace(sound, secrets=(Secret("D", Polynomial()),))
-    goals = protocol("P04").goals
+    goals = {name: goal for name, goal in protocol("P04").goals.items() if goal in PLAIN}
 
-    unbreakable = [
-        f"check {coq.agreement_term(vacuous)} ({coq.goal_term(goal)}, [])"
-        for goal in goals.values()
-    ]
+    unbreakable = [check(coq.agreement_term(vacuous), goal) for goal in goals.values()]
     assert set(computed(*unbreakable)) == {"true"}
     assert not any(answers(vacuous, goals).values())
     assert answers(sound, goals)["sanity"]

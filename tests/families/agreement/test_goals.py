@@ -6,7 +6,15 @@ import pytest
 
 from mirrorball.families.agreement.claims import CLAIMS, CROSS_CHECKED
 from mirrorball.families.agreement.coq import goal_term
-from mirrorball.families.agreement.goals import NOTHING, P1, P2, Goal, Property
+from mirrorball.families.agreement.goals import (
+    NOTHING,
+    P1,
+    P2,
+    SAME_NAMED_VIEW,
+    SAME_VIEW,
+    Goal,
+    Property,
+)
 from mirrorball.families.agreement.sentences import sentence
 from mirrorball.model.steps import Step
 from subjects import protocol
@@ -20,9 +28,12 @@ def goals_of(claims):
 
 def with_one_premise_changed(goal):
     threat = goal.threat
-    if goal.property.is_secrecy or goal.property.is_acceptance:
+    if goal.property.has_a_threat:
         threats = [replace(threat, early=threat.early ^ {fault}) for fault in FAULTS]
-        threats += [replace(threat, reveals=not threat.reveals)]
+        partners = {None, SAME_VIEW, SAME_NAMED_VIEW, replace(SAME_NAMED_VIEW, in_either_role=True)}
+        threats += [replace(threat, reveals=each) for each in partners - {threat.reveals}]
+        if goal.property is Property.NO_MISBINDING:
+            threats += [replace(threat, has_possession=not threat.has_possession)]
         threats += [replace(threat, is_passive=not threat.is_passive)]
         if goal.property.is_secrecy:
             threats += [replace(threat, late=threat.late ^ {key}) for key in goal.kept()]
@@ -30,11 +41,12 @@ def with_one_premise_changed(goal):
 
 
 def test_no_field_is_left_out_of_the_sentence_or_the_coq_term():
+    description = protocol("P04").variant.description
     for goal in goals_of(CLAIMS):
         goals = [goal, *with_one_premise_changed(goal)]
         if goal.property is not Property.NO_UNKNOWN_KEY_SHARE:
             goals.append(replace(goal, victim=goal.victim.peer))
-        assert len({sentence([each], True) for each in goals}) == len(goals), goal
+        assert len({sentence([each], description) for each in goals}) == len(goals), goal
         assert len(set(map(goal_term, goals))) == len(goals), goal
 
 

@@ -83,7 +83,7 @@ def test_p04_has_the_claims_for_which_it_is_the_remedy():
 
 def test_only_julias_variants_are_found_as_jka(contents):
     assert "JKA" in contents.reports[1].explanation.keywords
-    unified_model = protocol("UM")
+    unified_model = protocol("UM-strong")
     assert not unified_model.explain(from_ledger(unified_model)).keywords
 
 

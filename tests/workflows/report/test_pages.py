@@ -14,6 +14,7 @@ def text_of(site, name):
 
 def test_a_protocols_page_defines_it_and_says_how_to_read_that(site):
     agreement, pattern = (text_of(site, f"protocols/{name}.html") for name in ("P05", "K"))
+    assert "ID1, ID2" in agreement  # the least key for eck
     assert "D = ((t1 + t2)*s1 + e1)*" in agreement and protocol("P05").notation_legend in agreement
     assert "-> e, es, ss" in pattern and protocol("K").notation_legend in pattern
 
