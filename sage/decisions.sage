@@ -16,6 +16,7 @@ HASH = re.compile(r'(handed\()?hash\("([^"]*)", ([^)]*)\)')
 
 def check(text, case):
     definitions = [line.split(" = ") for line in text.splitlines() if " = " in line][:-1]
+    definitions = [each for each in definitions if each[0] not in ("e1", "e2")]  # hashed exponents
     hashes = {name: HASH.match(value) for name, value in definitions if HASH.match(value)}
     ring = PolynomialRing(QQ, ["s1", "e1", "s2", "e2", "m", "x_s", "x_e", "x_rs", *hashes])
     symbols = ring.gens_dict()
@@ -24,13 +25,14 @@ def check(text, case):
         keys["rs"] = keys["s"]
     keys["re"] = keys[case["copy_of"]]
     values = dict(zip(NAMES[case["victim"]], keys.values()))
+    values |= {f"id{side}": f"name of {values[f's{side}']}" for side in "12"}
 
     outputs, late = {}, set()
     for name, found in hashes.items():
-        inputs = tuple(values[point.lower().replace("n", "e")] for point in found[3].split(", "))
+        inputs = tuple(str(values[point.lower().replace("n", "e")]) for point in found[3].split(", "))
         values[name] = outputs.setdefault((found[2], inputs), symbols[name])
         is_handed = found[1] and case["victim"] == "P1"
-        if not is_handed and (keys["re"] in inputs or case["is_hidden"] and keys["e"] in inputs):
+        if not is_handed and (str(keys["re"]) in inputs or case["is_hidden"] and str(keys["e"]) in inputs):
             late.add(values[name])
     for name, value in definitions:
         if name not in hashes:
