@@ -48,7 +48,8 @@ def test_the_filters_leave_exactly_the_matching_cells(page, published):
     page.select_option("[name=verdict]", "broken")
     assert shown() == [cell for cell in every if cell.endswith("broken")]
     page.fill("[name=protocol]", "p05")
-    assert shown() == ["protocols/P05.html#app1-strong-forward-secrecy broken"]
+    broken = ("app1-strong-forward-secrecy", "ck-plus", "eck", "no-misbinding")
+    assert shown() == [f"protocols/P05.html#{claim} broken" for claim in broken]
     page.select_option("[name=claim]", "kci")
     assert shown() == []
     page.fill("[name=protocol]", "")
@@ -95,7 +96,7 @@ def test_the_filter_survives_back_and_a_reload(page, any_screen):
     page.wait_for_load_state()
     for come_back in (page.go_back, page.reload):
         come_back()
-        assert (names_shown(page), page.locator("output").inner_text()) == (["p05"], "1 claim")
+        assert (names_shown(page), page.locator("output").inner_text()) == (["p05"], "4 claims")
 
 
 def test_the_filter_takes_names_families_dialects_and_claims(page, any_screen):
