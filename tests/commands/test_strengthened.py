@@ -90,3 +90,9 @@ def test_what_the_release_saved_under_a_papers_name_means_what_it_did(cli, file)
 def test_a_typed_agreement_that_takes_the_name_does_not(cli):
     text = "UM-strong: -> E1; <- E2; D1 = s1*s2; D2 = e1*e2; key = kdf(D1, D2)"
     assert WORD not in cli("attack", text, ATTACKED).out
+
+
+def test_a_prover_with_no_names_is_given_only_what_the_ledger_is_for(cli, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert cli("prove", "--prover", "proverif").status == 3  # it gets as far as the program
+    assert cli("prove", "NAXOS", "--prover", "proverif").status == 2

@@ -2,7 +2,8 @@ from collections.abc import Sequence
 
 import click
 
-from mirrorball.provers import PROVERS
+from mirrorball.families.lookup import for_provers
+from mirrorball.provers import DEFAULT_PROVER, PROVERS
 from mirrorball.provers.runner import RunOptions
 from mirrorball.render.csv import analyses_csv, differences_csv
 from mirrorball.render.json.analysis import analysis_json, differences_json
@@ -79,6 +80,7 @@ def analyze(
     protocols = workflow.chosen_protocols(
         names, dialect, ALL_DIALECTS.get(against or ""), require, mode
     )
+    protocols = for_provers(protocols, names, [prover or DEFAULT_PROVER])
     if differences and len(protocols) < 2:
         raise BadInputError("--differences needs two PROTOCOLs, or --against")
     analysed = compare.with_costs(

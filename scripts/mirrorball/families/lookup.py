@@ -13,6 +13,7 @@ from mirrorball.model.search import Bounds
 from mirrorball.model.steps import Attack
 from mirrorball.model.vectors import Vector, VectorMaker
 from mirrorball.protocol import AnyProtocol
+from mirrorball.provers import DEFAULT_PROVER
 from mirrorball.support.errors import BadInputError
 from mirrorball.support.files import read_text
 from mirrorball.support.warnings import warn
@@ -177,6 +178,15 @@ def player_of(vector: Vector) -> Player:
 def protocols_from(names: Sequence[str], dialect: Dialect) -> list[AnyProtocol]:
     names = names or [*(pattern.name for pattern in patterns_from([], dialect)), *AGREEMENT_NAMES]
     return [protocol_from(name, dialect) for name in names]
+
+
+def for_provers(
+    protocols: list[AnyProtocol], names: Sequence[str], provers: Sequence[str]
+) -> list[AnyProtocol]:
+    """Unless the user named them, without those of the catalogue that the ledger is not for."""
+    if names or DEFAULT_PROVER in provers:
+        return protocols
+    return [each for each in protocols if each.name not in UNRECORDED]
 
 
 def recorded_protocols() -> list[AnyProtocol]:

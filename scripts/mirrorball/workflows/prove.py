@@ -9,6 +9,7 @@ from mirrorball.families.lookup import (
     CATALOGUE,
     RECORDED_WITH_KEMS,
     claim_from,
+    for_provers,
     in_mode,
     protocols_from,
     suggestion,
@@ -64,7 +65,8 @@ def prove(
     provers = provers or optional_provers()
     if record:
         _require_recordable(names, provers, selection)
-    protocols = [in_mode(each, selection.mode) for each in protocols_from(names, dialect)]
+    chosen = for_provers(protocols_from(names, dialect), names, provers)
+    protocols = [in_mode(each, selection.mode) for each in chosen]
     for protocol, prover in product(protocols, provers):
         protocol.require_model(prover)
     own_jobs = list(_own_jobs(protocols, provers, selection))
