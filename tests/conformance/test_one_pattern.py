@@ -143,7 +143,9 @@ def test_the_pattern_need_not_be_named(conform, monkeypatch):
     monkeypatch.setattr("mirrorball.families.lookup.NAMES", ("N", "KK", "K"))
     result = conform("no transport tag", ["spec KK "])
     assert is_diagnosed(result, "never transport tag")
-    assert [mentions(hint, "N K") and "KK" not in hint for hint in result.json["hints"]] == [True]
+    without_kems, unspoken = result.json["hints"]
+    assert mentions(without_kems, "hfs PQNoise")
+    assert mentions(unspoken, "N K") and "KK" not in unspoken
 
 
 def test_a_typed_pattern(conform):

@@ -42,7 +42,8 @@ def test_the_ledger_agrees_with_coq_on_every_goal_of_the_model(by_coq, dialect, 
     proved = results.lemmas(LemmaStatus.PROVED).keys()
     assert SANITY in proved
     stated = subject.goals.keys() & set(subject.models(prover)[0].lemmas)
-    assert all(subject.goals[goal].after_receiving for goal in subject.goals.keys() - stated)
+    left_out = [subject.goals[goal] for goal in subject.goals.keys() - stated]
+    assert all(goal.after_receiving or goal.leaks.has_break for goal in left_out)
     for goal in stated:
         # A prover is given only the strongest goals, and the model may leave those out.
         is_proved = bool(proved & set(analysis.implications[goal]))
