@@ -56,13 +56,15 @@ fuzz: test-setup
 	MIRRORBALL_FUZZ_SECONDS=600 $(BIN)/pytest -q -s tests/core/test_fuzz.py
 
 # Reruns Tamarin and ProVerif, which must be on PATH, and rewrites the ledger.
+# Out of order, Tamarin's attack search does not end in its time.
 prove: setup
 	$(BIN)/mirrorball prove --record --no-cache
 	$(BIN)/mirrorball prove --record --no-cache NKhfs XXhfs IKhfs pqNK pqXX pqIK
 	$(BIN)/mirrorball prove --record --no-cache --dialect noise $(basename $(notdir $(wildcard models/tamarin/noise/*)))
 	$(BIN)/mirrorball prove --record --no-cache --prover tamarin --ephemeral-leaks NK XX IK
 	for dialect in spec noise; do for mode in ordered half-duplex out-of-order datagram; do \
-		$(BIN)/mirrorball prove --record --no-cache KK --dialect $$dialect --mode $$mode --rekey || exit; \
+		only=$$([ $$mode != out-of-order ] || echo --prover proverif); \
+		$(BIN)/mirrorball prove --record --no-cache KK --dialect $$dialect --mode $$mode --rekey $$only || exit; \
 	done; done
 
 # Reruns the Sage scripts, which rewrite their files in vectors/ and the plot in docs/.
