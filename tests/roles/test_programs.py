@@ -14,6 +14,7 @@ from mirrorball.targets.reference import Party, key_pair_of, start_for
 from mirrorball_ref.catalogue import named_pattern
 from mirrorball_ref.dialects import ALL_DIALECTS, DIALECTS, SPEC
 from mirrorball_ref.pattern import Role
+from outside_data import ROOT
 
 CASES = [
     (name, dialect)
@@ -68,3 +69,9 @@ def test_a_term_of_the_wrong_sort_is_refused():
 def test_a_script_reaches_another_process():
     script = script_of(named_pattern("XX"), SPEC)
     assert pickle.loads(pickle.dumps(script)).all_fields == script.all_fields
+
+
+def test_only_the_names_and_the_lowering_ask_whether_it_is_noise():
+    sources = [*(ROOT / "scripts" / "mirrorball").rglob("*.py"), *(ROOT / "models").rglob("*.j2")]
+    asking = {path.name for path in sources if "is_noise" in path.read_text()}
+    assert asking == {"names.py", "lowering.py"}

@@ -36,8 +36,7 @@ def caveats(script: Script, unmodelled: str | None) -> Iterator[str]:
         )
     if script.pattern.has_kem:
         yield "The validity rules for KEM tokens are Mirrorball's own, and not a specification's."
-    if script.pattern.has_kem and not dialect.is_noise:
-        yield "Disco has no specification of the KEM tokens, so their definition is Mirrorball's."
+        yield from script.construction.kem_caveats
     yield from script.construction.caveats
     yield from stand_in_caveats(dialect)
     if unmodelled:

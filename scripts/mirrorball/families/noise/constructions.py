@@ -29,6 +29,7 @@ class Construction(ABC):
     summary: ClassVar[str]  # of a pattern; {} is the dialect
     legend: ClassVar[str]
     caveats: ClassVar[tuple[str, ...]] = ()
+    kem_caveats: ClassVar[tuple[str, ...]] = ()
     # If not, sessions that saw different bytes may share a key and a nonce.
     key_covers_transcript: ClassVar[bool]
     # Whether a transport state without nonces takes in each message, framed with its direction.
@@ -76,6 +77,9 @@ class Disco(Construction):
     name, coq_rules, coq_cipher = "Disco", "(Dialect {} {} false)", "Strobe"
     summary = "a Disco pattern, in the {} dialect"
     legend = "Disco's dialect is {}."
+    kem_caveats = (
+        "Disco has no specification of the KEM tokens, so their definition is Mirrorball's.",
+    )
     key_covers_transcript = absorbs_messages = True
     end_of = staticmethod(p.strobe_end)
 

@@ -74,7 +74,7 @@ class PatternTables:
     def explanation(self, unmodelled: str | None) -> Explanation:
         script, pattern = self._script, self._script.pattern
         summary = script.construction.summary.format(suite_name(pattern, script.dialect))
-        if pattern.has_kem and not script.dialect.is_noise:
+        if pattern.has_kem and pattern.kem.name not in summary:
             summary += f", with {pattern.kem.name}"
         hiding = hiding_sections(script, self._verdicts, self._hiding)
         quantum = quantum_section(script, self._verdicts)
