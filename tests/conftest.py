@@ -10,7 +10,7 @@ from hypothesis import settings
 from mirrorball.cli import main
 from mirrorball.provers import PROVERS, optional_provers
 from mirrorball.support.programs import CC
-from mirrorball.targets.toolchain import host_batch_note, host_batch_obstacle, host_note
+from mirrorball.targets.toolchain import firmware, host_batch_note, host_batch_obstacle, host_note
 from outside_data import ROOT
 from published_report import published, site  # noqa: F401 (fixtures)
 
@@ -81,6 +81,7 @@ def only_programs(tmp_path, monkeypatch):
         for name in names:
             (folder / name).symlink_to(shutil.which(name))
         monkeypatch.setenv("PATH", str(folder))
+        firmware.cache_clear()  # an image that an earlier test linked would need no compiler
         return folder
 
     return restrict
