@@ -11,7 +11,7 @@ from mirrorball.cases.player import Player
 from mirrorball.model.claims import Claim
 from mirrorball.model.search import Bounds
 from mirrorball.model.steps import Attack
-from mirrorball.model.vectors import Vector, VectorMaker
+from mirrorball.model.vectors import CallableMaker, Vector, VectorMaker
 from mirrorball.protocol import AnyProtocol
 from mirrorball.provers import DEFAULT_PROVER
 from mirrorball.support.errors import BadInputError
@@ -166,7 +166,7 @@ def pattern_vectors(pattern: Pattern, dialect: Dialect) -> VectorMaker:
     return PatternVectors(script_of(pattern, dialect))
 
 
-def callable_protocols() -> dict[str, VectorMaker]:
+def callable_protocols() -> dict[str, CallableMaker]:
     """Those whose parties the reference's and the core's functions play, by name."""
     return CALLABLE
 

@@ -195,10 +195,14 @@ class VectorMaker(ABC):
         """Those that an implementation may refuse, if it refuses what a psk leaves in clear."""
         return ()
 
-    def calls(self) -> Iterable[FunctionVector]:
-        """Those of primitives.json, if a function of the reference plays a whole party."""
-        return ()
 
+class CallableMaker(VectorMaker):
+    """For a protocol whose whole party a function of the reference, and of the core, plays."""
+
+    @abstractmethod
+    def calls(self) -> Iterable[FunctionVector]:
+        """Those of primitives.json."""
+
+    @abstractmethod
     def benchmark(self, secret: Secrets) -> Buffers:
-        """For a row of `bench` that runs such a function as the initiator."""
-        raise NotImplementedError
+        """For a row of `bench` that runs the function as the initiator."""

@@ -1,6 +1,6 @@
 """Finds a key agreement by its name, or by its text."""
 
-from mirrorball.model.vectors import VectorMaker
+from mirrorball.model.vectors import CallableMaker
 from mirrorball_ref.jka.notation import is_agreement_notation
 from mirrorball_ref.jka.variants import AGREEMENTS, PUBLISHED, STRENGTHENED, VARIANTS, variant_from
 from mirrorball_ref.notation import refuse_odd_line_breaks
@@ -12,7 +12,7 @@ AGREEMENT_NAMES = tuple(AGREEMENTS)
 # Their cross-checks cannot state names, and have too little algebra to share a key.
 UNRECORDED = tuple(PUBLISHED)
 # The reference's and the core's functions jka-p1 and jka-p2 play only JKA's own variants.
-CALLABLE: dict[str, VectorMaker] = {
+CALLABLE: dict[str, CallableMaker] = {
     name: AgreementVectors(variant) for name, variant in VARIANTS.items()
 }
 _ALIASES = {"MTI/A0": "MTI-A0"}  # a name is also a file's, so it cannot have the slash

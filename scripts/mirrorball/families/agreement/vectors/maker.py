@@ -6,7 +6,7 @@ from itertools import islice
 
 from mirrorball.cases.calls import answered_call
 from mirrorball.cases.forgeries import flipped
-from mirrorball.model.vectors import Buffers, FunctionVector, Secrets, Vector, VectorMaker
+from mirrorball.model.vectors import Buffers, CallableMaker, FunctionVector, Secrets, Vector
 from mirrorball.support.fixed_bytes import fixed_bytes
 from mirrorball_ref.jka.parties import Initiator, PreHandshake
 from mirrorball_ref.jka.profile import KeyPair
@@ -19,7 +19,7 @@ from .sessions import call_keys, generate_jka_vector
 
 
 @dataclass(frozen=True)
-class AgreementVectors(VectorMaker):
+class AgreementVectors(CallableMaker):
     variant: Variant
 
     def sessions(self) -> list[Vector]:
